@@ -5,9 +5,10 @@ from typing import Any
 
 from msgspec import Struct
 
+from pbem.engine.editions import Wording
 from pbem.engine.game import BIDDERS, Game
 from pbem.engine.hand import Hand
-from pbem.engine.nodes import Chance, Decision, Dice, Menu, Node, Option, Over, Roll, Verb
+from pbem.engine.nodes import Chance, Decision, Dice, Menu, Node, Option, Roll, Verb
 from pbem.engine.orders import Illegal, Unreadable, parse_number
 
 HOST, GUEST = BIDDERS
@@ -20,6 +21,8 @@ BID_VERBS = (
     Verb("bid", "bid POINTS", "Seal your bid for the choice of sides.", (Menu("Bid", "bid {text}"),)),
     Verb("reveal", "reveal", "Show what you sealed. This is done for you."),
 )
+
+BID_ENDINGS: Wording = {"illegal-bid": "The {0} sealed an illegal bid, and forfeits."}
 
 
 class Bids(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -60,11 +63,11 @@ class Auction:
 
     def node(self) -> Node:
         if loser := self._bids.forfeited:
-            return Over(
-                HOST if loser == GUEST else GUEST, f"The {loser} sealed an illegal bid, and forfeits."
-            )
+            winner = HOST if loser == GUEST else GUEST
+            return self._game.worded(self._game.ending(winner, "illegal-bid", loser))
         if self._bids.step == len(STEPS):
-            return Chance((Roll(f"Tied bids: on 1-3 the host plays the {self._prize} side"),))
+            label = f"Tied bids: on 1-3 the host plays the {self._prize} side"
+            return Chance((Roll(label, key=("tied-bids", self._terms.prize)),))
         bidder, verb = STEPS[self._bids.step]
         if verb == "reveal":
             return Decision(bidder, "Reveal your bid.")

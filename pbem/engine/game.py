@@ -1,14 +1,15 @@
 """The shape that every rules system has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, Self, TypeVar
 
 import msgspec
 from msgspec import Struct
 
+from pbem.engine.editions import Edition, Erratum, Wording, spell, word
 from pbem.engine.hand import Hand
 from pbem.engine.nodes import (
     Applied,
@@ -20,10 +21,12 @@ from pbem.engine.nodes import (
     Menu,
     Node,
     Option,
+    Over,
+    Roll,
     Rule,
     Verb,
 )
-from pbem.engine.orders import LONGEST_ORDER, Illegal, Unreadable, fold
+from pbem.engine.orders import LONGEST_ORDER, BadOrder, Illegal, Unreadable, fold
 from pbem.engine.pack import Pack, Tabletop, Unit
 from pbem.engine.position import Position
 from pbem.errors import PbemError
@@ -36,6 +39,11 @@ ASK = "ask"
 
 VOLLEYS = Choice("volleys", ("on", "off"), "Declare several attacks or barrages for one exchange of dice.")
 STANDING = Choice("standing", ("on", "off"), "Start with the usual standing orders; off asks every time.")
+
+AUTO = "auto"
+"""The verb that takes a suggestion. It is signed with the orders that it stood for."""
+
+_NOTHING = "nothing"
 
 _STANDING_VERB = Verb(
     "standing",
@@ -61,19 +69,33 @@ class Game(ABC, Generic[S]):
     """One play of a game: a deterministic state machine that asks for dice and never rolls them."""
 
     revision: ClassVar[int] = 1
-    """Goes up whenever the same steps could give another position or another verdict."""
+    """The latest. It goes up whenever the same steps could give another position or another verdict."""
+    errata: ClassVar[tuple[Erratum, ...]] = ()
+    """Every such difference between revisions. The rules ask `corrects` which behaviour a match has."""
+    endings: ClassVar[Wording] = {}
+    """How a player is told of each way in which the game ends."""
+    format_1: ClassVar[Wording] = {}
+    """The sentences that format 1 signs for rolls and endings. They are frozen."""
     rules: ClassVar[tuple[Rule, ...]] = ()
     verbs: ClassVar[tuple[Verb, ...]] = ()
     choices: ClassVar[tuple[Choice, ...]] = (VOLLEYS, STANDING)
     policies: ClassVar[tuple[Choice, ...]] = ()
     """The standing orders. Each has `ASK` among its values."""
     takes_bids: ClassVar[bool] = False
+    spells_auto: ClassVar[bool] = True
     state_type: type[S]
     state: S
 
-    def __init__(self, pack: Pack, scenario: str, options: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        pack: Pack,
+        scenario: str,
+        options: Mapping[str, str] | None = None,
+        edition: Edition | None = None,
+    ) -> None:
         """Read the pack. `start` or `restore` then gives the game a state."""
         self.pack = pack
+        self.edition = edition or Edition(self.revision)
         self.scenario = pack.scenario(scenario)
         self.option = self.settle_options(options or {})
         self._events: list[Event] = []
@@ -87,6 +109,38 @@ class Game(ABC, Generic[S]):
     @classmethod
     def all_verbs(cls) -> tuple[Verb, ...]:
         return (*cls.verbs, _STANDING_VERB) if cls.policies else cls.verbs
+
+    def copy(self) -> Self:
+        twin = type(self)(self.pack, self.scenario.id, self.option, self.edition)
+        twin.restore(self.save())
+        return twin
+
+    # Editions
+
+    def corrects(self, erratum: Erratum) -> bool:
+        return self.edition.revision >= erratum.revision
+
+    def ending(self, winner: str | None, *key: str | int) -> Over:
+        """A result, as a state keeps it."""
+        if self.edition.is_format_1:
+            return Over(winner, word(self.format_1, self, key))
+        return Over(winner, key=key)
+
+    def worded(self, ending: Over) -> Over:
+        """The node for a result that a state keeps."""
+        if ending.reason:
+            return ending
+        return Over(ending.winner, word(self.endings, self, ending.key), ending.key)
+
+    def signed_label(self, roll: Roll) -> str:
+        if not roll.key:
+            return roll.label
+        return word(self.format_1, self, roll.key) if self.edition.is_format_1 else spell(roll.key)
+
+    @cached_property
+    def standing_orders(self) -> tuple[Choice, ...]:
+        """Those of this edition. Override it where a revision has changed their values or defaults."""
+        return tuple(policy for policy in self.policies if policy.since <= self.edition.revision)
 
     # Playing
 
@@ -106,6 +160,8 @@ class Game(ABC, Generic[S]):
         if not isinstance(node, Decision):
             raise Illegal("", "the game is over")
         verb, rest = self._read_verb(text)
+        if verb.name == AUTO and self.spells_auto and not self.edition.is_format_1:
+            return self._obey_auto(node.side, rest, hand or Hand())
         self._events = []
         try:
             if verb is _STANDING_VERB:
@@ -134,7 +190,7 @@ class Game(ABC, Generic[S]):
 
     def policy(self, side: str, name: str) -> str:
         """A side's standing order."""
-        usual = next(p.values[0] for p in self.policies if p.name == name)
+        usual = next(p.values[0] for p in self.standing_orders if p.name == name)
         return self.state.standing.get(side, {}).get(
             name, ASK if self.option.get("standing") == "off" else usual
         )
@@ -188,6 +244,10 @@ class Game(ABC, Generic[S]):
     def restored(self) -> None:
         """Rebuild whatever is worked out from `state`, which has just been replaced."""
 
+    def auto_orders(self, side: str, hand: Hand) -> Iterable[str]:
+        """The plain orders that `auto` stands for now. Each is obeyed before the next is asked for."""
+        raise Illegal("", "there is no suggestion to take now")
+
     def units(self) -> Sequence[Unit]:
         """The counters that `position` speaks of."""
         return self.pack.units
@@ -226,23 +286,45 @@ class Game(ABC, Generic[S]):
 
     @cached_property
     def _verbs_by_name(self) -> dict[str, Verb]:
-        return {name: verb for verb in self.all_verbs() for name in (verb.name, *verb.aliases)}
+        verbs = (verb for verb in self.all_verbs() if verb.since <= self.edition.revision)
+        return {name: verb for verb in verbs for name in (verb.name, *verb.aliases)}
 
     def _read_verb(self, text: str) -> tuple[Verb, str]:
         if len(text) > LONGEST_ORDER:
             raise Unreadable(f"the order is longer than {LONGEST_ORDER:,} characters", "Split it up.")
-        word, _, rest = " ".join(text.split()).partition(" ")
+        first, _, rest = " ".join(text.split()).partition(" ")
         verbs = self._verbs_by_name
-        if verb := verbs.get(fold(word).rstrip(":")):
+        if verb := verbs.get(fold(first).rstrip(":")):
             return verb, rest
-        near = get_close_matches(fold(word), verbs, 1)
-        known = ", ".join(verb.name for verb in self.all_verbs())
+        near = get_close_matches(fold(first), verbs, 1)
+        known = ", ".join(dict.fromkeys(verb.name for verb in verbs.values()))
         hint = f"Did you mean: {verbs[near[0]].usage}" if near else f"An order starts with one of: {known}."
-        raise Unreadable(f"{word[:40]!r} is not an order", hint)
+        raise Unreadable(f"{first[:40]!r} is not an order", hint)
+
+    def _obey_auto(self, side: str, rest: str, hand: Hand) -> Applied:
+        """Obey the suggestion, or on replay the orders that it was, so that no heuristic is ever signed."""
+        before, secrets = self.save(), dict(hand.secrets)
+        done: list[Applied] = []
+        try:
+            orders = rest.split(";") if rest else self.auto_orders(side, hand)
+            for order in () if rest == _NOTHING else orders:
+                node = self.node()
+                if not isinstance(node, Decision) or node.side != side:
+                    raise Illegal("", f"`{AUTO}` goes on past the end of its side's orders")
+                if self._read_verb(order)[0].name == AUTO:
+                    raise Unreadable(f"one `{AUTO}` cannot hold another")
+                done.append(self.order(order, hand))
+        except BadOrder:
+            self.restore(before)
+            hand.secrets.clear()
+            hand.secrets.update(secrets)
+            raise
+        signed = "; ".join(applied.order for applied in done) or _NOTHING
+        return Applied(f"{AUTO} {signed}", tuple(event for applied in done for event in applied.events))
 
     def _change_policy(self, side: str, text: str) -> str:
         name, _, value = text.partition(" ")
-        name, value = _pick(self.policies, "standing order", name, value)
+        name, value = _pick(self.standing_orders, "standing order", name, value)
         self.state.standing.setdefault(side, {})[name] = value
         self.report("standing", f"{self.pack.side_name(side)} standing order: {name} {value}.", side)
         return f"standing {name} {value}"

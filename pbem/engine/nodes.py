@@ -4,6 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+Key = tuple[str | int, ...]
+"""What a roll or an ending is, as it is signed: a fixed word, then the ids and numbers that it concerns."""
+
 
 class Decision(Struct, frozen=True):
     """One side must give an order."""
@@ -17,10 +20,12 @@ class Roll(Struct, frozen=True):
     """Dice that are needed. A draw from a bag of n things is one die with n faces."""
 
     label: str
+    """For people. It may be reworded, since it is `key` that is signed."""
     dice: int = 1
     faces: int = 6
     side: str = ""
     """Whose luck it is, for the statistics."""
+    key: Key = ()
 
 
 class Chance(Struct, frozen=True):
@@ -29,10 +34,13 @@ class Chance(Struct, frozen=True):
     rolls: tuple[Roll, ...]
 
 
-class Over(Struct, frozen=True):
+class Over(Struct, frozen=True, omit_defaults=True):
+    """How a game ended. A state keeps what `Game.ending` gives; `Game.worded` makes a node of it."""
+
     winner: str | None
     """A side, or None for a draw."""
-    reason: str
+    reason: str = ""
+    key: Key = ()
 
 
 Node = Decision | Chance | Over
@@ -92,6 +100,8 @@ class Verb(Struct, frozen=True):
     help: str
     menus: tuple[Menu, ...] = ()
     aliases: tuple[str, ...] = ()
+    since: int = 1
+    """The first revision that has it."""
 
 
 class Rule(Struct, frozen=True):
@@ -108,3 +118,5 @@ class Choice(Struct, frozen=True):
     name: str
     values: tuple[str, ...]
     help: str
+    since: int = 1
+    """The first revision that has it."""

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from pbem.engine.editions import Edition
 from pbem.engine.game import BIDDERS, Game
 from pbem.engine.nodes import Chance, Decision, Event, Over, Roll
 from pbem.engine.orders import BadOrder
@@ -76,7 +77,9 @@ class Referee:
         """A game with no state yet, under that revision of the rules or else the latest."""
         system = rules_system(self.pack.system, revision)
         with own_faults("the terms"):
-            return system(self.pack, self.terms.scenario, self.terms.options)
+            return system(
+                self.pack, self.terms.scenario, self.terms.options, Edition(revision or system.revision, True)
+            )
 
     def game_at(self, standing: Standing, revision: int) -> Game[Any]:
         """The game at a position. There is one for each revision, so this moves any that was given before."""
@@ -123,7 +126,10 @@ def run_draw(game: Game[Any], ledger: Ledger, answer: bytes) -> Iterator[Beat]:
         thrown += sum(roll.dice for roll in node.rolls) or 1
         if thrown > MOST_ROLLS:
             raise Foul("too-large", f"The draw has more than {MOST_ROLLS:,} dice.")
-        rolled = [Rolled(roll.label, roll.faces, cup.roll(roll.dice, roll.faces)) for roll in node.rolls]
+        rolled = [
+            Rolled(game.signed_label(roll), roll.faces, cup.roll(roll.dice, roll.faces))
+            for roll in node.rolls
+        ]
         with own_faults("the dice"):
             events = game.roll([roll.shown for roll in rolled])
         yield Beat(events, rolls=tuple(zip(node.rolls, rolled, strict=True)))
@@ -131,7 +137,11 @@ def run_draw(game: Game[Any], ledger: Ledger, answer: bytes) -> Iterator[Beat]:
 
 def asked_by(game: Game[Any]) -> tuple[Asked, ...]:
     node = game.node()
-    return tuple(Asked(r.label, r.dice, r.faces) for r in node.rolls) if isinstance(node, Chance) else ()
+    return (
+        tuple(Asked(game.signed_label(r), r.dice, r.faces) for r in node.rolls)
+        if isinstance(node, Chance)
+        else ()
+    )
 
 
 def standing_of(game: Game[Any], at_chance: Seat) -> Standing:

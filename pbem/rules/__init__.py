@@ -19,7 +19,7 @@ class CannotJudge(PbemError):
 
 
 def rules_system(name: str, revision: int | None = None) -> type[Game[Any]]:
-    """The rules that a pack names, at the given revision or else the latest."""
+    """The rules that a pack names, which must have reached the given revision. All earlier ones are kept."""
     name = name or UNCHECKED
     if name not in SYSTEMS:
         raise CannotJudge(
@@ -27,12 +27,10 @@ def rules_system(name: str, revision: int | None = None) -> type[Game[Any]]:
             f"Upgrade pbem. This one has: {', '.join(SYSTEMS)}.",
         )
     game: type[Game[Any]] = import_module(f"{__name__}.{name}").GAME
-    if revision is not None and revision != game.revision:
+    if revision is not None and not 1 <= revision <= game.revision:
         raise CannotJudge(
             f"Cannot judge: the match uses revision {revision} of the {name} rules, "
-            f"and this pbem has revision {game.revision}.",
-            "Upgrade pbem."
-            if revision > game.revision
-            else "Agree on the newer rules: `pbem propose rules`.",
+            f"and this pbem's latest is {game.revision}.",
+            "Upgrade pbem.",
         )
     return game

@@ -18,18 +18,12 @@ SETUP = "Set-up"
 _MOST_STEPS = 5_000
 
 
-def copy_of(game: Game[Any]) -> Game[Any]:
-    copy = type(game)(game.pack, game.scenario.id, game.option)
-    copy.restore(game.save())
-    return copy
-
-
 def suggestion(game: Game[Any]) -> dict[str, Piece]:
     """Where `auto` would put the units that wait to be set up now. They are shown there, to be adjusted."""
     position = game.position()
     if position.turn != SETUP or not any(verb.name == "auto" for verb in game.verbs):
         return {}
-    copy = copy_of(game)
+    copy = game.copy()
     try:
         copy.order("auto")
     except BadOrder:

@@ -28,7 +28,6 @@ from pbem.protocol.armour import armour, unarmour
 from pbem.protocol.envelope import open_file
 from pbem.protocol.keys import Secret
 from pbem.protocol.signed import Signed
-from pbem.vassal.setups import copy_of
 from tests.anygame.test_limits import TEXT, ZONED
 from tests.anygame.tiny import build_file
 from tests.games.random_play import RandomPlay
@@ -98,7 +97,7 @@ def _moments():
         play.sense = 0.9
         for beats in range(0, 200, 40):
             if not play.play(beats) and hasattr(play.game.node(), "side"):
-                moments.append((copy_of(play.game), play.game.save(), play.game.options()[:6]))
+                moments.append((play.game.copy(), play.game.save(), play.game.options()[:6]))
     return moments
 
 

@@ -32,7 +32,17 @@ class Drilling:
         rolls = zip(node.rolls, totals, strict=True)
         self.roll([(n,) if roll.dice == 1 else (n // 2, n - n // 2) for roll, n in rolls])
 
-    def refuses(self, rule, order, words=""):
+    def accepts(self, order):
+        """Try an order on a copy, and return it as it would be signed."""
+        hand = Hand(dict(self.hand.secrets)) if self.hand else Hand()
+        return self.copy().order(order, hand).order
+
+    def refuses(self, rule, order, words="", *, unless=None):
+        """`unless` is the twin that is accepted: another order here, or another drill for the same order."""
+        if isinstance(unless, str):
+            self.accepts(unless)
+        elif unless:
+            unless.accepts(order)
         before = self.save(), dict(self.hand.secrets) if self.hand else {}
         with pytest.raises(BadOrder) as refusal:
             self.do(order)

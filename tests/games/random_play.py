@@ -21,14 +21,13 @@ class OpponentsView(Hand):
 class RandomPlay:
     """One game, and the opponent's copy of it, which gets only the signed orders and the dice."""
 
-    def __init__(self, pack, scenario, seed):
+    def __init__(self, pack, scenario, seed, edition=None):
         self.random = random.Random(f"{pack.id} {scenario} {seed}")
         system = rules_system(pack.system)
-        options = (
-            {choice.name: self.random.choice(choice.values) for choice in system.choices} if seed else {}
-        )
+        choices = [c for c in system.choices if not edition or c.since <= edition.revision]
+        options = {choice.name: self.random.choice(choice.values) for choice in choices} if seed else {}
         seats = BIDDERS if system.takes_bids and seed % 2 else None
-        self.game, self.copy = (system(pack, scenario, options) for _ in range(2))
+        self.game, self.copy = (system(pack, scenario, options, edition) for _ in range(2))
         assert self.game.start(seats) == self.copy.start(seats)
         self.hands = (Hand(), Hand())
         self.beats = 0
@@ -64,7 +63,7 @@ class RandomPlay:
         order = self.game.automatic(hand) or self.choose(hand)
         applied = self.try_mangled(order, hand) if self.random.random() < 0.1 else None
         applied = applied or self.game.order(order, hand)
-        assert self.copy.order(applied.order, OpponentsView(hand.secrets)).events == applied.events
+        assert self.copy.order(applied.order, OpponentsView(hand.secrets)) == applied
 
     def choose(self, hand):
         if self.random.random() < self.sense:

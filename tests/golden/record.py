@@ -62,9 +62,7 @@ def record(name, game, scenario, choose, *, side="", options=None, values=None, 
         path.parent.mkdir(exist_ok=True)
         with lzma.open(path, "xt") as file:
             json.dump(golden, file)
-        print(
-            f"{path}: {match.ledger.sequence} files, {path.stat().st_size // 1000} KB. {match.result.reason}"
-        )
+        print(f"{path}: {match.ledger.sequence} files. {match.result.reason}")
         table.close()
 
 

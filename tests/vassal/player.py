@@ -11,7 +11,7 @@ from pbem.engine.orders import BadOrder, Illegal
 from pbem.vassal.incoming.acts import Aim
 from pbem.vassal.incoming.wishes import Wish
 from pbem.vassal.menus import TARGET, Menus, takes_drag
-from pbem.vassal.setups import copy_of, suggestion
+from pbem.vassal.setups import suggestion
 from tests.vassal.mouse import Mouse
 
 
@@ -53,7 +53,7 @@ def outline(game: Game[Any]) -> object:
 
 def play_at_vassal(game: Game[Any], mouse: Mouse, hand: Hand | None = None) -> tuple[Game[Any], str]:
     """Act out the built-in player's turn. Returns where that leads, and any order that it had to stop at."""
-    table, trial = Table(copy_of(game), Hand(dict(hand.secrets) if hand else {})), copy_of(game)
+    table, trial = Table(game.copy(), Hand(dict(hand.secrets) if hand else {})), game.copy()
     shown = set(suggestion(game))
     while not table.is_finished:
         before, secrets = table.game.save(), dict(table.hand().secrets)

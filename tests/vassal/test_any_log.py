@@ -12,7 +12,6 @@ from exporters.vassal.saves import SavedGame, read_saved_game, write_saved_game
 from pbem.engine.hand import Hand
 from pbem.errors import PbemError
 from pbem.vassal.incoming.reader import MOST_STEPS
-from pbem.vassal.setups import copy_of
 from tests.vassal.mouse import PASSWORD
 from tests.vassal.player import outline
 from tests.vassal.positions import (
@@ -34,7 +33,7 @@ MOMENTS = (SET_UP, BARRAGE, MOVEMENT, COMBAT, RETREAT, ADVANCE)
 def test_random_gestures_give_orders_that_replay(seed: int) -> None:
     luck, game = Random(seed), game_at(MOMENTS[seed % len(MOMENTS)])
     assert game.pack.map
-    grid, mouse, replayed = game.pack.map.grid, mouse_at(game), copy_of(game)
+    grid, mouse, replayed = game.pack.map.grid, mouse_at(game), game.copy()
     named = " ".join(option.order for option in game.options()).replace(",", "").split()
     pieces = [piece for piece in game.position().pieces if piece.unit in named or luck.random() < 0.05]
     for _ in range(luck.randrange(1, 15)):

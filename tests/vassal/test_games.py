@@ -23,7 +23,7 @@ from pbem.vassal.menus import Menus
 from pbem.vassal.module import build_module, setup_title
 from pbem.vassal.outgoing import Happening, write_log
 from pbem.vassal.places import MAIN_MAP, Places
-from pbem.vassal.setups import SETUP, copy_of, set_up, suggestion
+from pbem.vassal.setups import SETUP, set_up, suggestion
 from tests.needs import needs_vassal, on_demand
 from tests.vassal.mouse import Mouse
 from tests.vassal.player import Table, outline, play_at_vassal
@@ -157,7 +157,7 @@ def test_a_turn_goes_through_vassal(id: str, modules: Path, tmp_path: Path) -> N
     module = module_of(game.pack, modules)
     assert_shows(probe(module, "--load", theirs), game, suggestion(game))
     mouse = Mouse(game, theirs.read_bytes())
-    goal, _ = play_at_vassal(copy_of(game), mouse, play.hand)
+    goal, _ = play_at_vassal(game.copy(), mouse, play.hand)
     probe(module, "--load", theirs, *mouse.arguments, "--log", mine)
     assert play.read(mine.read_bytes())
     assert outline(game) == outline(goal)

@@ -18,7 +18,7 @@ from pbem.vassal.incoming.acts import DICE_IGNORED, MARKERS_IGNORED
 from pbem.vassal.menus import TARGET
 from pbem.vassal.outgoing import write_log
 from pbem.vassal.places import MAIN_MAP
-from pbem.vassal.setups import copy_of, set_up, suggestion
+from pbem.vassal.setups import set_up, suggestion
 from tests.vassal.mouse import PASSWORD, Mouse
 from tests.vassal.player import outline
 from tests.vassal.positions import (
@@ -66,7 +66,7 @@ def refusal(game: Game[Any], data: bytes) -> PbemError:
 def test_a_drag_takes_the_cheapest_path() -> None:
     game = game_at(MOVEMENT)
     unit, path = a_move(game, 3)
-    expected = copy_of(game).order(f"move {unit} to {path[-1]}").order
+    expected = game.copy().order(f"move {unit} to {path[-1]}").order
     assert orders(play(game, mouse_at(game).drag(unit, path[-1]).log())) == [expected]
 
 
@@ -78,7 +78,7 @@ def test_a_drop_on_the_way_is_honoured_though_another_unit_moves_between() -> No
     near = [set(game.pack.map.grid.neighbours(hex)) for hex in (place_of(game, unit), end)]
     detour = next(o.order.split()[-1] for o in game.options(unit) if o.order.split()[-1] in near[0] & near[1])
     log = mouse_at(game).drag(unit, detour).drag(other, *path).drag(unit, end).log()
-    expected = copy_of(game).order(f"move {unit} to {detour} {end}").order
+    expected = game.copy().order(f"move {unit} to {detour} {end}").order
     assert orders(play(game, log)) == [expected, f"move {other} to {path[0]}"]
 
 
@@ -88,7 +88,7 @@ def test_a_stack_moves_as_one_and_may_drop_a_unit_off() -> None:
     unit, path = a_move(game)
     mate = next(p.unit for p in pieces if p.place == place_of(game, unit) and p.unit != unit)
     together = mouse_at(game).drag([unit, mate], path[0])
-    assert orders(play(copy_of(game), together.log())) == [f"move {unit}, {mate} to {path[0]}"]
+    assert orders(play(game.copy(), together.log())) == [f"move {unit}, {mate} to {path[0]}"]
     parted = together.drag(unit, path[1]).log()
     assert orders(play(game, parted)) == [f"move {unit} to {' '.join(path)}", f"move {mate} to {path[0]}"]
 
@@ -189,7 +189,7 @@ def test_an_attack_with_one_unit_out_of_reach_is_refused_whole() -> None:
 @pytest.mark.parametrize("presses", [0, 1, 2])
 def test_a_move_finds_its_phase_however_often_the_button_was_pressed(presses: int) -> None:
     game = game_at(BARRAGE)
-    ahead = copy_of(game)
+    ahead = game.copy()
     ahead.order("end")
     unit, path = a_move(ahead)
     mouse = mouse_at(game)
@@ -204,7 +204,7 @@ def test_what_follows_the_end_of_the_turn_is_refused() -> None:
     game = game_at(COMBAT)
     hex, _, units = an_attack(game)
     mouse = mouse_at(game).aim(hex).click(units, "Attack the target").press("End phase")
-    assert len(orders(play(copy_of(game), mouse.press("End phase").log()))) == 2
+    assert len(orders(play(game.copy(), mouse.press("End phase").log()))) == 2
     reading = play(game, mouse.drag(units[0], hex).log())
     assert len(reading.applied) == 2 and "turn has ended" in reading.faults[0].message
 
@@ -239,7 +239,7 @@ def test_with_no_rules_the_markers_are_the_players() -> None:
 def test_a_saved_game_gives_its_moves() -> None:
     game = game_at(MOVEMENT)
     moves = [a_move(game), a_move(game, skip=8)]
-    mouse, typed = mouse_at(game), copy_of(game)
+    mouse, typed = mouse_at(game), game.copy()
     for unit, path in moves:
         mouse.drag(unit, *path)
         typed.order(f"move {unit} to {path[-1]}")

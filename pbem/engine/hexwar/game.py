@@ -1,6 +1,6 @@
 """The base of every hex game: the sequence of play, and the orders that all of them share."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
 from pbem.engine.grid import Hex
@@ -87,7 +87,7 @@ class HexGame(HexRules[H]):
 
     def node(self) -> Node:
         if self.state.outcome:
-            return self.state.outcome
+            return self.worded(self.state.outcome)
         if duty := self.duties.asked:
             return Decision(duty.side, self.duties.prompt(duty))
         if rolls := self.rolls():
@@ -193,7 +193,15 @@ class HexGame(HexRules[H]):
         if ban := placing.placing_ban(self, units, hex):
             raise ban.error(f"{listed(units)} cannot be placed in {hex}")
 
+    def auto_orders(self, side: str, hand: Hand) -> Iterable[str]:
+        self.check_verb("auto")
+        return [
+            f"place {', '.join(units)} at {hex}"
+            for hex, units in placing.suggest_steps(self, self.unplaced())
+        ]
+
     def obey_auto(self, side: str, rest: str) -> str:
+        """Format 1 signs this bare, so what it does there can never change."""
         refuse_more("auto", rest)
         for hex, units in placing.suggest_places(self, self.unplaced()).items():
             placing.place(self, units, hex)

@@ -48,6 +48,16 @@ def suggest_places(game: HexRules[Any], units: Sequence[str]) -> dict[Hex, list[
 
     In a set-up, units that are already placed and in the way are given new hexes too.
     """
+    return _seat_all(game, units).changes()
+
+
+def suggest_steps(game: HexRules[Any], units: Sequence[str]) -> list[tuple[Hex, list[str]]]:
+    """The same as `suggest_places`, as placings that are each legal in their turn."""
+    seating = _seat_all(game, units)
+    return seating.steps if seating.movable else list(seating.changes().items())
+
+
+def _seat_all(game: HexRules[Any], units: Sequence[str]) -> "_Seating":
     seating = _Seating(game, [])
     stuck = seating.seat_all(units)
     if stuck and game.phase.setup:
@@ -60,8 +70,7 @@ def suggest_places(game: HexRules[Any], units: Sequence[str]) -> dict[Hex, list[
             f"there is no room left for {stuck} where it must be placed",
             "Place some of the units that are there somewhere else.",
         )
-    stacks = {hex: [id for id in ids if game.forces.place(id) != hex] for hex, ids in seating.stacks.items()}
-    return {hex: stack for hex, stack in stacks.items() if stack}
+    return seating
 
 
 class _Seating:
@@ -72,6 +81,12 @@ class _Seating:
         self.movable = movable
         self.zones: dict[str, list[Hex]] = {}
         self.stacks: dict[Hex, list[str]] = game.forces.by_place(movable)
+        self.steps: list[tuple[Hex, list[str]]] = []
+
+    def changes(self) -> dict[Hex, list[str]]:
+        place = self.game.forces.place
+        stacks = {hex: [id for id in ids if place(id) != hex] for hex, ids in self.stacks.items()}
+        return {hex: stack for hex, stack in stacks.items() if stack}
 
     def seat_all(self, units: Sequence[str]) -> str | None:
         """Return the first unit for which there is no room."""
@@ -88,6 +103,7 @@ class _Seating:
         for hex in self.zones[id]:
             if hex not in tried and self._fits([*self.stacks.get(hex, ()), id], hex):
                 self.stacks.setdefault(hex, []).append(id)
+                self.steps.append((hex, [id]))
                 return True
         return any(self._displace(id, hex, tried) for hex in self.zones[id] if hex not in tried)
 
@@ -98,6 +114,7 @@ class _Seating:
             changed = [id if unit == other else unit for unit in stack]
             if self._fits(changed, hex) and self._seat(other, tried):
                 self.stacks[hex] = changed
+                self.steps.append((hex, [id]))
                 return True
         return False
 

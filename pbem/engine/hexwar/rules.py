@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import ClassVar, NamedTuple, TypeVar
 
+from pbem.engine.editions import Edition
 from pbem.engine.game import Game
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.board import Board
@@ -57,8 +58,14 @@ class HexRules(Game[H]):
     phases: Sequence[Phase]
     forces: Forces
 
-    def __init__(self, pack: Pack, scenario: str, options: Mapping[str, str] | None = None) -> None:
-        super().__init__(pack, scenario, options)
+    def __init__(
+        self,
+        pack: Pack,
+        scenario: str,
+        options: Mapping[str, str] | None = None,
+        edition: Edition | None = None,
+    ) -> None:
+        super().__init__(pack, scenario, options, edition)
         if pack.map is None:
             raise PbemError(f"{pack.title} has no map.", "Add a [map] to its pack.toml.")
         self.board = Board(pack.map)

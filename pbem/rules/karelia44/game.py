@@ -47,6 +47,7 @@ from pbem.rules.karelia44.verbs import CHOICES, POLICIES, VERBS
 
 class Karelia(Turn):
     rules = RULES
+    spells_auto = False
     verbs = VERBS
     choices = CHOICES
     policies = POLICIES

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 
+from pbem.engine.editions import Edition
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.combat import CombatTable, DiceTable
 from pbem.engine.hexwar.factors import listed
@@ -31,8 +32,14 @@ class KareliaRules(HexGame[KareliaState]):
     steps_for_hexes = True
     cites = {topic: f"SCS {topic}" for topic in ("movement", "losses", "retreat", "advance")}
 
-    def __init__(self, pack: Pack, scenario: str, options: Mapping[str, str] | None = None) -> None:
-        super().__init__(pack, scenario, options)
+    def __init__(
+        self,
+        pack: Pack,
+        scenario: str,
+        options: Mapping[str, str] | None = None,
+        edition: Edition | None = None,
+    ) -> None:
+        super().__init__(pack, scenario, options, edition)
         self.campaign = read_campaign(pack)
         self.terms = read_terms(self.scenario)
         self.ground = Ground(pack, self.board, self.campaign, self.terms)

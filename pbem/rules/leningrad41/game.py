@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from pbem.engine.bids import Auction
+from pbem.engine.bids import BID_ENDINGS, Auction
+from pbem.engine.format1 import BIDS
 from pbem.engine.grid import Hex
 from pbem.engine.hand import Hand
 from pbem.engine.hexwar.game import refuse_more
@@ -23,6 +24,8 @@ from pbem.rules.leningrad41.verbs import BIDDING, CHOICES, POLICIES, VERBS
 
 class Leningrad(Turn):
     rules = RULES
+    endings = BID_ENDINGS
+    format_1 = BIDS
     verbs = VERBS
     choices = CHOICES
     policies = POLICIES

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from pbem.engine.editions import Edition
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.factors import listed
 from pbem.engine.hexwar.forces import Forces
@@ -51,8 +52,14 @@ class Ground(HexGame[State]):
         "advance": "9G",
     }
 
-    def __init__(self, pack: Pack, scenario: str, options: Mapping[str, str] | None = None) -> None:
-        super().__init__(pack, scenario, options)
+    def __init__(
+        self,
+        pack: Pack,
+        scenario: str,
+        options: Mapping[str, str] | None = None,
+        edition: Edition | None = None,
+    ) -> None:
+        super().__init__(pack, scenario, options, edition)
         self.charts = Charts(pack)
         self.figures = self.charts.figures
         self.named = msgspec.convert(pack.data, Landmarks)

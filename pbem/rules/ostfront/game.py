@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import msgspec
 
+from pbem.engine.editions import Edition
 from pbem.engine.nodes import Over
 from pbem.engine.orders import BadOrder, Illegal, fold
 from pbem.engine.pack import Pack, Tabletop, Unit
@@ -46,13 +47,20 @@ _STAGES = {name: (phase, stage) for phase, stages in _PHASES.items() for name, s
 
 class Ostfront(Scripted[BattleState]):
     rules = RULES
+    spells_auto = False
     verbs = VERBS
     choices = CHOICES
     policies = POLICIES
     state_type = BattleState
 
-    def __init__(self, pack: Pack, scenario: str, options: Mapping[str, str] | None = None) -> None:
-        super().__init__(pack, scenario, options)
+    def __init__(
+        self,
+        pack: Pack,
+        scenario: str,
+        options: Mapping[str, str] | None = None,
+        edition: Edition | None = None,
+    ) -> None:
+        super().__init__(pack, scenario, options, edition)
         self.book = Book(pack, self.scenario, self.option)
 
     def initial_state(self, seats: list[str]) -> BattleState:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from pbem.engine.editions import Edition
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.factors import listed
 from pbem.engine.hexwar.game import HexGame
@@ -46,8 +47,14 @@ class Ground(HexGame[TallinnState]):
         "advance": "E19",
     }
 
-    def __init__(self, pack: Pack, scenario: str, options: Mapping[str, str] | None = None) -> None:
-        super().__init__(pack, scenario, options)
+    def __init__(
+        self,
+        pack: Pack,
+        scenario: str,
+        options: Mapping[str, str] | None = None,
+        edition: Edition | None = None,
+    ) -> None:
+        super().__init__(pack, scenario, options, edition)
         self.charts = Charts(pack)
         self.values = self.charts.values
         self.terrain = Terrain(self.board, self.charts)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+from pbem.engine.editions import Edition
 from pbem.engine.game import ASK
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar import placing
@@ -49,8 +50,14 @@ _ROLLERS: Mapping[str, Callable[[Ground, Throw, int], None]] = {
 
 
 class Turn(Ground):
-    def __init__(self, pack: Pack, scenario: str, options: Mapping[str, str] | None = None) -> None:
-        super().__init__(pack, scenario, options)
+    def __init__(
+        self,
+        pack: Pack,
+        scenario: str,
+        options: Mapping[str, str] | None = None,
+        edition: Edition | None = None,
+    ) -> None:
+        super().__init__(pack, scenario, options, edition)
         self.phases = sequence_of_play(has_face_down_orders=self.option["orders"] == "face-down")
 
     def initial_state(self, seats: list[str]) -> TallinnState:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from pbem.engine.nodes import Dice, Roll
+from pbem.engine.nodes import Dice, Key, Roll
 from pbem.engine.orders import Unreadable, parse_number
 
 MOST_DICE = 100
@@ -33,10 +33,10 @@ class Term(Struct, frozen=True):
     keep: int
     """How many count: the highest if positive, the lowest if negative."""
 
-    def roll(self, label: str, side: str) -> Roll:
+    def roll(self, label: str, side: str, key: Key) -> Roll:
         if self.kind == "66":
-            return Roll(label, 2 * self.count, 6, side)
-        return Roll(label, self.count, 3 if self.kind == "f" else int(self.kind), side)
+            return Roll(label, 2 * self.count, 6, side, key)
+        return Roll(label, self.count, 3 if self.kind == "f" else int(self.kind), side, key)
 
     def read(self, dice: Dice) -> list[int]:
         if self.kind == "66":
@@ -67,7 +67,7 @@ class Throw(Struct, frozen=True):
         return f"{self.expression} for {self.purpose}"
 
     def rolls(self, side: str) -> list[Roll]:
-        return [term.roll(self.title, side) for term in self.terms]
+        return [term.roll(self.title, side, ("roll", self.expression, self.purpose)) for term in self.terms]
 
     def outcome(self, dice: Sequence[Dice]) -> str:
         values = [term.read(faces) for term, faces in zip(self.terms, dice, strict=True)]
@@ -104,7 +104,11 @@ class Draw(Struct, frozen=True):
 
     def rolls(self, side: str) -> list[Roll]:
         sizes = range(len(self.chits), len(self.chits) - self.count, -1)
-        return [Roll(f"draw for {self.purpose}", 1, size, side) for size in sizes if size > 1]
+        return [
+            Roll(f"draw for {self.purpose}", 1, size, side, ("draw", self.purpose))
+            for size in sizes
+            if size > 1
+        ]
 
     def outcome(self, dice: Sequence[Dice]) -> str:
         cup = list(self.chits)

@@ -16,6 +16,7 @@ from pbem.engine.pack import Pack
 from pbem.engine.position import Position
 from pbem.rules.unchecked.counters import ELIMINATED, Counters, setup_faults
 from pbem.rules.unchecked.dice import Draw, Throw, parse_draw, parse_request, parse_throw
+from pbem.rules.unchecked.format1 import FORMAT_1
 from pbem.rules.unchecked.state import Lying, UncheckedState, module_of
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ SAVE = "save"
 
 class Unchecked(Game[UncheckedState]):
     state_type = UncheckedState
+    format_1 = FORMAT_1
     choices = ()
     rules = (
         Rule("dice", "Dice and draws are fixed after their purpose is signed, and by neither player alone."),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from pbem.engine.editions import Edition
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.duties import Duties
 from pbem.engine.hexwar.game import HexGame
@@ -33,8 +34,14 @@ class Campaign(HexGame[WarState]):
     state_type = WarState
     forces: Armies
 
-    def __init__(self, pack: Pack, scenario: str, options: Mapping[str, str] | None = None) -> None:
-        super().__init__(pack, scenario, options)
+    def __init__(
+        self,
+        pack: Pack,
+        scenario: str,
+        options: Mapping[str, str] | None = None,
+        edition: Edition | None = None,
+    ) -> None:
+        super().__init__(pack, scenario, options, edition)
         self.situation = read_situation(self.scenario)
         self.theatre = Theatre(self.board, self.situation, read_terrain(pack.charts["terrain"]))
 

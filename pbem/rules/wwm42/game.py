@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from pbem.engine.bids import Auction
+from pbem.engine.bids import BID_ENDINGS, Auction
+from pbem.engine.format1 import BIDS
 from pbem.engine.grid import Hex
 from pbem.engine.hand import Hand
 from pbem.engine.hexwar import placing
@@ -37,6 +38,9 @@ from pbem.rules.wwm42.victory import TOURNAMENT
 
 class WarWithoutMercy(Turn):
     rules = RULES
+    spells_auto = False
+    endings = BID_ENDINGS
+    format_1 = BIDS
     verbs = VERBS
     policies = POLICIES
     takes_bids = True

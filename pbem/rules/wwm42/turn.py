@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from pbem.engine.editions import Edition
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.factors import listed
 from pbem.engine.hexwar.paths import Ban, StepCost
@@ -36,8 +37,14 @@ class Turn(Campaign):
     phases = PHASES
     cites = CITES
 
-    def __init__(self, pack: Pack, scenario: str, options: Mapping[str, str] | None = None) -> None:
-        super().__init__(pack, scenario, options)
+    def __init__(
+        self,
+        pack: Pack,
+        scenario: str,
+        options: Mapping[str, str] | None = None,
+        edition: Edition | None = None,
+    ) -> None:
+        super().__init__(pack, scenario, options, edition)
         self.combat = Combat(self)
 
     def initial_state(self, seats: list[str]) -> WarState:

@@ -10,7 +10,7 @@ from pbem.engine.hand import Hand
 from pbem.engine.nodes import Decision
 from pbem.engine.orders import BadOrder
 from pbem.vassal.incoming.wishes import Wish
-from pbem.vassal.setups import copy_of, ending
+from pbem.vassal.setups import ending
 
 _MOST_PHASES = 12
 _SAMPLE = 6
@@ -61,7 +61,7 @@ class Rehearsal:
 
     @cached_property
     def _copy(self) -> Game[Any]:
-        return copy_of(self._game)
+        return self._game.copy()
 
     def _phases_ahead(self) -> list[bytes]:
         """The game now, and after each `end` for as long as the player keeps the move."""

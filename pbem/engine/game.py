@@ -26,9 +26,11 @@ from pbem.engine.nodes import (
     Rule,
     Verb,
 )
-from pbem.engine.orders import LONGEST_ORDER, BadOrder, Illegal, Unreadable, fold
+from pbem.engine.odds import Odds, show_outcomes
+from pbem.engine.orders import LONGEST_ORDER, BadOrder, Ban, Illegal, Unreadable, fold
 from pbem.engine.pack import Pack, Tabletop, Unit
 from pbem.engine.position import Position
+from pbem.engine.queries import Area, Feature, PendingChoice, UnitOptions, map_features
 from pbem.errors import PbemError
 
 BIDDERS = ("host", "guest")
@@ -77,6 +79,8 @@ class Game(ABC, Generic[S]):
     format_1: ClassVar[Wording] = {}
     """The sentences that format 1 signs for rolls and endings. They are frozen."""
     rules: ClassVar[tuple[Rule, ...]] = ()
+    cites: ClassVar[Mapping[str, str]] = {}
+    """The game's own rule numbers for what the engine refuses, by topic: `sequence`, `movement` and so on."""
     verbs: ClassVar[tuple[Verb, ...]] = ()
     choices: ClassVar[tuple[Choice, ...]] = (VOLLEYS, STANDING)
     policies: ClassVar[tuple[Choice, ...]] = ()
@@ -267,10 +271,6 @@ class Game(ABC, Generic[S]):
         """The order meant by dropping these counters, now, in each place of `path` in turn."""
         raise Illegal("", "no counter can be moved now", "`pbem options` lists what can be done.")
 
-    def odds(self, text: str) -> list[str]:
-        """Lines that give the chances of an attack, written as its order would be. Changes nothing."""
-        raise PbemError(f"{self.pack.title} has no odds to work out.")
-
     def orders_from_rows(self, rows: Sequence[Sequence[str]]) -> list[str]:
         """The orders that a spreadsheet stands for. Unless the rules know better, each row is one."""
         return [" ".join(cell for cell in row if cell) for row in rows]
@@ -283,6 +283,57 @@ class Game(ABC, Generic[S]):
     def pack_faults(cls, pack: Pack) -> list[str]:
         """Why these rules cannot be played with this pack: a chart that is missing, a factor misspelt."""
         return []
+
+    # What a front end may ask. No answer changes anything or tells a secret.
+
+    def unit_options(self, units: Sequence[str]) -> UnitOptions:
+        """All that these units, given by id, can do together now; or why they can do nothing."""
+        options = () if self.waiting_ban(units) else tuple(self.options_for(units))
+        ban = None if options else self.waiting_ban(units) or self.idle_ban(units)
+        return UnitOptions(tuple(units), options, ban)
+
+    def waiting_ban(self, units: Sequence[str]) -> Ban | None:
+        """Why no order can be given to these units, whatever they are: their side is not to decide."""
+        node, rule = self.node(), self.cite("sequence")
+        if not isinstance(node, Decision):
+            return Ban(rule, "dice are needed first" if isinstance(node, Chance) else "the game is over")
+        if any(unit.side != node.side for unit in self.units() if unit.id in units):
+            return Ban(rule, f"it is the {self.pack.side_name(node.side)} player who is to decide")
+        return None
+
+    def options_for(self, units: Sequence[str]) -> Iterable[Option]:
+        """The legal orders in which all of these units take part. Their side is to decide."""
+        return (option for option in self.options(units[0]) if set(units) <= set(option.units))
+
+    def idle_ban(self, units: Sequence[str]) -> Ban:
+        """Why `options_for` has nothing for these units."""
+        return Ban(self.cite("sequence"), "no order for it can be given at this point of the turn")
+
+    def cite(self, topic: str) -> str:
+        return self.cites.get(topic, topic)
+
+    def work_out_odds(self, text: str) -> Odds:
+        """The odds of an attack, written as its order would be."""
+        raise PbemError(f"{self.pack.title} has no odds to work out.")
+
+    def odds(self, text: str) -> list[str]:
+        """The same in words."""
+        return self.word_odds(self.work_out_odds(text))
+
+    def word_odds(self, odds: Odds) -> list[str]:
+        return [*show_outcomes(odds.outcomes), *odds.notes]
+
+    def pending_choice(self) -> PendingChoice | None:
+        """The loss, retreat or advance that the present decision is about, if it is about one."""
+        return None
+
+    def areas(self) -> list[Area]:
+        """Both sides' set-up zones, supply, command ranges and the like, as they are now."""
+        return []
+
+    def features(self, place: str) -> list[Feature]:
+        """All that the rules use in a place, other than the units there."""
+        return list(map_features(self.pack, place))
 
     @cached_property
     def _verbs_by_name(self) -> dict[str, Verb]:

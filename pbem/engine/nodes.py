@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 Key = tuple[str | int, ...]
 """What a roll or an ending is, as it is signed: a fixed word, then the ids and numbers that it concerns."""
@@ -74,10 +75,23 @@ class Applied(Struct, frozen=True):
 
 
 class Option(Struct, frozen=True):
-    """An order that is legal now, exactly as written."""
+    """An order that is legal now, exactly as written. Read its fields, and never its text."""
 
     order: str
     note: str = ""
+    verb: str = ""
+    """Filled in for you: every order begins with its verb."""
+    units: tuple[str, ...] = ()
+    """The side's own units that it concerns."""
+    path: tuple[str, ...] = ()
+    """Every place from where they are to where they end; for units that are put down, only that place."""
+    cost: float | None = None
+    """What it spends of the verb's own measure: movement points, inches, steps. The rules count exactly."""
+    target: str = ""
+    """The place or unit that it is aimed at."""
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "verb", self.order.partition(" ")[0])
 
 
 class Menu(Struct, frozen=True):

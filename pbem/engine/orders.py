@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import NamedTuple
 
 from pbem.engine.grid import Grid, Hex
 from pbem.engine.pack import Unit
@@ -38,6 +39,17 @@ class Illegal(BadOrder):
         super().__init__(f"{rule}: {message}" if rule else message, hint)
         self.rule = rule
         self.details = {"rule": rule}
+
+
+class Ban(NamedTuple):
+    """Why something may not be done. Rules return one where a search may ask thousands of times."""
+
+    rule: str
+    why: str
+    fix: str = ""
+
+    def error(self, attempt: str = "") -> Illegal:
+        return Illegal(self.rule, f"{attempt}: {self.why}" if attempt else self.why, self.fix)
 
 
 def fold(text: str) -> str:

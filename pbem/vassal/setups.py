@@ -37,7 +37,7 @@ def ending(game: Game[Any], order: str) -> list[str]:
     """The orders that end a phase. In a set-up, the suggestion is taken for whatever is left undone."""
     if game.position().turn != SETUP:
         return [order]
-    verbs = {option.order.partition(" ")[0] for option in game.options()}
+    verbs = {option.verb for option in game.options()}
     return ["auto", order] if "auto" in verbs and "end" not in verbs else [order]
 
 

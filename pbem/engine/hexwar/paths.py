@@ -8,22 +8,10 @@ from typing import NamedTuple
 
 from pbem.engine.grid import Grid, Hex
 from pbem.engine.hexwar.factors import show_number
-from pbem.engine.orders import Illegal
+from pbem.engine.orders import Ban as Ban
 
 MP = 120
 """Costs are whole numbers, for speed. This is one movement point, so that its usual fractions are exact."""
-
-
-class Ban(NamedTuple):
-    """Why something may not be done. Rules return one where a search may ask thousands of times."""
-
-    rule: str
-    why: str
-    fix: str = ""
-
-    def error(self, attempt: str = "") -> Illegal:
-        return Illegal(self.rule, f"{attempt}: {self.why}" if attempt else self.why, self.fix)
-
 
 StepCost = Callable[[Hex, Hex], int | Ban]
 """What it costs to go from a hex into an adjacent one."""

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from pbem.engine.editions import Edition
 from pbem.engine.game import Game
@@ -48,8 +48,6 @@ class Zone(NamedTuple):
 class HexRules(Game[H]):
     """Every hook has a plain default or is abstract. A hook only answers: it changes nothing."""
 
-    cites: ClassVar[Mapping[str, str]] = {}
-    """The game's own rule numbers for `sequence`, `set-up`, `movement`, `losses`, `retreat` and `advance`."""
     minimum_move = True
     """Whether a unit that can move at all may always go one hex."""
     steps_for_hexes = False
@@ -81,9 +79,6 @@ class HexRules(Game[H]):
     @property
     def phase(self) -> Phase:
         return self.phases[self.state.phase]
-
-    def cite(self, topic: str) -> str:
-        return self.cites.get(topic, topic)
 
     def enemy(self, side: str) -> str:
         first, second = self.pack.sides[:2]

@@ -97,7 +97,7 @@ class Rehearsal:
             verb = wish.word(self._copy).partition(" ")[0]
         except BadOrder:
             return False
-        return any(option.order.partition(" ")[0] == verb for option in self._copy.options())
+        return any(option.verb == verb for option in self._copy.options())
 
     def _is_own(self) -> bool:
         node = self._copy.node()

@@ -91,9 +91,11 @@ def read_sheets(path: Path, file: str = "") -> list[Table]:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) or path.suffix.lower() in (".xlsx", ".xlsm"):
         from pbem.engine.packs.workbook import read_workbook  # openpyxl takes long to import.
 
-        tabs = [(name, _lines(rows, file)) for name, rows in read_workbook(data, file)]
+        tabs = [
+            (name, _lines(rows, file)) for name, rows in read_workbook(data, file, MOST_ROWS, MOST_COLUMNS)
+        ]
         tabs = [(name, lines) for name, lines in tabs if lines]
-        return [Table(f"{file} [{name}]" if tabs[1:] else file, name, lines) for name, lines in tabs]
+        return [Table(f"{file} [{name}]" if len(tabs) > 1 else file, name, lines) for name, lines in tabs]
     return [Table(file, path.stem, _lines(_read_csv(decode_text(data), file), file))]
 
 

@@ -14,7 +14,6 @@ from openpyxl.utils import get_column_letter
 
 from pbem.engine.packs.faults import BadPack, BadValue, Fault, Origin
 from pbem.engine.packs.mangled import MONTHS
-from pbem.engine.packs.sheets import MOST_COLUMNS, MOST_ROWS
 from pbem.engine.packs.stars import unstar
 
 LARGEST_UNPACKED = 24 * 2**20
@@ -28,14 +27,18 @@ _READERS_OWN_DATE = "mm-dd-yy"
 Rows = list[tuple[int, Sequence[str]]]
 
 
-def read_workbook(data: bytes, file: str) -> list[tuple[str, Rows]]:
-    """The name and the numbered rows of each visible tab."""
+def read_workbook(data: bytes, file: str, most_rows: int, most_columns: int) -> list[tuple[str, Rows]]:
+    """The name and the numbered rows of each visible tab.
+
+    Reading stops one row past `most_rows`, and short rows are filled out no further than `most_columns`.
+    """
     try:
         _check_container(data)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # About styles and extensions, which are not read.
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-            return _read_tabs([tab for tab in book.worksheets if tab.sheet_state == "visible"])
+            visible = [tab for tab in book.worksheets if tab.sheet_state == "visible"]
+            return _read_tabs(visible, most_rows, most_columns)
     except BadValue as error:
         raise BadPack([Fault(Origin(file), error.problem, error.fix)]) from None
     except Exception as error:  # A damaged file makes openpyxl raise nearly any kind.
@@ -78,19 +81,19 @@ def _check_container(data: bytes) -> None:
         raise BadValue(problem, "Copy the game's cells to a new workbook, or save them as CSV.")
 
 
-def _read_tabs(tabs: Sequence[Any]) -> list[tuple[str, Rows]]:
+def _read_tabs(tabs: Sequence[Any], most_rows: int, most_columns: int) -> list[tuple[str, Rows]]:
     found = []
     cells_read = 0
     for tab in tabs:
         tab.reset_dimensions()  # Some programs state the size wrongly.
         rows = []
-        for number, cells in enumerate(tab.iter_rows(max_row=MOST_ROWS + 1), 1):
+        for number, cells in enumerate(tab.iter_rows(max_row=most_rows + 1), 1):
             cells_read += len(cells)
             if cells_read > MOST_CELLS:
                 raise BadValue(f"the workbook has more than {MOST_CELLS:,} cells", "Delete the unused ones.")
             if any(texts := [_text(cell.value, cell.number_format or "") for cell in cells]):
                 rows.append((number, texts))
-        width = min(MOST_COLUMNS, max((len(texts) for _, texts in rows), default=0))
+        width = min(most_columns, max((len(texts) for _, texts in rows), default=0))
         padded: Rows = [(number, texts + [""] * (width - len(texts))) for number, texts in rows]
         found.append((tab.title, padded))
     return found

@@ -1,6 +1,7 @@
 """Marks for the tests that need something from outside the project."""
 
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,8 +11,8 @@ SHARED = ROOT.parent / "shared"
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="needs the sample files in ../shared")
 needs_vassal = pytest.mark.skipif(
-    not (SHARED / "vassal" / "probe").exists()
+    sys.platform != "linux"
     or not Path(os.environ.get("VASSAL_HOME", "/nowhere"), "lib", "Vengine.jar").exists(),
-    reason="needs real VASSAL: set VASSAL_HOME, with the probe in ../shared",
+    reason="needs real VASSAL on Linux: set VASSAL_HOME, as tests/probe/README.md says",
 )
 on_demand = pytest.mark.skipif(not os.environ.get("PBEM_LONG_TESTS"), reason="slow: set PBEM_LONG_TESTS=1")

@@ -1,11 +1,8 @@
 """Against real VASSAL: the names of places, and a whole match on a third party's module."""
 
-import json
 import random
 import re
-import subprocess
 from pathlib import Path
-from typing import Any
 
 import pytest
 
@@ -14,23 +11,21 @@ from exporters.vassal.foreign.logs import Replay
 from exporters.vassal.foreign.module import read_module
 from exporters.vassal.saves import read_saved_game
 from tests.anygame.pair import all_held_by, begin_on, deliver
-from tests.needs import SHARED, needs_vassal
+from tests.needs import SHARED, needs_shared, needs_vassal
 from tests.players import Player, in_step
+from tests.vassal.probe import Report, run_probe
 
-pytestmark = needs_vassal
+pytestmark = [needs_vassal, needs_shared]
 
 SAMPLES = SHARED / "samples" / "vassal"
 TEMPLATE = SAMPLES / "hex-template" / "jzhex-n-counters-template-v12-379.vmod"
 TOUR = SAMPLES / "tour" / "tour.mod"
 OURS = SHARED / "vassal" / "samples"
 
-Report = dict[str, Any]
-
 
 def vassal(module: Path, *arguments: object) -> Report:
     """The third parties' modules have faults of their own, so errors are left to the caller."""
-    command = [str(SHARED / "vassal" / "probe"), str(module), *map(str, arguments)]
-    report: Report = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
+    report = run_probe(module, *arguments)
     assert "pieces" in report, report["errors"]
     return report
 

@@ -1,4 +1,4 @@
-"""Real VASSAL, driven through the probe in ../shared."""
+"""Real VASSAL, driven through the probe in tests/probe."""
 
 import json
 import subprocess
@@ -9,17 +9,24 @@ from exporters.vassal.text import plain
 from pbem.engine.game import Game
 from pbem.engine.position import Piece
 from pbem.vassal.places import MAIN_MAP, Places
-from tests.needs import SHARED
+from tests.needs import ROOT
+
+PROBE = ROOT / "tests" / "probe" / "probe"
 
 Report = dict[str, Any]
 
 
-def probe(module: Path, *arguments: object) -> Report:
-    """What VASSAL sees after these acts. Any error or warning of its own fails the test."""
-    command = [str(SHARED / "vassal" / "probe"), str(module), *map(str, arguments)]
-    ran = subprocess.run(command, capture_output=True, text=True, check=False)
+def run_probe(module: Path, *arguments: object) -> Report:
+    """What VASSAL sees after these acts, with any errors of its own."""
+    ran = subprocess.run([PROBE, module, *map(str, arguments)], capture_output=True, text=True, check=False)
     assert ran.stdout, ran.stderr
     report: Report = json.loads(ran.stdout)
+    return report
+
+
+def probe(module: Path, *arguments: object) -> Report:
+    """What VASSAL sees after these acts. Any error or warning of its own fails the test."""
+    report = run_probe(module, *arguments)
     assert not report["errors"], report["errors"]
     return report
 

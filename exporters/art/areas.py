@@ -67,7 +67,8 @@ def hex_pattern(kind: Kind, variety: int, scale: float) -> Image.Image | None:
     if kind.pattern in WORKS:
         {"town": _town, "city": _city, "fort": _fort}[kind.pattern](pen, area_colour(kind), variety)
         for ring in range(min(kind.variant, 3)):
-            pen.line(ellipse((0, 2), *[_RINGS[kind.pattern] - 4 * ring] * 2), RED, 2.2)
+            radius = _RINGS[kind.pattern] - 4 * ring
+            pen.line(ellipse((0, 2), radius, radius), RED, 2.2)
         return pen.image
     if kind.pattern not in _MOTIFS:
         return None
@@ -163,9 +164,8 @@ def _town(pen: Pen, colour: str, key: int) -> None:
     for index, plot in enumerate(
         placed([(-7, -7), (6, -8), (-13, 4), (0, 3), (12, 3), (-3, 13)], (0, 0), 1, turn)
     ):
-        _house(
-            pen, _ROOFS[index % 2], plot, turn + tau / 4 * (index % 3 == 1), 3.6 + 1.2 * scatter(key, index)
-        )
+        facing = turn + tau / 4 if index % 3 == 1 else turn
+        _house(pen, _ROOFS[index % 2], plot, facing, 3.6 + 1.2 * scatter(key, index))
 
 
 def _city(pen: Pen, colour: str, key: int) -> None:

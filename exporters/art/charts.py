@@ -48,7 +48,8 @@ def draw_chart(table: Table, fonts: Fonts, scale: float = 1) -> Image.Image:
 
 
 def _lines(cell: Cell, font: Font) -> list[str]:
-    return font.wrap(cell.text + "*" * cell.stand_in, _SIZE, _WIDEST_CELL) or [""]
+    text = f"{cell.text}*" if cell.stand_in else cell.text
+    return font.wrap(text, _SIZE, _WIDEST_CELL) or [""]
 
 
 def _column_width(column: tuple[list[str], ...], font: Font) -> int:

@@ -94,7 +94,8 @@ def frame_position(
     scale = max(1, width / 2000)
     room = width / scale - 40
     lines = [(part, INK) for line in caption.lines for part in fonts.plain.wrap(line, 13, room)][:40]
-    lines += [(caption.notice, RED)] * bool(caption.notice)
+    if caption.notice:
+        lines.append((caption.notice, RED))
     head = 52 + (22 * len(lines) + 18 if lines else 0)
     pen = Pen.blank(width / scale, head + (bottom - top) / scale, scale, PAPER)
     pen.rectangle((0, 0, width, 52), FRAME)

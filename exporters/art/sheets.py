@@ -72,9 +72,11 @@ def sheet_pages(title: str, pieces: Sequence[Cutout], paper: Point, fonts: Fonts
     """Each sheet's fronts and then, if any piece has a back, its backs in mirror order."""
     sheets = lay_out_sheets(pieces, paper)
     two_sided = any(piece.back for piece in pieces)
-    advice = "Print on both sides, flipped on the long edge. " * two_sided + "Cut from mark to mark."
+    advice = "Cut from mark to mark."
+    if two_sided:
+        advice = f"Print on both sides, flipped on the long edge. {advice}"
     for number, strips in enumerate(sheets, 1):
-        for back in (False, True)[: 1 + two_sided]:
+        for back in (False, True) if two_sided else (False,):
             heading = f"{title} · sheet {number} of {len(sheets)}" + (", back" if back else "")
             page = new_page(paper, heading, advice, fonts)
             for strip in strips:

@@ -49,9 +49,10 @@ def tile_pages(title: str, picture: Image.Image, size: Point, paper: Point, font
                 top + y1 / per_mm - y,
             )
             page.pictures.append((picture.crop((x0, y0, x1, y1)), box))
-            for cut in (left, left + across)[: 1 + (column < columns - 1)]:
+            is_last_column, is_last_row = column == columns - 1, row == rows - 1
+            for cut in (left,) if is_last_column else (left, left + across):
                 page.lines += [((cut, top - 1), (cut, top - 5)), ((cut, bottom + 1), (cut, bottom + 3))]
-            for cut in (top, top + down)[: 1 + (row < rows - 1)]:
+            for cut in (top,) if is_last_row else (top, top + down):
                 page.lines += [((left - 1, cut), (left - 5, cut)), ((right + 1, cut), (right + 5, cut))]
             yield page
 

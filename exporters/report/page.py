@@ -106,7 +106,8 @@ def _map(replay: Replay) -> Element:
 def _step(step: Step) -> Element:
     lines = []
     for happening in step.happenings:
-        line = _tag("li", happening.text + " (declared: not checked)" * happening.declared)
+        text = f"{happening.text} (declared: not checked)" if happening.declared else happening.text
+        line = _tag("li", text)
         line.set("class", "phase" if happening.is_heading else "move" if happening.is_move else "deed")
         if happening.points:
             line.set("data-points", " ".join(f"{x},{y}" for x, y in happening.points))

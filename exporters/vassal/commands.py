@@ -138,7 +138,7 @@ def _parse(text: str) -> Command | None:
     if text[1:2] == "/":
         return _parse_piece_command(text[0], text[2:])
     if text.startswith("CHAT"):
-        return Chat(text[4:])
+        return Chat(text.removeprefix("CHAT"))
     word, _, rest = text.partition("\t")
     if word == "PLAYER":
         return Player(*[*split(rest, "\t"), "", ""][:3])
@@ -160,13 +160,17 @@ def _parse_piece_command(letter: str, rest: str) -> Command | None:
         return RemovePiece(rest)
     if letter not in "+DM":
         return None
-    f = split(rest, "/")
+    id, *fields = split(rest, "/")
     if letter == "+":
-        return AddPiece(f[0], f[1], f[2])
+        type, state, *_ = fields
+        return AddPiece(id, type, state)
     if letter == "D":
-        return ChangePiece(f[0], f[1], f[2] if f[2:] else None)
-    to, origin = parse_spot(f[1], f[2], f[3]), parse_spot(f[5], f[6], f[7])
-    return MovePiece(f[0], to, _optional(f[4]), origin, _optional(f[8]), f[9] if f[9:] else "")
+        state, *optional = fields
+        return ChangePiece(id, state, optional[0] if optional else None)
+    map, x, y, under, old_map, old_x, old_y, old_under, *optional = fields
+    to, origin = parse_spot(map, x, y), parse_spot(old_map, old_x, old_y)
+    password = optional[0] if optional else ""
+    return MovePiece(id, to, _optional(under), origin, _optional(old_under), password)
 
 
 def _optional(text: str) -> str | None:

@@ -168,7 +168,9 @@ def _add_board(picker: etree._Element, board: Board) -> None:
 
 def _add_zone(zones: etree._Element, zone: Zone) -> None:
     grid = zone.grid
-    format = "$name$" * bool(zone.name) + "$gridLocation$" * isinstance(grid, HexGrid | Inches)
+    format = "$name$" if zone.name else ""
+    if isinstance(grid, HexGrid | Inches):
+        format += "$gridLocation$"
     attributes = {"name": zone.name or "Field", "path": ";".join(f"{x},{y}" for x, y in zone.outline)}
     parent = element(
         zones, f"{_BOARD}.mapgrid.Zone", useParentGrid=False, locationFormat=format, **attributes

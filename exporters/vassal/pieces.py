@@ -61,7 +61,7 @@ def markers(traits: Sequence[Trait]) -> dict[str, str]:
     found: dict[str, str] = {}
     for trait in reversed(traits):
         if trait.kind == "mark":
-            found.update(zip(split(trait.type[5:], ","), split(trait.state, ","), strict=False))
+            found.update(zip(split(trait.type.partition(";")[2], ","), split(trait.state, ","), strict=False))
     return found
 
 

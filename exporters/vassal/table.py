@@ -100,7 +100,8 @@ class Table:
         fields = [*split(state, ";"), "0", "0"]
         members = fields[3:-2]
         if stack.is_deck:
-            members = split(members[1], ",") if members[1:] else []  # The first says if it lies face down.
+            # A deck's first field says whether it lies face down, and its second lists its cards.
+            members = split(members[1], ",") if len(members) > 1 else []
         for member in list(stack.members):
             self._put(self.pieces[member], stack.spot, None)
         self._move_stack(id, parse_spot(*fields[:3]))

@@ -10,6 +10,9 @@ from exporters.vassal.sequence import join
 Key = str
 """A keystroke, as `ctrl` or `named` give it."""
 
+_NAME_FIELD = {"PROP": 0, "emb2": 18}
+"""Which field holds the name, by kind of trait."""
+
 
 def ctrl(letter: str) -> Key:
     return f"{ord(letter)},130"
@@ -127,10 +130,10 @@ def facing(trait: Trait) -> int:
 
 def name_of(trait: Trait) -> str:
     """The name of a `dynamic_property` or a `layer`, whose state is its value or its level from 1."""
-    if trait.kind not in ("PROP", "emb2"):
+    if trait.kind not in _NAME_FIELD:
         return ""
-    fields = trait.fields
-    return "".join(fields[:1] if trait.kind == "PROP" else fields[18:19])
+    fields, index = trait.fields, _NAME_FIELD[trait.kind]
+    return fields[index] if index < len(fields) else ""
 
 
 def report(keys: Sequence[Key], format: str) -> Trait:

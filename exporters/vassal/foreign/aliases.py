@@ -65,7 +65,10 @@ def is_alias(password: str) -> bool:
 
 def _word(password: str) -> re.Pattern[str]:
     """The password as a whole word, however deeply its delimiters are escaped."""
-    escaped = "".join(r"\\*" * bool(_DELIMITERS.match(c)) + re.escape(c) for c in password.lstrip("\\"))
+    escaped = "".join(
+        rf"\\*{re.escape(character)}" if _DELIMITERS.match(character) else re.escape(character)
+        for character in password.lstrip("\\")
+    )
     return re.compile(rf"(?<!\w){escaped}(?!\w)")
 
 

@@ -132,7 +132,8 @@ class _Swapper:
     def _unmaskers(self, options: str) -> str:
         """A masked piece lists, after a flag and a count, the players who let others unmask their pieces."""
         fields = split(options, "|")
-        return join([*fields[:2], *map(self._owner, fields[2:])], "|") if fields[2:] else options
+        flag_and_count, players = fields[:2], fields[2:]
+        return join([*flag_and_count, *map(self._owner, players)], "|") if players else options
 
     def _unknown(self, text: str) -> str:
         return self.whole_field.sub(lambda found: self.swap(found[0]), text) if self.whole_field else text

@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := .venv/ready
+FIRST_RELEASE := 0bef6d9
 # The tests start hundreds of processes, each of which would compile pbem afresh.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -9,7 +10,7 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: $(READY) ## Play a match between two throwaway players, and export its module
 	$(BIN)/pbem demo
 
-test: $(READY) ## Run the tests; those that lack VASSAL, Dovecot or Chromium skip and say so
+test: $(READY) .venv/release ## Run the tests; those that lack VASSAL, Dovecot or Chromium skip and say so
 	$(BIN)/pytest -n auto --dist worksteal
 
 lint: $(READY)
@@ -23,6 +24,11 @@ bench: $(READY) ## Measure speed, memory and emails; ONLY=speed picks one benchm
 fuzz: $(READY) ## Fuzz each parser for SECONDS
 	$(BIN)/pip install --quiet atheris
 	$(BIN)/python -m tests.fuzz.run $(or $(SECONDS),60) $(ONLY)
+
+# The tests play against it. In a copy with no history it cannot be had, and those tests skip.
+.venv/release: | $(READY)
+	-git archive --prefix=release-source/ $(FIRST_RELEASE) | tar -x -C .venv
+	-$(BIN)/pip install --quiet --no-deps --target $@ .venv/release-source
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv

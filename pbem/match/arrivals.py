@@ -190,7 +190,7 @@ class Arrival:
         amended = after_amendment(notes.base_ledger(match, proposal), self.signed, amendment)
         match.journal.drop_unsettled(self.signed.hash)
         notes.file_amendment(match, self.signed, seat, amended)
-        events = notes.amendment_events(amended)
+        events = notes.amendment_events(amended, match.referee)
         return Receipt(
             "applied", f"Amendment {amendment.sequence}.", checked=["signed by both"], events=events
         )

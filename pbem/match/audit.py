@@ -1,12 +1,13 @@
 """Checking a whole match from its record: every signature, roll and order."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import repeat
+from itertools import zip_longest
 from typing import Any, Literal
 
 from pbem.engine.game import Game
-from pbem.engine.nodes import Event
+from pbem.engine.nodes import Event, Over, Roll
 from pbem.engine.position import Position
 from pbem.errors import PbemError
 from pbem.match.luck import Luck, tally_luck
@@ -32,6 +33,8 @@ class Proof:
     """A roll, and what anyone needs besides the match id to work it out again."""
 
     label: str
+    key: str
+    """What was signed for it."""
     side: str
     faces: int
     shown: tuple[int, ...]
@@ -75,7 +78,13 @@ class Audit:
 
     @property
     def result(self) -> Result | None:
-        return resignation_result(self.resigned) or self.ledger.standing.result
+        if result := resignation_result(self.resigned):
+            return result
+        result = self.ledger.standing.result
+        with suppress(CannotJudge):
+            if result and isinstance(node := self.game().node(), Over):
+                return Result(result.winner, node.reason)
+        return result
 
     @property
     def provisional(self) -> bool:
@@ -157,20 +166,21 @@ def _follow(report: Audit, signed: Signed) -> Chapter:
     if isinstance(message, Amendment):
         amended = after_amendment(before, signed, message)
         report.ledger = amended.ledger
-        return Chapter(message.sequence, seat, "agreed", amendment_events(amended), message.comment)
+        events = amendment_events(amended, report.referee)
+        return Chapter(message.sequence, seat, "agreed", events, message.comment)
     if not isinstance(message, Turn):
         raise BadFile("The record's chain holds a message that is no turn.", reason="malformed")
     after = after_turn(before, signed, message)
-    sides: list[str] = []
+    asked: list[Roll] = []
 
-    def note_sides(beat: Beat, _: Game[Any]) -> None:
-        sides.extend(roll.side for roll, _ in beat.rolls)
+    def note_rolls(beat: Beat, _: Game[Any]) -> None:
+        asked.extend(roll for roll, _ in beat.rolls)
 
     chapter = Chapter(message.sequence, seat, "not re-checked", [], message.comment, len(message.steps))
     if _has_rules(report.referee, before.revision):
-        chapter.events = report.referee.judge(before, seat, message, note_sides)
+        chapter.events = report.referee.judge(before, seat, message, note_rolls)
         chapter.verdict = "declared" if any(event.declared for event in chapter.events) else "checked"
-    chapter.rolls = list(_proofs(before, message, sides))
+    chapter.rolls = list(_proofs(before, message, asked))
     report.ledger = after
     return chapter
 
@@ -184,12 +194,14 @@ def _has_rules(referee: Referee, revision: int) -> bool:
     return True
 
 
-def _proofs(before: Ledger, turn: Turn, sides: list[str]) -> Iterator[Proof]:
+def _proofs(before: Ledger, turn: Turn, asked: list[Roll]) -> Iterator[Proof]:
+    """`asked` is what the rules call each roll, and is empty if this release lacks them."""
     if turn.answer and before.open:
         host, guest = before.open.links(turn.answer.link)
         links, ordinal = (host.hex(), guest.hex()), 0
-        for roll, side in zip(turn.answer.rolled, sides or repeat(""), strict=False):
-            yield Proof(roll.label, side, roll.faces, roll.shown, before.open.number, ordinal, links)
+        for roll, named in zip_longest(turn.answer.rolled, asked):
+            label, side = (named.label, named.side) if named else (roll.label, "")
+            yield Proof(label, roll.label, side, roll.faces, roll.shown, before.open.number, ordinal, links)
             ordinal += len(roll.shown)
 
 

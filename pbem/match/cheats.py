@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from pbem.engine.game import Game
 from pbem.engine.orders import BadOrder
 from pbem.match.draft import Draft
+from pbem.match.filing import file_of
 from pbem.match.hands import ReadingHand
 from pbem.match.match import Match
 from pbem.match.referee import run_draw
 from pbem.protocol.armour import armour, unarmour
-from pbem.protocol.envelope import encrypted_file
+from pbem.protocol.formats import stamped
 from pbem.protocol.messages import Step, Turn
 from pbem.protocol.signed import Signed
 
@@ -60,7 +61,7 @@ def altered_file(match: Match, honest: Turn) -> Cheat | None:
 def honest_turn(match: Match) -> Turn:
     draft = Draft(match)
     draft.play_auto()
-    return draft.turn()
+    return stamped(draft.turn(), match.ledger.format)
 
 
 def _long_moves(
@@ -87,4 +88,4 @@ def _breaks_a_rule(game: Game[Any], state: bytes, order: str) -> bool:
 
 
 def _file(match: Match, turn: Turn) -> str:
-    return encrypted_file(Signed.write(match.home.secret, match.header.match, turn), match.ledger.keys)
+    return file_of(Signed.write(match.home.secret, match.header.match, turn), match.ledger)

@@ -10,7 +10,8 @@ from pbem.match.journal import Entry, Shelf
 from pbem.match.match import Match
 from pbem.match.referee import scene_of
 from pbem.protocol.dice import link_by_shortcut, make_shortcut, own_link
-from pbem.protocol.envelope import encrypted_file
+from pbem.protocol.envelope import bundle_file, encrypted_file
+from pbem.protocol.formats import stamped
 from pbem.protocol.ledger import LINKS, Ledger
 from pbem.protocol.messages import Message, Seat, Turn
 from pbem.protocol.signed import Signed
@@ -39,7 +40,7 @@ def extend_chain(
         ledger=ledger,
         events=events,
         memo=message.memo if isinstance(message, Turn) and seat == match.seat else b"",
-        file=encrypted_file(signed, ledger.keys) if seat == match.seat else None,
+        file=file_of(signed, ledger) if seat == match.seat else None,
         waiting=send,
     )
     if seat == match.seat and isinstance(message, Turn):
@@ -58,7 +59,7 @@ def sign(match: Match, message: Message) -> Signed:
             reason="not-live",
         )
     live.claim(match.journal)
-    return Signed.write(match.home.secret, match.header.match, message)
+    return Signed.write(match.home.secret, match.header.match, stamped(message, match.ledger.format))
 
 
 def link_for(match: Match, ledger: Ledger, draw: int) -> bytes:
@@ -74,5 +75,9 @@ def link_for(match: Match, ledger: Ledger, draw: int) -> bytes:
     return own_link(secret, links, draw)
 
 
+def file_of(signed: Signed, ledger: Ledger) -> str:
+    return encrypted_file(signed, ledger.keys) if ledger.format == 1 else bundle_file([signed], ledger.keys)
+
+
 def _file(match: Match, signed: Signed, seat: Seat) -> str | None:
-    return encrypted_file(signed, match.ledger.keys) if seat == match.seat else None
+    return file_of(signed, match.ledger) if seat == match.seat else None

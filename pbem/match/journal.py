@@ -10,9 +10,8 @@ import msgspec
 from msgspec import Struct
 
 from pbem.errors import PbemError, TryAgain
-from pbem.protocol.messages import Seat
+from pbem.protocol.messages import FORMAT, Seat
 
-FORMAT = 1
 LOCK_SECONDS = 15.0
 
 T = TypeVar("T")
@@ -59,11 +58,12 @@ class Journal:
             raise PbemError(f"{path} is a match in format {version}, which is newer.", "Upgrade pbem.")
 
     @classmethod
-    def create(cls, path: Path) -> "Journal":
+    def create(cls, path: Path, format: int) -> "Journal":
+        """It takes the format of its match, so that a release that cannot play it does not open it."""
         path.touch(0o600, exist_ok=False)
         journal = cls(path)
         with journal.changing():
-            for statement in (*_SCHEMA.split(";"), f"PRAGMA user_version = {FORMAT}"):
+            for statement in (*_SCHEMA.split(";"), f"PRAGMA user_version = {format}"):
                 journal._run(statement)
         return journal
 

@@ -91,7 +91,10 @@ class Match:
     @property
     def result(self) -> Result | None:
         resigned = [note.seat for note in self.journal.shelf("note") if note.kind == "resignation"]
-        return resignation_result(resigned) or self.standing.result
+        if result := resignation_result(resigned):
+            return result
+        result = self.standing.result
+        return result and Result(result.winner, self.scene.result or result.reason)
 
     @property
     def draft(self) -> SavedDraft | None:

@@ -10,7 +10,7 @@ from pbem.match import live
 from pbem.match.filing import extend_chain, link_for, shelve, sign
 from pbem.match.match import Match
 from pbem.match.matters import pending_matters
-from pbem.match.referee import changes, own_faults, run_draw, standing_of
+from pbem.match.referee import Referee, asked_by, changes, own_faults, run_draw, standing_of
 from pbem.protocol.amendments import (
     Amended,
     after_amendment,
@@ -27,7 +27,6 @@ from pbem.protocol.messages import (
     Agreement,
     Amendment,
     Change,
-    Message,
     Proposal,
     Refusal,
     Resignation,
@@ -38,7 +37,7 @@ from pbem.protocol.messages import (
     other,
 )
 from pbem.protocol.signed import Signed
-from pbem.rules import rules_system
+from pbem.rules import CannotJudge, rules_system
 
 
 def resign(match: Match, comment: str = "") -> None:
@@ -92,6 +91,8 @@ def propose(
             proposal = replace(proposal, voided=_turns_to_void(match))
         try:
             check_proposal(base_ledger(match, proposal), match.seat, proposal)
+            if proposal.revision:
+                _corrections(match, proposal.revision)
         except Foul as foul:
             raise PbemError(foul.message, "`pbem status` says where the match stands.") from foul
         if not _send_note(match, proposal):
@@ -114,7 +115,7 @@ def agree(match: Match, comment: str = "") -> Proposal:
             )
         proposal = _proposal(offered)
         if proposal.revision:
-            rules_system(match.referee.pack.system, proposal.revision)
+            _corrections(match, proposal.revision)
         base = base_ledger(match, proposal)
         if amender(base, other(match.seat), proposal) == match.seat:
             if proposal.change != "void" and _may_be_amended(match):
@@ -194,15 +195,16 @@ def file_amendment(match: Match, signed: Signed, seat: Seat, amended: Amended, *
             match.journal.move(turn.hash, "voided")
         else:
             shelve(match, turn, "voided", other(seat))
-    extend_chain(match, signed, seat, amended.ledger, amendment_events(amended), send=send)
+    events = amendment_events(amended, match.referee)
+    extend_chain(match, signed, seat, amended.ledger, events, send=send)
 
 
-def amendment_events(amended: Amended) -> list[Event]:
+def amendment_events(amended: Amended, referee: Referee) -> list[Event]:
+    labels = referee.labels(amended.asked_at, amended.ledger.revision) if amended.asked_at else {}
     events = [Event("amendment", f"Both players agreed {describe(amended.proposal)}.")]
     for roll in amended.cancelled:
-        events.append(
-            Event("cancelled", f"{roll.label} would have been {faces(roll.shown)}.", dice=roll.shown)
-        )
+        label = labels.get(roll.label, roll.label)
+        events.append(Event("cancelled", f"{label} would have been {faces(roll.shown)}.", dice=roll.shown))
     return events
 
 
@@ -224,6 +226,11 @@ def examine(match: Match, proposal: Proposal) -> list[str]:
     if ledger.open and cancelled_draw(ledger, proposal) == ledger.open.number:
         who = "you" if ledger.open.opener != match.seat else match.header.opponent.name
         seen.append(f"It cancels the dice that were last asked for, which {who} can already see.")
+    if proposal.revision:
+        try:
+            return _corrections(match, proposal.revision)
+        except CannotJudge:
+            return ["This pbem does not have that revision. Upgrade it before you agree, or decline."]
     if proposal.end is None:
         return seen
     if proposal.change == "take-back":
@@ -255,6 +262,23 @@ def before_orders(match: Match, sequence: int) -> tuple[Standing, Sealed]:
     if turn.answer:
         list(run_draw(game, ledger, turn.answer.link))
     return standing_of(game, entry.seat), ledger.sealed
+
+
+def _corrections(match: Match, revision: int) -> list[str]:
+    """What moving to a revision changes. It is refused at a point that the new rules read otherwise."""
+    ledger = match.ledger
+    old, new = (match.referee.game_at(ledger.standing, number) for number in (ledger.revision, revision))
+    with own_faults("the position"):
+        if (standing_of(old, 0), asked_by(old)) != (standing_of(new, 0), asked_by(new)):
+            raise Foul(
+                "unagreed", f"Revision {revision} cannot take over at this point. Play on, then ask again."
+            )
+    errata = [erratum for erratum in new.errata if new.corrects(erratum) and not old.corrects(erratum)]
+    changed = [f"{erratum.rule}: {erratum.summary}" for erratum in errata]
+    changed.append("The match keeps the map, units and charts that it began with.")
+    if match.draft and match.draft.given:
+        changed.append("Your unsent orders would have to be given again.")
+    return changed
 
 
 def _hidden_changes(old: str, new: str) -> list[str]:
@@ -318,9 +342,11 @@ def _proposal(signed: Signed) -> Proposal:
     return signed.message
 
 
-def _send_note(match: Match, note: Message) -> bool:
+def _send_note(match: Match, note: Refusal | Resignation | Proposal | Agreement) -> bool:
     """Says whether the note is a new one."""
     signed = sign(match, note)
-    if is_new := not match.journal.entry(signed.hash):
-        shelve(match, signed, "note", match.seat, send=True)
-    return is_new
+    earlier = (entry for entry in match.journal.shelf("note", note.sequence) if entry.seat == match.seat)
+    if any(replace(match.signed(entry.hash).message, time=0) == note for entry in earlier):
+        return False
+    shelve(match, signed, "note", match.seat, send=True)
+    return True

@@ -23,8 +23,9 @@ from pbem.protocol.chain import open_ledger, read_acceptance, read_invitation
 from pbem.protocol.dice import commit
 from pbem.protocol.envelope import open_file, readable_file
 from pbem.protocol.faults import BadFile
+from pbem.protocol.formats import stamped
 from pbem.protocol.keys import Secret
-from pbem.protocol.messages import DICE_SCHEME, Acceptance, Invitation, Player, Seat, Terms
+from pbem.protocol.messages import DICE_SCHEME, FORMAT, Acceptance, Invitation, Player, Seat, Terms
 from pbem.protocol.signed import NO_MATCH, Signed
 from pbem.rules import CannotJudge, rules_system
 
@@ -51,10 +52,11 @@ def invite(
         system.settle_options(options or {}),
         system.revision,
         DICE_SCHEME,
+        FORMAT,
     )
     game, _ = Referee(terms).start()
     invitation = Invitation(_player(home), to, terms, standing_of(game, 1), comment=comment)
-    signed = Signed.write(home.secret, NO_MATCH, invitation)
+    signed = Signed.write(home.secret, NO_MATCH, stamped(invitation, terms.format))
     with _new_match(home, signed, 0, send=True) as match:
         live.claim(match.journal)
     return home.match(match.name)
@@ -96,12 +98,13 @@ def invited_packs(files: Iterable[str]) -> Iterator[Pack]:
     """The packs of the sound invitations among these files."""
     for text in files:
         with suppress(PbemError):
-            yield Referee(read_invitation(open_file(text, Secret)).terms).pack
+            yield Referee(read_invitation(open_file(text, Secret)[0]).terms).pack
 
 
 def accept(home: Home, invited: Signed, comment: str = "") -> Match:
     """Join an examined invitation's match, with the acceptance in its outbox."""
-    accepted = Signed.write(home.secret, invited.hash, Acceptance(_player(home), comment=comment))
+    acceptance = stamped(Acceptance(_player(home), comment=comment), read_invitation(invited).terms.format)
+    accepted = Signed.write(home.secret, invited.hash, acceptance)
     with _new_match(home, invited, 1) as match:
         begin(match, accepted, send=True)
         live.claim(match.journal)
@@ -168,13 +171,13 @@ def _new_match(home: Home, invited: Signed, seat: Seat, *, send: bool = False) -
     home.matches_folder.mkdir(0o700, exist_ok=True)
     folder = Path(tempfile.mkdtemp(prefix=".new-", dir=home.matches_folder))
     try:
-        Journal.create(folder / JOURNAL).close()
+        Journal.create(folder / JOURNAL, invitation.terms.format).close()
         match = Match(home, folder)
         match.name = name
         with match.changing():
             match.journal.set_fact("header", header)
             match.journal.set_fact("start", invitation.start)
-            file = None if seat else readable_file(invited)
+            file = None if seat else readable_file(invited, invitation.terms.format)
             match.journal.add(entry_for(invited, "opening", 0), invited.data, file=file, waiting=send)
             match.journal.set_fact("scene", _first_scene(match))
             yield match

@@ -55,8 +55,7 @@ class _Receiver:
         opened: dict[bytes, Signed] = {}
         for text in files:
             try:
-                signed = open_file(text, lambda: self._home.secret)
-                opened[signed.hash] = signed
+                opened |= {signed.hash: signed for signed in open_file(text, lambda: self._home.secret)}
             except BadFile as error:
                 yield Receipt.refusing(error)
         self._trace(opened)
@@ -179,7 +178,7 @@ class _Receiver:
         offer = self._offer(signed.match)
         own = self._is_own(signed)
         if own and offer.exists() and isinstance(signed.message, Acceptance):
-            invited = open_file(offer.read_text("ascii"), lambda: self._home.secret)
+            (invited,) = open_file(offer.read_text("ascii"), lambda: self._home.secret)
             match = rebuild(self._home, invited, signed) if self._keep else None
             if self._keep:
                 offer.unlink()
@@ -220,7 +219,7 @@ class _Receiver:
     def _keep_offer(self, signed: Signed) -> Path:
         path = self._offer(signed.hash)
         if self._keep:
-            write_file(path, readable_file(signed).encode())
+            write_file(path, readable_file(signed, read_invitation(signed).terms.format).encode())
         return path
 
     def _is_own(self, signed: Signed) -> bool:

@@ -9,8 +9,8 @@ from pbem.errors import PbemError
 from pbem.files import decode_text, read_file
 from pbem.match.journal import Shelf
 from pbem.match.match import Match
+from pbem.protocol.messages import FORMAT
 
-FORMAT = 1
 LARGEST_RECORD = 128 * 2**20
 
 
@@ -37,18 +37,18 @@ def record_of(match: Match) -> Record:
         return tuple(journal.signed(entry.hash) for shelf in shelves for entry in journal.shelf(shelf))
 
     with match.changing(keep=False):
-        match.ledger  # noqa: B018 (Refuses a match that has not begun.)
+        format = match.ledger.format
         doubled = {(entry.seat, entry.sequence) for entry in journal.shelf("double")}
         twins = (entry for entry in journal.shelf("early") if (entry.seat, entry.sequence) in doubled)
         others = (*shelved("note", "refused", "double"), *(journal.signed(entry.hash) for entry in twins))
-        return Record(FORMAT, match.invitation.data, shelved("chain"), others)
+        return Record(format, match.invitation.data, shelved("chain"), others)
 
 
 def read_record(path: Path) -> Record:
     text = decode_text(read_file(path, LARGEST_RECORD))
     try:
         version = msgspec.json.decode(text, type=_Version).pbem_record
-        if version != FORMAT:
+        if not 1 <= version <= FORMAT:
             raise PbemError(
                 f"{path} is a record in format {version}.", "Upgrade pbem.", reason="unknown-format"
             )

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from pbem.engine.editions import Edition
+from pbem.engine.editions import Edition, spell
 from pbem.engine.game import BIDDERS, Game
 from pbem.engine.nodes import Chance, Decision, Event, Over, Roll
 from pbem.engine.orders import BadOrder
@@ -76,10 +76,9 @@ class Referee:
     def new_game(self, revision: int | None) -> Game[Any]:
         """A game with no state yet, under that revision of the rules or else the latest."""
         system = rules_system(self.pack.system, revision)
+        edition = Edition(revision or system.revision, is_format_1=self.terms.format == 1)
         with own_faults("the terms"):
-            return system(
-                self.pack, self.terms.scenario, self.terms.options, Edition(revision or system.revision, True)
-            )
+            return system(self.pack, self.terms.scenario, self.terms.options, edition)
 
     def game_at(self, standing: Standing, revision: int) -> Game[Any]:
         """The game at a position. There is one for each revision, so this moves any that was given before."""
@@ -94,6 +93,18 @@ class Referee:
         game = self._games[self.terms.revision] = self.new_game(self.terms.revision)
         with own_faults("the set-up"):
             return game, game.start(self.terms.sides or BIDDERS)
+
+    def labels(self, standing: Standing, revision: int) -> dict[str, str]:
+        """The words for each roll that a position asks for, by what is signed for it."""
+        try:
+            with own_faults("the position"):
+                game = self.game_at(standing, revision)
+                node = game.node()
+        except CannotJudge:
+            return {}
+        return (
+            {game.signed_label(roll): roll.label for roll in node.rolls} if isinstance(node, Chance) else {}
+        )
 
     def judge(self, ledger: Ledger, seat: Seat, turn: Turn, watch: Watcher | None = None) -> list[Event]:
         """Replay a turn that the protocol has passed, from the ledger before it. Raises `Foul`."""
@@ -148,7 +159,8 @@ def standing_of(game: Game[Any], at_chance: Seat) -> Standing:
     """The game as the protocol sees it. When dice are needed, `at_chance` writes next."""
     state, node = game.save().decode(), game.node()
     if isinstance(node, Over):
-        return Standing(state, None, Result(seat_of(game, node.winner) if node.winner else None, node.reason))
+        reason = spell(node.key) if node.key else node.reason
+        return Standing(state, None, Result(seat_of(game, node.winner) if node.winner else None, reason))
     return Standing(state, seat_of(game, node.side) if isinstance(node, Decision) else at_chance)
 
 
@@ -159,7 +171,8 @@ def seat_of(game: Game[Any], side: str) -> Seat:
 def scene_of(game: Game[Any]) -> Scene:
     position, node = game.position(), game.node()
     prompt = node.prompt if isinstance(node, Decision) else ""
-    return Scene(tuple(game.state.seats), position.turn, position.phase, prompt)
+    result = node.reason if isinstance(node, Over) else ""
+    return Scene(tuple(game.state.seats), position.turn, position.phase, prompt, result)
 
 
 def changes(before: Position, after: Position) -> list[str]:
@@ -215,6 +228,9 @@ def _replay(game: Game[Any], ledger: Ledger, seat: Seat, turn: Turn) -> Iterator
         except BadOrder as error:
             message = f"{where} is illegal. {error.message.rstrip('.')}."
             raise Foul("illegal-order", message, step=number, rule=error.rule) from error
+        if applied.order != step.order and not game.edition.is_format_1:
+            message = f"{where} is not written out in full, which would be {applied.order[:120]!r}."
+            raise Foul("illegal-order", message, step=number)
         yield Beat(applied.events, step)
 
 

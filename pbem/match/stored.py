@@ -35,6 +35,8 @@ class Scene(Struct, frozen=True):
     turn: str
     phase: str
     prompt: str
+    result: str = ""
+    """How the rules word the ending, once there is one."""
 
 
 class SavedDraft(Struct, frozen=True):

@@ -40,6 +40,8 @@ class Amended:
     proposal: Proposal
     cancelled: tuple[Rolled, ...]
     """The dice that a cancelled draw would have had."""
+    asked_at: Standing | None
+    """The position that asked for them."""
 
 
 def proposal_in(amendment: Amendment) -> Proposal:
@@ -106,7 +108,8 @@ def after_amendment(base: Ledger, signed: Signed, amendment: Amendment) -> Amend
     consent_dice = _check_consent(base, seat, amendment) if proposer == seat else amendment.dice
     ledger, cancelled = _cancel_draw(ledger, seat, amendment, proposal)
     ledger = replace(_change(ledger, proposer, proposal, consent_dice), sequence=amendment.sequence)
-    return Amended(replace(ledger, head=signed.hash), proposal, cancelled)
+    asked_at = _asked_at(base, proposal) if cancelled else None
+    return Amended(replace(ledger, head=signed.hash), proposal, cancelled, asked_at)
 
 
 def _check_consent(base: Ledger, seat: Seat, amendment: Amendment) -> DiceCommitment | None:
@@ -137,6 +140,11 @@ def _cancel_draw(
         cup = Cup(ledger.match, number, draw.links(amendment.link))
         cancelled = tuple(Rolled(r.label, r.faces, cup.roll(r.dice, r.faces)) for r in draw.draw.asked)
     return replace(shown, draws=max(ledger.draws, number), open=still_open), cancelled
+
+
+def _asked_at(base: Ledger, proposal: Proposal) -> Standing:
+    turn = Signed(proposal.voided[-1]).message if proposal.voided else None
+    return turn.end if isinstance(turn, Turn) else base.standing
 
 
 def _voided_draw(ledger: Ledger, author: Seat, proposal: Proposal) -> OpenDraw | None:

@@ -3,11 +3,13 @@
 from msgspec.structs import replace
 
 from pbem.protocol.dice import Cup, is_link
-from pbem.protocol.envelope import check_reader
+from pbem.protocol.envelope import check_reader, unknown_format
 from pbem.protocol.faults import ASK_AGAIN, BadFile, Foul
+from pbem.protocol.formats import check_format
 from pbem.protocol.ledger import Ledger, Links, OpenDraw
 from pbem.protocol.messages import (
     DICE_SCHEME,
+    FORMAT,
     MOST_ROLLS,
     Acceptance,
     Amendment,
@@ -37,6 +39,9 @@ def read_invitation(signed: Signed) -> Invitation:
             "Upgrade pbem.",
             reason="unknown-format",
         )
+    if not 1 <= invitation.terms.format <= FORMAT:
+        raise unknown_format(invitation.terms.format)
+    check_format(invitation, invitation.terms.format)
     return invitation
 
 
@@ -45,6 +50,7 @@ def read_acceptance(invitation: Signed, signed: Signed) -> Acceptance:
     if signed.match != invitation.hash or not isinstance(acceptance, Acceptance):
         raise BadFile("This is no acceptance of that invitation.", ASK_AGAIN, reason="other-match")
     _check_player(signed, acceptance.player)
+    check_format(acceptance, read_invitation(invitation).terms.format)
     if signed.author == invitation.author:
         raise BadFile(
             "The invitation was accepted with the identity that wrote it.",
@@ -71,10 +77,12 @@ def open_ledger(invited: Signed, accepted: Signed) -> Ledger:
         head=match,
         standing=invitation.start,
         sealed=({}, {}),
+        format=invitation.terms.format,
     )
 
 
 def author_of(ledger: Ledger, signed: Signed) -> Seat:
+    """Who wrote a message, which must be one of this match."""
     if signed.match != ledger.match:
         raise BadFile(
             "The file belongs to another match.", "Check which file you meant.", reason="other-match"
@@ -86,6 +94,7 @@ def author_of(ledger: Ledger, signed: Signed) -> Seat:
             "Ignore it, and tell your opponent that someone may be using their address.",
             reason="forged",
         )
+    check_format(signed.message, ledger.format)
     return seat
 
 

@@ -1,7 +1,7 @@
 """The file around a signed message: readable for an invitation, and otherwise encrypted to both players."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives import hpke
@@ -11,28 +11,35 @@ from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from pbem.protocol.armour import armour, unarmour
 from pbem.protocol.faults import ASK_AGAIN, BadFile
 from pbem.protocol.keys import Secret
-from pbem.protocol.messages import Keys
+from pbem.protocol.messages import FORMAT, Keys
 from pbem.protocol.signed import NO_MATCH, Signed
 
-FORMAT = 1
+MOST_MESSAGES = 2000
 
 _MAGIC = b"pbem"
-_READABLE = _MAGIC + bytes((FORMAT, 0))
-_ENCRYPTED = _MAGIC + bytes((FORMAT, 1))
+_READABLE = {1: _MAGIC + bytes((1, 0)), 2: _MAGIC + bytes((2, 2))}
+_ENCRYPTED = _MAGIC + bytes((1, 1))
+_BUNDLE = _MAGIC + bytes((2, 3))
+_LENGTH = 4
 _SUITE = hpke.Suite(hpke.KEM.X25519, hpke.KDF.HKDF_SHA256, hpke.AEAD.CHACHA20_POLY1305)
 _INFO = b"pbem v1 content key"
 _WRAPPED = 80
-_NONCE = bytes(12)  # Each content key encrypts one message.
+_NONCE = bytes(12)  # Each content key encrypts one file.
 
 
-def readable_file(signed: Signed) -> str:
-    return armour(_READABLE + signed.data)
+def readable_file(signed: Signed, format: int = 1) -> str:
+    return armour(_READABLE[format] + signed.data)
 
 
 def encrypted_file(signed: Signed, readers: tuple[Keys, Keys]) -> str:
-    key = os.urandom(32)
-    head = _ENCRYPTED + b"".join(_wrap(key, reader) for reader in readers)
-    return armour(head + ChaCha20Poly1305(key).encrypt(_NONCE, signed.data, head))
+    """A file of format 1, which holds one message."""
+    return _encrypt(_ENCRYPTED, signed.data, readers)
+
+
+def bundle_file(messages: Sequence[Signed], readers: tuple[Keys, Keys]) -> str:
+    """A file of format 2, which holds one author's messages in order."""
+    parts = (len(signed.data).to_bytes(_LENGTH) + signed.data for signed in messages)
+    return _encrypt(_BUNDLE, b"".join(parts), readers)
 
 
 def check_reader(keys: Keys) -> None:
@@ -40,23 +47,54 @@ def check_reader(keys: Keys) -> None:
     _wrap(bytes(32), keys)
 
 
-def open_file(text: str, secret: Callable[[], Secret]) -> Signed:
-    """The message in a file, with its signature checked. An invitation needs no secret."""
+def open_file(text: str, secret: Callable[[], Secret]) -> list[Signed]:
+    """The messages in a file, with their signatures checked. An invitation needs no secret."""
     data = unarmour(text)
-    kind = data[: len(_READABLE)]
+    kind = data[: len(_ENCRYPTED)]
     if kind == _ENCRYPTED:
-        return Signed.read(_decrypt(data, secret()))
-    if kind != _READABLE:
-        version = data[4] if data.startswith(_MAGIC) and len(data) > 4 else "unknown"
-        raise BadFile(
-            f"The file is in format {version}, and this pbem reads the two kinds of file of format {FORMAT}.",
-            "Upgrade pbem.",
-            reason="unknown-format",
-        )
+        return [Signed.read(_decrypt(data, secret()))]
+    if kind == _BUNDLE:
+        return _unbundle(_decrypt(data, secret()))
+    if kind not in _READABLE.values():
+        raise unknown_format(data[4] if data.startswith(_MAGIC) and len(data) > 4 else "unknown")
     signed = Signed.read(data[len(kind) :])
     if signed.match != NO_MATCH:
         raise BadFile("The file is not encrypted, and is no invitation.", ASK_AGAIN, reason="malformed")
-    return signed
+    return [signed]
+
+
+def unknown_format(format: int | str) -> BadFile:
+    return BadFile(
+        f"The file is in format {format}, and is of no kind that this pbem reads in formats 1 to {FORMAT}.",
+        "Upgrade pbem.",
+        reason="unknown-format",
+    )
+
+
+def _encrypt(kind: bytes, plain: bytes, readers: tuple[Keys, Keys]) -> str:
+    key = os.urandom(32)
+    head = kind + b"".join(_wrap(key, reader) for reader in readers)
+    return armour(head + ChaCha20Poly1305(key).encrypt(_NONCE, plain, head))
+
+
+def _unbundle(plain: bytes) -> list[Signed]:
+    messages: list[Signed] = []
+    end = 0
+    while end < len(plain):
+        if len(messages) == MOST_MESSAGES:
+            raise BadFile(
+                f"The file holds more than {MOST_MESSAGES:,} messages.", ASK_AGAIN, reason="too-large"
+            )
+        start = end + _LENGTH
+        end = start + int.from_bytes(plain[end:start])
+        if end > len(plain):
+            raise BadFile("The file ends in the middle of a message.", ASK_AGAIN, reason="malformed")
+        messages.append(Signed.read(plain[start:end]))
+    if len({(signed.match, signed.author) for signed in messages}) != 1:
+        raise BadFile(
+            "The file does not hold one player's messages of one match.", ASK_AGAIN, reason="malformed"
+        )
+    return messages
 
 
 def _wrap(key: bytes, reader: Keys) -> bytes:

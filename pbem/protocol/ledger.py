@@ -51,6 +51,7 @@ class Ledger(Part, frozen=True):
     draws: int = 0
     """How many draws have been opened or spent. It never goes down."""
     open: OpenDraw | None = None
+    format: int = 1
 
     def seat_of(self, author: bytes) -> Seat | None:
         return 0 if author == self.keys[0].signing else 1 if author == self.keys[1].signing else None

@@ -5,6 +5,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Raw, Struct
 
+FORMAT = 2
+"""That of new matches. A match keeps the format that it began in."""
+
 DICE_SCHEME = "two-party-v1"
 MOST_STEPS = 20_000
 MOST_ROLLS = 20_000
@@ -16,6 +19,8 @@ Hash = Annotated[bytes, Meta(min_length=32, max_length=32)]
 Word = Annotated[str, Meta(max_length=254)]
 Text = Annotated[str, Meta(max_length=4000)]
 Count = Annotated[int, Meta(ge=0, lt=2**31)]
+Time = Annotated[int, Meta(ge=0, lt=2**37)]
+"""Seconds since 1970 began, in UTC."""
 
 
 def other(seat: Seat) -> Seat:
@@ -58,6 +63,7 @@ class Player(Part, frozen=True):
 class Result(Part, frozen=True):
     winner: Seat | None
     reason: Text
+    """The rules' key for the ending; in format 1, a sentence."""
 
 
 class Standing(Part, frozen=True):
@@ -77,12 +83,14 @@ class Terms(Part, frozen=True):
     options: dict[Word, Word]
     revision: Count
     dice: Word
+    format: Count = 1
 
 
 class Asked(Part, frozen=True):
     """A roll that is needed."""
 
     label: Text
+    """The rules' key for the roll; in format 1, a sentence."""
     dice: Annotated[int, Meta(ge=1, le=1000)]
     faces: Annotated[int, Meta(ge=1, le=1_000_000)]
 
@@ -126,6 +134,8 @@ Sealed = tuple[dict[str, Hash], dict[str, Hash]]
 class Body(Part, frozen=True, kw_only=True, tag_field="type", tag=str.lower):
     comment: Text = ""
     """A word to the opponent."""
+    time: Time = 0
+    """By its author's clock, which nothing checks. Format 1 has none."""
 
 
 class Invitation(Body, frozen=True):

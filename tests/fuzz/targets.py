@@ -62,7 +62,7 @@ def armoured_text(data):
 @target(lambda: [unarmour(file.decode()) for file in good_files()])
 def envelope(data):
     with suppress(PbemError):
-        assert open_file(armour(data), lambda: SECRETS[0]).message
+        assert open_file(armour(data), lambda: SECRETS[0])[0].message
 
 
 @cache

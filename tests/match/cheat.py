@@ -1,14 +1,16 @@
 """A cheating client. It holds a player's real keys, and signs whatever it likes."""
 
 from pbem.match.cheats import honest_turn
+from pbem.match.filing import file_of
 from pbem.match.receiving import receive
-from pbem.protocol.envelope import encrypted_file
+from pbem.protocol.formats import stamped
 from pbem.protocol.signed import Signed
 
 
 def forge(match, message, secret=None):
+    message = message if message.time else stamped(message, match.ledger.format)
     signed = Signed.write(secret or match.home.secret, match.header.match, message)
-    return encrypted_file(signed, match.ledger.keys)
+    return file_of(signed, match.ledger)
 
 
 def caught(victim, file, *, keep=False):

@@ -3,6 +3,8 @@ import json
 import pytest
 from msgspec.structs import replace
 
+from pbem.engine.editions import Erratum
+from pbem.engine.game import Game
 from pbem.match import cheats
 from pbem.protocol.messages import Amendment, Proposal, Step
 from pbem.protocol.signed import Signed
@@ -171,7 +173,7 @@ def test_a_turn_that_one_pbem_refuses_is_voided_and_played_again(players, monkey
 def test_an_amendment_needs_both_signatures(players):
     blue, red = (player.match for player in players)
     ledger = blue.ledger
-    proposal = Signed.write(blue.home.secret, ledger.match, Proposal(0, ledger.head, "draw"))
+    proposal = Signed.write(blue.home.secret, ledger.match, Proposal(0, ledger.head, "draw", time=1))
     alone = Amendment(1, ledger.head, proposal.data)
     assert caught(red, forge(blue, alone)).reason == "unagreed"
     assert caught(red, forge(blue, replace(alone, agreement=proposal.data))).reason == "unagreed"
@@ -189,24 +191,26 @@ def test_a_refusal_shows_no_link(players):
     assert "link" not in refusal.__struct_fields__
 
 
-def test_newer_rules_cannot_judge_an_old_match_until_both_agree(players, monkeypatch):
+def test_newer_rules_judge_an_old_match_by_its_own_until_both_agree(players, monkeypatch):
     blue, red = players
-    turn(blue, red, "move 7 to 0204", "end")
-    turn(red, blue, "end")
-    blue.play("end")
+    blue.play("move 7 to 0204", "end")
     files = blue.post()
-    monkeypatch.setattr(GAME, "revision", GAME.revision + 1)
-    error = red.refused("receive", *files)
-    assert error["reason"] == "cannot-judge"
-    assert red.status["sequence"] == 2
-    assert red.status["outbox"] == 0
-    assert [t["verdict"] for t in red.json("audit")["turns"]][1] == "agreed, not re-checked"
-
-    red.json("refuse", "I have newer rules")
-    red.send_to(blue)
-    blue.json("propose", "void")
-    settle(blue, red)
-    red.json("propose", "rules")
+    monkeypatch.setattr(GAME, "revision", 2)
+    monkeypatch.setattr(GAME, "errata", (Erratum("fords", "7.2", 2, "A ford costs one point."),))
+    red.json("receive", *files)
+    assert red.match.game().edition.revision == 1
+    assert "7.2: A ford costs one point." in red.json("propose", "rules")["details"]
     settle(red, blue)
-    turn(blue, red, "end")
-    assert blue.json("audit")["turns"][-1]["verdict"] == "checked"
+    assert [player.match.game().edition.revision for player in players] == [2, 2]
+    turn(red, blue, "end")
+    assert [t["verdict"] for t in blue.json("audit")["turns"]] == ["checked", "declared", "agreed", "checked"]
+
+
+def test_newer_rules_cannot_take_over_where_they_would_ask_for_other_dice(players, monkeypatch):
+    blue, red = players
+    turn(blue, red, "roll d6: attack", "end")
+    monkeypatch.setattr(GAME, "revision", 2)
+    monkeypatch.setattr(GAME, "signed_label", lambda game, roll: f"{roll.label} {game.edition.revision}")
+    assert "cannot take over" in red.refused("propose", "rules")["message"]
+    monkeypatch.setattr(GAME, "signed_label", Game.signed_label)
+    red.json("propose", "rules")

@@ -231,7 +231,7 @@ def test_g4_signing_twice_is_kept_as_proof_for_anyone(starter):
 def test_g4_accepting_twice(starter):
     victim, cheat = starter.matches
     player = cheat.signed(cheat.journal.shelf("chain")[0].hash).message.player
-    luckier = Acceptance(replace(player, dice=commit(cheat.home.secret)))
+    luckier = Acceptance(replace(player, dice=commit(cheat.home.secret)), time=1)
     signed = Signed.write(cheat.home.secret, cheat.header.invitation, luckier)
     assert caught(victim, encrypted_file(signed, cheat.ledger.keys), keep=True).reason == "double-signed"
     assert audit(record_of(victim)).doubles == [(1, 0)]
@@ -250,7 +250,7 @@ def test_the_first_acceptance_spends_the_invitation(starter, tmp_path):
 def test_g5_a_sealed_value_is_nowhere_that_the_opponent_can_read(starter):
     blue, red = starter.matches
     file = send(blue, red, "seal plan: attack through the marsh", "end")
-    assert b"marsh" not in msgspec.json.encode(open_file(file, lambda: red.home.secret).message)
+    assert b"marsh" not in msgspec.json.encode(open_file(file, lambda: red.home.secret)[0].message)
     assert not any(b"marsh" in path.read_bytes() for path in red.home.folder.rglob("*") if path.is_file())
     send(red, blue, "end")
     send(blue, red, "reveal plan", "end")
@@ -281,7 +281,7 @@ def test_g6_a_record_with_a_cheat_in_it_fails_for_anyone(running):
     cheat, victim, turn = play_until(running, lambda turn: turn.answer and turn.answer.rolled[0].faces > 1)
     record = record_of(victim)
     assert audit(record).passed
-    lie = open_file(cheats.false_die(cheat, turn)[1], lambda: cheat.home.secret)
+    lie = open_file(cheats.false_die(cheat, turn)[1], lambda: cheat.home.secret)[0]
     assert audit(replace(record, chain=(*record.chain, lie.data))).failure.reason == "false-dice"
     assert audit(replace(record, chain=record.chain[:1] + record.chain[2:])).failure.reason == "broken-chain"
     altered = (*record.chain[:-1], record.chain[-1][:-1] + bytes([record.chain[-1][-1] ^ 1]))

@@ -75,7 +75,7 @@ def test_a_rebuilt_match_follows_the_acceptance_that_was_answered(players, tmp_p
     turn(blue, red, "roll d6: attack", "end")
     cheat = red.match
     player = cheat.signed(cheat.journal.shelf("chain")[0].hash).message.player
-    second = Acceptance(replace(player, dice=commit(cheat.home.secret)))
+    second = Acceptance(replace(player, dice=commit(cheat.home.secret)), time=1)
     signed = Signed.write(cheat.home.secret, cheat.header.invitation, second)
     (tmp_path / "second.pbem").write_text(encrypted_file(signed, cheat.ledger.keys))
     again = restored(blue, tmp_path)
@@ -250,11 +250,11 @@ def test_the_twin_of_a_voided_turn_is_proof(players):
 def test_a_turn_that_trips_the_rules_does_not_pass_the_audit(players, monkeypatch):
     cheat = players[0].match
     ledger = cheat.ledger
-    won = Turn(1, ledger.head, Standing("{}", None, Result(0, "I win.")), steps=(Step("end"),))
+    won = Turn(1, ledger.head, Standing("{}", None, Result(0, "I win.")), steps=(Step("end"),), time=1)
     record = record_of(cheat)
     record = replace(record, chain=(*record.chain, Signed.write(cheat.home.secret, ledger.match, won).data))
     monkeypatch.setattr(GAME, "obey", lambda *_: 1 // 0)
-    assert not audit(record).passed
+    assert audit(record).failure.reason == "cannot-judge"
 
 
 def test_only_an_acceptance_counts_as_a_second_one(players):

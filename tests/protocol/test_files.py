@@ -20,7 +20,7 @@ FILE = encrypted_file(SIGNED, (WRITER.keys, READER.keys))
 
 def reason(text, secret=READER):
     with pytest.raises(BadFile) as refusal:
-        open_file(text, lambda: secret).message  # noqa: B018
+        open_file(text, lambda: secret)[0].message  # noqa: B018
     assert refusal.value.hint
     return refusal.value.reason
 
@@ -31,7 +31,7 @@ def signed_body(body):
 
 @pytest.mark.parametrize("secret", [WRITER, READER])
 def test_both_players_can_read_a_file(secret):
-    assert open_file(FILE, lambda: secret) == SIGNED
+    assert open_file(FILE, lambda: secret) == [SIGNED]
 
 
 def test_nobody_else_can():

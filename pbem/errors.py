@@ -1,4 +1,8 @@
-"""The errors that a player can meet. Each names its cause and, in `hint`, the next step."""
+"""The errors that a player can meet. Each names its cause and, in `next_step`, what to do about it."""
+
+from collections.abc import Callable
+
+from pbem.next_steps import Hint, NextStep
 
 
 class PbemError(Exception):
@@ -8,14 +12,27 @@ class PbemError(Exception):
     reason = "refused"
     """A stable word for the kind of failure, for programs and tests."""
 
-    def __init__(self, message: str, hint: str = "", *, reason: str = "") -> None:
+    def __init__(self, message: str, hint: Hint = "", *, reason: str = "") -> None:
         super().__init__(message)
         self.message = message
-        self.hint = hint
+        self.next_step = NextStep.of(hint)
         self.details: dict[str, object] = {}
         """More for `--json` to say, such as each fault of a file."""
         if reason:
             self.reason = reason
+
+    @property
+    def hint(self) -> str:
+        """The next step in plain words."""
+        return str(self.next_step)
+
+    @hint.setter
+    def hint(self, words: str) -> None:
+        self.next_step = NextStep.of(words)
+
+    def describe(self, word: Callable[[NextStep], str]) -> str:
+        """The message, with any next steps inside it worded by a front end."""
+        return self.message
 
 
 class WrongUsage(PbemError):

@@ -6,7 +6,7 @@ import pytest
 
 from tests.needs import ROOT
 
-BASE = ("pbem.errors", "pbem.files", "pbem.resources")
+BASE = ("pbem.errors", "pbem.next_steps", "pbem.instructions", "pbem.files", "pbem.resources")
 MAY_IMPORT = {
     "pbem.cli": ("pbem", "exporters"),
     "pbem.match": (*BASE, "pbem.protocol", "pbem.rules", "pbem.engine"),
@@ -19,7 +19,7 @@ MAY_IMPORT = {
         if folder.name not in ("unchecked", "__pycache__")
     },
     "pbem.engine": BASE,
-    "pbem.protocol": ("pbem.errors",),
+    "pbem.protocol": ("pbem.errors", "pbem.next_steps"),
     "exporters": (),
 }
 NOT_DETERMINISTIC = {"random", "secrets", "time", "datetime", "locale", "uuid", "os"}

@@ -5,6 +5,7 @@ from typing import Literal
 
 import click
 
+from pbem.cli.commands import spell
 from pbem.cli.completion import PATH
 from pbem.cli.homes import can_ask, open_home
 from pbem.cli.output import emit, json_option, say, say_next
@@ -74,7 +75,7 @@ def _setup(
     if account.provider and not account.uses_token:
         if account.provider.oauth_only:
             raise PbemError(f"{account.provider.name} needs OAuth.", account.provider.advice, reason="login")
-        say(account.provider.advice)
+        say(spell(account.provider.advice))
     if account.secret == "keyring":
         secret.store_password(account, _ask_password())
     save_account(home.folder, account)

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from pbem.cli.commands import spell
 from pbem.cli.output import emit, error_json, match_option, warn
 from pbem.errors import PbemError, TryAgain
 
@@ -114,9 +115,9 @@ def _explain(error: OSError) -> PbemError:
 
 def _fail(context: click.Context, error: PbemError) -> None:
     emit({"error": error_json(error)})
-    warn(f"Error: {error.message}")
+    warn(f"Error: {error.describe(spell)}")
     if error.hint:
-        warn(f"Next: {error.hint}")
+        warn(f"Next: {spell(error.next_step)}")
     context.exit(error.exit_code)
 
 

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import click
 
+from pbem.cli.commands import spell
 from pbem.cli.completion import complete_match
 from pbem.errors import PbemError
 
@@ -81,7 +82,7 @@ def say_table(rows: Iterable[Sequence[str]], indent: str = "") -> None:
 def emit(report: object) -> None:
     """Print the command's one JSON document, if JSON was asked for."""
     if wants_json():
-        click.echo(json.dumps(report, indent=2))
+        click.echo(json.dumps(report, indent=2, default=spell))
 
 
 @contextmanager
@@ -125,4 +126,9 @@ def comment_option(command: F) -> F:
 
 
 def error_json(error: PbemError) -> dict[str, object]:
-    return {"reason": error.reason, "message": error.message, "next": error.hint, **error.details}
+    return {
+        "reason": error.reason,
+        "message": error.describe(spell),
+        "next": spell(error.next_step),
+        **error.details,
+    }

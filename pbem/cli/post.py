@@ -41,7 +41,7 @@ def mail(match: Match, files: Sequence[Outgoing], account: "Account") -> list[st
         try:
             send_letter(match.home.folder, account, _letter(match, file, account.address))
         except PbemError as error:
-            error.hint += " The file is signed and kept: `pbem send` tries again."
+            error.next_step += "The file is signed and kept: `pbem send` tries again."
             raise
         match.mark_sent(file)
         say(f"Mailed {_title(file)} to {match.address}.")

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from pbem.cli.commands import spell
 from pbem.cli.games import say_orders
 from pbem.cli.output import say, warn
 from pbem.cli.play import undo
@@ -37,7 +38,7 @@ def run_prompt(match: Match) -> None:
             try:
                 _obey(match, line)
             except PbemError as error:
-                warn(f"{error.message.rstrip('.')}. {error.hint}")
+                warn(f"{error.message.rstrip('.')}. {spell(error.next_step)}")
 
 
 def _obey(match: Match, line: str) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from pbem.cli.commands import spell
 from pbem.cli.output import error_json, say, say_next, warn
 from pbem.cli.telling import events_json, say_events, say_state, status_json
 from pbem.errors import PbemError
@@ -18,7 +19,7 @@ def say_receipt(receipt: Receipt, *, brief: bool = False, kept: bool = True) -> 
     if error := receipt.error:
         warn(error.message if error.reason == "bounce" else f"Refused: {error.message}")
         if error.hint and (kept or error.reason not in ("illegal-order", "false-dice", "false-position")):
-            warn(f"Next: {error.hint}")
+            warn(f"Next: {spell(error.next_step)}")
         return
     say(receipt.summary)
     if brief and not receipt.details:
@@ -33,7 +34,7 @@ def say_receipt(receipt: Receipt, *, brief: bool = False, kept: bool = True) -> 
 
 
 def bounced(bounce: "Bounce") -> Receipt:
-    return Receipt.refusing(PbemError(bounce.message, bounce.hint, reason="bounce"))
+    return Receipt.refusing(PbemError(bounce.message, bounce.next_step, reason="bounce"))
 
 
 def receipts_json(receipts: Sequence[Receipt]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from pbem.cli.commands import spell
 from pbem.cli.homes import open_home
 from pbem.cli.output import (
     emit,
@@ -163,7 +164,7 @@ class _Round:
     def _fail(self, error: PbemError) -> None:
         """One match's trouble does not hold up the others."""
         self.errors.append(error)
-        warn(f"Error: {error.message}\nNext: {error.hint}")
+        warn(f"Error: {error.message}\nNext: {spell(error.next_step)}")
 
 
 @dataclass

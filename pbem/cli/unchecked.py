@@ -22,6 +22,7 @@ from pbem.engine.nodes import Event
 from pbem.engine.pack import Pack
 from pbem.errors import PbemError, WrongUsage
 from pbem.files import decode_text, read_file, write_file
+from pbem.instructions import FOREIGN_CAUTION
 from pbem.match.draft import drafting
 from pbem.match.home import Home
 from pbem.match.match import Match
@@ -30,7 +31,7 @@ from pbem.rules import UNCHECKED
 from pbem.rules.unchecked.game import LOG, SAVE, Unchecked
 from pbem.rules.unchecked.state import module_of
 from pbem.vassal.foreign_files import annotate, at_end, holder_of, without_replay
-from pbem.vassal.foreign_terms import CAUTION, check_copy
+from pbem.vassal.foreign_terms import check_copy
 from pbem.vassal.foreign_terms import module_pack as module_pack
 
 _PASSWORDS = "vassal-passwords"
@@ -161,7 +162,7 @@ def play_foreign_file(match: Match, path: Path) -> dict[str, Any]:
         )
     say("An alias stands in for your VASSAL password.")
     say("`pbem roll` asks for fair dice, and `pbem send` ends your turn.")
-    return {"events": events_json(events), "caution": CAUTION}
+    return {"events": events_json(events), "caution": FOREIGN_CAUTION}
 
 
 def report_foreign_turn(match: Match) -> list[str]:
@@ -172,7 +173,10 @@ def report_foreign_turn(match: Match) -> list[str]:
         start = (
             f"open {game.logs.module.title}, start from {game.scenario.title!r} and join as {_side(match)}"
         )
-        return [f"In VASSAL, {start}. Begin a log, move, end the log, and give it to `pbem play`.", CAUTION]
+        return [
+            f"In VASSAL, {start}. Begin a log, move, end the log, and give it to `pbem play`.",
+            FOREIGN_CAUTION,
+        ]
     waiting = match.result or (match.draft and match.draft.end.holder != match.seat)
     advice = "There is nothing for you to move." if waiting else "Begin a new log before you move."
     lines: list[str] = []
@@ -191,7 +195,7 @@ def report_foreign_turn(match: Match) -> list[str]:
     holder = holder_of(_side(match), told)
     if holder and is_alias(holder):
         lines.append(f"Your side is held under the password {holder}. Set that in VASSAL's preferences.")
-    return [*lines, CAUTION]
+    return [*lines, FOREIGN_CAUTION]
 
 
 def show_foreign(match: Match) -> dict[str, Any]:
@@ -207,9 +211,9 @@ def show_foreign(match: Match) -> dict[str, Any]:
         say_pieces(pieces)
     else:
         say("No log has been played yet, so the pieces are as VASSAL sets them up.")
-    say(f"\n{CAUTION}")
+    say(f"\n{FOREIGN_CAUTION}")
     about = {"turn": position.turn, "phase": position.phase, "facts": position.facts}
-    return about | {"pieces": pieces, "caution": CAUTION}
+    return about | {"pieces": pieces, "caution": FOREIGN_CAUTION}
 
 
 def foreign_position(match: Match) -> bytes:

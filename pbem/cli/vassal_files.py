@@ -56,7 +56,7 @@ def play_vassal_file(match: Match, path: Path) -> VassalPlay:
         else:
             faults[
                 0
-            ].hint += " What was legal is kept: open the position named above, and go on in a new log."
+            ].next_step += "What was legal is kept: open the position named above, and go on in a new log."
     return VassalPlay(reading.applied, notes, faults[0] if faults else None)
 
 

@@ -173,7 +173,7 @@ class Game(ABC, Generic[S]):
             else:
                 signed = self.obey(node.side, verb.name, rest, hand or Hand())
         except Unreadable as error:
-            error.hint = f"{error.hint} The form is: {verb.usage}".strip()
+            error.next_step += f"The form is: {verb.usage}"
             raise
         self.proceed()
         return Applied(signed, tuple(self._events))

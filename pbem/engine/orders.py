@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pbem.engine.grid import Grid, Hex
 from pbem.engine.pack import Unit
 from pbem.errors import PbemError
+from pbem.next_steps import Action, Hint
 
 LONGEST_ORDER = 20_000
 
@@ -35,7 +36,7 @@ class Illegal(BadOrder):
 
     reason = "illegal-order"
 
-    def __init__(self, rule: str, message: str, hint: str = "") -> None:
+    def __init__(self, rule: str, message: str, hint: Hint = "") -> None:
         super().__init__(f"{rule}: {message}" if rule else message, hint)
         self.rule = rule
         self.details = {"rule": rule}
@@ -46,7 +47,7 @@ class Ban(NamedTuple):
 
     rule: str
     why: str
-    fix: str = ""
+    fix: Hint = ""
 
     def error(self, attempt: str = "") -> Illegal:
         return Illegal(self.rule, f"{attempt}: {self.why}" if attempt else self.why, self.fix)
@@ -122,7 +123,7 @@ class Roster:
             candidates = ", ".join(describe(unit) for unit in found[:12]) + (", ..." if found[12:] else "")
             raise Ambiguous(f"{text!r} could be any of: {candidates}", f"Name one, such as {found[0].id}.")
         near = ", ".join(self._units[id].id for id in get_close_matches(fold(text)[:60], self._units))
-        hint = f"Did you mean {near}?" if near else "`pbem show` lists the units."
+        hint = f"Did you mean {near}?" if near else Action.SHOW("See the units.")
         raise Unreadable(f"no unit is called {text!r}" if text else "the order names no unit", hint)
 
     def find_all(self, text: str, side: str | None = None) -> list[Unit]:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from pbem.errors import PbemError, WrongUsage
 from pbem.files import decode_text, read_file, write_file
 from pbem.mail.providers import Provider, provider_at, provider_of
+from pbem.next_steps import Action
 
 _SERVER = re.compile(r"(?:(?P<scheme>[a-z]+)://)?(?P<host>[a-z0-9][a-z0-9.-]*)(?::(?P<port>[0-9]{1,5}))?/?")
 _PORTS = {"imaps": 993, "imap": 143, "smtps": 465, "smtp": 587}
@@ -75,7 +76,7 @@ def load_account(home: Path) -> Account | None:
     except msgspec.DecodeError as error:
         raise PbemError(
             f"The mail settings in {path} cannot be read: {error}.",
-            "Run `pbem mail setup` again.",
+            Action.SET_UP_MAIL("Set the account up again."),
             reason="bad-account",
         ) from error
 
@@ -85,7 +86,9 @@ def require_account(home: Path) -> Account:
     if account is None:
         raise PbemError(
             "No mail account is set up.",
-            "Run `pbem mail setup`, or carry on by hand with `pbem send` and `pbem receive`.",
+            Action.SET_UP_MAIL("Set one up,")
+            + Action.SEND("or send your files by hand")
+            + Action.RECEIVE("and take in your opponent's."),
             reason="no-account",
         )
     return account

@@ -6,6 +6,7 @@ from email.message import Message
 
 from pbem.mail.compose import TAG
 from pbem.mail.mime import header, text_of
+from pbem.next_steps import Action, NextStep
 
 _DAEMON = re.compile(r"(?:^|[<\s\"])(?:mailer-daemon|postmaster)(?:$|[@>\s\"])", re.IGNORECASE)
 _REFUSAL = re.compile(r"\b[45]\d\d[ -]#?[45]\.\d+\.\d+.*")
@@ -32,10 +33,10 @@ class Bounce:
         return f"Bounce: {what} that you sent {fate} {self.recipient or 'its recipient'}.{why}"
 
     @property
-    def hint(self) -> str:
+    def next_step(self) -> NextStep:
         if self.delayed:
-            return "The mail server is still trying. If it gives up, run `pbem resend`."
-        return "Check the address with your opponent, then run `pbem resend`."
+            return "The mail server is still trying." + Action.RESEND("If it gives up, send the file again.")
+        return "Check the address with your opponent," + Action.RESEND("then send the file again.")
 
 
 def is_bounce(message: Message) -> bool:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 
 from pbem.errors import TryAgain
+from pbem.instructions import CHECK_EMAIL
 from pbem.mail.account import Account
 from pbem.mail.compose import Person, new_message, stamp
 from pbem.mail.imap import open_mailbox
@@ -17,9 +18,7 @@ PATIENCE = 60
 def check_account(account: Account) -> Iterator[str]:
     """Say each step once it has worked, and raise at the first that does not."""
     me, code = Person("", account.address), secrets.token_hex(4)
-    message = new_message(
-        me, me, f"Mail check {code}", "You sent this with `pbem mail check`. Delete it at will."
-    )
+    message = new_message(me, me, f"Mail check {code}", CHECK_EMAIL)
     stamp(message)
     with open_mailbox(account) as mailbox:
         manner = "tells of new mail at once" if mailbox.can_idle else "must be asked for new mail"

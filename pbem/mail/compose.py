@@ -10,6 +10,7 @@ from email.utils import formatdate, make_msgid
 
 from pbem.errors import PbemError
 from pbem.files import slug
+from pbem.instructions import INVITATION_EMAIL, TURN_EMAIL
 
 TAG = "[pbem]"
 """Starts every subject, so that a mailbox can be searched and filtered for it."""
@@ -17,33 +18,6 @@ TAG = "[pbem]"
 _POLICY = SMTP.clone(cte_type="7bit")
 _ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
 _ADDRESS = re.compile(rf"{_ATOM}(?:\.{_ATOM})*@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*")
-
-_TURN = """\
-{sender} has sent you the next file in your match of {game}.
-
-Save the attachment and run:
-
-    pbem receive {filename}
-
-If pbem is set up with your mail account, `pbem sync` fetches it for you. Only the two of you can read it.
-"""
-
-_INVITATION = """\
-{sender} invites you to play {game} by email.
-
-The match is played with pbem, a free program for Windows, macOS and Linux. You each run it on your own \
-computer and exchange small files like the one attached. It checks moves against the rules that it knows, \
-and rolls dice that neither of you can foresee or alter. There is no server and nothing to sign up for.
-
-If you do not have pbem yet, ask {sender} for it. Once it is installed, save the attachment and run these \
-commands. The first is needed only once, the second shows the terms, and the third accepts them.
-
-    pbem init --name "Your name" --email {address}
-    pbem receive {filename}
-    pbem receive {filename} --accept
-
-Each command says what to do next. To decline, do nothing.
-"""
 
 
 @dataclass(frozen=True)
@@ -116,7 +90,7 @@ def check_address(text: str) -> str:
 def _write(letter: Letter) -> EmailMessage:
     game, thread = _one_line(letter.game), slug(letter.thread)
     filename = re.sub(r"[^A-Za-z0-9._-]", "-", letter.filename)
-    body = (_INVITATION if letter.invitation else _TURN).format(
+    body = (INVITATION_EMAIL if letter.invitation else TURN_EMAIL).format(
         sender=_one_line(letter.sender.name) or check_address(letter.sender.address),
         game=game,
         filename=filename,

@@ -5,6 +5,7 @@ import ssl
 
 from pbem.errors import PbemError, TryAgain
 from pbem.mail.account import Account, Server
+from pbem.next_steps import Action, Hint
 
 TIMEOUT = 60
 """Seconds of silence after which a server is given up."""
@@ -16,7 +17,7 @@ def tls_context(account: Account) -> ssl.SSLContext:
     except OSError as error:
         raise PbemError(
             f"{account.ca_file} cannot be read as a certificate.",
-            "Give `pbem mail setup --ca-file` a file in PEM form.",
+            Action.SET_CERTIFICATE("Give a file in PEM form."),
             reason="certificate",
         ) from error
 
@@ -38,7 +39,7 @@ def network_error(server: Server, error: Exception) -> PbemError:
             f"The certificate of {server} is not trusted ({error.verify_message.rstrip('.')}), "
             "so your password was not sent.",
             "Check the server's name and your computer's clock, and sign in to the network if it is a public "
-            "one. For a private server, give its certificate to `pbem mail setup --ca-file`.",
+            "one." + Action.SET_CERTIFICATE("For a private server, give its certificate."),
             reason="certificate",
         )
     if isinstance(error, ssl.SSLError) and error.reason == "WRONG_VERSION_NUMBER":
@@ -51,28 +52,31 @@ def network_error(server: Server, error: Exception) -> PbemError:
         problem = f"{server} did not answer in time."
     else:
         problem = f"The connection to {server} was lost ({server_words(error)})."
-    hint = "Check that you are online, then run `pbem sync`. Nothing is lost."
+    hint = "Check that you are online," + Action.SYNC("then try again.") + "Nothing is lost."
     return TryAgain(problem, hint, reason="network")
 
 
 def no_tls(server: Server) -> PbemError:
     return PbemError(
         f"{server} offers no encryption there, so your password was not sent.",
-        "Give `pbem mail setup` the port for TLS: usually 993 for IMAP, and 465 or 587 for SMTP.",
+        Action.SET_UP_MAIL("Give the port for TLS:") + "usually 993 for IMAP, and 465 or 587 for SMTP.",
         reason="no-tls",
     )
 
 
 def busy(server: Server, words: str) -> TryAgain:
-    return TryAgain(f"{server} cannot do that now: {words}", "Run `pbem sync` later.", reason="server-busy")
+    return TryAgain(
+        f"{server} cannot do that now: {words}", Action.SYNC("Try again later."), reason="server-busy"
+    )
 
 
 def login_refused(account: Account, server: Server, words: str, secret: str) -> PbemError:
+    hint: Hint
     if account.uses_token:
         hint = "Check that your token command prints a fresh OAuth access token that allows IMAP and SMTP."
     elif account.provider:
         hint = account.provider.advice
     else:
-        hint = "Run `pbem mail setup` with the right password. Many providers want an app password."
+        hint = Action.SET_UP_MAIL("Give the right password.") + "Many providers want an app password."
     said = words.replace(secret, "...")
     return PbemError(f"{server} refused the login of {account.user}: {said}", hint, reason="login")

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from pbem.next_steps import Action, Hint
+
 
 @dataclass(frozen=True)
 class Provider:
@@ -9,17 +11,17 @@ class Provider:
     domains: tuple[str, ...]
     imap: str
     smtp: str
-    advice: str
+    advice: Hint
     """What to do before the first login, and when one is refused."""
     oauth_only: bool = False
     keeps_sent: bool = False
     """It puts what is sent through it in the Sent folder by itself."""
 
 
-def _app_password(name: str, where: str) -> str:
+def _app_password(name: str, where: str) -> Hint:
     return (
-        f"{name} does not take your usual password from other programs. Make an app password {where}, "
-        "and give that to `pbem mail setup`."
+        f"{name} does not take your usual password from other programs. Make an app password {where},"
+        + Action.SET_UP_MAIL("and give that.")
     )
 
 
@@ -32,8 +34,9 @@ def _under(names: str, endings: str) -> tuple[str, ...]:
 
 
 _OUTLOOK_ADVICE = (
-    "Outlook takes no password from other programs, only an OAuth token. Give `pbem mail setup "
-    "--token-command` a program that prints one, or do without an account: `pbem send` writes a draft email."
+    "Outlook takes no password from other programs, only an OAuth token."
+    + Action.SET_TOKEN_COMMAND("Name a program that prints one,")
+    + Action.SEND("or do without an account, and get a draft email.")
 )
 
 PROVIDERS = (
@@ -122,8 +125,8 @@ PROVIDERS = (
         ("proton.me", "protonmail.com", "pm.me"),
         "imap://127.0.0.1:1143",
         "smtp://127.0.0.1:1025",
-        "Proton Mail is reached through its Bridge program, which must be running. "
-        "Give Bridge's exported certificate (--ca-file) and its password to `pbem mail setup`.",
+        "Proton Mail is reached through its Bridge program, which must be running."
+        + Action.SET_CERTIFICATE("Give Bridge's exported certificate and its password."),
         keeps_sent=True,
     ),
 )

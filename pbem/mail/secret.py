@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from pbem.errors import PbemError, TryAgain
 from pbem.files import decode_text
 from pbem.mail.account import Account
+from pbem.next_steps import Action, Hint
 
 if TYPE_CHECKING:
     from keyring.backend import KeyringBackend
@@ -16,18 +17,24 @@ if TYPE_CHECKING:
 VARIABLE = "PBEM_MAIL_PASSWORD"
 
 _SERVICE = "pbem"
+_WITHOUT_KEYRING = Action.SET_PASSWORD_COMMAND(
+    "Name a command that prints the password,"
+) + Action.SET_PASSWORD_VARIABLE(f"or have it taken from {VARIABLE}.")
 _PATIENCE = 120
 """Seconds allowed to a command, which may have to ask for a passphrase."""
 
 
 def fetch_secret(account: Account) -> str:
+    hint: Hint
     if account.secret == "environment":
         secret = os.environ.get(VARIABLE)
-        problem, hint = f"{VARIABLE} is not set.", "Set it to your mail password, or run `pbem mail setup`."
+        problem = f"{VARIABLE} is not set."
+        hint = "Set it to your mail password," + Action.SET_UP_MAIL("or set the account up again.")
     elif account.secret == "keyring":
         with _keyring() as keyring:
             secret = keyring.get_password(_SERVICE, account.address)
-        problem, hint = f"The keyring has no password for {account.address}.", "Run `pbem mail setup`."
+        problem = f"The keyring has no password for {account.address}."
+        hint = Action.SET_UP_MAIL("Set the account up again.")
     else:
         secret = _run(account.command)
         problem, hint = f"Your {account.secret} printed nothing.", "Run it yourself to see why."
@@ -59,7 +66,6 @@ def forget_password(account: Account) -> None:
 def _keyring() -> Iterator["KeyringBackend"]:
     import keyring
 
-    hint = f"Unlock it, or run `pbem mail setup` with --password-command or --password-env ({VARIABLE})."
     try:
         chosen = keyring.get_keyring()
         # Backends below priority 1 are the ones that keep nothing, or keep it in the clear.
@@ -68,17 +74,18 @@ def _keyring() -> Iterator["KeyringBackend"]:
             yield backend
             return
     except Exception as error:  # Each system's keyring has errors of its own.
+        hint = "Unlock it, or do without it." + _WITHOUT_KEYRING
         raise TryAgain(f"The system keyring cannot be used: {error}", hint, reason="keyring") from error
     raise PbemError(
         "This computer has no keyring to keep a password in.",
-        f"Run `pbem mail setup` with --password-command, or with --password-env and {VARIABLE} set.",
+        _WITHOUT_KEYRING,
         reason="keyring",
     )
 
 
 def _run(command: str) -> str:
     """The first line that the player's own command prints. Its output appears in no message."""
-    hint = "Run it yourself to see why, or change it with `pbem mail setup`."
+    hint = "Run it yourself to see why," + Action.SET_UP_MAIL("or change it.")
     try:
         done = subprocess.run(
             command, shell=True, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, timeout=_PATIENCE

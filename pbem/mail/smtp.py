@@ -19,6 +19,7 @@ from pbem.mail.connection import (
     xoauth2,
 )
 from pbem.mail.secret import fetch_secret
+from pbem.next_steps import Action
 
 _OUR_NAME = "[127.0.0.1]"
 """Said in place of the computer's name, which would be shown to the recipient and can be slow to look up."""
@@ -82,7 +83,7 @@ def _refusal(account: Account, what: str, code: int, reply: bytes | str) -> Pbem
         return busy(account.smtp, words)
     return PbemError(
         f"{account.smtp} refused {what}: {words}",
-        "Check the address. `pbem send --out FOLDER` writes the file for you to send another way.",
+        "Check the address," + Action.SEND_BY_HAND("or write the file out") + "and send it another way.",
         reason="mail-refused",
     )
 

@@ -1,11 +1,12 @@
 """A file of orders: all are legal and go into the draft, or none does."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from pbem.engine.nodes import Applied
 from pbem.engine.orders import BadOrder
 from pbem.match.draft import Draft
+from pbem.next_steps import NextStep
 
 MOST_FAULTS = 100
 
@@ -19,20 +20,30 @@ NumberedOrder = tuple[int, str]
 
 class BadOrders(BadOrder):
     def __init__(self, faults: Sequence[tuple[NumberedOrder, BadOrder]]) -> None:
-        lines = [
-            f"  line {number}: {text[:100]}\n    {error.message.rstrip('.')}. {error.hint}".rstrip()
-            for (number, text), error in faults
-        ]
-        heading = f"{len(faults)} order{'s are' if faults[1:] else ' is'} at fault, so none was applied."
+        self._faults = faults
         super().__init__(
-            "\n".join((heading, *lines)),
+            self.describe(str),
             "Put the first one right and give the file again: later faults may follow from it.",
             reason=faults[0][1].reason,
         )
         self.details["faults"] = [
-            {"line": number, "order": text, "rule": error.rule, "message": error.message, "next": error.hint}
+            {
+                "line": number,
+                "order": text,
+                "rule": error.rule,
+                "message": error.message,
+                "next": error.next_step,
+            }
             for (number, text), error in faults
         ]
+
+    def describe(self, word: Callable[[NextStep], str]) -> str:
+        subject = "1 order is" if len(self._faults) == 1 else f"{len(self._faults)} orders are"
+        lines = [f"{subject} at fault, so none was applied."]
+        for (number, text), error in self._faults:
+            lines.append(f"  line {number}: {text[:100]}")
+            lines.append(f"    {error.message.rstrip('.')}. {word(error.next_step)}".rstrip())
+        return "\n".join(lines)
 
 
 def read_orders(text: str) -> list[NumberedOrder]:

@@ -51,7 +51,7 @@ def unarmour(text: str) -> bytes:
     if checksum != _checksum(data):
         raise BadFile(
             "The file was damaged or cut short on its way: its checksum does not fit.",
-            f"If you pasted it, copy it again from its BEGIN line to its END line. Otherwise: {ASK_AGAIN}",
+            "If you pasted it, copy it again from its BEGIN line to its END line. Otherwise:" + ASK_AGAIN,
             reason="damaged",
         )
     return data

@@ -8,6 +8,7 @@ from cryptography.hazmat.primitives import hpke
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PublicKey
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 
+from pbem.next_steps import Action
 from pbem.protocol.armour import armour, unarmour
 from pbem.protocol.faults import ASK_AGAIN, BadFile
 from pbem.protocol.keys import Secret
@@ -125,6 +126,7 @@ def _decrypt(data: bytes, secret: Secret) -> bytes:
             ) from error
     raise BadFile(
         "The file is not encrypted to your key: it is for another player, or was altered.",
-        "Check that it was meant for you. On a new computer, run `pbem identity restore` with your backup.",
+        "Check that it was meant for you."
+        + Action.RESTORE_IDENTITY("On a new computer, restore your keys from their backup."),
         reason="not-for-you",
     )

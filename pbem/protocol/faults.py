@@ -1,8 +1,9 @@
 """Why a file is refused. The reasons are part of the specification, and each test vector names one."""
 
 from pbem.errors import PbemError
+from pbem.next_steps import Action
 
-ASK_AGAIN = "Ask your opponent to run `pbem resend`."
+ASK_AGAIN = Action.RESEND("Ask your opponent to send it again.")
 MODIFIED = "No unmodified pbem writes this. Keep the file, and talk to your opponent."
 
 

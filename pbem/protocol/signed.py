@@ -6,6 +6,7 @@ from functools import cached_property
 
 import msgspec
 
+from pbem.next_steps import Action, Hint
 from pbem.protocol.faults import ASK_AGAIN, BadFile
 from pbem.protocol.keys import Secret, is_signed_by
 from pbem.protocol.messages import Message, digest
@@ -27,7 +28,7 @@ class Signed:
         """Sign. An invitation's `match` is `NO_MATCH`, and an acceptance's is the invitation's hash."""
         plain = msgspec.json.encode(message)
         if len(plain) > LARGEST_MESSAGE:
-            raise _too_large("Take some orders back with `pbem undo`, and send the turn in parts.")
+            raise _too_large(Action.UNDO("Take some orders back,") + "and send the turn in parts.")
         return cls.write_bytes(secret, match, zlib.compress(plain, 9))
 
     @classmethod
@@ -77,5 +78,5 @@ class Signed:
             ) from error
 
 
-def _too_large(hint: str) -> BadFile:
+def _too_large(hint: Hint) -> BadFile:
     return BadFile(f"The message is larger than {LARGEST_MESSAGE // 2**20} MB.", hint, reason="too-large")

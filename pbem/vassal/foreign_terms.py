@@ -18,13 +18,10 @@ from pbem.engine.pack import Pack, Scenario, Side
 from pbem.engine.packs import check_pack
 from pbem.errors import PbemError
 from pbem.files import read_file, slug
+from pbem.instructions import FOREIGN_CAUTION
+from pbem.next_steps import Action
 from pbem.rules.unchecked.logs import lying_in
 from pbem.rules.unchecked.state import ModuleTerms, module_of
-
-CAUTION = (
-    "The game's rules are NOT checked. Pieces masked or hidden inside VASSAL are NOT kept secret: "
-    "for that, use `pbem seal`."
-)
 
 _NEW_GAME = Setup("New game", "", "")
 _NOT_SIDES = ("solo", "solitaire", "referee", "moderator")
@@ -48,7 +45,7 @@ def module_pack(path: Path, setup: str | None, side: str) -> Pack:
         slug(terms.name) or "module",
         terms.name,
         _sides(module, side),
-        about=f"Played on the VASSAL module {terms.title}, SHA-256 {terms.sha256}. {CAUTION}",
+        about=f"Played on the VASSAL module {terms.title}, SHA-256 {terms.sha256}. {FOREIGN_CAUTION}",
         scenarios=(scenario,),
         data={"module": msgspec.json.decode(msgspec.json.encode(terms))},
     )
@@ -127,7 +124,8 @@ def _choose_setup(module: Module, asked: str | None) -> Setup:
     problem = f"has several set-ups that fit {asked!r}" if found else f"has no set-up {asked!r}"
     choices = "; ".join(map(_title, (found or setups)[:60]))
     raise PbemError(
-        f"The module {problem if asked else 'has several set-ups'}.", f"Give --setup one of: {choices}."
+        f"The module {problem if asked else 'has several set-ups'}.",
+        Action.CHOOSE_SETUP("Choose one:") + f"{choices}.",
     )
 
 

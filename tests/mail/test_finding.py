@@ -17,6 +17,7 @@ from hypothesis import strategies as st
 from pbem.mail import unwrapping
 from pbem.mail.compose import compose, draft
 from pbem.mail.finding import find_turns, find_turns_in, nothing_found
+from pbem.next_steps import Action
 from tests.mail.letters import letter, numbers, turn_file
 from tests.needs import SHARED, needs_shared
 
@@ -128,7 +129,7 @@ def test_a_bounce_is_not_a_turn():
     (bounce,) = found.bounces
     assert (found.turns, numbers(bounce.turns), bounce.ours) == ([], [1], True)
     assert bounce.message.endswith("reach guest@example.org. The mail server said: 550 5.1.1 No such user")
-    assert "pbem resend" in bounce.hint
+    assert bounce.next_step.actions == [Action.RESEND]
 
 
 def test_a_delay_is_known_by_our_subject_alone():

@@ -21,6 +21,7 @@ from pbem.engine.packs.stars import read_provenance
 from pbem.engine.packs.units import read_units
 from pbem.errors import PbemError
 from pbem.files import slug
+from pbem.next_steps import Action
 from pbem.resources import ASSETS
 
 FORMAT = 1
@@ -80,7 +81,7 @@ def _source(id_or_folder: str | Path) -> Path:
         return path
     raise PbemError(
         f"{id_or_folder} is not a bundled game, a pack's folder or a spreadsheet.",
-        f"{choose(str(id_or_folder), bundled_packs())} For a game of your own, see `pbem pack new --help`.",
+        choose(str(id_or_folder), bundled_packs()) + Action.NEW_PACK("Or start a game of your own."),
         reason="no-such-game",
     )
 
@@ -167,7 +168,7 @@ def _tables(source: Path, faults: Faults, *, is_described: bool) -> dict[str, li
             faults.add(Origin(others[0].name), f"either this or {others[1].name} could be the units", _RENAME)
         named += others[:1]
     if not named and not is_described:
-        hint = "Save your units there as units.xlsx or units.csv, or start with `pbem pack new`."
+        hint = "Save your units there as units.xlsx or units.csv," + Action.NEW_PACK("or start a new pack.")
         raise PbemError(f"{source} has no pack.toml and no spreadsheet.", hint, reason="no-such-game")
     found = read_tables(named, folder, faults)
     tables: dict[str, list[Table]] = {sheet: [] for sheet in _SHEET_NAMES.values()}

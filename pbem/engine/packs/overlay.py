@@ -25,6 +25,8 @@ from pbem.engine.packs.sheets import Row, Table, squash
 from pbem.engine.packs.stars import owners_cell, owners_provenance, unstar
 from pbem.engine.packs.units import COLUMNS, side_id, with_values
 from pbem.errors import PbemError
+from pbem.instructions import COPY_UNIT_ID
+from pbem.next_steps import Action
 
 HELP_TAB = "Read me"
 
@@ -36,7 +38,7 @@ def apply_overlay(pack: Pack, source: Path, faults: Faults) -> Pack:
     paths = [*spreadsheets(source), *chart_files(source)] if source.is_dir() else [source]
     art = child(source, "pack.toml") if source.is_dir() else None
     if not source.exists() or not (paths or art):
-        hint = "`pbem pack new FOLDER --from GAME` writes one to fill in."
+        hint = Action.EXPORT_VALUES("Write one to fill in.")
         raise PbemError(f"There is no spreadsheet of values at {source}.", hint, reason="no-such-file")
     original = pack
     pack = _overlay_art(pack, Settings(art, "pack.toml" if art else source.name, faults))
@@ -122,7 +124,7 @@ def _find_unit(roster: Roster, text: str) -> Unit:
     try:
         return roster.find(text)
     except BadOrder as error:
-        hint = error.hint if "pbem show" not in error.hint else "Copy its id from `pbem pack new --from`."
+        hint = COPY_UNIT_ID if Action.SHOW in error.next_step.actions else error.hint
         raise BadValue(error.message, hint) from None
 
 

@@ -7,6 +7,7 @@ from pbem.engine.packs.compare import UNIT_VALUES, unit_cells, unit_provenance
 from pbem.engine.packs.overlay import HELP_TAB
 from pbem.engine.packs.sheets import write_csv
 from pbem.engine.packs.stars import star
+from pbem.instructions import CHECK_VALUES
 
 Rows = list[Sequence[str]]
 
@@ -15,7 +16,7 @@ _HELP = (
     "Type the value from your copy of the game over it, without the *. Any other value can be changed too.",
     "A blank cell, or a unit or hex that you delete, changes nothing. To make a value blank, write: none",
     "Routes and hexsides: the lines here replace all of their kind, so add and delete lines as you need.",
-    "To see what your values change: pbem pack check GAME --values THIS-FOLDER",
+    CHECK_VALUES,
 )
 
 

@@ -14,6 +14,7 @@ from pbem.engine.nodes import Chance, Decision, Dice, Menu, Node, Option, Rule, 
 from pbem.engine.orders import Illegal, Unreadable, fold
 from pbem.engine.pack import Pack
 from pbem.engine.position import Position
+from pbem.next_steps import Action
 from pbem.rules.unchecked.counters import ELIMINATED, Counters, setup_faults
 from pbem.rules.unchecked.dice import Draw, Throw, parse_draw, parse_request, parse_throw
 from pbem.rules.unchecked.format1 import FORMAT_1
@@ -73,8 +74,8 @@ class Unchecked(Game[UncheckedState]):
         Verb("say", "say TEXT", "Put a remark on the record.", (Menu("Remark", "say {text}"),)),
         Verb("wait", "wait", "Get the dice asked for, and keep the move.", (Menu("Wait for dice", "wait"),)),
         Verb("end", "end", "Get any dice asked for, and pass the move.", (Menu("End turn", "end"),)),
-        Verb(LOG, LOG, "What `pbem play FILE.vlog` signs on an existing module."),
-        Verb(SAVE, SAVE, "What `pbem play FILE.vsav` signs on an existing module."),
+        Verb(LOG, LOG, "What is signed when a VASSAL log is played on an existing module."),
+        Verb(SAVE, SAVE, "What is signed when a saved game is played on an existing module."),
     )
 
     def initial_state(self, seats: list[str]) -> UncheckedState:
@@ -249,7 +250,7 @@ class Unchecked(Game[UncheckedState]):
     def _attach(self, side: str, verb: str, hand: Hand) -> str:
         logs, state = self.logs, self.state
         if not hand.attachment:
-            raise Illegal("logs", "the order carries no VASSAL file", "Give one with `pbem play FILE.vlog`.")
+            raise Illegal("logs", "the order carries no VASSAL file", Action.PLAY_LOG("Give one."))
         agreed = state.pieces
         state.pieces, events = logs.read(hand.attachment, agreed, side, stepped=verb == LOG)
         state.last_log = sha256(hand.attachment).hexdigest()
@@ -262,9 +263,7 @@ class Unchecked(Game[UncheckedState]):
 
     def _handle_counters(self, side: str, verb: str, rest: str) -> str:
         if "module" in self.pack.data:
-            raise Illegal(
-                "logs", "this match's pieces move in VASSAL", "Give its log: `pbem play FILE.vlog`."
-            )
+            raise Illegal("logs", "this match's pieces move in VASSAL", Action.PLAY_LOG("Give its log."))
         counters = self.counters
         order, event = {
             "move": counters.move,

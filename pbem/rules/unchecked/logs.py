@@ -16,6 +16,8 @@ from exporters.vassal.foreign.outline import read_outline
 from exporters.vassal.saves import SavedGame, read_saved_game
 from pbem.engine.nodes import Event
 from pbem.engine.orders import Illegal
+from pbem.instructions import MORE_CHANGES
+from pbem.next_steps import Action
 from pbem.rules.unchecked.state import Lying, ModuleTerms
 
 MOST_PIECES = 20_000
@@ -135,12 +137,13 @@ def _pair(
 
 
 def _broken(found: list[str]) -> Illegal:
-    more = f"; and {len(found) - _MOST_LISTED:,} more" if found[_MOST_LISTED:] else ""
+    more = f"; and {len(found) - _MOST_LISTED:,} more" if len(found) > _MOST_LISTED else ""
     return Illegal(
         "logs",
         f"the log does not begin where the game stands: {'; '.join(found[:_MOST_LISTED])}{more}",
-        "In VASSAL, step to the end of the file that pbem wrote, and begin the log before you move. Or save "
-        "the game as you have it and give `pbem play` the .vsav: your opponent then sees what differs.",
+        "In VASSAL, step to the end of the file that pbem wrote, and begin the log before you move."
+        + Action.PLAY_SAVED_GAME("Or save the game as you have it and play that:")
+        + "your opponent then sees what differs.",
     )
 
 
@@ -157,5 +160,5 @@ def _chat(game: SavedGame, side: str) -> Iterator[Event]:
 def _cut_short(events: list[Event], side: str) -> list[Event]:
     if len(events) <= _MOST_EVENTS:
         return events
-    text = f"There are {len(events) - _MOST_EVENTS:,} more, which `pbem inspect` lists."
+    text = MORE_CHANGES.format(number=len(events) - _MOST_EVENTS)
     return [*events[:_MOST_EVENTS], Event("warning", text, side, declared=True)]

@@ -8,6 +8,7 @@ from exporters.vassal.saves import Step
 from pbem.engine.game import Game
 from pbem.engine.position import Piece, Position
 from pbem.errors import PbemError
+from pbem.next_steps import Action
 from pbem.vassal.identity import module_name
 from pbem.vassal.incoming.screen import Screen, Sight
 from pbem.vassal.menus import BUTTON
@@ -22,7 +23,7 @@ def check_module(found: Metadata, game: Game[Any]) -> None:
     if found.name and found.name != module_name(game.pack):
         raise PbemError(
             f"The file was made with the module {found.name[:80]!r}, and this match is {game.pack.title}.",
-            "Check that it is the file that you meant, and the match (-m).",
+            "Check that it is the file that you meant," + Action.CHOOSE_MATCH("or pick another match."),
             reason="other-module",
         )
 
@@ -51,7 +52,7 @@ def check_start(screen: Screen, game: Game[Any], earlier: Iterable[Position], *,
             if is_log and _is_untouched(screen) and not any(_differences(screen, before)):
                 raise PbemError(
                     f"The log begins before the last {back} of your draft's orders: was it played already?",
-                    f"To play it in their place, run `pbem undo {back}` first.",
+                    Action.UNDO("To play it in their place, first take them back.", back),
                     reason="wrong-position",
                 )
             if not differences:
@@ -73,7 +74,7 @@ def _wrong_start(differences: Sequence[str], is_log: bool) -> PbemError:
     what = "The log does not begin" if is_log else "The saved game was not played from"
     return PbemError(
         "\n  ".join((f"{what} where the match stands.", *lines)),
-        "Open the file that `pbem export position` writes, begin a log, and play from there.",
+        Action.EXPORT_POSITION("Write the position,") + "open it, begin a log, and play from there.",
         reason="wrong-position",
     )
 

@@ -1,0 +1,63 @@
+"""Words for players that leave pbem inside emails, modules and spreadsheets.
+
+No front end is there to word them when they are read, so these alone name commands outside `pbem.cli`.
+"""
+
+TURN_EMAIL = """\
+{sender} has sent you the next file in your match of {game}.
+
+Save the attachment and run:
+
+    pbem receive {filename}
+
+If pbem is set up with your mail account, `pbem sync` fetches it for you. Only the two of you can read it.
+"""
+
+INVITATION_EMAIL = """\
+{sender} invites you to play {game} by email.
+
+The match is played with pbem, a free program for Windows, macOS and Linux. You each run it on your own \
+computer and exchange small files like the one attached. It checks moves against the rules that it knows, \
+and rolls dice that neither of you can foresee or alter. There is no server and nothing to sign up for.
+
+If you do not have pbem yet, ask {sender} for it. Once it is installed, save the attachment and run these \
+commands. The first is needed only once, the second shows the terms, and the third accepts them.
+
+    pbem init --name "Your name" --email {address}
+    pbem receive {filename}
+    pbem receive {filename} --accept
+
+Each command says what to do next. To decline, do nothing.
+"""
+
+CHECK_EMAIL = "You sent this with `pbem mail check`. Delete it at will."
+
+MODULE_HELP = """\
+<h2>A turn by email</h2>
+<ol>
+<li><tt>pbem receive</tt> names a file. Open it with <b>File &gt; Load Game or Log</b>, and press
+<b>Page Down</b> until you have seen the whole of your opponent's turn.</li>
+<li>Choose <b>File &gt; Begin Logfile</b>, play, and choose <b>File &gt; End Logfile</b>.</li>
+<li>Run <tt>pbem play FILE.vlog</tt>, and then <tt>pbem send</tt>.</li>
+</ol>
+<h2>Giving orders</h2>
+<ul>
+<li><b>Drag</b> a counter or a stack to set it up, bring it on, move, retreat or advance. It takes the
+cheapest legal path. To choose one, drop it on the way and drag it on. <b>Undo</b> takes a drop back.</li>
+<li>For an order with a target, first right-click an enemy counter and choose <b>Mark as target</b>, or drag
+the Target marker from <b>Counters</b> to an empty place. Then select your counters and right-click.</li>
+<li>VASSAL checks nothing. <tt>pbem play</tt> does, and keeps all that is legal.</li>
+<li>Dice come from the exchange of files. Those on the toolbar never count.</li>
+<li>Reinforcements and eliminated units are under <b>Off the map</b>.</li>
+</ul>
+"""
+
+FOREIGN_CAUTION = (
+    "The game's rules are NOT checked. Pieces masked or hidden inside VASSAL are NOT kept secret: "
+    "for that, use `pbem seal`."
+)
+
+MORE_CHANGES = "There are {number:,} more, which `pbem inspect` lists."
+
+CHECK_VALUES = "To see what your values change: pbem pack check GAME --values THIS-FOLDER"
+COPY_UNIT_ID = "Copy its id from `pbem pack new --from`."

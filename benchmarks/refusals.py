@@ -4,11 +4,11 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.measuring import measure
-from tests.hostile import HOSTILE
+from tests.hostile import LIMITS
 
 
 def run() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        for name, (command, file, make, _) in HOSTILE.items():
-            Path(folder, file).write_bytes(make())
+        for name, (command, file, limit) in LIMITS.items():
+            Path(folder, file).write_bytes(limit.make(limit.past))
             print(f"{name:24}{measure(*command, Path(folder, file), home=Path(folder), code=1, runs=2)}")

@@ -66,11 +66,12 @@ def damaged(text: str) -> st.SearchStrategy[str]:
 def test_an_entity_never_reads_a_file(tmp_path: Path) -> None:
     (tmp_path / "diary").write_text("private words")
     doctype = f'<!DOCTYPE m [<!ENTITY e SYSTEM "{(tmp_path / "diary").as_uri()}">]>'.encode()
-    module = write_module(tmp_path / "game.vmod", doctype + build_file().replace(b"Blue", b"&e;"))
-    error = Player(tmp_path, "host").refused(
-        "new", "--module", module, "--side", "a", "--to", "a@example.org"
-    )
-    assert "document type" in error["message"]
+    module = write_module(tmp_path / "game.vmod", doctype + build_file().replace(b"Solo", b"&e;"))
+    host = Player(tmp_path, "host")
+    new = ("new", "--module", module, "--setup", "Free", "--side", "blue", "--to", "a@example.org")
+    assert "document type" in host.refused(*new)["message"]
+    write_module(module, build_file())
+    host.run(*new)
 
 
 @many

@@ -9,6 +9,7 @@ import pytest
 
 from exporters.vassal.archive import Metadata
 from exporters.vassal.saves import read_saved_game, write_saved_game
+from pbem.engine.pack import Pack
 from pbem.match.home import Home
 from pbem.match.opening import invite
 from pbem.rules.unchecked import logs
@@ -70,7 +71,8 @@ def test_waiting_for_dice_keeps_the_move(pair: Pair, log: Path) -> None:
     host.run("play", write_log(log, CLASH, drag("Guards", "0101", "0102")))
     host.run("roll", "d10", "barrage", "--wait")
     deliver(host, guest)
-    assert guest.refused("play", log)["reason"] == "illegal-order"
+    reply = write_log(log.with_name("reply.vlog"), log, "-/Rifles")
+    assert guest.refused("play", reply)["reason"] == "illegal-order"
     _, [file] = deliver(guest, host)
     assert re.search(r"Fair dice: Blue rolls d10 for barrage: \d+", text_of(file))
     assert len(read_saved_game(file.read_bytes()).steps) == 1
@@ -78,6 +80,14 @@ def test_waiting_for_dice_keeps_the_move(pair: Pair, log: Path) -> None:
     _, files = deliver(host, guest)
     assert ["-/Tanks" in text_of(file) for file in files] == [False, True]
     assert "Fair dice" in text_of(files[0])
+
+
+def test_dice_that_are_not_waited_for_pass_the_move(pair: Pair, log: Path) -> None:
+    host, guest = pair
+    host.run("play", write_log(log, CLASH, drag("Guards", "0101", "0102")))
+    host.run("roll", "d10", "barrage")
+    deliver(host, guest)
+    guest.run("play", write_log(log.with_name("reply.vlog"), log, "-/Rifles"))
 
 
 def test_a_log_that_begins_elsewhere_is_refused_with_the_pieces(pair: Pair, log: Path) -> None:
@@ -89,18 +99,29 @@ def test_a_log_that_begins_elsewhere_is_refused_with_the_pieces(pair: Pair, log:
     assert "Tanks is missing from 0504" in message
     assert "Spies has appeared at 0101" in message
     assert host.status["draft_orders"] == 0
+    host.run("play", write_log(log, CLASH, "CHAT<host> - go"))
+    assert host.status["draft_orders"] == 1
 
 
-def test_the_receiver_checks_continuity_too(pair: Pair, log: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    host, guest = pair
-    start = game_of(piece("Guards", "0404"), piece("Rifles", "0202"), piece("Tanks", "0504"))
-    with monkeypatch.context() as cheat:
-        cheat.setattr(logs, "differences", lambda *_: [])
-        host.run("play", write_log(log, start, "-/Tanks"))
-        files = host.post()
+def test_the_receiver_checks_continuity_too(
+    tmp_path: Path, module: Path, log: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    def posted_unchecked(guards: str) -> tuple[Player, list[Path]]:
+        host, guest = begin_on(tmp_path / guards, module, "blue", "--setup", "clash")
+        start = game_of(piece("Guards", guards), piece("Rifles", "0202"), piece("Tanks", "0504"))
+        with monkeypatch.context() as cheat:
+            cheat.setattr(logs, "differences", lambda *_: [])
+            host.run("play", write_log(log, start, "-/Tanks"))
+            return guest, host.post()
+
+    guest, files = posted_unchecked("0404")
     for command in ("verify", "receive"):
         assert "Guards is at 0404, not 0101" in guest.refused(command, *files)["message"]
     assert guest.status["sequence"] == 0
+    guest, files = posted_unchecked("0101")
+    for command in ("verify", "receive"):
+        guest.run(command, *files)
+    assert guest.status["sequence"] == 1
 
 
 def test_new_ids_are_no_difference(pair: Pair, log: Path) -> None:
@@ -233,6 +254,7 @@ def test_another_version_of_the_module_is_named(tmp_path: Path, module: Path) ->
 def test_a_log_from_another_version_is_named(pair: Pair, log: Path) -> None:
     error = pair[0].refused("play", write_log(log, CLASH, "-/Tanks", module=Metadata("Tiny", "0.9")))
     assert "Tiny version 0.9, and the match is on Tiny version 1.0" in error["message"]
+    pair[0].run("play", write_log(log, CLASH, "-/Tanks", module=Metadata("Tiny", "1.0")))
 
 
 @pytest.mark.parametrize("old, new", [(b"Tanks", b"Carts"), (b'x0=\\"40', b'x0=\\"99')])
@@ -240,10 +262,15 @@ def test_an_invitation_cannot_misstate_the_module(
     tmp_path: Path, module: Path, old: bytes, new: bytes
 ) -> None:
     host, guest = Player(tmp_path, "host"), Player(tmp_path, "guest")
-    true = module_pack(module, "Clash", "Blue")
-    false = msgspec.json.decode(msgspec.json.encode(true).replace(old, new), type=type(true))
-    invite(Home(host.folder), false, "clash", "blue", guest.email)
-    assert guest.refused("receive", "--accept", "--module", module, *host.post())["reason"] == "bad-terms"
+    true = msgspec.json.encode(module_pack(module, "Clash", "Blue"))
+
+    def invitation(pack: bytes) -> list[Path]:
+        match = invite(Home(host.folder), msgspec.json.decode(pack, type=Pack), "clash", "blue", guest.email)
+        return host.post("-m", match.name)
+
+    accept = ("receive", "--accept", "--module", module)
+    assert guest.refused(*accept, *invitation(true.replace(old, new)))["reason"] == "bad-terms"
+    guest.run(*accept, *invitation(true))
 
 
 def test_a_match_can_start_from_a_saved_game(tmp_path: Path, module: Path, log: Path) -> None:
@@ -264,9 +291,6 @@ def test_a_match_can_start_from_a_saved_game(tmp_path: Path, module: Path, log: 
 def test_a_wrong_side_or_setup_lists_the_choices(
     tmp_path: Path, module: Path, flags: tuple[str], said: str
 ) -> None:
-    assert (
-        said
-        in Player(tmp_path, "host").refused("new", "--module", module, "--to", "a@example.org", *flags)[
-            "next"
-        ]
-    )
+    host, new = Player(tmp_path, "host"), ("new", "--module", module, "--to", "a@example.org")
+    assert said in host.refused(*new, *flags)["next"]
+    host.run(*new, "--side", "blue", "--setup", "Free")

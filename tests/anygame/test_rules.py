@@ -12,7 +12,7 @@ from pbem.engine.orders import BadOrder
 from pbem.engine.packs import load_pack
 from pbem.rules.unchecked import Unchecked
 from pbem.rules.unchecked.dice import parse_draw, parse_throw
-from tests.players import STARTER, Player, begin, in_step
+from tests.players import STARTER, begin, in_step
 
 PACK = load_pack(str(STARTER))
 UNIT = PACK.units[0].id
@@ -49,11 +49,22 @@ def test_dice_expressions(expression: str, dice: list[tuple[int, ...]], outcome:
 
 
 @pytest.mark.parametrize(
-    "text", ["d1: x", "0d6: x", "101d6: x", "7: x", "2d6", "2d6*2: x", "d6+: x", "2d6kh3: x"]
+    ("text", "twin", "said"),
+    [
+        ("d1: x", "d2: x", "number of faces"),
+        ("0d6: x", "1d6: x", "number of dice"),
+        ("101d6: x", "100d6: x", "number of dice"),
+        ("7: x", "d7: x", "no dice in it"),
+        ("2d6", "2d6: x", "what the dice are for"),
+        ("2d6*2: x", "2d6+2: x", "not a dice expression"),
+        ("d6+: x", "d6+1: x", "not a dice expression"),
+        ("2d6kh3: x", "2d6kh2: x", "dice to keep"),
+    ],
 )
-def test_what_is_no_roll(text: str) -> None:
-    with pytest.raises(BadOrder):
+def test_what_is_no_roll(text: str, twin: str, said: str) -> None:
+    with pytest.raises(BadOrder, match=said):
         parse_throw(text)
+    assert parse_throw(twin).order == f"roll {twin}"
 
 
 def test_a_draw_gives_every_order_once() -> None:
@@ -120,6 +131,7 @@ def test_a_match_on_ones_own_pack(tmp_path: Path) -> None:
 
 
 def test_a_checked_game_takes_no_free_roll(tmp_path: Path) -> None:
-    player = Player(tmp_path, "host")
-    player.json("new", "karelia44", "1", "--side", "soviet", "--to", "finnish@example.org")
-    assert "ask for every roll" in player.refused("roll", "d6", "luck")["message"]
+    checked, _ = begin(tmp_path / "checked", "karelia44", "1", "soviet")
+    assert "ask for every roll" in checked.refused("roll", "d6", "luck")["message"]
+    unchecked, _ = begin(tmp_path / "unchecked")
+    unchecked.run("roll", "d6", "luck")

@@ -4,6 +4,7 @@ import io
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
@@ -82,8 +83,14 @@ def test_the_picture_of_a_position_changes_only_where_a_unit_moved() -> None:
     assert (changed[2] - changed[0], changed[3] - changed[1]) == pytest.approx((72, 72 + 90), abs=5)
 
 
-def test_a_game_with_no_map_has_no_picture_of_its_position() -> None:
-    game = rules_system("")(load_pack(ASSETS / "starter" / "units.csv"), "1")
-    game.start()
+def test_a_game_with_no_map_has_no_picture_of_its_position(tmp_path: Path) -> None:
+    def picture() -> bytes:
+        game = rules_system("")(load_pack(tmp_path), "1")
+        game.start()
+        return position_png(game)
+
+    (tmp_path / "units.csv").write_text("name\nA\n")
     with pytest.raises(PbemError, match="no map"):
-        position_png(game)
+        picture()
+    (tmp_path / "pack.toml").write_text('[map]\ncorners = ["0101", "0303"]\n')
+    assert picture().startswith(b"\x89PNG")

@@ -66,8 +66,17 @@ def test_an_address_is_put_as_servers_want_it():
 
 
 @pytest.mark.parametrize(
-    "text", ["", "guest", "a@b@example.org", "a b@example.org", "a@example.org\nBcc: b", "ä@x.fi"]
+    ("text", "twin"),
+    [
+        ("", "a@example.org"),
+        ("guest", "guest@example.org"),
+        ("a@b@example.org", "a.b@example.org"),
+        ("a b@example.org", "a_b@example.org"),
+        ("a@example.org\nBcc: b", "a@example.org"),
+        ("ä@example.org", "a@example.org"),
+    ],
 )
-def test_a_bad_address_is_refused(text):
+def test_a_bad_address_is_refused(text, twin):
     with pytest.raises(PbemError, match="not an email address"):
         check_address(text)
+    assert check_address(twin) == twin

@@ -153,27 +153,51 @@ def nested(wrap, data, times):
     return data
 
 
+def padded(size):
+    return TURN.encode().rjust(size, b"\n")
+
+
+def forwarded(times):
+    return b"Content-Type: message/rfc822\n\n" * times + email(TURN).as_bytes()
+
+
+def in_parts(count):
+    return (
+        b"Content-Type: multipart/mixed; boundary=b\n\n"
+        + b"--b\n\nx\n" * (count - 1)
+        + b"--b\n"
+        + email(TURN).as_bytes()
+    )
+
+
 @pytest.mark.parametrize(
-    ("data", "problem"),
+    ("make", "past", "within", "problem"),
     [
-        (zipped(bytes(2**21)), "unpacks to more than 1 MB"),
-        (zipped(*[zipped(bytes(2**18))] * 5), "unpacks to more than 1 MB"),
-        (gzip.compress(bytes(2**21)), "unpacks to more than 1 MB"),
-        (zipped(*[""] * 1001), "more than 1,000 files"),
-        (nested(zipped, TURN, 30), "nested too deeply"),
-        (b"Content-Type: message/rfc822\n\n" * 5000, "nested too deeply"),
-        (b"Content-Type: multipart/mixed; boundary=b\n\n" + b"--b\n\nx\n" * 600, "too many parts"),
-        (b"x" * (2**20 + 1), "larger than 1 MB"),
-        (zipped(TURN)[:-30], "damaged"),
-        (zipped(TURN, method=zipfile.ZIP_BZIP2), "unpack it first"),
+        (lambda size: zipped(padded(size)), 2**20 + 1, 2**20, "unpacks to more than 1 MB"),
+        (lambda zips: zipped(*[zipped(bytes(2**18))] * zips, TURN), 4, 3, "unpacks to more than 1 MB"),
+        (lambda size: gzip.compress(padded(size)), 2**20 + 1, 2**20, "unpacks to more than 1 MB"),
+        (lambda files: zipped(*[""] * (files - 1), TURN), 1001, 1000, "more than 1,000 files"),
+        (lambda depth: nested(zipped, TURN, depth), 25, 24, "nested too deeply"),
+        (forwarded, 5000, 20, "nested too deeply"),
+        (in_parts, 501, 500, "too many parts"),
+        (padded, 2**20 + 1, 2**20, "larger than 1 MB"),
+        (lambda end: zipped(TURN)[:end], -30, None, "damaged"),
+        (
+            lambda method: zipped(TURN, method=method),
+            zipfile.ZIP_BZIP2,
+            zipfile.ZIP_STORED,
+            "unpack it first",
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_limits_are_kept_and_named(data, problem, monkeypatch):
+def test_limits_are_kept_and_named(make, past, within, problem, monkeypatch):
     monkeypatch.setattr(unwrapping, "LARGEST", 2**20)
-    found = find_turns(data, "x.eml")
+    found = find_turns(make(past), "x.eml")
     assert not found.turns
     assert problem in nothing_found(found, "x.eml").message
+    found = find_turns(make(within), "x.eml")
+    assert (numbers(found.turns), found.skipped) == ([1], [])
 
 
 def test_one_huge_message_does_not_hide_the_rest_of_an_mbox(monkeypatch):

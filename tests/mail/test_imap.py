@@ -147,6 +147,7 @@ def test_a_check_notices_mail_that_never_arrives(provider, account, monkeypatch)
     provider.smtp.faults.append("lose")
     with pytest.raises(TryAgain, match="has not arrived"):
         list(check_account(account))
+    assert list(check_account(account))[-1] == "It arrived in INBOX."
 
 
 @pytest.mark.parametrize("starttls", [False, True])
@@ -154,8 +155,10 @@ def test_an_untrusted_certificate_is_refused(provider, account, home, starttls):
     server = Server(HOST, provider.imap_port, True) if starttls else account.imap
     with pytest.raises(PbemError, match=r"is not trusted .*password was not sent"):
         fetch(home, replace(account, imap=server, ca_file=""))
+    assert fetch(home, replace(account, imap=server)) == []
 
 
 def test_tls_on_the_wrong_port_is_explained(provider, account, home):
     with pytest.raises(PbemError, match="offers no encryption there"):
         fetch(home, replace(account, imap=Server(HOST, provider.imap_port, False)))
+    assert fetch(home, replace(account, imap=Server(HOST, provider.imap_port, True))) == []

@@ -43,6 +43,12 @@ def failure(account, **changes):
     return caught.value
 
 
+def assert_delivers(smtp, account):
+    """A letter goes through, and is the first that has."""
+    send_message(account, compose(letter()))
+    assert smtp.arrived() == [[1]]
+
+
 @pytest.mark.filterwarnings("ignore:Requiring AUTH")
 @pytest.mark.parametrize(
     ("options", "mechanism"),
@@ -71,6 +77,7 @@ def test_a_passing_fault_delivers_nothing_and_says_to_try_again(serve, fault):
         smtp.faults = [fault]
         assert isinstance(failure(smtp.account), TryAgain)
         assert smtp.arrived() == []
+        assert_delivers(smtp, smtp.account)
 
 
 def test_a_lasting_refusal_is_quoted(serve):
@@ -78,6 +85,7 @@ def test_a_lasting_refusal_is_quoted(serve):
         error = failure(smtp.account, recipient="nobody@example.org")
         assert error.exit_code == 1
         assert "refused mail to nobody@example.org: 550 5.1.1 No such user" in error.message
+        assert_delivers(smtp, smtp.account)
 
 
 @pytest.mark.parametrize(
@@ -92,8 +100,11 @@ def test_a_refused_login_is_tried_once_and_leads_to_the_providers_steps(serve, a
         assert (error.reason, smtp.logins) == ("login", ["PLAIN"])
         assert advice in error.hint
         assert PASSWORD not in error.message
+        smtp.passwords[ME] = PASSWORD
+        assert_delivers(smtp, replace(smtp.account, address=address))
 
 
+@pytest.mark.filterwarnings("ignore:Requiring AUTH")
 @pytest.mark.parametrize(
     ("options", "changes", "reason"),
     [
@@ -107,9 +118,12 @@ def test_no_password_goes_to_a_server_that_is_not_proved(serve, options, changes
     with serve(**options) as smtp:
         assert failure(replace(smtp.account, **changes)).reason == reason
         assert smtp.logins == []
+    with serve(**options | {"certified": HOST, "tls": True}) as smtp:
+        assert_delivers(smtp, smtp.account)
 
 
 def test_a_server_that_is_down(serve):
     with serve() as smtp:
         account = smtp.account
+        assert_delivers(smtp, account)
     assert "does not take connections" in failure(account).message

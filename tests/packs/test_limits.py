@@ -5,6 +5,7 @@ import io
 import json
 import random
 import struct
+import sys
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -141,70 +142,129 @@ def nested(depth: int) -> Any:
     return [nested(depth - 1)] if depth else 0
 
 
-ZIGZAG = {"kind": "woods", "points": [[0, 0], [900, 900]] * 500}
+def zigzag(strokes: int) -> list[object]:
+    return [{"kind": "woods", "points": [[0, 0], [900, 900]] * strokes}]
 
 
-@pytest.mark.parametrize(
-    ("part", "value", "said"),
-    [
-        (("map", "grid", "sheets"), [{"columns": 10**8, "rows": 10**8}], "1 to 300 columns"),
-        (("map", "grid", "sheets"), [{"columns": 300, "rows": 300}], "more than 30,000 hexes"),
-        (("map", "grid", "row_digits"), 10**9, "1 to 4 digits"),
-        (("map", "routes"), [{"kind": "road", "hexes": ["0101", "0102"] * 5000}], "more routes"),
-        (("map", "shapes"), [ZIGZAG], "too long to draw"),
-        (("map", "picture"), {"file": "../../id.png", "anchors": {}}, "inside the pack"),
-        (("scenarios", 0, "tabletop"), {"width": 900, "depth": 900, "shapes": [ZIGZAG]}, "too intricate"),
-        (("units",), [{"id": "a", "side": "red", "name": "a"}] * 6000, "more than 5,000 units"),
-        (("units", 0, "name"), "\x1b[2J", "control character"),
-        (("id",), "../game", "cannot be used"),
-        (("data",), {"deep": nested(200)}, "too deeply nested"),
-        (("data",), {"wide": [0] * 500_000}, "too large"),
-    ],
-    ids=lambda value: value if isinstance(value, str) and value.isprintable() else "",
-)
-def test_a_hostile_pack_is_refused(part: tuple[str | int, ...], value: object, said: str) -> None:
+def sheets(columns: int, rows: int) -> list[object]:
+    return [{"columns": columns, "rows": rows}]
+
+
+def road(trips: int) -> list[object]:
+    return [{"kind": "road", "hexes": ["0101", "0102"] * trips}]
+
+
+def picture(file: str) -> object:
+    return {"file": file, "anchors": {"0101": [58, 50], "1008": [837, 800]}}
+
+
+def table(strokes: int) -> object:
+    return {"width": 900, "depth": 900, "shapes": zigzag(strokes)}
+
+
+def army(size: int) -> list[object]:
+    more = ({"id": f"u{number}", "side": "red", "name": "a"} for number in range(len(STARTER.units), size))
+    return [*STARTER.units, *more]
+
+
+def faults_with(part: tuple[str | int, ...], value: object) -> list[str]:
     holder = tree = json.loads(msgspec.json.encode(STARTER))
     for step in part[:-1]:
         holder = holder[step]
     holder[part[-1]] = value
-    assert said in " ".join(check_pack(msgspec.convert(tree, Pack)))
+    return check_pack(msgspec.convert(tree, Pack))
 
 
 @pytest.mark.parametrize(
-    "name", ["../secret.png", "/secret.png", "a/../../secret.png", "C:/secret.png", "nul.png"]
+    ("part", "hostile", "sound", "said"),
+    [
+        (("map", "grid", "sheets"), sheets(10**8, 8), sheets(300, 8), "1 to 300 columns"),
+        (("map", "grid", "sheets"), sheets(300, 101), sheets(300, 100), "more than 30,000 hexes"),
+        (("map", "grid", "row_digits"), 10**9, 2, "1 to 4 digits"),
+        (("map", "routes"), road(5000), road(50), "more routes"),
+        (("map", "shapes"), zigzag(500), zigzag(5), "too long to draw"),
+        (("map", "picture"), picture("../../id.png"), picture("id.png"), "inside the pack"),
+        (("scenarios", 0, "tabletop"), table(500), table(5), "too intricate"),
+        (("units",), army(5001), army(5000), "more than 5,000 units"),
+        (("units", 0, "name"), "\x1b[2J", "[2J", "control character"),
+        (("id",), "../game", "game", "cannot be used"),
+        (("data",), {"deep": nested(200)}, {"deep": nested(10)}, "too deeply nested"),
+        (("data",), {"wide": [0] * 500_000}, {"wide": [0] * 5000}, "too large"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and value.isprintable() else "",
 )
-def test_a_pictures_name_never_leads_out_of_the_pack(starter: Path, name: str) -> None:
-    write(starter.parent / "secret.png", "")
+def test_a_hostile_pack_is_refused(
+    part: tuple[str | int, ...], hostile: object, sound: object, said: str
+) -> None:
+    assert said in " ".join(faults_with(part, hostile))
+    assert faults_with(part, sound) == []
+
+
+@pytest.mark.parametrize(
+    ("hostile", "sound"),
+    [
+        ("../scan.png", "scan.png"),
+        ("{outside}/scan.png", "a/scan.png"),
+        ("a/../../scan.png", "a/a/scan.png"),
+        ("C:/scan.png", "C/scan.png"),
+        ("nul.png", "null.png"),
+    ],
+)
+def test_a_pictures_name_never_leads_out_of_the_pack(starter: Path, hostile: str, sound: str) -> None:
+    hostile = hostile.format(outside=starter.parent)
     (starter / "a").mkdir()
-    assert pack_image([starter], name) is None
-    write(starter / "units.csv", f"name,image\nA,{name}\n")
+    write(starter / sound, "")
+    if sys.platform != "win32":  # There, some of these names are of a drive or a device.
+        write(starter / hostile, "")
+    assert pack_image([starter], hostile) is None
+    write(starter / "units.csv", f"name,image\nA,{hostile}\n")
     assert "not the name of a picture inside the pack" in refusal(starter)
+    assert pack_image([starter], sound) == starter / sound
+    write(starter / "units.csv", f"name,image\nA,{sound}\n")
+    assert load_pack(starter).units[0].image == sound
 
 
-@pytest.mark.parametrize("side", [10_000, 60_000])
-def test_a_huge_picture_is_refused_from_its_header(starter: Path, side: int) -> None:
+def png_that_claims(side: int) -> bytes:
+    """One pixel, whatever its header says."""
     small = io.BytesIO()
     Image.new("1", (1, 1)).save(small, "PNG")
     data = small.getvalue()
     header = b"IHDR" + struct.pack(">II", side, side) + data[24:29]
-    (starter / "a.png").write_bytes(data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:])
+    return data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:]
+
+
+def test_a_huge_picture_is_refused_from_its_header(starter: Path) -> None:
     write(starter / "units.csv", "name,image\nA,a.png\n")
     for command in (("pack", "check", starter), ("export", "counters", starter, "-o", starter / "c.png")):
-        assert "more than 80 million pixels" in pbem(*command).output
+        for side in (10_000, 60_000):
+            (starter / "a.png").write_bytes(png_that_claims(side))
+            result = pbem(*command)
+            assert result.exit_code == 1
+            assert "more than 80 million pixels" in result.output
+        (starter / "a.png").write_bytes(png_that_claims(1))
+        assert pbem(*command).exit_code == 0
 
 
-@pytest.mark.parametrize("megabytes", [3, 30])
-def test_a_zip_bomb_is_refused_unopened(tmp_path: Path, megabytes: int) -> None:
-    path = workbook(tmp_path / "units.xlsx", {"units": [["name"], ["A"]]})
-    with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/worksheets/sheet2.xml", b"<c/>" * (megabytes * 2**18))
-    assert f"unpacks to {megabytes} MB" in refusal(path)
+def test_a_zip_bomb_is_refused_unopened(tmp_path: Path) -> None:
+    def padded(kilobytes: int) -> Path:
+        path = workbook(tmp_path / "units.xlsx", {"units": [["name"], ["A"]]})
+        with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("xl/worksheets/sheet2.xml", b"<c/>" * (kilobytes * 256))
+        return path
+
+    for megabytes in (3, 30):
+        assert f"unpacks to {megabytes} MB" in refusal(padded(megabytes * 1024))
+    assert [unit.name for unit in load_pack(padded(300)).units] == ["A"]
 
 
 def test_a_chart_too_large_to_draw_is_refused_by_name(starter: Path) -> None:
-    cells = [f"{'W' * 40}{number}" for number in range(60)]
-    write(starter / "charts/combat.csv", "\n".join(",".join([str(row), *cells]) for row in range(300)))
-    pack = load_pack(starter)
+    def draw_chart(rows: int) -> object:
+        cells = [f"{'W' * 40}{number}" for number in range(60)]
+        write(starter / "charts/combat.csv", "\n".join(",".join([str(row), *cells]) for row in range(rows)))
+        pack = load_pack(starter)
+        return Artwork(pack).chart(pack.charts["combat"])
+
     with pytest.raises(PbemError, match="too large to draw") as caught:
-        Artwork(pack).chart(pack.charts["combat"])
+        draw_chart(300)
     assert "Combat Results" in caught.value.hint
+    assert draw_chart(2)

@@ -1,6 +1,7 @@
 """A pack's folder: its settings, its map and its faults."""
 
 import json
+import shutil
 import subprocess
 import sys
 from itertools import product
@@ -13,6 +14,7 @@ from PIL import Image
 from pbem.engine.grid import Grid, Sheet
 from pbem.engine.pack import Pack
 from pbem.engine.packs import bundled_packs, check_pack, load_pack, provenance
+from pbem.resources import ASSETS
 from pbem.vassal.board import lay_out
 from tests.packs.helpers import edit, pbem, refusal, write
 
@@ -38,11 +40,14 @@ def test_a_new_pack_is_sound_and_is_never_written_over(tmp_path: Path) -> None:
     assert pbem("pack", "new", folder).exit_code == 0
     assert "Зимняя война: no faults" in pbem("pack", "check", folder).output
     write(folder / "units.csv", "mine")
-    assert pbem("pack", "new", folder).exit_code == 1
+    again = pbem("pack", "new", folder)
+    assert again.exit_code == 1
+    assert "not empty" in again.output
     assert (folder / "units.csv").read_text() == "mine"
 
 
 def test_every_fault_is_reported_with_file_line_and_fix(starter: Path) -> None:
+    assert pbem("pack", "check", starter, "--json").exit_code == 0
     edit(starter / "units.csv", "0205", "0299")
     edit(starter / "units.csv", "Red,21", "Rde,21")
     edit(starter / "hexes.csv", "Bridgetown,1", "Bridgetown,many")
@@ -64,20 +69,28 @@ def test_every_fault_is_reported_with_file_line_and_fix(starter: Path) -> None:
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "said"),
+    ("old", "faulty", "sound", "said"),
     [
-        ('"River Crossing"', "“River Crossing”", "line 3: 'title = “River Crossing”' cannot be read"),
-        ("format = 1", 'system = "karelia"', "line 2: there is no rules system 'karelia'. Did you mean"),
-        ("format = 1", "format = 2", "Upgrade pbem"),
-        ("pointy = false", 'pointy = "no"', "pointy is not true or false"),
-        ('"1008"]', '"J8"]', "not numbered alike"),
-        ('shifted = "second"', 'shifted = "first"', "change the grid's `shifted`"),
-        ("[charts.combat]", "[charts.supply]", "Add charts/supply.csv"),
+        ('"River Crossing"', "“Ford”", '"Ford"', "line 3: 'title = “Ford”' cannot be read"),
+        ("format = 1", "format = 99", "format = 1", "Upgrade pbem"),
+        ("pointy = false", 'pointy = "no"', "pointy = false", "pointy is not true or false"),
+        ('"1008"]', '"J9"]', '"1009"]', "not numbered alike"),
+        ('shifted = "second"', 'shifted = "first"', 'shifted = "second"', "change the grid's `shifted`"),
+        ("[charts.combat]", "[charts.supply]", "[charts.combat]", "Add charts/supply.csv"),
     ],
 )
-def test_a_fault_in_the_settings(starter: Path, old: str, new: str, said: str) -> None:
-    edit(starter / "pack.toml", old, new)
-    assert said in refusal(starter)
+def test_a_fault_in_the_settings(starter: Path, old: str, faulty: str, sound: str, said: str) -> None:
+    settings = (starter / "pack.toml").read_text("utf-8")
+    assert said in refusal(write(starter / "pack.toml", settings.replace(old, faulty)).parent)
+    write(starter / "pack.toml", settings.replace(old, sound))
+    assert check_pack(load_pack(starter)) == []
+
+
+def test_a_misspelt_rules_system_is_refused(tmp_path: Path) -> None:
+    folder = Path(shutil.copytree(ASSETS / "games" / "karelia44", tmp_path / "copy"))
+    assert load_pack(folder).system == "karelia44"
+    edit(folder / "pack.toml", 'system = "karelia44"', 'system = "karelia"')
+    assert "there is no rules system 'karelia'. Did you mean" in refusal(folder)
 
 
 def test_a_pack_that_borrows_rules_is_judged_by_them_and_claims_nothing_as_printed(tmp_path: Path) -> None:

@@ -86,10 +86,14 @@ def test_factors_that_became_a_date(cell: str, meant: str) -> None:
     assert factors(cell) == meant
 
 
-@pytest.mark.parametrize("cell", ["4-Mar", "2010-04-03", "40271"])
-def test_factors_that_cannot_be_told_are_refused(cell: str) -> None:
+@pytest.mark.parametrize(
+    ("cell", "twin", "meant"),
+    [("4-Mar", "3-Mar", "3-3"), ("2010-04-03", "2004-04-04", "4-4-4"), ("40271", "4027", "4027")],
+)
+def test_factors_that_cannot_be_told_are_refused(cell: str, twin: str, meant: str) -> None:
     with pytest.raises(BadValue, match="date"):
         factors(cell)
+    assert factors(twin) == meant
 
 
 def test_odds_that_became_a_time() -> None:
@@ -107,18 +111,31 @@ def test_hexes_that_became_numbers() -> None:
 
 
 @pytest.mark.parametrize(
-    ("name", "text", "said"),
+    ("text", "mended", "said"),
     [
-        ("a.csv", "", "no column is headed name"),
-        ("a.csv", 'name,front\n"A,1-1\nB,2-2\n', "line 2: a quotation mark opens here"),
-        ("a.csv", "name,front\nA,#NAME?\n", "line 2: a cell holds #NAME?"),
-        ("a.csv", "name,front\nA,1,2\n", "line 2: the line has more cells"),
-        ("a.csv", "name,name\nA,B\n", "2 columns are headed 'name'"),
-        ("a.xlsx", "name\nA\n", "not an .xlsx workbook"),
-        ("a.ods", "name\nA\n", "Save it as .xlsx or CSV"),
+        ("", "name\nA\n", "no column is headed name"),
+        ("colour\nA\n", "name\nA\n", "no column is headed name"),
+        (
+            'name,front\n"A,1-1\nB,2-2\n',
+            'name,front\n"A",1-1\nB,2-2\n',
+            "line 2: a quotation mark opens here",
+        ),
+        ("name,front\nA,#NAME?\n", "name,front\nA,1-1\n", "line 2: a cell holds #NAME?"),
+        ("name,front\nA,1,2\n", 'name,front\nA,"1,2"\n', "line 2: the line has more cells"),
+        ("name,name\nA,B\n", "name,parent\nA,B\n", "2 columns are headed 'name'"),
     ],
 )
 def test_what_cannot_be_read_is_refused_with_the_cause(
-    tmp_path: Path, name: str, text: str, said: str
+    tmp_path: Path, text: str, mended: str, said: str
 ) -> None:
-    assert said in refusal(write(tmp_path / name, text))
+    assert said in refusal(write(tmp_path / "a.csv", text))
+    assert load_pack(write(tmp_path / "a.csv", mended)).units[0].name == "A"
+
+
+@pytest.mark.parametrize(
+    ("name", "said"), [("a.xlsx", "not an .xlsx workbook"), ("a.ods", "Save it as .xlsx or CSV")]
+)
+def test_text_under_the_name_of_a_workbook_is_refused(tmp_path: Path, name: str, said: str) -> None:
+    path = write(tmp_path / name, CSV)
+    assert said in refusal(path)
+    assert units(path.rename(path.with_suffix(".csv"))) == READ

@@ -75,21 +75,27 @@ def test_an_owners_picture_replaces_a_counter(tmp_path: Path, pack: Pack) -> Non
 
 
 @pytest.mark.parametrize(
-    ("text", "said"),
+    ("text", "faulty", "sound", "said"),
     [
-        ("id,front\nnobody,1-1-1\n", "line 2"),
-        ("id,front\n,1-1-1\n", "line 2: the line names no unit"),
-        ("hex,name\n,Tali\n", "line 2: the line names no hex"),
-        ("id,fornt\n{unit},1-1-1\n", "Did you mean front?"),
-        ("id,front\n{unit},1-1-1\n{unit},2-2-2\n", "is also at mine.csv, line 2"),
-        ("id,image\n{unit},../scan.png\n", "not the name of a picture inside the pack"),
-        ("hex,terrain\n47.05,lava\n", "there is no terrain 'lava'"),
-        ("hex,terrain\n47.1,clear\n", "could be hex 47.10 or 47.01"),
-        ("milk,eggs\n1,2\n", "not clear which values these are"),
+        ("id,front\n{},1-1-1\n", "nobody", "21HQ", "line 2: no unit is called 'nobody'"),
+        ("id,front\n{},1-1-1\n", "", "21HQ", "line 2: the line names no unit"),
+        ("hex,name\n{},Tali\n", "", "47.05", "line 2: the line names no hex"),
+        ("id,{}\n21HQ,1-1-1\n", "fornt", "front", "Did you mean front?"),
+        ("id,front\n21HQ,1-1-1\n{},2-2-2\n", "21HQ", "1Tk", "is also at mine.csv, line 2"),
+        ("id,image\n21HQ,{}\n", "../scan.png", "scan.png", "not the name of a picture inside the pack"),
+        ("hex,terrain\n47.05,{}\n", "lava", "city", "there is no terrain 'lava'"),
+        ("hex,terrain\n{},city\n", "47.1", "47.10", "could be hex 47.10 or 47.01"),
+        ("{}\n21HQ,1-1-1\n", "milk,eggs", "id,front", "not clear which values these are"),
     ],
 )
-def test_a_faulty_value_is_refused(tmp_path: Path, pack: Pack, text: str, said: str) -> None:
-    assert said in refusal(GAME, write(tmp_path / "mine.csv", text.format(unit=pack.units[0].id)))
+def test_a_faulty_value_is_refused(
+    tmp_path: Path, pack: Pack, text: str, faulty: str, sound: str, said: str
+) -> None:
+    values = tmp_path / "values" / "mine.csv"
+    for folder in (tmp_path, values.parent):
+        write(folder / "scan.png", "")
+    assert said in refusal(GAME, write(values, text.format(faulty)))
+    assert differences(pack, load_pack(GAME, write(values, text.format(sound))))
 
 
 def test_check_lists_what_the_values_change(tmp_path: Path) -> None:

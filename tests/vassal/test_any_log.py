@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from exporters.vassal.commands import AddPiece, ChangePiece
-from exporters.vassal.saves import SavedGame, read_saved_game, write_saved_game
+from exporters.vassal.saves import SavedGame, Step, read_saved_game, write_saved_game
 from pbem.engine.hand import Hand
 from pbem.errors import PbemError
 from pbem.vassal.incoming.reader import MOST_STEPS
@@ -82,25 +82,39 @@ def test_a_damaged_log_is_read_or_refused(seed: int) -> None:
     assert game.breaches() == []
 
 
-def _many_steps(saved: SavedGame) -> SavedGame:
-    return replace(saved, steps=saved.steps[:1] * (MOST_STEPS + 1))
+def _steps(count: int) -> tuple[Step, ...]:
+    return (("CHAT<Soviet player> - hello",),) * count
 
 
-def _huge_piece(saved: SavedGame) -> SavedGame:
-    return replace(saved, steps=((str(AddPiece("x", "mark;" + "a," * 100_000 + "\tpiece;;;;", "\t")),),))
+def _piece_of_markers(count: int) -> tuple[Step, ...]:
+    return ((str(AddPiece("x", "mark;" + "a," * count + "\tpiece;;;;", "\t")),),)
 
 
-def _long_piece_changed_often(saved: SavedGame) -> SavedGame:
+def _changes_to_a_long_piece(count: int) -> tuple[Step, ...]:
     piece = AddPiece("x", "label;" + "a" * 90_000 + "\tpiece;;;;", "\t")
-    return replace(saved, steps=((str(piece),), *((str(ChangePiece("x", f"{n}\t")),) for n in range(5_000))))
+    return (str(piece),), *((str(ChangePiece("x", f"{n}\t")),) for n in range(count))
 
 
-def _unknown_pieces(saved: SavedGame) -> SavedGame:
-    return replace(saved, steps=(tuple(str(ChangePiece(f"x{n}", "a\tb\tc")) for n in range(50_000)),))
+def _changes_to_unknown_pieces(count: int) -> tuple[Step, ...]:
+    return (tuple(str(ChangePiece(f"x{n}", "a\tb\tc")) for n in range(count)),)
 
 
-@pytest.mark.parametrize("bomb", [_many_steps, _huge_piece, _long_piece_changed_often, _unknown_pieces])
-def test_a_bomb_is_refused(bomb: Callable[[SavedGame], SavedGame]) -> None:
-    with pytest.raises(PbemError) as refused:
-        play(game_at(MOVEMENT), write_saved_game(bomb(_sound_log())))
+@pytest.mark.parametrize(
+    ("steps", "too_many", "few", "said"),
+    [
+        (_steps, MOST_STEPS + 1, MOST_STEPS, "10,000 steps"),
+        (_piece_of_markers, 100_000, 100, "pieces are larger"),
+        (_changes_to_a_long_piece, 5_000, 5, "far more to its pieces"),
+        (_changes_to_unknown_pieces, 50_000, 5, "far more to its pieces"),
+    ],
+)
+def test_a_bomb_is_refused(
+    steps: Callable[[int], tuple[Step, ...]], too_many: int, few: int, said: str
+) -> None:
+    def log(count: int) -> bytes:
+        return write_saved_game(replace(_sound_log(), steps=steps(count)))
+
+    with pytest.raises(PbemError, match=said) as refused:
+        play(game_at(MOVEMENT), log(too_many))
     assert refused.value.reason == "bad-vassal-file"
+    assert play(game_at(MOVEMENT), log(few)).faults == []

@@ -94,16 +94,22 @@ def test_a_renamed_log_is_known_by_its_contents(seat: Seat) -> None:
     assert seat.orders() == ["move 7 to 0204"]
 
 
-@pytest.mark.parametrize("name", ["empty.vlog", "game.vmod"])
-def test_what_is_no_log_is_refused(seat: Seat, name: str) -> None:
+@pytest.mark.parametrize(("name", "said"), [("empty.vlog", "no VASSAL game"), ("game.vmod", "a module, not")])
+def test_what_is_no_log_is_refused(seat: Seat, name: str, said: str) -> None:
     run_pbem(seat.home, "export", "vassal", "-o", seat.folder / "game.vmod")
     (seat.folder / "empty.vlog").touch()
     report = json.loads(run_pbem(seat.home, "play", seat.folder / name, "--json", exit_code=1).stdout)
     assert report["error"]["reason"] == "bad-vassal-file"
+    assert said in report["error"]["message"]
+    seat.play(seat.mouse().drag("7", "0204").log(), name)
+    assert seat.orders() == ["move 7 to 0204"]
 
 
-def test_export_vassal_needs_a_game_or_a_match(tmp_path: Path) -> None:
-    assert "pbem games" in run_pbem(tmp_path, "export", "vassal", exit_code=2).output
+def test_export_vassal_needs_a_game_or_a_match(seat: Seat, tmp_path: Path) -> None:
+    export = ("export", "vassal", "-o", tmp_path / "game.vmod")
+    assert "pbem games" in run_pbem(tmp_path / "no match", *export, exit_code=2).output
+    run_pbem(tmp_path / "no match", *export, ASSETS / "starter")
+    run_pbem(seat.home, *export)
 
 
 def test_a_match_keeps_its_own_picture_of_the_map(tmp_path: Path) -> None:

@@ -1,14 +1,12 @@
 """VASSAL's sequences, commands and containers."""
 
-import io
-import zipfile
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exporters.vassal.archive import LARGEST_MEMBER, Archive, Metadata, read_xml, write_archive
+from exporters.vassal.archive import Archive, Metadata, read_xml, write_archive
 from exporters.vassal.commands import (
     AddPiece,
     Boards,
@@ -24,7 +22,14 @@ from exporters.vassal.commands import (
 )
 from exporters.vassal.errors import VassalError
 from exporters.vassal.pieces import basic_name
-from exporters.vassal.saves import SavedGame, obscure, read_saved_game, reveal, write_saved_game
+from exporters.vassal.saves import (
+    MOST_COMMANDS,
+    SavedGame,
+    obscure,
+    read_saved_game,
+    reveal,
+    write_saved_game,
+)
 from exporters.vassal.sequence import chain, join, split, unchain
 from exporters.vassal.table import Table
 from exporters.vassal.text import chat_line, literal, plain
@@ -122,7 +127,7 @@ def test_every_known_header_is_read() -> None:
         "text"
     }
     with pytest.raises(VassalError, match="!VOXZ"):
-        reveal(b"!VOXZ....")
+        reveal(b"!VOXZ" + masked)
 
 
 @needs_shared
@@ -150,47 +155,62 @@ def test_formats_and_chat_are_escaped() -> None:
     assert chat_line("a <b> & c") == "- a &lt;b&gt; &amp; c"
 
 
-def test_a_zip_bomb_is_refused_unread() -> None:
-    buffer = io.BytesIO()
-    with (
-        zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bomb,
-        bomb.open("savedGame", "w") as member,
-    ):
-        for _ in range(LARGEST_MEMBER // 2**20 + 1):
-            member.write(bytes(2**20))
-    with pytest.raises(VassalError, match="larger than"):
-        read_saved_game(buffer.getvalue())
+def test_a_member_is_read_up_to_its_limit() -> None:
+    with Archive(write_archive({"savedGame": bytes(2**20 + 1)})) as archive:
+        assert len(archive.read("savedGame", 2**20 + 1)) == 2**20 + 1
+        with pytest.raises(VassalError, match="larger than 1 MB"):
+            archive.read("savedGame", 2**20)
+
+
+def saved(game: bytes = b"begin_save", **members: bytes) -> bytes:
+    return write_archive({"savedGame": game} | members)
 
 
 @pytest.mark.parametrize(
-    ("data", "problem"),
+    ("bad", "sound", "problem"),
     [
-        (b"PK\x03\x04 cut short", "not a zip"),
-        (write_archive({"buildFile.xml": b"<a/>"}), "a module, not"),
-        (write_archive({"savedGame": b"!VCSKzz"}), "damaged"),
-        (write_archive({"savedGame": b"begin_save", "moduledata": b"<data>"}), "damaged at line"),
-        (b"begin_save" + b"\x1b" * 2_000_000, "commands"),
-        (b"Dear opponent,", "no VASSAL game"),
+        (saved()[:-30], saved(), "not a zip"),
+        (write_archive({"buildFile": b"<a/>"}), saved(buildFile=b"<a/>"), "a module, not"),
+        (saved(obscure("begin_save") + b"zz"), saved(obscure("begin_save")), "saved game is damaged"),
+        (saved(moduledata=b"<data>"), saved(moduledata=b"<data/>"), "damaged at line"),
+        (b"begin_save" + b"\x1b" * MOST_COMMANDS, b"begin_save" + b"\x1b" * (MOST_COMMANDS - 1), "commands"),
+        (b"Dear opponent,", b"begin_save", "no VASSAL game"),
     ],
     ids=["cut", "module", "key", "metadata", "commands", "text"],
 )
-def test_bad_files_are_refused_by_cause(data: bytes, problem: str) -> None:
+def test_bad_files_are_refused_by_cause(bad: bytes, sound: bytes, problem: str) -> None:
     with pytest.raises(VassalError, match=problem):
-        read_saved_game(data)
+        read_saved_game(bad)
+    assert read_saved_game(sound).position == ("begin_save",)
 
 
-@pytest.mark.parametrize("name", ["../x", "a/../../x", "/etc/x", "C:\\x", "a\\..\\x"])
-def test_names_that_lead_out_of_an_archive_are_refused(name: str) -> None:
+@pytest.mark.parametrize(
+    ("name", "twin"),
+    [
+        ("../x", "..x"),
+        ("a/../../x", "a/b/c/x"),
+        ("/etc/x", "etc/x"),
+        ("C:\\x", "C\\x"),
+        ("a\\..\\x", "a\\b..\\x"),
+    ],
+)
+def test_names_that_lead_out_of_an_archive_are_refused(name: str, twin: str) -> None:
     with pytest.raises(VassalError, match="leads out"):
         Archive(write_archive({name: b""}))
+    with Archive(write_archive({twin: b""})) as archive:
+        assert len(archive.names) == 1
 
 
 def test_xml_entities_are_not_expanded() -> None:
     assert read_xml(b'<!DOCTYPE a [<!ENTITY e "boom">]><a>&e;</a>', "moduledata").text is None
+    assert read_xml(b'<!DOCTYPE a [<!ENTITY e "boom">]><a>boom</a>', "moduledata").text == "boom"
 
 
 def test_a_damaged_offset_is_not_blamed_on_the_disk(tmp_path: Path) -> None:
     whole = write_archive({"savedGame": b"begin_save"})
     (tmp_path / "a.vsav").write_bytes(whole[:-6] + b"\xff\xff\x00\x00" + whole[-2:])
-    with pytest.raises(VassalError), Archive(tmp_path / "a.vsav") as archive:
+    with pytest.raises(VassalError, match=r"damaged|not a zip"), Archive(tmp_path / "a.vsav") as archive:
         archive.read("savedGame")
+    (tmp_path / "a.vsav").write_bytes(whole)
+    with Archive(tmp_path / "a.vsav") as archive:
+        assert archive.read("savedGame") == b"begin_save"

@@ -1,11 +1,11 @@
 """Logs and saved games back to orders."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
 import pytest
 
-from exporters.vassal.archive import Metadata
 from exporters.vassal.commands import AddPiece, RemovePiece, SetProperty, Spot, parse_command
 from exporters.vassal.saves import read_saved_game, write_saved_game
 from pbem.engine.game import Game
@@ -109,15 +109,18 @@ def test_a_counter_that_is_put_back_has_not_moved() -> None:
 
 def test_a_counter_left_in_the_margin_is_named() -> None:
     game = game_at(MOVEMENT)
-    unit, _ = a_move(game)
+    unit, path = a_move(game)
     (fault,) = play(game, mouse_at(game).drag(unit, Spot(MAIN_MAP, 1, 1)).log()).faults
     assert unit in fault.message and "off the edge" in fault.message
+    assert orders(play(game, mouse_at(game).drag(unit, path[-1]).log()))
 
 
 def test_an_illegal_move_names_counter_hexes_and_rule_and_the_rest_is_kept() -> None:
     game = game_at(MOVEMENT)
-    (good, path), (bad, _) = a_move(game), a_move(game, skip=8)
+    (good, path), (bad, within_reach) = a_move(game), a_move(game, skip=8)
     start = place_of(game, bad)
+    twin = mouse_at(game).drag(good, *path).drag(bad, within_reach[-1]).press("End phase")
+    assert len(orders(play(game.copy(), twin.log()))) == 3
     reading = play(game, mouse_at(game).drag(good, *path).drag(bad, FAR_AWAY).press("End phase").log())
     (fault,) = reading.faults
     assert fault.rule and all(word in fault.message for word in (bad, start, FAR_AWAY, fault.rule))
@@ -180,10 +183,18 @@ def test_an_attack_with_one_unit_out_of_reach_is_refused_whole() -> None:
     hex, _, units = an_attack(game)
     assert game.pack.map
     grid, pieces = game.pack.map.grid, game.position().pieces
-    soviet = (p for p in pieces if p.place in grid.cells and game.pack.unit[p.unit].side == "soviet")
-    far = next(p.unit for p in soviet if grid.distance(p.place, hex) > 2)
+    like = game.pack.unit[units[0]]
+    alike = {unit.id for unit in game.pack.units if (unit.side, unit.type) == (like.side, like.type)}
+    far = next(
+        p.unit
+        for p in pieces
+        if p.unit in alike and p.place in grid.cells and grid.distance(p.place, hex) > 2
+    )
     reading = play(game, mouse_at(game).aim(hex).click([*units, far], "Attack the target").log())
-    assert (reading.applied, len(reading.faults)) == ([], 1)
+    (fault,) = reading.faults
+    assert reading.applied == []
+    assert re.search(rf"{far}\b.*(adjacent|next to)", fault.message)
+    assert len(orders(play(game, mouse_at(game).aim(hex).click(units, "Attack the target").log()))) == 1
 
 
 @pytest.mark.parametrize("presses", [0, 1, 2])
@@ -251,8 +262,10 @@ def test_a_saved_game_gives_its_moves() -> None:
 def test_a_saved_game_with_an_attack_asks_for_a_log() -> None:
     game = game_at(COMBAT)
     hex, _, units = an_attack(game)
-    error = refusal(game, mouse_at(game).aim(hex).click(units, "Attack the target").save())
+    mouse = mouse_at(game).aim(hex).click(units, "Attack the target")
+    error = refusal(game, mouse.save())
     assert error.reason == "needs-log" and "order matters" in error.message
+    assert orders(play(game, mouse.log())) == [f"attack {hex} with {', '.join(units)}"]
 
 
 # The wrong start
@@ -265,24 +278,24 @@ def test_a_log_begun_after_a_move_is_refused_with_the_difference() -> None:
     error = refusal(game, Mouse(game, moved).press("End phase").log())
     assert f"{unit} is in {path[-1]}, and should be in {place_of(game, unit)}." in error.message
     assert PASSWORD not in f"{error.message} {error.hint}"
+    begun_in_time = mouse_at(game).drag(unit, *path).press("End phase").log()
+    assert orders(play(game, begun_in_time)) == [f"move {unit} to {' '.join(path)}", "end movement"]
 
 
 @pytest.mark.parametrize("kind", ["log", "save"])
 def test_a_file_of_another_phase_is_refused_though_no_counter_differs(kind: str) -> None:
     game = game_at(BARRAGE)
-    mouse = mouse_at(game).press("End phase")
-    game.order("end")
-    assert (
-        f"{BARRAGE}, not Turn {game.position().turn}, {MOVEMENT}"
-        in refusal(game, getattr(mouse, kind)()).message
-    )
+    file = getattr(mouse_at(game).press("End phase"), kind)()
+    assert orders(play(game, file)) == ["end barrage"]
+    assert f"{BARRAGE}, not Turn {game.position().turn}, {MOVEMENT}" in refusal(game, file).message
 
 
 def test_a_file_of_another_module_is_refused_by_name() -> None:
     game = game_at(MOVEMENT)
-    saved = replace(read_saved_game(mouse_at(game).press("End phase").log()), module=Metadata("Chess"))
-    error = refusal(game, write_saved_game(saved))
+    saved = read_saved_game(mouse_at(game).press("End phase").log())
+    error = refusal(game, write_saved_game(replace(saved, module=replace(saved.module, name="Chess"))))
     assert error.reason == "other-module" and "Chess" in error.message
+    assert orders(play(game, write_saved_game(saved))) == ["end movement"]
 
 
 def test_a_log_may_be_begun_before_the_opponents_turn_is_stepped_through() -> None:

@@ -115,15 +115,31 @@ def test_larger_counters_need_a_larger_map(tmp_path: Path) -> None:
 
 
 @pytest.mark.parametrize(
-    ("arguments", "said"),
+    ("faulty", "sound", "code", "said"),
     [
-        (("map", "ostfront"), "Name one after the game: 1 ("),
-        (("map", STARTER, "-o", "map.gif"), "neither a .png nor a .pdf"),
-        (("map", STARTER / "units.csv"), "has no map"),
-        (("counters", "karelia"), "Did you mean karelia44?"),
+        (("map", "ostfront"), ("map", "ostfront", "4"), 2, "Name one after the game: 1 ("),
+        (
+            ("map", STARTER, "-o", "map.gif"),
+            ("map", STARTER, "-o", "map.png"),
+            2,
+            "neither a .png nor a .pdf",
+        ),
+        (("map", STARTER / "units.csv"), ("map", STARTER), 1, "has no map"),
+        (("map", "ostfornt", "4"), ("map", "ostfront", "4"), 1, "Did you mean ostfront?"),
     ],
 )
-def test_what_cannot_be_exported_is_explained(arguments: tuple[object, ...], said: str) -> None:
-    result = pbem("export", *arguments)
-    assert result.exit_code in (1, 2)
+def test_what_cannot_be_exported_is_explained(
+    tmp_path: Path,
+    monkeypatch: pytest.MonkeyPatch,
+    faulty: tuple[object, ...],
+    sound: tuple[object, ...],
+    code: int,
+    said: str,
+) -> None:
+    monkeypatch.chdir(tmp_path)
+    result = pbem("export", *faulty)
+    assert result.exit_code == code
     assert said in result.output
+    assert list(tmp_path.iterdir()) == []
+    assert pbem("export", *sound).exit_code == 0
+    assert list(tmp_path.iterdir())

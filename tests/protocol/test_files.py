@@ -28,7 +28,8 @@ def reason(text, secret=READER):
 
 
 def opened(text):
-    return open_file(text, lambda: READER)
+    (signed,) = open_file(text, lambda: READER)
+    return signed
 
 
 def signed_body(body):

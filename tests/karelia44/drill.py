@@ -4,10 +4,12 @@ It is woods but for what is listed here. The MLR is row 10, the VT line row 20 a
 """
 
 from collections.abc import Mapping
+from copy import copy
 from typing import Any
 
 from msgspec.structs import replace
 
+from pbem.engine.editions import Edition
 from pbem.engine.hexwar.state import Counter
 from pbem.engine.pack import Entry, Hexside, Pack, Place, Route
 from pbem.engine.packs import load_pack
@@ -75,6 +77,19 @@ class Drill(Drilling, Karelia):
         self.enter_phase(next(n for n, p in enumerate(self.phases) if p.id == id and side in ("", p.side)))
         self.state.ended = not self.phase.verbs
 
+    def but(self, places=None, *, unmarked="", phase="", **state):
+        """A twin that differs in where units are, in one unit's markers, in its phase or in its state."""
+        twin = self.copy()
+        for id, place in (places or {}).items():
+            twin.forces.put(id, place)
+        if unmarked:
+            twin.state.counters[unmarked].marks = ()
+        if phase:
+            twin.enter(phase)
+        for name, value in state.items():
+            setattr(twin.state, name, value)
+        return twin
+
 
 def drill(
     phase: str,
@@ -83,10 +98,11 @@ def drill(
     options: Mapping[str, str] | None = None,
     pack: Pack = DRILL,
     scenario: str = "1",
+    edition: Edition | None = None,
     **state: Any,
 ) -> Drill:
     """Turn 1 with only these units in play, by hex or box."""
-    game = Drill(pack, scenario, options)
+    game = Drill(pack, scenario, options, edition)
     game.start()
     game.state.turn = 1
     game.state.counters = {
@@ -99,7 +115,7 @@ def drill(
     game.state.held = [hex for hex in taken if hex in game.ground.stars]
     game.state.breached = [hex for hex in taken if hex in game.ground.line]
     for name, value in state.items():
-        setattr(game.state, name, value)
+        setattr(game.state, name, copy(value))
     game.restored()
     game.enter(phase)
     return game

@@ -23,15 +23,15 @@ def test_3_2a_a_five_or_six_brings_the_next_group():
     assert game.state.groups == 0
     game.enter("arrival")
     game.dice(5)
-    game.refuses("3.2a", "place 30/11 at 20.35")
-    game.refuses("3.2a", "place 13Inf at 60.35")
-    game.refuses("3.2a", "place 13Inf at 20.01")
+    game.refuses("3.2a", "place 30/11 at 20.35", unless=game.but(groups=2))
+    game.refuses("3.2a", "place 13Inf at 60.35", unless="place 13Inf at 30.35")
+    game.refuses("3.2a", "place 13Inf at 20.01", unless="place 13Inf at 20.35")
     game.do("place 13Inf at 6.30", "place I/20Bde at 1.25", "place II/20Bde at 30.35")
 
 
 def test_3_2a_viipuri_is_closed_while_the_soviets_hold_it():
     game = drill("finnish reinforcement", {"group-1": GROUP_1}, groups=1, held=["6.30"])
-    game.refuses("3.2a", "place 13Inf at 6.30")
+    game.refuses("3.2a", "place 13Inf at 6.30", unless=game.but(held=[]))
     game.do("place 13Inf at 5.31")
 
 
@@ -74,17 +74,18 @@ def test_3_3a_finns_in_a_line_may_retreat_one_hex_less():
 
 
 def test_3_3b_the_soviets_cannot_overrun_a_line_and_the_finns_can():
-    drill("soviet movement", {"25.07": "1Tk", "25.10": "9/10"}).refuses("3.3b", "overrun 25.10 with 1Tk")
+    game = drill("soviet movement", {"25.07": "1Tk", "25.10": "9/10", "26.09": "15/2"})
+    game.refuses("3.3b", "overrun 25.10 with 1Tk", unless="overrun 26.09 with 1Tk")
     drill("finnish movement", {"25.10": "1Tk", "25.13": "303AG"}).do("overrun 25.10 with 303AG")
 
 
 def test_3_3c_ghosts_bar_the_empty_line_beside_a_finn_even_if_he_is_dg():
     game = drill("soviet movement", {"25.10": "1/10", "26.09": RIFLES[0]}, {"1/10": "dg"})
     assert set(game.ghosts()) == {"24.10", "26.10"}
-    game.refuses("3.3c", "move 381/109 to 26.10")
+    game.refuses("3.3c", "move 381/109 to 26.10", unless=game.but({"1/10": "25.11"}))
     game.do("move 381/109 to 27.10")
     game.enter("soviet combat")
-    game.refuses("3.3c", "attack 26.10")
+    game.refuses("3.3c", "attack 26.10", unless=game.but({"1/10": "26.10"}))
 
 
 def test_3_3c_a_the_finn_must_be_in_the_line_and_have_a_zone():
@@ -130,20 +131,20 @@ def test_3_4_a_gun_fires_and_moves_in_either_order():
     game.do("barrage 25.05 with 9/10", "roll")
     game.dice(2)
     game.do("move 9/10 to 25.12", "move 15/2 to 26.07", "barrage 26.05 with 15/2")
-    game.refuses("SCS movement", "move 15/2 to 26.08")
+    game.refuses("SCS movement", "move 15/2 to 26.08", unless=game.but(moved=["9/10"]))
 
 
 def test_3_4_each_unit_finishes_before_the_next_starts():
     game = drill("finnish movement", GUNS)
     game.do("barrage 25.05 with 9/10", "move 15/2 to 26.07")
-    game.refuses("3.4", "move 9/10 to 25.12")
+    game.refuses("3.4", "move 9/10 to 25.12", unless=game.but(acting=["9/10"]))
     game.do("move 1/10 to 35.09")
-    game.refuses("3.4", "barrage 26.05 with 15/2")
+    game.refuses("3.4", "barrage 26.05 with 15/2", unless=game.but(acting=["15/2"]))
 
 
 def test_3_4_only_capable_guns_fire_in_exploitation():
     game = drill("finnish exploitation", {"25.08": ("9/10", "Grp1"), "25.05": RIFLES[0]})
-    game.refuses("1.8", "barrage 25.05 with 9/10")
+    game.refuses("1.8", "barrage 25.05 with 9/10", unless=game.but(phase="finnish movement"))
     game.do("barrage 25.05 with Grp1")
 
 
@@ -153,7 +154,7 @@ def test_3_4a_guns_that_combine_all_move_before_or_all_after():
     )
     game = drill("finnish movement", GUNS)
     game.do("move 9/10 to 25.07")
-    game.refuses("3.4a", "barrage 25.05 with 9/10, 15/2")
+    game.refuses("3.4a", "barrage 25.05 with 9/10, 15/2", unless=game.but(moved=[]))
     game.do("move 15/2 to 26.07", "barrage 25.05 with 9/10, 15/2")
 
 
@@ -161,14 +162,14 @@ def test_3_4b_a_hex_takes_one_barrage_in_each_phase():
     game = drill("reaction", GUNS)
     game.do("barrage 25.05 with 9/10", "roll")
     game.dice(2)
-    game.refuses("3.4b", "barrage 25.05 with 15/2")
+    game.refuses("3.4b", "barrage 25.05 with 15/2", unless="barrage 26.05 with 15/2")
     game.enter("finnish movement")
     game.do("barrage 25.05 with 9/10")
 
 
 def test_3_4c_a_barrage_frees_a_unit_to_overrun():
     game = drill("finnish movement", {"25.05": RIFLES[0], "25.06": "303AG", "25.08": "9/10"})
-    game.refuses("3.4c", "overrun 25.05 with 303AG")
+    game.refuses("3.4c", "overrun 25.05 with 303AG", unless=game.but({"303AG": "25.07"}))
     game.do("barrage 25.05", "roll")
     game.dice(8)
     game.do("overrun 25.05 with 303AG")
@@ -177,8 +178,8 @@ def test_3_4c_a_barrage_frees_a_unit_to_overrun():
 def test_3_5_any_finn_outside_a_soviet_zone_reacts():
     stacks = {"25.05": RIFLES[0], "25.06": ("1/10", "15/2"), "25.08": ("58/10", "7/2", "9/10")}
     game = drill("reaction", stacks, {"58/10": "dg oos"})
-    game.refuses("3.5", "move 1/10 to 25.07")
-    game.refuses("3.5", "barrage 25.05 with 15/2")
+    game.refuses("3.5", "move 1/10 to 25.07", unless=game.but({RIFLES[0]: "25.04"}))
+    game.refuses("3.5", "barrage 25.05 with 15/2", unless=game.but({"15/2": "25.07"}))
     game.do("move 58/10 to 25.09", "barrage 25.05 with 9/10", "roll")
     game.dice(8)
     game.do("move 1/10 to 25.07", "overrun 25.05 with 7/2")

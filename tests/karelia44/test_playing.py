@@ -17,9 +17,11 @@ TWO_FIGHTS = {"25.14": TANKS, "25.15": "1/10", "35.14": GUARDS, "35.15": "58/10"
 
 def test_a_volley_asks_for_all_its_dice_at_once():
     game = drill("soviet combat", TWO_FIGHTS)
-    game.do("attack 25.15", "attack 35.15", "end")
-    assert [roll.label for roll in game.rolls()] == ["Attack on 25.15", "Attack on 35.15"]
-    game.refuses("", "attack 35.15", "dice are needed")
+    game.do("attack 25.15", "attack 35.15")
+    declared = game.copy()
+    game.do("end")
+    assert [roll.key for roll in game.rolls()] == [("attack", "25.15"), ("attack", "35.15")]
+    game.refuses("", "roll", "dice are needed", unless=declared)
 
 
 def test_without_volleys_each_attack_has_its_own_dice():
@@ -47,16 +49,16 @@ def test_no_retreat_of_a_volley_takes_back_a_hex_lost_in_it():
     game = drill("soviet combat", stacks, options={"standing": "off"})
     game.do("attack 25.15", "attack 26.14", "end")
     game.dice(12, 10)
-    game.refuses("SCS retreat", "retreat to 25.15", "just won")
+    game.refuses("SCS retreat", "retreat to 25.15", "just won", unless="retreat to 26.15")
 
 
 def test_a_barrage_is_rolled_before_its_hex_is_overrun():
     game = drill("finnish movement", {"25.05": RIFLES[0], "25.08": ("303AG", "9/10")})
     game.do("barrage 25.05")
-    game.refuses("3.4", "overrun 25.05 with 303AG", "`roll`")
+    game.refuses("3.4", "overrun 25.05 with 303AG", "`roll`", unless=game.but(volley=[]))
 
 
-@pytest.mark.parametrize(("policy", "left"), [("defend", 1), ("save", 3)])
+@pytest.mark.parametrize(("policy", "left"), [("sparing", 1), ("defend", 1), ("save", 3)])
 def test_the_standing_order_for_air(policy, left):
     game = drill("finnish combat", {"25.05": RIFLES[0], "25.06": ("1/10", "303AG")}, air={"soviet": 3})
     game.state.standing = {"soviet": {"air": policy}}
@@ -94,8 +96,8 @@ def test_orders_are_read_as_a_player_would_type_them():
     game = drill("soviet combat", TWO_FIGHTS, air={"soviet": 1})
     signed = game.do("ATTACK on 25.15 with 1 tk and 30 Gd Air 1 then Hold")
     assert signed == "attack 25.15 with 1Tk, 30GdTk air 1 then hold"
-    game.refuses("", "attack 35.15 then run", "advance or hold")
-    game.refuses("", "attack 35.15 with 36.14", "no unit of yours")
+    game.refuses("", "attack 35.15 then run", "advance or hold", unless="attack 35.15 then hold")
+    game.refuses("", "attack 35.15 with 36.14", "no unit of yours", unless="attack 35.15 with 35.14")
 
 
 def test_odds_give_the_chance_of_each_result_and_change_nothing():
@@ -167,5 +169,8 @@ def test_the_built_in_player_fights_to_a_result_in_16_files_a_turn(scenario):
         files[game.state.turn] += side != writer
         writer, is_drawing = side, isinstance(node, Chance)
     assert max(files.values()) <= 16
-    assert all(words in game.log for words in ("the defender loses", "VP star", "out of supply", "side wins"))
+    assert all(
+        words in game.log
+        for words in ("the defender loses", "Overrun of", "VP star", "out of supply", "side wins")
+    )
     assert game.breaches() == []

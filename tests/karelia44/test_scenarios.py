@@ -19,12 +19,14 @@ def start(scenario: str) -> Drill:
 
 def test_set_up_keeps_to_the_zone_the_line_and_the_stacking_limit():
     game = start("1")
-    game.refuses("set-up", "place 381/109 at 45.01", "within 1 hex of 43.01")
-    game.refuses("set-up", "place 1Tk at 44.03", "south of the MLR")
-    game.refuses("set-up", "place 30GdTk at 47.01")
-    game.refuses("set-up", "end", "must still be placed")
+    game.refuses("set-up", "place 381/109 at 45.01", "within 1 hex of 43.01", unless="place 381/109 at 44.01")
+    game.refuses("set-up", "place 1Tk at 44.03", "south of the MLR", unless="place 1Tk at 44.02")
+    game.refuses("set-up", "place 30GdTk at 47.01", unless="place 1Tk at 47.01")
+    ready = game.copy()
+    ready.do("auto")
+    game.refuses("set-up", "end", "must still be placed", unless=ready)
     game.do("place 381/109, 456/109, 602/109 at 43.01", "place 381/109 at 43.02", "place 1Tk at 43.01")
-    game.refuses("1.1", "place 152Tk at 43.01")
+    game.refuses("1.1", "place 152Tk at 43.01", unless="place 152Tk at 43.02")
     game.do("auto", "end")
     assert game.at("381/109") == "43.02"
 
@@ -33,14 +35,14 @@ def test_set_up_puts_the_regiments_in_the_mlr_in_the_campaign_alone():
     campaign, opening = start("1"), start("2")
     for game in (campaign, opening):
         game.do("auto", "end")
-    campaign.refuses("set-up", "place 1/10 at 43.06", "in a hex of the MLR")
-    campaign.refuses("set-up", "place 11/3 at 33.10", "on or north of the VT")
+    campaign.refuses("set-up", "place 1/10 at 43.06", "in a hex of the MLR", unless="place 1/10 at 44.03")
+    campaign.refuses("set-up", "place 11/3 at 33.10", "on or north of the VT", unless="place 11/3 at 33.11")
     opening.do("place 1/10 at 43.06")
 
 
 def test_set_up_keeps_the_army_artillery_with_the_army():
     game = start("1")
-    game.refuses("set-up", "place Arty1 at 61.03")
+    game.refuses("set-up", "place Arty1 at 61.03", unless=game.but({"1Tk": "61.02"}))
     game.do("place 1Tk at 61.02", "place Arty1 at 61.03", "place 1Tk at 47.02", "auto", "end")
     assert game.at("Arty1") != "61.03"
 
@@ -54,19 +56,21 @@ def test_set_up_makes_room_in_a_zone_that_others_have_filled():
 def test_set_up_takes_the_starting_losses_as_the_owner_likes():
     game = start("3")
     assert game.deciding == "finnish"
-    game.refuses("set-up", "lose I/20Bde", "owes no")
-    game.refuses("set-up", "lose I/3Bde, II/3Bde", "only 1 step")
-    game.refuses("set-up", "lose 9/10, 9/10", "has only 1 step")
+    game.refuses("set-up", "lose I/20Bde", "owes no", unless="lose I/3Bde")
+    game.refuses("set-up", "lose I/3Bde, II/3Bde", "only 1 step", unless="lose I/3Bde")
+    game.refuses("set-up", "lose 9/10, 9/10", "has only 1 step", unless="lose 9/10")
     game.do("lose 1/10, 1/10, 1/10, 9/10")
     assert game.at("1/10") == game.at("9/10") == "eliminated"
-    game.refuses("set-up", "place 1/10 at 3.34")
+    game.refuses("set-up", "place 1/10 at 3.34", unless="place 58/10 at 3.34")
     game.do("auto", "end")
     assert sum(game.forces.counters[id].losses for id in game.forces.on_map("finnish")) == 10
 
 
 def test_play_area_bounds_moves_and_moves_the_finnish_edge():
     game = drill("soviet movement", {"51.03": RIFLES[0]}, pack=PACK, scenario="2")
-    game.refuses("play area", "move 381/109 to 52.03")
+    game.refuses(
+        "play area", "move 381/109 to 52.03", unless=drill("soviet movement", {"51.03": RIFLES[0]}, pack=PACK)
+    )
     game.do("move 381/109 to 50.03")
     assert {hex[-2:] for hex in game.ground.sources["finnish"]} == {"23"}
 
@@ -128,8 +132,6 @@ def test_the_chance_that_the_boss_runs_out_of_patience(points, turns, chance):
     [
         ("1", "44.03 49.06 55.15 30.04 30.09 35.12 42.16 50.20 40.23 5.31 6.30", "finnish"),
         ("1", "44.03 49.06 30.04 30.09 35.12 42.16 50.20 40.23 5.31 6.30 10.32", "soviet"),
-        ("2", "44.03 49.06 30.04 30.09 50.20", "finnish"),
-        ("2", "44.03 49.06 30.04 30.09 40.23", "soviet"),
         ("3", "5.31 6.30 10.32", "finnish"),
         ("3", "5.31 10.32 9.35", "soviet"),
     ],

@@ -18,10 +18,14 @@ def test_every_rule_has_a_test_named_for_it():
 
 def test_sequence_a_phase_takes_only_its_own_orders():
     game = drill("soviet movement", {"25.05": RIFLES[0], "25.06": "1/10"})
-    game.refuses("sequence", "attack 25.06", "until the Soviet Combat Phase")
-    game.refuses("sequence", "end combat")
-    game.refuses("sequence", "roll")
-    game.refuses("", "move 1/10 to 25.07", "not a Soviet unit")
+    game.refuses(
+        "sequence", "attack 25.06", "until the Soviet Combat Phase", unless=game.but(phase="soviet combat")
+    )
+    game.refuses("sequence", "end combat", unless="end movement")
+    declared = game.but({"1Tk": "25.03"})
+    declared.do("overrun 25.06 with 1Tk")
+    game.refuses("sequence", "roll", unless=declared)
+    game.refuses("", "move 1/10 to 25.07", "not a Soviet unit", unless=game.but(phase="finnish movement"))
     game.do("end movement", "attack 25.06")
 
 
@@ -32,10 +36,10 @@ def test_scs_zones_stop_at_terrain_that_the_unit_cannot_cross():
 
 def test_scs_movement_is_once_a_phase_within_the_allowance():
     game = drill("soviet movement", {"25.02": RIFLES[:2], "25.03": "9/10"})
-    game.refuses("SCS movement", "move 381/109 to 31.02", "has 5 MP")
-    game.refuses("SCS movement", "move 381/109 to 25.03", "enemy")
+    game.refuses("SCS movement", "move 381/109 to 31.02", "has 5 MP", unless="move 381/109 to 30.02")
+    game.refuses("SCS movement", "move 381/109 to 25.03", "enemy", unless=game.but({"9/10": "25.08"}))
     game.do("move 381/109 to 26.02")
-    game.refuses("SCS movement", "move 381/109 to 27.02", "already moved")
+    game.refuses("SCS movement", "move 381/109 to 27.02", "already moved", unless="move 456/109 to 27.02")
 
 
 def test_scs_movement_finds_the_road_and_always_allows_one_hex():
@@ -46,10 +50,14 @@ def test_scs_movement_finds_the_road_and_always_allows_one_hex():
 
 def test_scs_overrun_starts_free_ends_the_move_and_leaves_the_combat_phase():
     game = drill("soviet movement", {"25.03": ("1Tk", "152Tk"), "25.07": "30GdTk", "25.06": "1/10"})
-    game.refuses("SCS overrun", "overrun 25.06 with 30GdTk")
+    game.refuses(
+        "SCS overrun",
+        "overrun 25.06 with 30GdTk",
+        unless=game.but({"30GdTk": "25.08"}, phase="soviet movement"),
+    )
     game.do("overrun 25.06 with 1Tk")
-    game.refuses("SCS movement", "move 1Tk to 25.04")
-    game.refuses("SCS combat", "overrun 25.06 with 152Tk")
+    game.refuses("SCS movement", "move 1Tk to 25.04", unless="move 152Tk to 25.04")
+    game.refuses("SCS combat", "overrun 25.06 with 152Tk", unless=game.but(fought=["1Tk"], volley=[]))
     game.do("end")
     assert "No effect" in game.log
     game.do("attack 25.06 with 1Tk, 30GdTk")
@@ -59,17 +67,26 @@ def test_scs_overrun_may_follow_its_move_at_once_and_not_later():
     stacks = {"25.03": ("1Tk", "152Tk"), "25.02": GUARDS[0], "25.06": "1/10"}
     game = drill("soviet movement", stacks)
     game.do("move 152Tk to 25.05", "move 129/45Gd to 25.05")
-    game.refuses("1.3c", "overrun 25.06 with 129/45Gd", "1 MP left")
-    game.refuses("SCS movement", "overrun 25.06 with 152Tk", "already moved")
+    game.refuses(
+        "1.3c", "overrun 25.06 with 129/45Gd", "1 MP left", unless=game.but(trail=["25.03", "25.04", "25.05"])
+    )
+    game.refuses(
+        "SCS movement",
+        "overrun 25.06 with 152Tk",
+        "already moved",
+        unless=game.but(party=["152Tk"], trail=["25.03", "25.04", "25.05"]),
+    )
     assert game.do("move 1Tk to 25.05", "overrun 25.06 with 1Tk via 25.05") == "overrun 25.06 with 1Tk"
 
 
 def test_scs_combat_is_once_for_each_unit_and_hex():
     game = drill("soviet combat", {"25.05": GUARDS, "25.06": "9/10", "26.05": "15/2", "25.07": "1/10"})
-    game.refuses("SCS combat", "attack 25.07 with 129/45Gd", "not next to")
+    game.refuses(
+        "SCS combat", "attack 25.07 with 129/45Gd", "not next to", unless=game.but({GUARDS[0]: "25.08"})
+    )
     game.do("attack 25.06 with 129/45Gd")
-    game.refuses("SCS combat", "attack 26.05 with 129/45Gd")
-    game.refuses("SCS combat", "attack 25.06 with 131/45Gd")
+    game.refuses("SCS combat", "attack 26.05 with 129/45Gd", unless="attack 26.05 with 131/45Gd")
+    game.refuses("SCS combat", "attack 25.06 with 131/45Gd", unless="attack 26.05 with 131/45Gd")
     game.do("attack 26.05")
 
 
@@ -79,7 +96,7 @@ def test_scs_combat_takes_the_best_terrain_and_a_river_only_if_all_cross_it():
     assert game.odds_of("42.05") == "15 against 5, column 3:1, 1L for village: 2:1."
     assert "1L for river" in game.odds_of("46.05 with 46.04")
     assert "river" not in game.odds_of("46.05")
-    game.refuses("1.3a", "attack 48.05 with 1Tk")
+    game.refuses("1.3a", "attack 48.05 with 1Tk", unless=game.but({"1Tk": "48.06"}))
 
 
 def test_scs_combat_reads_an_owners_multipliers():
@@ -106,9 +123,9 @@ def test_scs_losses_leave_a_tie_to_the_owner():
     game = drill("soviet combat", {"25.05": (*GUARDS[:2], RIFLES[0]), "25.06": "1/10"}, options=ASKING)
     game.do("attack 25.06", "end")
     game.dice(2)
-    game.refuses("SCS losses", "lose 381/109")
-    game.refuses("SCS losses", "lose 129/45Gd, 129/45Gd")
-    game.refuses("sequence", "end turn")
+    game.refuses("SCS losses", "lose 381/109", unless="lose 129/45Gd")
+    game.refuses("SCS losses", "lose 129/45Gd, 129/45Gd", unless="lose 129/45Gd, 131/45Gd")
+    game.refuses("sequence", "end turn", unless=game.but(duties=[], ended=False))
     game.do("lose 131/45Gd, 381/109")
 
 
@@ -131,8 +148,8 @@ def beaten(stacks, roll=9):
 
 def test_scs_retreat_goes_the_distance_toward_supply():
     game = beaten({})
-    game.refuses("SCS retreat", "retreat to 25.18")
-    game.refuses("SCS retreat", "retreat to 26.13", "away from supply")
+    game.refuses("SCS retreat", "retreat to 25.18", unless="retreat to 25.17")
+    game.refuses("SCS retreat", "retreat to 26.13", "away from supply", unless="retreat to 26.16")
     game.do("retreat to 25.17")
     assert (game.at("1/10"), game.forces.steps("1/10")) == ("25.17", 2)
 
@@ -149,8 +166,8 @@ def test_scs_advance_is_one_hex_or_for_exploiters_as_far_as_the_retreat():
     game.do("attack 25.15", "end")
     game.dice(9)
     game.do("retreat to 25.17")
-    game.refuses("SCS advance", "advance 129/45Gd to 25.15 25.16")
-    game.refuses("SCS advance", "advance 1Tk to 25.15 25.16 26.16")
+    game.refuses("SCS advance", "advance 129/45Gd to 25.15 25.16", unless="advance 1Tk to 25.15 25.16")
+    game.refuses("SCS advance", "advance 1Tk to 25.15 25.16 26.16", unless="advance 1Tk to 25.15 25.16")
     game.do("advance 1Tk to 25.16", "advance 129/45Gd", "hold")
     assert [game.at(id) for id in ("1Tk", GUARDS[0], "30GdTk")] == ["25.16", "25.15", "25.14"]
 

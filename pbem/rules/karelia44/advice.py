@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.factors import counted
 from pbem.engine.nodes import Option
-from pbem.rules.karelia44 import air, barrage, boss, combat, offensive, overruns, setup
-from pbem.rules.karelia44.rules import KareliaRules
-from pbem.rules.karelia44.state import Fight
+from pbem.rules.karelia44 import air, barrage, boss, combat, offensive, overruns, reinforcements, setup
+from pbem.rules.karelia44.rules import STACKING_LIMIT, KareliaRules
+from pbem.rules.karelia44.state import SOVIET, Fight
 
 
 def prompt(game: KareliaRules) -> str:
@@ -32,6 +32,10 @@ def generate_options(game: KareliaRules, unit: str, hex: Hex) -> Iterator[Option
     verbs, side, is_general = game.phase.verbs, game.phase.side, not unit and not hex
     if "lose" in verbs and not hex:
         yield from setup.generate_losses(game, unit)
+    if (game.phase.id, side) == ("reinforcement", SOVIET):
+        for hq, place in reinforcements.generate_returns(game):
+            if unit in ("", hq) and hex in ("", place) and len(game.forces.at(place)) >= STACKING_LIMIT:
+                yield Option(f"place {hq} at {place}", "overstacked, for want of room")
     if "offensive" in verbs:
         yield from offensive.generate_options(game, unit, hex)
     if "barrage" in verbs:

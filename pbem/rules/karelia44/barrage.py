@@ -1,14 +1,16 @@
 """Barrages."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.combat import parse_first_number, show_chances
-from pbem.engine.hexwar.factors import counted, listed, show_number
+from pbem.engine.hexwar.factors import counted, listed
 from pbem.engine.hexwar.paths import Ban
 from pbem.engine.hexwar.state import Duty
 from pbem.engine.nodes import Dice
 from pbem.engine.orders import Illegal
+from pbem.rules.karelia44 import figures
 from pbem.rules.karelia44.charts import parse_barrage
 from pbem.rules.karelia44.movement import phase_ban
 from pbem.rules.karelia44.rules import KareliaRules
@@ -76,12 +78,14 @@ def weigh(game: KareliaRules, hex: Hex, guns: Sequence[str]) -> Fight:
     """A barrage on its column. With no guns it is a massive one."""
     columns = game.barrage_table.columns
     is_dug_in = game.ground.line.get(hex) in FORTIFIED_LINES and game.forces.friends_at(hex, FINNISH)
-    modifier = {"the line": -1} if is_dug_in else {}
+    modifier = figures.keep_shifts(game, {figures.FORTIFIED: -1} if is_dug_in else {})
     if not guns:
         return Fight("massive", hex, column=len(columns) - 1, shifts=modifier)
-    strength = sum(game.strength(id, "bracketed") for id in guns)
+    strength = sum((game.strength(id, "bracketed") for id in guns), Fraction())
     column = max(sum((parse_first_number(heading) or 0) <= strength for heading in columns[:-1]) - 1, 0)
-    return Fight("barrage", hex, list(guns), column, modifier, strengths=show_number(strength))
+    return Fight(
+        "barrage", hex, list(guns), column, modifier, strengths=figures.keep_strengths(game, strength)
+    )
 
 
 def ready_guns(game: KareliaRules) -> list[str]:
@@ -111,8 +115,8 @@ def title(game: KareliaRules, fight: Fight) -> str:
 
 
 def show_odds(game: KareliaRules, fight: Fight) -> str:
-    strength = f"strength {fight.strengths}, " if fight.units else ""
-    modifier = "".join(f", {shift} for {cause}" for cause, shift in fight.shifts.items())
+    strength = f"strength {figures.show_strengths(fight)}, " if fight.units else ""
+    modifier = "".join(f", {shift} for {cause}" for cause, shift in figures.show_shifts(game, fight).items())
     return f"{strength}column {game.barrage_table.columns[fight.column]}{modifier}"
 
 

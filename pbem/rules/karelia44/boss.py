@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from pbem.engine.editions import Wording
 from pbem.engine.hexwar.combat import DiceTable
 from pbem.engine.hexwar.factors import counted, listed
 from pbem.engine.hexwar.paths import Ban
@@ -9,12 +10,13 @@ from pbem.engine.hexwar.state import POOL
 from pbem.engine.nodes import Dice, Option, Over, Roll
 from pbem.engine.orders import Illegal
 from pbem.rules.karelia44.charts import parse_count
+from pbem.rules.karelia44.errata import STARS_OF_SCENARIO_2
 from pbem.rules.karelia44.rules import KareliaRules
 from pbem.rules.karelia44.state import FINNISH, SOVIET, WITHDRAWN
 
 MOST_POINTS = 5
 STEPS_FOR_A_POINT = 24
-ROLL = Roll("The Boss's patience", side=SOVIET)
+ROLL = Roll("The Boss's patience", side=SOVIET, key=("patience",))
 
 
 def roll_patience(game: KareliaRules, dice: Dice) -> None:
@@ -29,45 +31,86 @@ def roll_patience(game: KareliaRules, dice: Dice) -> None:
 
 
 def check_lines(game: KareliaRules) -> None:
-    """Reward the taking of a defensive line, which needs a Soviet unit on each of its stars at once."""
+    """Reward the taking of a defensive line, and end the game if that wins it."""
     for line in ("MLR", "VT"):
-        if line in game.state.awards and _is_taken(game, line):
+        if line in game.state.awards and _is_occupied(game, line):
             _award(game, line, f"taking the {line}")
-    if (last := game.terms.sudden_death) and not game.state.outcome and _is_taken(game, last):
-        _finish(game, Over(SOVIET, f"The Soviets occupy every star of the {last} line."))
+    last = game.terms.sudden_death
+    if not last or game.state.outcome:
+        return
+    if not game.corrects(STARS_OF_SCENARIO_2):
+        if _is_occupied(game, last):
+            _finish(game, game.ending(SOVIET, "line-occupied", last))
+    elif _is_captured(game, last):
+        _finish(game, game.ending(SOVIET, "line-captured", last))
 
 
-def score(game: KareliaRules) -> dict[str, int]:
-    """Each side's victory points, or its stars where the scenario counts those."""
-    points = {SOVIET: 0, FINNISH: 0}
+def points(game: KareliaRules) -> dict[str, int]:
+    """Each side's victory points. A star counts for the last side to enter it."""
+    totals = {SOVIET: 0, FINNISH: 0}
     for hex, worth in game.ground.stars.items():
-        points[SOVIET if hex in game.state.held else FINNISH] += 1 if game.terms.victory_stars else worth
-    return points
+        totals[SOVIET if hex in game.state.held else FINNISH] += worth
+    return totals
+
+
+def soviet_stars(game: KareliaRules) -> int:
+    """How many count for the Soviets, where the scenario goes by stars and not points."""
+    if game.corrects(STARS_OF_SCENARIO_2):
+        return sum(bool(game.forces.friends_at(hex, SOVIET)) for hex in game.ground.stars)
+    return sum(hex in game.state.held for hex in game.ground.stars)
 
 
 def show_score(game: KareliaRules) -> str:
-    points, terms = score(game), game.terms
-    if terms.victory_stars:
-        return f"The Soviets hold {counted(points[SOVIET], 'star')} and need {terms.victory_stars}"
-    return f"Soviet {points[SOVIET]} VP, Finnish {points[FINNISH]} VP; {terms.victory_points} win"
+    if needed := game.terms.victory_stars:
+        return _show_stars(game, soviet_stars(game), needed)
+    totals = points(game)
+    return _show_points(totals[SOVIET], totals[FINNISH], game.terms.victory_points)
+
+
+def _show_stars(game: KareliaRules, stars: int, needed: int) -> str:
+    verb = "occupy" if game.corrects(STARS_OF_SCENARIO_2) else "hold"
+    return f"The Soviets {verb} {counted(stars, 'star')} and need {needed}"
+
+
+def _show_points(soviet: int, finnish: int, needed: int) -> str:
+    return f"Soviet {soviet} VP, Finnish {finnish} VP; {needed} win"
+
+
+ENDINGS: Wording = {
+    "line-occupied": "The Soviets occupy every star of the {0} line.",
+    "line-captured": "The Soviets have captured every star of the {0} line.",
+    "stars": lambda game, turn, *score: f"{_out_of_patience(turn)} {_show_stars(game, *score)}.",
+    "points": lambda game, turn, *score: f"{_out_of_patience(turn)} {_show_points(*score)}.",
+}
+
+
+def _out_of_patience(turn: int) -> str:
+    return f"The Boss's patience ran out in turn {turn}."
 
 
 def _verdict(game: KareliaRules) -> Over:
-    points, terms = score(game), game.terms
-    winner: str | None = SOVIET if points[SOVIET] >= terms.victory_stars else FINNISH
-    if not terms.victory_stars:
-        winners = [side for side in points if points[side] >= terms.victory_points]
-        winner = winners[0] if len(winners) == 1 else None
-    return Over(winner, f"The Boss's patience ran out in turn {game.state.turn}. {show_score(game)}.")
+    turn = game.state.turn
+    if needed := game.terms.victory_stars:
+        stars = soviet_stars(game)
+        return game.ending(SOVIET if stars >= needed else FINNISH, "stars", turn, stars, needed)
+    totals, needed = points(game), game.terms.victory_points
+    winners = [side for side in totals if totals[side] >= needed]
+    winner = winners[0] if len(winners) == 1 else None
+    return game.ending(winner, "points", turn, totals[SOVIET], totals[FINNISH], needed)
 
 
 def _finish(game: KareliaRules, outcome: Over) -> None:
     game.state.outcome = outcome
     result = f"The {game.pack.side_name(outcome.winner)} side wins." if outcome.winner else "It is a draw."
-    game.report("result", f"{outcome.reason} {result}", outcome.winner or "")
+    game.report("result", f"{game.worded(outcome).reason} {result}", outcome.winner or "")
 
 
-def _is_taken(game: KareliaRules, line: str) -> bool:
+def _is_captured(game: KareliaRules, line: str) -> bool:
+    stars = game.ground.line_stars(line)
+    return bool(stars) and all(hex in game.state.held for hex in stars)
+
+
+def _is_occupied(game: KareliaRules, line: str) -> bool:
     stars = game.ground.line_stars(line)
     return bool(stars) and all(game.forces.friends_at(hex, SOVIET) for hex in stars)
 

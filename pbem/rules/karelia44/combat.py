@@ -5,12 +5,13 @@ from fractions import Fraction
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.combat import show_chances
-from pbem.engine.hexwar.factors import counted, listed, show_number
+from pbem.engine.hexwar.factors import counted, listed
 from pbem.engine.hexwar.paths import Ban
 from pbem.engine.hexwar.player import contacts
 from pbem.engine.hexwar.state import Duty
 from pbem.engine.nodes import Dice
 from pbem.engine.orders import Illegal
+from pbem.rules.karelia44 import figures
 from pbem.rules.karelia44.charts import Effect, parse_result
 from pbem.rules.karelia44.rules import STACKING_LIMIT, KareliaRules
 from pbem.rules.karelia44.state import DG, FINNISH, SOVIET, WAVE, Fight
@@ -106,12 +107,13 @@ def weigh(game: KareliaRules, fight: Fight, stacks: Mapping[Hex, Sequence[str]])
     attack = sum(_total(game, stacks[start], start, "attack") * sides[start].factor for start in stacks)
     defence = _total(game, game.forces.at(hex), hex, "defence") * terrain.factor * line.factor
     crossing = max(sides.values())
-    fight.shifts = {effect.cause: effect.shift for effect in (terrain, line, crossing) if effect.shift}
+    shifts = {effect.cause: effect.shift for effect in (terrain, line, crossing) if effect.shift}
     if side == SOVIET and game.state.is_offensive:
-        fight.shifts["the offensive"] = 1
+        shifts[figures.OFFENSIVE] = 1
+    fight.shifts = figures.keep_shifts(game, shifts)
     fight.column = game.combat_table.column(attack, defence, nearest=True)
     fight.rounded_down = game.combat_table.column(attack, defence)
-    fight.strengths = f"{show_number(attack)} against {show_number(defence)}"
+    fight.strengths = figures.keep_strengths(game, Fraction(attack), defence)
     return fight
 
 
@@ -140,9 +142,9 @@ def final_column(game: KareliaRules, fight: Fight, more_air: int = 0) -> int | N
 def show_odds(game: KareliaRules, fight: Fight) -> str:
     """`15 against 5, column 3:1, 1L for marsh, 2R for air: 4:1`."""
     table = game.combat_table
-    causes = {**fight.shifts, "air": fight.air}.items()
+    causes = {**figures.show_shifts(game, fight), "air": fight.air}.items()
     shifts = [f"{abs(shift)}{'R' if shift > 0 else 'L'} for {cause}" for cause, shift in causes if shift]
-    text = ", ".join([fight.strengths, f"column {table.columns[fight.column]}", *shifts])
+    text = ", ".join([figures.show_strengths(fight), f"column {table.columns[fight.column]}", *shifts])
     column = final_column(game, fight)
     if column is None:
         return f"{text}: less than 2:1 before rounding"
@@ -196,6 +198,6 @@ def resolve(game: KareliaRules, fight: Fight, dice: Dice) -> None:
 
 
 def _fate(role: str, steps: int, hexes: int) -> str:
-    parts = [f"loses {counted(steps, 'step')}"] * bool(steps)
-    parts += [f"must retreat {counted(hexes, 'hex', 'hexes')}"] * bool(hexes)
-    return f"the {role} {' and '.join(parts)}"
+    loss = f"loses {counted(steps, 'step')}" if steps else ""
+    retreat = f"must retreat {counted(hexes, 'hex', 'hexes')}" if hexes else ""
+    return f"the {role} {' and '.join(filter(None, (loss, retreat)))}"

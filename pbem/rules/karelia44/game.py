@@ -1,7 +1,10 @@
 """Karelia '44 as a player meets it: the orders, and the help with them."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+
+from msgspec.structs import replace
 
 from pbem.engine.grid import Hex
 from pbem.engine.hand import Hand
@@ -9,7 +12,7 @@ from pbem.engine.hexwar import placing
 from pbem.engine.hexwar.factors import factor_faults, listed
 from pbem.engine.hexwar.game import refuse_more, split_destination
 from pbem.engine.hexwar.state import ELIMINATED
-from pbem.engine.nodes import Option
+from pbem.engine.nodes import Choice, Option
 from pbem.engine.orders import (
     Illegal,
     Unreadable,
@@ -38,19 +41,29 @@ from pbem.rules.karelia44 import (
     volley,
 )
 from pbem.rules.karelia44.charts import chart_faults
+from pbem.rules.karelia44.errata import ERRATA, SOUND_STANDING_ORDERS
+from pbem.rules.karelia44.format1 import FORMAT_1
 from pbem.rules.karelia44.rulebook import RULES
 from pbem.rules.karelia44.scenario import scenario_faults
 from pbem.rules.karelia44.state import FINNISH, SOVIET, WITHDRAWN, Fight
 from pbem.rules.karelia44.turn import Turn
-from pbem.rules.karelia44.verbs import CHOICES, POLICIES, VERBS
+from pbem.rules.karelia44.verbs import CHOICES, LATER_VALUES, POLICIES, VERBS
 
 
 class Karelia(Turn):
+    revision = 2
+    errata = ERRATA
+    endings = boss.ENDINGS
+    format_1 = FORMAT_1
     rules = RULES
-    spells_auto = False
     verbs = VERBS
     choices = CHOICES
     policies = POLICIES
+
+    @cached_property
+    def standing_orders(self) -> tuple[Choice, ...]:
+        lacking = () if self.corrects(SOUND_STANDING_ORDERS) else LATER_VALUES
+        return tuple(replace(p, values=tuple(v for v in p.values if v not in lacking)) for p in self.policies)
 
     @classmethod
     def pack_faults(cls, pack: Pack) -> list[str]:
@@ -80,6 +93,10 @@ class Karelia(Turn):
             super().check_verb(verb)
 
     # Setting up and reinforcing
+
+    def auto_orders(self, side: str, hand: Hand) -> Iterable[str]:
+        self.check_verb("auto")
+        return self.set_up.generate_orders(self.unplaced())
 
     def obey_auto(self, side: str, rest: str) -> str:
         refuse_more("auto", rest)
@@ -141,6 +158,9 @@ class Karelia(Turn):
         )
 
     def obey_air(self, side: str, rest: str) -> str:
+        if air.is_too_late(self, side):
+            fix = "Put `air 1` or `air 2` in the order to attack; `pbem undo` takes back an unsent one."
+            raise Illegal("1.7", "an attacker commits air points before the odds are worked out", fix)
         number, clauses = split_clauses(rest, "at", "on")
         count = parse_number(number, "a number of air points", least=1)
         fight = air.declared_attack(self, next((parse_hex(self.grid, hex) for hex in clauses.values()), None))

@@ -27,10 +27,7 @@ class Ground:
         self._pack, self._campaign, self._terms = pack, campaign, terms
         rows = pack.charts["terrain"].rows
         self._costs = [{kind: parse_cost(row[n].text) for kind, row in rows.items()} for n in (0, 1)]
-        self.effects = {
-            kind: parse_effect(row[2].text)._replace(cause=kind if kind in LINES else self.name(kind))
-            for kind, row in rows.items()
-        }
+        self.effects = {kind: parse_effect(row[2].text)._replace(cause=kind) for kind, row in rows.items()}
         self.line = {hex: line for line in LINES for hex in board.on_routes(line)}
         self.roads = frozenset(board.on_routes(*ROADS))
         self.area = self.block(terms.area.columns, terms.area.rows)

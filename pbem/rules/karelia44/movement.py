@@ -6,13 +6,14 @@ from pbem.engine.grid import Hex
 from pbem.engine.hexwar.factors import listed
 from pbem.engine.hexwar.movement import Move
 from pbem.engine.hexwar.paths import Ban, reach
+from pbem.rules.karelia44.errata import FREED_TO_EXPLOIT
 from pbem.rules.karelia44.rules import STACKING_LIMIT, KareliaRules
 from pbem.rules.karelia44.state import DG, FINNISH, SOVIET, WAVE
 
 
 def phase_ban(game: KareliaRules, id: str) -> Ban | None:
     """Why a unit may neither move nor fire in this phase."""
-    if game.phase.id == "reaction" and id not in game.state.moved and game.is_in_zoc(id):
+    if game.phase.id == "reaction" and _starts_in_zoc(game, id):
         return Ban("3.5", "a unit in an enemy zone of control cannot react")
     if game.phase.id != "exploitation":
         return None
@@ -20,9 +21,17 @@ def phase_ban(game: KareliaRules, id: str) -> Ban | None:
         return Ban("1.5a", "a DG unit cannot exploit")
     if not game.has_flag(id, "exploit") and not game.forces.has(id, WAVE):
         return Ban("1.8", "only exploitation-capable units and the 2nd Wave act in this phase")
-    if id in game.state.pinned:
+    if id not in game.state.pinned:
+        return None
+    if game.phase.side == SOVIET or not game.corrects(FREED_TO_EXPLOIT):
         return Ban("1.8", "it began the phase in an enemy zone of control")
+    if _starts_in_zoc(game, id):
+        return Ban("3.4c", "it is in an enemy zone of control", "A barrage may lift that first.")
     return None
+
+
+def _starts_in_zoc(game: KareliaRules, id: str) -> bool:
+    return id not in game.state.moved and game.is_in_zoc(id)
 
 
 def move_ban(game: KareliaRules, id: str) -> Ban | None:
@@ -33,11 +42,12 @@ def move_ban(game: KareliaRules, id: str) -> Ban | None:
     return phase_ban(game, id)
 
 
-def stop_ban(game: KareliaRules, units: Sequence[str], hex: Hex) -> Ban | None:
+def stop_ban(game: KareliaRules, units: Sequence[str], path: Sequence[Hex]) -> Ban | None:
     """Overstacking is no bar: it is punished if it lasts."""
     if game.forces.side(units[0]) == FINNISH:
         return None
-    if ban := game.army_ban(game.joined(units, hex)) or game.range_ban(units, hex):
+    hex = path[-1]
+    if ban := game.army_ban(game.joined(units, hex)) or game.range_ban(units, path):
         return ban
     for id in units:
         if id in game.state.strays and (best := ways_back(game, id)) and hex not in best:
@@ -61,13 +71,14 @@ def warn_of_overstacking(game: KareliaRules, hex: Hex) -> None:
     if len(stack) > STACKING_LIMIT:
         text = (
             f"{hex} holds {len(stack)} units. They will be disorganized if more than three are there "
-            "in a combat or at the end of the player turn (1.1)."
+            "when any combat is fought, or at the end of the player turn (1.1)."
         )
         game.report("warning", text, game.forces.side(stack[0]), units=stack, path=[hex])
 
 
-def punish_overstacking(game: KareliaRules, hexes: Sequence[Hex]) -> None:
-    for hex in hexes:
+def punish_overstacking(game: KareliaRules, hexes: Sequence[Hex] = ()) -> None:
+    """Disorganize the overstacks in these hexes, or else on the whole map."""
+    for hex in hexes or (*game.forces.stacks(SOVIET), *game.forces.stacks(FINNISH)):
         if len(game.forces.at(hex)) > STACKING_LIMIT:
             game.disorganize(hex, "by overstacking (1.1)")
 

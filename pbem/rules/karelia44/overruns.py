@@ -1,7 +1,7 @@
 """Overruns: attacks made as the end of a move."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from pbem.engine.grid import Hex
@@ -10,6 +10,7 @@ from pbem.engine.hexwar.movement import Move, plan_move, stack_cost, starting_he
 from pbem.engine.hexwar.paths import MP, Ban, Reach, reach, show_mp
 from pbem.engine.orders import Illegal
 from pbem.rules.karelia44 import combat
+from pbem.rules.karelia44.errata import OVERRUN_RANGE
 from pbem.rules.karelia44.rules import STACKING_LIMIT, KareliaRules
 from pbem.rules.karelia44.state import DG, FINNISH, SOVIET, WAVE, Fight
 
@@ -114,7 +115,7 @@ def _position_ban(game: KareliaRules, units: Sequence[str], hex: Hex, target: He
             return Ban("1.3c", f"off the road, the terrain costs {id} more than {show_mp(DEAREST_TERRAIN)}")
     if len(game.joined(units, hex)) > STACKING_LIMIT:
         return Ban("1.1", "the hex would be overstacked, and so DG", "Come by another hex, with `via`.")
-    return game.range_ban(units, hex) or game.range_ban(units, target)
+    return game.overrun_range_ban(units, hex, target)
 
 
 def _reach(game: KareliaRules, units: Sequence[str], start: Hex) -> Reach:
@@ -125,6 +126,9 @@ def _jumping_off_hex(game: KareliaRules, units: Sequence[str], target: Hex, foun
     """The cheapest hex to overrun from. If none will do, the cheapest, so that its fault is reported."""
     hexes = [hex for hex in game.grid.neighbours(target) if hex in found.cost]
     if not hexes:
+        start = game.forces.place(units[0])
+        if game.corrects(OVERRUN_RANGE) and (ban := game.overrun_range_ban(units, start, target)):
+            raise ban.error(f"{listed(units)} cannot overrun {target}")
         why = f"{listed(units)} cannot get next to {target}"
         raise Illegal(_RULE, why, f"`pbem options {units[0]}` lists its moves and overruns.")
 
@@ -136,7 +140,7 @@ def _jumping_off_hex(game: KareliaRules, units: Sequence[str], target: Hex, foun
 
 def _afford(game: KareliaRules, units: Sequence[str], path: Sequence[Hex]) -> None:
     for id in units:
-        steps = (game.step_cost(id)(*step) for step in pairwise(path))
+        steps = starmap(game.free_step_cost(id), pairwise(path))
         left = game.allowance(id) - sum(cost for cost in steps if isinstance(cost, int))
         if left < COST:
             why = f"an overrun costs {show_mp(COST)}, and {id} has {show_mp(max(left, 0))} left"

@@ -1,7 +1,8 @@
 """Reinforcements, and the return of a lost HQ."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from pbem.engine.grid import Hex
 from pbem.engine.hexwar import placing
 from pbem.engine.hexwar.combat import DiceTable
 from pbem.engine.hexwar.factors import listed
@@ -10,12 +11,13 @@ from pbem.engine.hexwar.rules import Zone
 from pbem.engine.hexwar.state import ELIMINATED, POOL
 from pbem.engine.nodes import Dice, Roll
 from pbem.rules.karelia44.charts import parse_count
+from pbem.rules.karelia44.errata import HQ_RETURN
 from pbem.rules.karelia44.rules import KareliaRules
 from pbem.rules.karelia44.setup import group_box
 from pbem.rules.karelia44.state import FINNISH, SOVIET, WITHDRAWN
 
 SOVIET_UNITS_A_TURN = 6
-ARRIVAL_ROLL = Roll("Finnish reinforcements", side=FINNISH)
+ARRIVAL_ROLL = Roll("Finnish reinforcements", side=FINNISH, key=("arrival",))
 
 
 def has_kuhlmey(game: KareliaRules) -> bool:
@@ -41,10 +43,10 @@ def quota_ban(game: KareliaRules, units: Sequence[str]) -> Ban | None:
 
 def entry_zone(game: KareliaRules, id: str) -> Zone | Ban:
     forces, ground, box = game.forces, game.ground, game.forces.place(id)
+    if id in game.state.lost_hqs:
+        return Ban("2.2b", f"{id} had nowhere to return to in the turn after its loss, and never comes back")
     if box == ELIMINATED and game.is_hq(id):
-        army = (unit for unit in forces.on_map(SOVIET) if game.army(unit) == game.army(id))
-        hexes = [hex for hex in forces.by_place(army) if hex in ground.roads]
-        return Zone(hexes, f"in a road hex with a unit of {game.army(id)} Army", "2.2b")
+        return Zone(_rallying_points(game, id), f"in a road hex with a unit of {game.army(id)} Army", "2.2b")
     if box == WITHDRAWN:
         return Ban("2.1c", f"{id} was withdrawn and never comes back")
     if box == POOL:
@@ -60,10 +62,40 @@ def entry_zone(game: KareliaRules, id: str) -> Zone | Ban:
     )
 
 
+# Eliminated HQs
+
+
+def generate_returns(game: KareliaRules) -> Iterator[tuple[str, Hex]]:
+    """Each HQ that must come back now, with one hex for it: a full one, if none has room."""
+    for hq in _awaited_hqs(game):
+        hexes = list(placing.generate_places(game, hq))
+        if not hexes and game.corrects(HQ_RETURN):
+            hexes = [hex for hex in _rallying_points(game, hq) if not game.army_ban(game.joined([hq], hex))]
+        if hexes:
+            yield hq, hexes[0]
+
+
 def overdue_hq(game: KareliaRules) -> Ban | None:
     """Why the Soviet Reinforcement Phase may not end."""
-    for hq in game.headquarters.values():
-        is_lost = hq in game.forces.at(ELIMINATED)
-        if is_lost and (hex := next(placing.generate_places(game, hq), None)):
-            return Ban("2.2b", f"{hq} must return", f"One way: place {hq} at {hex}")
+    for hq, hex in generate_returns(game):
+        return Ban("2.2b", f"{hq} must return", f"One way: place {hq} at {hex}")
     return None
+
+
+def write_off_hqs(game: KareliaRules) -> None:
+    """An HQ that is still away as the Soviet Reinforcement Phase ends has missed its one chance."""
+    for hq in _awaited_hqs(game) if game.corrects(HQ_RETURN) else ():
+        game.state.lost_hqs.append(hq)
+        text = f"No unit of {game.army(hq)} Army is in a road hex, so {hq} never returns (2.2b)."
+        game.report("reinforcement", text, SOVIET, units=[hq])
+
+
+def _awaited_hqs(game: KareliaRules) -> list[str]:
+    eliminated = game.forces.at(ELIMINATED)
+    return [hq for hq in game.headquarters.values() if hq in eliminated and hq not in game.state.lost_hqs]
+
+
+def _rallying_points(game: KareliaRules, hq: str) -> list[Hex]:
+    roads = game.board.on_routes("road") if game.corrects(HQ_RETURN) else game.ground.roads
+    army = (id for id in game.forces.on_map(SOVIET) if game.army(id) == game.army(hq))
+    return [hex for hex in game.forces.by_place(army) if hex in roads]

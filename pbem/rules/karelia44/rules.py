@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from itertools import pairwise, starmap
 
 from pbem.engine.editions import Edition
 from pbem.engine.grid import Hex
@@ -13,7 +14,9 @@ from pbem.engine.hexwar.regions import Region
 from pbem.engine.hexwar.state import Duty
 from pbem.engine.pack import Pack
 from pbem.rules.karelia44 import sequence
+from pbem.rules.karelia44.errata import OVERRUN_RANGE, RANGE_ALL_THE_WAY
 from pbem.rules.karelia44.ground import Ground
+from pbem.rules.karelia44.leash import Leash
 from pbem.rules.karelia44.scenario import read_campaign, read_terms
 from pbem.rules.karelia44.state import DG, FINNISH, OUT_OF_SUPPLY, SOVIET, WAVE, KareliaState
 
@@ -142,39 +145,46 @@ class KareliaRules(HexGame[KareliaState]):
         return hq if hq and hq != id and self.forces.is_on_map(hq) else None
 
     def hq_range(self, hq: str, friends: Region) -> Region:
+        """Where a unit of an HQ's army is in range, or would be: it cancels the zone in its own hex."""
         regions, limit = self.ground.regions, self.forces.factors(hq).bracketed
-        question = regions.bit[self.forces.place(hq)], self.traceable(SOVIET, friends), limit
+        start, traceable = regions.bit[self.forces.place(hq)], self.traceable(SOVIET, friends)
+        question = start, traceable, self.occupied(FINNISH), limit
         if self._ranges.get(hq, (None, 0))[0] != question:  # Few moves change what can be traced.
-            self._ranges[hq] = question, regions.flood(*question)
+            all_but_last = regions.flood(start, traceable, max(limit - 1, 0))
+            self._ranges[hq] = question, regions.flood(all_but_last, ~self.occupied(FINNISH), min(limit, 1))
         return self._ranges[hq][1]
 
-    def range_gap(self, units: Sequence[str], hex: Hex) -> int:
-        """0 if a stack that went to the hex would be in range of its HQ, or else how far off the HQ is."""
+    def leash(self, units: Sequence[str]) -> Leash | None:
+        """What ties a stack to its HQ, unless it has none on the map or takes it along."""
         hq = self.hq_of(units[0])
         if hq is None or hq in units:
-            return 0
-        bit, start = self.ground.regions.bit, self.forces.place(units[0])
-        friends = self.occupied(SOVIET)
-        if all(id in units for id in self.forces.at(start)):
-            friends &= ~bit[start]
-        if self.hq_range(hq, friends | bit[hex]) & bit[hex]:
-            return 0
-        return self.grid.distance(self.forces.place(hq), hex)
-
-    def range_ban(self, units: Sequence[str], hex: Hex) -> Ban | None:
-        """A Soviet unit may not leave its HQ's range by choice, and from outside may only come closer."""
-        gap = self.range_gap(units, hex)
-        if not gap:
             return None
-        hq, before = self.hq_of(units[0]) or "", self.range_gap(units, self.forces.place(units[0]))
-        where = f"{hq} in {self.forces.place(hq)}"
-        if not before:
-            limit = self.forces.factors(hq).bracketed
-            why = (
-                f"{where} cannot trace to it within {limit} hexes, clear of Finns and their zones of control"
-            )
-            return Ban("2.2d", why, "Stop sooner, or bring the HQ or other units up first.")
-        return Ban("2.2d", f"a unit out of range may only move toward {where}") if gap >= before else None
+        start, friends = self.forces.place(units[0]), self.occupied(SOVIET)
+        if all(id in units for id in self.forces.at(start)):
+            friends &= ~self.ground.regions.bit[start]
+        limit = self.forces.factors(hq).bracketed
+        return Leash(self.ground, hq, self.forces.place(hq), limit, self.hq_range(hq, friends), start)
+
+    def range_gap(self, units: Sequence[str], hex: Hex) -> int:
+        leash = self.leash(units)
+        return leash.gap(hex) if leash else 0
+
+    def range_ban(self, units: Sequence[str], path: Sequence[Hex]) -> Ban | None:
+        """Why its HQ's range keeps a stack from a path, which begins where it is."""
+        leash = self.leash(units)
+        if leash is None or (len(path) == 1 and self.corrects(OVERRUN_RANGE)):
+            return None
+        steps = pairwise(path) if self.corrects(RANGE_ALL_THE_WAY) else ()
+        return leash.stop_ban(path[-1]) or next(filter(None, starmap(leash.step_ban, steps)), None)
+
+    def overrun_range_ban(self, units: Sequence[str], hex: Hex, target: Hex) -> Ban | None:
+        """Why it keeps a stack from overrunning the target from a hex."""
+        leash = self.leash(units)
+        if leash is None:
+            return None
+        if self.corrects(OVERRUN_RANGE):
+            return leash.overrun_ban(hex, target)
+        return leash.stop_ban(hex) or leash.stop_ban(target)
 
     def _kept(self, name: str, side: str, hexes: Callable[[], Iterable[Hex]]) -> Region:
         """The region of these hexes, which are read only if the side's counters have changed."""
@@ -187,6 +197,20 @@ class KareliaRules(HexGame[KareliaState]):
     # Steps
 
     def step_cost(self, id: str) -> StepCost:
+        """A unit that is with its HQ may take it along, so only `range_ban` can judge its path."""
+        free_cost = self.free_step_cost(id)
+        leash = self.leash([id]) if self.corrects(RANGE_ALL_THE_WAY) else None
+        if leash is None or leash.start == leash.hq_hex:
+            return free_cost
+
+        def cost(start: Hex, end: Hex) -> int | Ban:
+            free = free_cost(start, end)
+            return free if isinstance(free, Ban) else leash.step_ban(start, end) or free
+
+        return cost
+
+    def free_step_cost(self, id: str) -> StepCost:
+        """What each step would cost a unit if its HQ's range did not matter."""
         side, is_motorized = self.forces.side(id), self.is_motorized(id)
         ground, zone, enemies = self.ground, self.enemy_zoc(side), self.occupied(self.enemy(side))
         ghosts = self.ghosts() if side == SOVIET else {}
@@ -240,4 +264,4 @@ class KareliaRules(HexGame[KareliaState]):
         return duty.count if self.has_flag(id, "exploit") and not self.forces.has(id, DG) else 1
 
     def advance_ban(self, units: Sequence[str], path: Sequence[Hex]) -> Ban | None:
-        return super().advance_ban(units, path) or self.range_ban(units, path[-1])
+        return super().advance_ban(units, path) or self.range_ban(units, path)

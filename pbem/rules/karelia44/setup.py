@@ -89,18 +89,35 @@ class SetUp:
             and not self.game.ground.is_in(self._beside(id, army), forces.place(id))
         ]
 
+    def generate_orders(self, unplaced: Sequence[str]) -> Iterator[str]:
+        """Orders that place all that is left and take the losses owed. Each is obeyed before the next."""
+        for hex, units in placing.suggest_steps(self.game, self._unescorted(unplaced)):
+            yield f"place {', '.join(units)} at {hex}"
+        yield from (f"place {id} at {hex}" for id, hex in self._escorted_places(unplaced))
+        yield from (f"lose {id}" for id in self._sturdiest_losers())
+
     def complete(self, unplaced: Sequence[str]) -> None:
-        """Place all that is left and take the losses that are owed."""
+        """The same at one stroke. Format 1 signs this as a bare `auto`, so what it does can never change."""
         game = self.game
-        seats = placing.suggest_places(game, [id for id in unplaced if not self.is_escorted(id)])
-        for hex, units in seats.items():
+        for hex, units in placing.suggest_places(game, self._unescorted(unplaced)).items():
             placing.place(game, units, hex)
+        for id, hex in self._escorted_places(unplaced):
+            placing.place(game, [id], hex)
+        for id in self._sturdiest_losers():
+            _lose_step(game, id)
+
+    def _unescorted(self, units: Sequence[str]) -> list[str]:
+        return [id for id in units if not self.is_escorted(id)]
+
+    def _escorted_places(self, unplaced: Sequence[str]) -> Iterator[tuple[str, Hex]]:
         for id in [*filter(self.is_escorted, unplaced), *self.stranded()]:
-            if free := next(placing.generate_places(game, id), None):
-                placing.place(game, [id], free)
-        for losses, steps in list(owed_losses(game)):
+            if free := next(placing.generate_places(self.game, id), None):
+                yield id, free
+
+    def _sturdiest_losers(self) -> Iterator[str]:
+        for losses, steps in list(owed_losses(self.game)):
             for _ in range(steps):
-                _lose_step(game, max(_survivors(game, losses), key=game.forces.steps))
+                yield max(_survivors(self.game, losses), key=self.game.forces.steps)
 
     def _beside(self, id: str, army: str) -> Region:
         game = self.game

@@ -29,8 +29,8 @@ class Fight(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """By cause: columns for an attack, without air points, or the dice modifier for a barrage."""
     rounded_down: int = 0
     """The column that the low odds restriction starts from."""
-    strengths: str = ""
-    """As a report gives them: `15 against 5`."""
+    strengths: str | list[tuple[int, int]] = ""
+    """Attack and defence, or barrage, as ratios. Format 1 has words here and in `shifts`."""
     air: int = 0
     """Columns to the right for the attacker's air points, or to the left for the defender's."""
     then: str = ""
@@ -69,6 +69,8 @@ class KareliaState(HexState, omit_defaults=True, forbid_unknown_fields=True):
     """The hexes of a defensive line that a Soviet unit was the last to enter."""
     strays: list[str] = []
     """Soviet units that a retreat has forced out of their HQ's range, and HQs forced off the road."""
+    lost_hqs: list[str] = []
+    """The eliminated HQs that had nowhere to return to, and never will."""
 
     stage: Literal["orders", "air", "dice", "results"] = "orders"
     """How far the volley, or the phase's own roll, has got."""

@@ -45,4 +45,4 @@ def clean_up(game: KareliaRules) -> None:
     for id in forces.on_map(side):
         forces.mark(id, WAVE, False)
     game.state.waves = 0
-    punish_overstacking(game, [*forces.stacks(SOVIET), *forces.stacks(FINNISH)])
+    punish_overstacking(game)

@@ -10,6 +10,7 @@ from pbem.engine.hexwar.rules import Zone
 from pbem.engine.nodes import Decision, Dice, Node, Roll
 from pbem.rules.karelia44 import air, boss, movement, offensive, reinforcements, setup, supply, volley
 from pbem.rules.karelia44.rules import KareliaRules
+from pbem.rules.karelia44.standing import KareliaDuties
 from pbem.rules.karelia44.state import FINNISH, SOVIET, KareliaState
 
 _PHASE_ROLLS = {"boss": (boss.ROLL,), "air": air.ROLLS, "arrival": (reinforcements.ARRIVAL_ROLL,)}
@@ -22,6 +23,7 @@ class Turn(KareliaRules):
     def restored(self) -> None:
         super().restored()
         self.set_up = setup.SetUp(self)
+        self.duties = KareliaDuties(self)
 
     def begin_phase(self) -> None:
         state, phase = self.state, self.phase
@@ -42,6 +44,8 @@ class Turn(KareliaRules):
     def finish_phase(self) -> None:
         if self.phase.id == "offensive":
             offensive.count_down(self)
+        elif (self.phase.id, self.phase.side) == ("reinforcement", SOVIET):
+            reinforcements.write_off_hqs(self)
 
     def can_act(self) -> bool:
         if self.phase.id == "offensive":
@@ -106,7 +110,7 @@ class Turn(KareliaRules):
         return boss.unfinished_withdrawal(self) or super().move_ban(id) or movement.move_ban(self, id)
 
     def stop_ban(self, units: Sequence[str], path: Sequence[Hex]) -> Ban | None:
-        return movement.stop_ban(self, units, path[-1])
+        return movement.stop_ban(self, units, path)
 
     def make_move(self, move: Move) -> None:
         super().make_move(move)

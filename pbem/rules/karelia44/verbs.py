@@ -1,7 +1,7 @@
 """The orders, options and standing orders of the game."""
 
 from pbem.engine.game import ASK, STANDING, VOLLEYS
-from pbem.engine.hexwar.verbs import COMMON_POLICIES, COMMON_VERBS
+from pbem.engine.hexwar.verbs import ADVANCES, COMMON_VERBS, LOSSES, RETREATS
 from pbem.engine.nodes import Choice, Menu, Verb
 
 _AIR = (("", ""), (" with 1 air point", " air 1"), (" with 2 air points", " air 2"))
@@ -39,7 +39,7 @@ VERBS = (
     Verb(
         "air",
         "air 1|2 [at HEX]",
-        "Use air points in a declared attack, your own or the enemy's.",
+        "Use air points against a declared attack. Your own attacks take theirs in the order to attack.",
         (Menu("Use an air point at the target", "air 1 at {target}"),),
     ),
     Verb(
@@ -81,11 +81,25 @@ CHOICES = (
 )
 
 POLICIES = (
-    *COMMON_POLICIES,
+    LOSSES,
+    Choice(
+        "retreat",
+        ("stubborn", *RETREATS.values),
+        "Pay up to two more steps to keep a star; always take the path that costs least; "
+        "or pay steps to hold any hex, if a unit survives.",
+    ),
+    Choice(
+        "advance",
+        ("wary", *ADVANCES.values),
+        "Whether attackers advance into a hex that they empty. The wary keep their stars and lines manned.",
+    ),
     Choice(
         "air",
-        ("defend", "save", ASK),
-        "Use your air points against the strongest attacks on you, or save them for your own.",
+        ("sparing", "defend", "save", ASK),
+        "Use your air points for stars and against the main attack; against any; or only for your own.",
     ),
     Choice("reaction", (ASK, "none"), "Whether the Finns play their Reaction Phase, or let it pass."),
 )
+
+LATER_VALUES = ("stubborn", "wary", "sparing")
+"""The values of those standing orders that revision 1 lacks."""

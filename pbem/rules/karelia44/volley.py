@@ -6,6 +6,7 @@ from pbem.engine.game import ASK
 from pbem.engine.grid import Hex
 from pbem.engine.nodes import Dice, Roll
 from pbem.rules.karelia44 import air, barrage, combat
+from pbem.rules.karelia44.errata import EVERY_OVERSTACK
 from pbem.rules.karelia44.movement import punish_overstacking
 from pbem.rules.karelia44.rules import KareliaRules
 from pbem.rules.karelia44.state import FINNISH, Fight
@@ -20,14 +21,14 @@ def declare(game: KareliaRules, fight: Fight) -> None:
         beside = [id for id in state.acting if game.forces.place(id) in places and id not in fight.units]
         state.acting = [*beside, *fight.units] if side == FINNISH else []
     else:
-        punish_overstacking(game, [*places, fight.hex])
+        punish_overstacking(game, () if game.corrects(EVERY_OVERSTACK) else [*places, fight.hex])
         state.fought.append(fight.hex)
         state.acting = []
     state.fought += fight.units
     state.party, state.trail = [], []
     state.volley.append(fight)
     game.report("declare", f"{describe(game, fight)}.", side, units=fight.units, path=[fight.hex])
-    if not fight.is_barrage and combat.final_column(game, fight) is None:
+    if _is_void(game, fight) and not air.holds_back_odds(game, fight):
         text = f"At these odds the attack on {fight.hex} will have no effect (2.5d)."
         game.report("warning", text, side, path=[fight.hex])
     if game.option["volleys"] == "off":
@@ -36,7 +37,12 @@ def declare(game: KareliaRules, fight: Fight) -> None:
 
 def describe(game: KareliaRules, fight: Fight) -> str:
     chapter = barrage if fight.is_barrage else combat
-    return f"{chapter.title(game, fight)} is declared: {chapter.show_odds(game, fight)}"
+    odds = "" if air.holds_back_odds(game, fight) else f": {chapter.show_odds(game, fight)}"
+    return f"{chapter.title(game, fight)} is declared{odds}"
+
+
+def _is_void(game: KareliaRules, fight: Fight) -> bool:
+    return not fight.is_barrage and combat.final_column(game, fight) is None
 
 
 def load_massive_barrages(game: KareliaRules) -> None:
@@ -53,7 +59,8 @@ def settle_air(game: KareliaRules) -> bool:
     policy = game.policy(defender, "air")
     if policy == ASK and air.open_to_defence(game):
         return False
-    while policy == "defend" and (use := air.useful_defence(game)):
+    targets = {"sparing": air.serious_attacks, "defend": air.open_to_defence}.get(policy)
+    while targets and (use := air.useful_defence(game, targets(game))):
         air.support(game, defender, *use)
     close(game)
     return True
@@ -63,7 +70,7 @@ def close(game: KareliaRules) -> None:
     """Fix the odds. An attack that is void needs no dice."""
     state = game.state
     for fight in list(state.volley):
-        if not fight.is_barrage and combat.final_column(game, fight) is None:
+        if _is_void(game, fight):
             text = f"{combat.title(game, fight)}: {combat.show_odds(game, fight)}. No effect (2.5d)."
             game.report("combat", text, game.phase.side, units=fight.units, path=[fight.hex])
             state.volley.remove(fight)
@@ -78,7 +85,10 @@ def rolls(game: KareliaRules) -> list[Roll]:
         "attack": "Attack on",
         "overrun": "Overrun of",
     }
-    return [Roll(f"{names[f.kind]} {f.hex}", 2, side=game.phase.side) for f in game.state.volley]
+    return [
+        Roll(f"{names[fight.kind]} {fight.hex}", 2, side=game.phase.side, key=(fight.kind, fight.hex))
+        for fight in game.state.volley
+    ]
 
 
 def resolve(game: KareliaRules, dice: Sequence[Dice]) -> None:

@@ -7,9 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pbem.engine.editions import Edition
 from pbem.engine.nodes import Chance, Decision
 from pbem.engine.orders import BadOrder
-from pbem.engine.packs import load_pack
+from pbem.engine.pack import Pack, Scenario, Side
+from pbem.engine.packs import check_pack, load_pack
+from pbem.protocol.messages import MOST_ROLLS
 from pbem.rules.unchecked import Unchecked
 from pbem.rules.unchecked.dice import parse_draw, parse_throw
 from tests.players import STARTER, begin, in_step
@@ -85,6 +88,48 @@ def test_rolls_share_one_draw_and_wait_keeps_the_move() -> None:
     assert game.state.mover == "blue"
     game.order("end")
     assert game.state.mover == "red"
+
+
+@pytest.mark.parametrize(
+    ("is_format_1", "dice", "most", "said"),
+    [
+        (True, "d6", 200, "200 rolls"),
+        (False, "d6", 2000, "2,000 rolls"),
+        (False, "100d6", MOST_ROLLS // 100, "dice"),
+    ],
+)
+def test_the_most_that_one_exchange_holds(is_format_1: bool, dice: str, most: int, said: str) -> None:
+    game = Unchecked(PACK, "1", edition=Edition(1, is_format_1))
+    game.start()
+    for number in range(most):
+        game.order(f"roll {dice}: shot {number}")
+    for full in (game, game.copy()):
+        with pytest.raises(BadOrder, match=f"at most .*{said}"):
+            full.order("roll d6: one more")
+    game.order("wait")
+    node = game.node()
+    assert isinstance(node, Chance)
+    assert len(game.roll([(1,) * roll.dice for roll in node.rolls])) == most
+    assert game.order("roll d6: one more").order == "roll d6: one more"
+
+
+def test_a_match_in_words() -> None:
+    sides = (Side("axis", "Axis"), Side("allies", "Allies"))
+    pack = Pack("sea", "At Sea", sides, scenarios=(Scenario("1", "At Sea"),), data={"text": True})
+    assert not check_pack(pack)
+    game = Unchecked(pack, "1")
+    game.start()
+    node = game.node()
+    assert isinstance(node, Decision)
+    assert node.prompt.startswith("Say your moves in words")
+    for order in ("move Hood to pool", "lose Hood", "mark fire on Hood"):
+        with pytest.raises(BadOrder, match="played in words"):
+            game.order(order)
+    with pytest.raises(BadOrder, match="played in words"):
+        game.options("Hood")
+    assert game.order("say move Hood to pool").events[0].text == "Axis says: move Hood to pool"
+    game.order("end")
+    assert game.position().phase == "Allies to move"
 
 
 WORDS = [verb.name for verb in Unchecked.verbs] + [

@@ -1,18 +1,23 @@
 """What a player may ask chance for: a dice expression, or a blind draw from a list."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from msgspec import Struct
 
 from pbem.engine.nodes import Dice, Key, Roll
-from pbem.engine.orders import Unreadable, parse_number
+from pbem.engine.orders import Illegal, Unreadable, parse_number
 
 MOST_DICE = 100
 MOST_FACES = 1000
 MOST_TERMS = 8
 MOST_CHITS = 500
 LONGEST_PURPOSE = 300
+MOST_ROLLS = 2000
+MOST_ROLLS_IN_FORMAT_1 = 200
+MOST_DICE_IN_EXCHANGE = 20_000
+"""As many as a turn file holds."""
 
 _FORMS = "Write dice such as d10, 2d6, 3d6+1, d100, d66, d6-d6, 4d6kh3 or 6d6>=5."
 _DICE = r"([0-9]{0,4})[dw]([0-9]{1,5}|%|f)(?:k([hl])([0-9]{1,4}))?"
@@ -114,6 +119,52 @@ class Draw(Struct, frozen=True):
         cup = list(self.chits)
         drawn = [cup.pop(face - 1) for (face,) in dice]
         return ", ".join((drawn + cup)[: self.count])  # The last one in the cup needs no die.
+
+
+class Requests:
+    """The throws and draws that wait for the next exchange of dice. It keeps `orders` up to date."""
+
+    def __init__(self, orders: list[str], *, is_format_1: bool) -> None:
+        self._orders = orders
+        self._is_format_1 = is_format_1
+
+    def __iter__(self) -> Iterator[Throw | Draw]:
+        return iter(self._tally.requests)
+
+    def add(self, request: Throw | Draw) -> None:
+        tally, rolls = self._tally, request.rolls("")
+        most = MOST_ROLLS_IN_FORMAT_1 if self._is_format_1 else MOST_ROLLS
+        if tally.rolls + len(rolls) > most:
+            raise Illegal("dice", f"one exchange has at most {most:,} rolls", "Send these first.")
+        if not self._is_format_1 and tally.dice + sum(roll.dice for roll in rolls) > MOST_DICE_IN_EXCHANGE:
+            raise Illegal(
+                "dice", f"one exchange has at most {MOST_DICE_IN_EXCHANGE:,} dice", "Send these first."
+            )
+        tally.add(request)
+        self._orders.append(request.order)
+
+    def clear(self) -> None:
+        self._orders.clear()
+        self._tally = _Tally([])
+
+    @cached_property
+    def _tally(self) -> "_Tally":
+        tally = _Tally([])
+        for order in self._orders:
+            tally.add(parse_request(order))
+        return tally
+
+
+class _Tally(Struct):
+    requests: list[Throw | Draw]
+    rolls: int = 0
+    dice: int = 0
+
+    def add(self, request: Throw | Draw) -> None:
+        rolls = request.rolls("")
+        self.requests.append(request)
+        self.rolls += len(rolls)
+        self.dice += sum(roll.dice for roll in rolls)
 
 
 def parse_throw(text: str) -> Throw:

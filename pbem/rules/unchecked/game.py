@@ -16,14 +16,13 @@ from pbem.engine.pack import Pack
 from pbem.engine.position import Position
 from pbem.next_steps import Action
 from pbem.rules.unchecked.counters import ELIMINATED, Counters, setup_faults
-from pbem.rules.unchecked.dice import Draw, Throw, parse_draw, parse_request, parse_throw
+from pbem.rules.unchecked.dice import Draw, Requests, Throw, parse_draw, parse_throw
 from pbem.rules.unchecked.format1 import FORMAT_1
-from pbem.rules.unchecked.state import Lying, UncheckedState, module_of
+from pbem.rules.unchecked.state import Lying, UncheckedState, is_in_words, module_of
 
 if TYPE_CHECKING:
     from pbem.rules.unchecked.logs import LogReader
 
-MOST_ROLLS = 200
 MOST_SEALED = 200
 LONGEST_NAME = 60
 
@@ -94,12 +93,16 @@ class Unchecked(Game[UncheckedState]):
 
     def restored(self) -> None:
         self.counters = Counters(self.pack, self.scenario, self.state)
+        self._requests = Requests(self.state.requests, is_format_1=self.edition.is_format_1)
 
     def node(self) -> Node:
         state = self.state
         if state.then:
-            return Chance(tuple(roll for request in self._requests() for roll in request.rolls(state.mover)))
-        how = "Log your moves in VASSAL" if "module" in self.pack.data else "Make your moves"
+            return Chance(tuple(roll for request in self._requests for roll in request.rolls(state.mover)))
+        if is_in_words(self.pack):
+            how = "Say your moves in words"
+        else:
+            how = "Log your moves in VASSAL" if "module" in self.pack.data else "Make your moves"
         return Decision(state.mover, f"{how}, ask for any dice, then send. The rules are not checked.")
 
     def obey(self, side: str, verb: str, rest: str, hand: Hand) -> str:
@@ -127,13 +130,14 @@ class Unchecked(Game[UncheckedState]):
     def resolve(self, dice: Sequence[Dice]) -> None:
         state = self.state
         left = iter(dice)
-        for request in self._requests():
+        for request in self._requests:
             own = [next(left) for _ in request.rolls(state.mover)]
             does = "rolls" if isinstance(request, Throw) else "draws"
             text = f"{self.pack.side_name(state.mover)} {does} {request.title}: {request.outcome(own)}."
             self.report("roll", text, state.mover, dice=tuple(face for faces in own for face in faces))
         self._pass_to(state.then)
-        state.requests, state.then = [], ""
+        self._requests.clear()
+        state.then = ""
 
     def proceed(self) -> None:
         """Nothing is ever forced."""
@@ -142,7 +146,7 @@ class Unchecked(Game[UncheckedState]):
         state = self.state
         facts = {"Rules": "not checked"}
         if state.requests:
-            facts["Dice asked for"] = "; ".join(request.title for request in self._requests())
+            facts["Dice asked for"] = "; ".join(request.title for request in self._requests)
         for side, notes in state.sealed.items():
             facts[f"Sealed by {self.pack.side_name(side)}"] = ", ".join(notes)
         phase = f"{self.pack.side_name(state.mover)} to move"
@@ -179,13 +183,8 @@ class Unchecked(Game[UncheckedState]):
             if "first" in scenario.data and scenario.data["first"] not in sides
         ]
 
-    def _requests(self) -> list[Throw | Draw]:
-        return [parse_request(order) for order in self.state.requests]
-
     def _ask(self, side: str, request: Throw | Draw) -> str:
-        if sum(len(asked.rolls(side)) for asked in (*self._requests(), request)) > MOST_ROLLS:
-            raise Illegal("dice", f"one exchange has at most {MOST_ROLLS} rolls", "Send these first.")
-        self.state.requests.append(request.order)
+        self._requests.add(request)
         self.report("request", f"{self.pack.side_name(side)} asks for {request.title}.", side)
         return request.order
 
@@ -262,8 +261,7 @@ class Unchecked(Game[UncheckedState]):
         return verb
 
     def _handle_counters(self, side: str, verb: str, rest: str) -> str:
-        if "module" in self.pack.data:
-            raise Illegal("logs", "this match's pieces move in VASSAL", Action.PLAY_LOG("Give its log."))
+        self._check_has_counters()
         counters = self.counters
         order, event = {
             "move": counters.move,
@@ -276,7 +274,14 @@ class Unchecked(Game[UncheckedState]):
         self._events.append(event)
         return order
 
+    def _check_has_counters(self) -> None:
+        if "module" in self.pack.data:
+            raise Illegal("logs", "this match's pieces move in VASSAL", Action.PLAY_LOG("Give its log."))
+        if is_in_words(self.pack):
+            raise Illegal("", "this match is played in words, and has no counters", "Write it as `say TEXT`.")
+
     def _unit_options(self, about: str) -> list[Option]:
+        self._check_has_counters()
         unit = self.counters.roster.find(about, self.state.mover).id
         verbs = [] if self.counters.place(unit) == ELIMINATED else ["lose", "eliminate"]
         verbs += ["restore"] if unit in self.state.losses else []

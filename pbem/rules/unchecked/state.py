@@ -59,6 +59,11 @@ class UncheckedState(State, omit_defaults=True, forbid_unknown_fields=True):
     """The markers on each unit or place."""
 
 
+def is_in_words(pack: Pack) -> bool:
+    """Whether the match has no map, counters or module: its moves are what the players say."""
+    return pack.data.get("text") is True
+
+
 def module_of(pack: Pack) -> ModuleTerms | None:
     if "module" not in pack.data:
         return None

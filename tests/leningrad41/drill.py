@@ -11,6 +11,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from pbem.engine.editions import Edition
 from pbem.engine.hand import Hand
 from pbem.engine.nodes import Decision
 from pbem.engine.orders import BadOrder
@@ -22,6 +23,7 @@ from tests.games.drilling import Drilling
 
 REAL = load_pack("leningrad41")
 assert REAL.map
+RELEASED = Edition(1, is_format_1=True)
 
 
 def spelt(text: str) -> str:
@@ -67,8 +69,27 @@ class Drill(Drilling, Leningrad):
             signed = self.order(spelt(order), hand).order
         return signed
 
-    def refuses(self, rule: str, order: str, words: str = "") -> None:
-        super().refuses(rule, order, spelt(words))
+    def accepts(self, order: str) -> str:
+        return super().accepts(spelt(order))
+
+    def refuses(self, rule: str, order: str, words: str = "", *, unless: "str | Drill") -> None:
+        super().refuses(rule, order, spelt(words), unless=unless)
+
+    def but(self, *, at: Mapping[str, str] | None = None, fit: str = "", **state: Any) -> "Drill":
+        """A copy with units `at` other places, a `fit` one rid of its markers, or other state."""
+        twin = self.copy()
+        for id, place in (at or {}).items():
+            twin.arm(id).put(id, spelt(place))
+        for mark in twin.marks_of(fit) if fit else ():
+            twin.arm(fit).mark(fit, mark, False)
+        for name, value in state.items():
+            setattr(twin.state, name, value)
+        return twin
+
+    def after(self, *orders: str) -> "Drill":
+        twin = self.copy()
+        twin.do(*orders)
+        return twin
 
     def enter(self, name: str) -> None:
         """Jump to a phase such as `soviet movement`, and hold it open even if there is nothing to do."""
@@ -108,10 +129,11 @@ def drill(
     options: Mapping[str, str] | None = None,
     axis: str = "",
     turn: int = JUL_I,
+    edition: Edition | None = None,
     **state: Any,
 ) -> Drill:
     """Only these units are in play, by hex or box. Each owns its hex, and the Axis owns those in `axis`."""
-    game = Drill(pack, "1", options)
+    game = Drill(pack, "1", options, edition)
     game.start()
     game.state.turn, game.state.bases = turn, {}
     for id in pack.unit:

@@ -3,7 +3,7 @@
 import pytest
 
 from pbem.rules.leningrad41 import airbases
-from pbem.rules.leningrad41.state import SURPRISE
+from pbem.rules.leningrad41.state import AUG_I, SURPRISE
 from pbem.rules.leningrad41.supply import Lines
 from tests.leningrad41.drill import REAL, drill
 
@@ -22,17 +22,19 @@ def raid(axis, soviet, order, **terms):
 def test_17_an_airbase_flies_only_its_capacity_and_each_unit_once():
     stacks = {"1828": "Ju88-1 Ju88-2 Ju88-3 Ju88-4 He111", "1816": "10R"}
     game = drill("axis air", stacks, {"He111": "inoperative"})
-    game.refuses("17", "fly support 1816 with He111", "inoperative")
+    game.refuses("17", "fly support 1816 with He111", "inoperative", unless=game.but(fit="He111"))
     game.do("fly support 1816 with Ju88-1, Ju88-2")
-    game.refuses("17", "fly support 1816 with Ju88-1", "already")
-    game.refuses("17", "fly support 1816 with Ju88-3, Ju88-4", "only 3")
+    game.refuses("17", "fly support 1816 with Ju88-1", "already", unless="fly support 1816 with Ju88-3")
+    game.refuses(
+        "17", "fly support 1816 with Ju88-3, Ju88-4", "only 3", unless="fly support 1816 with Ju88-3"
+    )
 
 
 def test_17_an_air_unit_transfers_to_a_friendly_base():
     game = drill("axis movement", {"1828": "Ju88-1"})
-    game.refuses("17", "move Ju88-1 to 1818")
+    game.refuses("17", "move Ju88-1 to 1818", unless=game.but(owners={"1B:1818": "axis"}))
     game.do("move Ju88-1 to 2728")
-    game.refuses("17", "move Ju88-1 to 1828")
+    game.refuses("17", "move Ju88-1 to 1828", unless=game.but(moved=[]))
 
 
 def test_17_aircraft_escape_from_a_captured_base_if_they_can_fly():
@@ -42,15 +44,19 @@ def test_17_aircraft_escape_from_a_captured_base_if_they_can_fly():
 
 
 def test_18_extended_range_is_twice_the_range_at_half_the_bombing():
-    game = drill("axis air", {"1828": "Ju87-1 Ju87-2", "1816": "10R", "1815": "1Inf", "1809": "11R"})
-    game.refuses("18", "fly support 1809 with Ju87-1")
+    game = drill(
+        "axis air", {"1828": "Ju87-1 Ju87-2", "1816": "10R", "1815": "1Inf", "1809": "11R", "1810": "5R"}
+    )
+    game.refuses("18", "fly support 1809 with Ju87-1", unless="fly support 1810 with Ju87-1")
     game.do("fly support 1816 with Ju87-1, Ju87-2", "end")
     assert game.odds_of("1816").startswith("13 to 4")
 
 
 def test_19_a_close_escort_is_patrol_attacked_first_and_then_reverts():
     game = raid("Ju88-1 Me110", "I16-1 I16-2", "fly support 1816 with Ju88-1 close Me110")
-    game.refuses("19", "patrol Ju88-1 with I16-1", "close escort")
+    game.refuses(
+        "19", "patrol Ju88-1 with I16-1", "close escort", unless=game.after("patrol Me110 with I16-2")
+    )
     game.do("patrol Me110 with I16-1", "patrol Ju88-1 with I16-2", "end")
     game.dice(1, 6)
     assert [sortie.unit for sortie in game.state.sorties] == ["Me110"]
@@ -67,7 +73,12 @@ def test_19_a_close_escort_declares_extended_range_and_suffers_for_it_all_the_wa
     edges = []
     for escort in ", Me109-1", " close Me109-1 extended":
         game = drill("axis air", stacks, options=ASKING, airfields=["1B:1824"])
-        game.refuses("19", "fly support 1816 with Ju88-1 close Me109-1", "extended")
+        game.refuses(
+            "19",
+            "fly support 1816 with Ju88-1 close Me109-1",
+            "extended",
+            unless="fly support 1816 with Ju88-1 close Me109-1 extended",
+        )
         game.do(f"fly support 1816 with Ju88-1{escort}", "end", "patrol Me109-1 with I16-1", "end")
         game.dice(1)
         edges.append(game.log.partition("attacks Me109-1 at ")[2][:2])
@@ -80,7 +91,7 @@ def test_19_a_group_joins_up_in_its_assembly_hex_and_may_go_round_a_patrol():
     stacks = {"1828": "Ju88-1 Ju88-2", "1818": "I16-1", "1812": "10R"}
     game = drill("axis air", stacks, options=ASKING)
     game.do("fly support 1812 with Ju88-1 via 1018", "fly support 1812 with Ju88-2", "end")
-    game.refuses("19", "patrol Ju88-1 with I16-1", "does not pass")
+    game.refuses("19", "patrol Ju88-1 with I16-1", "does not pass", unless="patrol Ju88-2 with I16-1")
     game.do("patrol Ju88-2 with I16-1")
 
 
@@ -103,8 +114,10 @@ def test_20_the_standing_order_intercepts_and_supports_without_asking():
 def test_20f2a_a_hit_falls_on_the_base_and_on_an_air_unit_of_the_bombers_choice():
     stacks = {"1828": "Ju88-1 Ju88-2 Ju88-3", "1818": "I16-1 I16-2 SB2-1"}
     game = drill("axis air", stacks, standing=QUIET)
-    game.refuses("20F2a", "fly airbase 1818 with Ju88-1 hit I16-3")
-    game.refuses("20F2a", "fly airbase 1817 with Ju88-1")
+    game.refuses(
+        "20F2a", "fly airbase 1818 with Ju88-1 hit I16-3", unless="fly airbase 1818 with Ju88-1 hit I16-2"
+    )
+    game.refuses("20F2a", "fly airbase 1817 with Ju88-1", unless="fly airbase 1818 with Ju88-1")
     game.do("fly airbase 1818 with Ju88-1, Ju88-2, Ju88-3 hit SB2-1, SB2-1, I16-2", "end")
     game.dice(6, 6, 6)
     assert (game.at("SB2-1"), game.marks_of("I16-2"), game.marks_of("I16-1")) == ("eft", ("inoperative",), ())
@@ -120,15 +133,17 @@ def test_20f2a_capacity_never_falls_below_zero():
 
 def test_21_every_escort_is_engaged_before_any_bomber():
     game = raid("Ju88-1 Me110", "I16-1 I16-2 SB2-1", "fly support 1816 with Ju88-1, Me110")
-    game.refuses("21", "intercept Ju88-1 with I16-1", "every escort")
-    game.refuses("21", "intercept Me110 with SB2-1", "only fighters")
+    game.refuses(
+        "21", "intercept Ju88-1 with I16-1", "every escort", unless=game.after("intercept Me110 with I16-2")
+    )
+    game.refuses("21", "intercept Me110 with SB2-1", "only fighters", unless="intercept Me110 with I16-1")
     game.do("intercept Me110 with I16-1", "intercept Ju88-1 with I16-2")
 
 
 def test_21b_the_printed_example_of_three_interceptors_and_one_escort():
     game = raid("Ju88-1 Me110", "I16-1 I16-2 MiG3-1", "fly support 1816 with Ju88-1, Me110")
     game.do("intercept Me110 with I16-2, MiG3-1, I16-1", "end")
-    game.refuses("21b", "aim Ju88-1 at MiG3-1")
+    game.refuses("21b", "aim Ju88-1 at MiG3-1", unless="aim Me110 at MiG3-1")
     game.do("aim Me110 at MiG3-1", "end")
     assert game.asked == ["Me110 fires on MiG3-1", "I16-2 fires on Me110"]
     game.dice(2, 12)
@@ -160,7 +175,7 @@ def test_22a1_a_city_that_was_captured_has_no_aa_again():
 
 def test_22a1_a_new_airfield_has_light_aa():
     game = drill("axis movement", {"1030": "32Bau 1Inf AxRes1"})
-    game.refuses("22A1", "build 1Inf")
+    game.refuses("22A1", "build 1Inf", unless="build 32Bau")
     game.do("build 32Bau")
     assert airbases.flak(game, "1B:1030", "axis", is_low=True) == 1
 
@@ -180,7 +195,7 @@ def test_22b_cargo_never_fires():
 
 
 def drop(hex, roll, more=None):
-    game = drill("axis air", {"1828": "Ju52 1FJ", "1030": "1Pz", **(more or {})})
+    game = drill("axis air", {"1818": "Ju52 1FJ", "1030": "1Pz", **(more or {})})
     game.do(f"fly drop {hex} with Ju52, 1FJ", "end")
     game.dice(roll)
     return game
@@ -188,9 +203,9 @@ def drop(hex, roll, more=None):
 
 def test_25_only_airborne_units_drop_and_a_transport_lifts_one_re():
     game = drill("axis air", {"1828": "Ju52 Ju88-1 1FJ 1Brand 667Pio"})
-    game.refuses("25", "fly drop 1820 with Ju52, 667Pio")
-    game.refuses("25", "fly drop 1820 with Ju52, 1FJ, 1Brand", "room")
-    game.refuses("20", "fly drop 1820 with Ju88-1, 1FJ")
+    game.refuses("25", "fly drop 1820 with Ju52, 667Pio", unless="fly drop 1820 with Ju52, 1FJ")
+    game.refuses("25", "fly drop 1820 with Ju52, 1FJ, 1Brand", "room", unless="fly drop 1820 with Ju52, 1FJ")
+    game.refuses("20", "fly drop 1820 with Ju88-1, 1FJ", unless="fly drop 1820 with Ju52, 1FJ")
 
 
 def test_25_a_unit_that_drops_on_the_enemy_must_attack():
@@ -203,7 +218,7 @@ def test_25_a_unit_that_drops_on_the_enemy_must_attack():
 
 def test_25a_minus_one_leaves_no_attack_and_half_the_defence():
     game = drop("1505", 1, {"1504": "3Bde 47Art", "1503": "1Inf"})
-    game.refuses("9A", "attack 1504 with 1FJ", "0 to 5")
+    game.refuses("9A", "attack 1504 with 1FJ", "0 to 5", unless=game.but(fit="1FJ"))
     game.enter("soviet combat")
     assert " to 1 1/2 is" in game.odds_of("1505")
 
@@ -236,8 +251,8 @@ def test_25f_a_drop_cuts_supply_once_it_has_its_own_or_a_turn_later(hex, is_supp
 
 def test_26_27c_air_reinforcements_enter_at_once_with_no_allowance():
     game = drill("soviet reinforcement", {"pool": "LaGG3 Pe2", "1010": "10R"})
-    game.refuses("34A", "place Pe2 at 1818", "Aug I")
-    game.refuses("17", "place LaGG3 at 1828")
+    game.refuses("34A", "place Pe2 at 1818", "Aug I", unless=game.but(turn=AUG_I))
+    game.refuses("17", "place LaGG3 at 1828", unless="place LaGG3 at 1818")
     game.do("place LaGG3 at 1818")
     assert not airbases.take_off_ban(game, "LaGG3")
 
@@ -254,11 +269,13 @@ def test_27b_each_box_makes_its_own_groupings():
 
 
 def test_31m_the_pvo_stays_in_leningrad_and_flies_no_escort():
-    game = drill("soviet movement", {"2A:0931": "PVO1 SB2-1", "2A:1133": "1Inf"}, pack=REAL)
+    game = drill("soviet movement", {"2A:0931": "PVO1 SB2-1 I16-1", "2A:1133": "1Inf"}, pack=REAL)
     assert sum("pvo" in unit.flags for unit in REAL.units) == 5
-    game.refuses("31M", "move PVO1 to 2A:1131")
-    game.do("move PVO1 to 2A:1031", "end")
-    game.refuses("31M", "fly support 2A:1133 with SB2-1, PVO1")
+    game.refuses("31M", "move PVO1 to 2A:1131", unless="move I16-1 to 2A:1131")
+    game.do("end")
+    game.refuses(
+        "31M", "fly support 2A:1133 with SB2-1, PVO1", unless="fly support 2A:1133 with SB2-1, I16-1"
+    )
 
 
 def test_31m_the_pvo_intercepts_and_its_losses_are_for_good():
@@ -266,3 +283,36 @@ def test_31m_the_pvo_intercepts_and_its_losses_are_for_good():
     game.do("fly airbase 2A:0931 with Ju88-1", "end")
     game.dice(2, 12)
     assert game.at("PVO1") == "removed"
+
+
+def test_17_a_transfer_is_at_most_three_times_the_range():
+    game = drill("soviet movement", {"1818": "I153-1"}, airfields=["2A:1833", "2A:1832"])
+    game.refuses("17", "move I153-1 to 2A:1832", "within 18 hexes", unless="move I153-1 to 2A:1833")
+
+
+def test_19_a_patrol_reaches_three_hexes_whatever_the_range():
+    stacks = {"1828": "Ju88-1", "1818": "MiG3-1", "1822": "10R", "1030": "1Pz"}
+    game = drill("axis air", stacks, options=ASKING, airfields=["1B:1819"])
+    game.do("fly support 1822 with Ju88-1", "end")
+    game.refuses("19", "patrol Ju88-1 with MiG3-1", "within 3 hexes", unless=game.but(at={"MiG3-1": "1819"}))
+
+
+def test_21_interception_reaches_half_the_range():
+    game = drill("axis air", {"1828": "Ju88-1", "1818": "MiG3-1 I16-1", "1822": "10R"}, options=ASKING)
+    game.do("fly support 1822 with Ju88-1", "end")
+    game.refuses("21", "intercept Ju88-1 with I16-1", "within 3 hexes", unless="intercept Ju88-1 with MiG3-1")
+
+
+@pytest.mark.parametrize(("bombers", "attack"), [("Ju88-1", 11), ("Ju88-1, Ju88-2", 14)])
+def test_20_air_support_at_most_doubles_the_attack(bombers, attack):
+    game = drill("axis air", {"1828": "Ju88-1 Ju88-2", "1816": "10R", "1815": "61Inf"})
+    game.do(f"fly support 1816 with {bombers}", "end")
+    assert game.odds_of("1816").startswith(f"{attack} to 4 is")
+
+
+@pytest.mark.parametrize(("defender", "defence"), [("10R", 6), ("3Bde", 2)])
+def test_20_air_support_at_most_doubles_the_defence(defender, defence):
+    game = drill("axis air", {"1818": "SB2-1 SB2-2", "1816": defender, "1815": "1Inf"}, options=ASKING)
+    game.enter("soviet interception")
+    game.do("fly support 1816 with SB2-1, SB2-2", "end")
+    assert game.odds_of("1816").startswith(f"8 to {defence} is")

@@ -23,17 +23,18 @@ def test_9a_odds_round_down_and_have_a_column_for_three_to_two():
 
 def test_9a_a_unit_attacks_and_a_hex_is_attacked_once():
     game = drill("axis combat", {"1020": "1Inf 11Inf", "1019": "10R", "1021": "11R", "1017": "21Inf"})
-    game.refuses("9A", "attack 1019 with 21Inf", "not adjacent")
-    game.refuses("9A", "attack 1018")
+    game.refuses("9A", "attack 1019 with 21Inf", "not adjacent", unless=game.but(at={"21Inf": "1018"}))
+    game.refuses("9A", "attack 1018", unless=game.but(at={"10R": "1018"}))
     game.do("attack 1019 with 1Inf")
-    game.refuses("9A", "attack 1019 with 11Inf", "attacked already")
-    game.refuses("9A", "attack 1021 with 1Inf", "attacked already")
+    game.refuses("9A", "attack 1019 with 11Inf", "attacked already", unless=game.but(fought=["1Inf"]))
+    game.refuses("9A", "attack 1021 with 1Inf", "attacked already", unless="attack 1021 with 11Inf")
     game.do("attack 1021", "end")
     assert game.asked == ["Attack on 1B:1019 at 2:1", "Attack on 1B:1021 at 2:1"]
 
 
 def test_9a_no_attack_is_worse_than_one_to_four():
-    drill("soviet combat", {"1020": "4Eng", "1019": "1Inf"}).refuses("9A", "attack 1019", "worse than 1:4")
+    game = drill("soviet combat", {"1020": "3Bde", "1019": "InfRgt1 InfRgt2 InfRgt3 667Pio"})
+    game.refuses("9A", "attack 1019", "1 to 4 1/2", unless=game.but(at={"InfRgt3": "spare"}))
 
 
 def test_9a_without_volleys_each_attack_is_rolled_at_once():
@@ -62,15 +63,15 @@ def test_9c_an_exchange_costs_the_stronger_side_as_much_and_no_more_than_it_must
 
 def test_9c_a_player_may_choose_his_losses():
     game = fight("1Inf 667Pio 541Pio", "10R", 2, options=ASKING)
-    game.refuses("9C", "lose 1Inf, 667Pio", "only 4 strength points")
+    game.refuses("9C", "lose 1Inf, 667Pio", "only 4 strength points", unless="lose 1Inf")
     game.do("lose 1Inf")
     assert (game.forces.steps("1Inf"), game.at("667Pio")) == (1, "1020")
 
 
 def test_9f_a_retreat_is_one_hex_clear_of_zocs():
     game = fight("1Inf", "10R", 5, options=ASKING)
-    game.refuses("9F", "retreat to 1017")
-    game.refuses("9F", "retreat to 1020")
+    game.refuses("9F", "retreat to 1017", unless="retreat to 1018")
+    game.refuses("9F", "retreat to 1020", unless="retreat to 1018")
     game.do("retreat to 1018")
     assert game.at("10R") == "1018"
 
@@ -83,7 +84,7 @@ def test_9f_a_retreat_into_a_zoc_reduces_every_unit():
 
 def test_9g_only_the_attackers_advance():
     game = fight("1Inf 11Inf", "4Eng", 6, {"1018": "21Inf"}, options=ASKING)
-    game.refuses("9G", "advance 21Inf")
+    game.refuses("9G", "advance 21Inf", unless="advance 11Inf")
     game.do("advance 1Inf", "hold")
     assert (game.at("1Inf"), game.at("11Inf"), game.owner("1B:1019")) == ("1019", "1020", "axis")
 

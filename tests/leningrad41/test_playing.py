@@ -3,7 +3,6 @@
 import random
 import re
 from pathlib import Path
-from statistics import median
 
 import pytest
 from msgspec.structs import replace
@@ -12,7 +11,6 @@ from pbem.engine.hand import Hand
 from pbem.engine.nodes import Chance, Over
 from pbem.engine.pack import Entry
 from pbem.rules.leningrad41.game import Leningrad
-from pbem.rules.leningrad41.victory import points
 from tests.leningrad41.drill import REAL, drill, spelt
 from tests.needs import on_demand
 
@@ -87,11 +85,12 @@ def self_play(seed):
 
 @on_demand
 def test_either_side_can_win():
-    games = [self_play(seed) for seed in range(40)]
-    leads = sorted(float(points(game, "soviet") - points(game, "axis")) for game in games)
-    wins = sum(game.node().winner == "soviet" for game in games)
-    print(f"The Soviets win {wins} of 40. Their lead: {leads[0]} to {leads[-1]}, median {median(leads)}.")
-    assert 0 < wins < 40
+    assert {self_play(seed).node().winner for seed in range(12)} == {"axis", "soviet"}
+
+
+def test_the_built_in_player_overruns():
+    game = drill("axis movement", {"2224": "1Pz", "2124": "4Eng"}, pack=REAL)
+    assert game.suggest(Hand()) == "overrun 1B:2124 with 1Pz"
 
 
 def test_the_built_in_player_takes_riga_and_defends_leningrad():
@@ -113,7 +112,10 @@ def with_front(id, front):
 def test_an_owners_figure_is_played():
     pack = with_chart("figures", "Odds to overrun", "20")
     assert Leningrad.pack_faults(pack) == []
-    drill("axis movement", FRONT, pack=pack).refuses("13", "overrun 2124 with 1Inf", "needs 20:1")
+    usual = drill("axis movement", FRONT, pack=REAL)
+    drill("axis movement", FRONT, pack=pack).refuses(
+        "13", "overrun 2124 with 1Inf", "needs 20:1", unless=usual
+    )
 
 
 @pytest.mark.parametrize(

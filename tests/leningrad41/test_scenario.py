@@ -17,7 +17,7 @@ LENINGRAD = "2A:0831 2A:0931 2A:1031"
 def bid(host, guest):
     game, hands = Drill(REAL, "1"), (Hand(), Hand())
     game.start(BIDDERS)
-    game.refuses("36", "auto")
+    game.refuses("36", "auto", "not settled", unless=started())
     assert game.do(f"bid {guest}", hand=hands[1]) == game.do(f"bid {host}", hand=hands[0]) == "bid"
     assert game.state.bids.shown == {}
     for hand in hands:
@@ -70,34 +70,43 @@ def test_36_tied_bids_roll_for_sides():
 
 def test_36_the_baltic_md_sets_up_then_the_axis_then_the_other_soviets():
     game = started()
-    game.refuses("36", "place 70R at 2A:0831", "another step")
-    game.refuses("36", "end", "must still be placed")
-    game.refuses("36", "place 10R at 0711", "within 2 hexes")
+    game.refuses(
+        "36", "place 70R at 2A:0831", "another step", unless=game.after("auto", "end", "auto", "end")
+    )
+    game.refuses("36", "end", "must still be placed", unless=game.after("auto"))
+    game.refuses("36", "place 10R at 0711", "within 2 hexes", unless="place 10R at 2024")
     game.do("place 10R at 2024", "auto", "end")
-    game.refuses("36", "place 1Inf at 2122", "Germany")
+    game.refuses("36", "place 1Inf at 2122", "Germany", unless="place 1Inf at 2224")
     game.do("auto", "end")
-    game.refuses("36", "place 10R at 2124", "another step")
+    game.refuses("36", "place 10R at 2124", "another step", unless=started())
     game.do("auto", "end")
     assert (game.position().turn, game.at("10R"), game.breaches()) == ("Surprise", "2024", [])
+
+
+@pytest.mark.parametrize(("steps", "unit"), [(0, "SovRes1"), (1, "2Brand"), (2, "1Mar")])
+def test_36_no_step_of_the_set_up_ends_with_a_unit_left_out(steps, unit):
+    whole = started(*["auto", "end"] * steps, "auto")
+    whole.but(at={unit: "setup"}).refuses("36", "end", f"{unit} must still be placed", unless=whole)
 
 
 def test_36_nothing_sets_up_in_the_western_md():
     game = started()
     hex = next(hex for hex in game.theatre.land if game.theatre.district(hex) == "western")
-    game.refuses("36", f"place 179R at {hex}", "Western MD")
+    game.refuses("36", f"place 179R at {hex}", "Western MD", unless="place 179R at 3015")
 
 
 def test_36_a_special_operation_is_sealed_until_the_soviets_have_set_up():
     hand = Hand()
     game = started("auto", "end")
-    game.refuses("36", "plan 1Inf at 2017")
-    game.refuses("36", "plan 1Brand at 1705", "within 8 hexes")
+    game.refuses("36", "plan 1Inf at 2017", unless="plan 1Brand at 2017")
+    game.refuses("36", "plan 1Brand at 1705", "within 8 hexes", unless="plan 1Brand at 2017")
     assert game.do("plan 1Brand at 2017", hand=hand) == "plan 1Brand"
     game.do("auto", "end", "auto", "end")
     assert game.state.planned == {"1Brand": ""}
-    game.refuses("36", "end", "still sealed")
+    game.refuses("36", "end", "still sealed", unless=game.but(planned={"1Brand": "1B:2017"}))
     game.do(game.automatic(hand), hand=hand)
     game.dice(*[1] * 13)
+    game.do("end")
     game.dice(6)
     assert (game.at("1Brand"), game.owner("1B:2017")) == ("2017", "axis")
 
@@ -110,11 +119,12 @@ def test_36_an_illegal_sealed_target_forfeits():
 
 
 def test_31f2_thirteen_air_units_are_held_for_the_surprise_attack():
-    game = started("place I153-1 at 2319", "auto", "end", "auto", "end", "auto", "end")
+    game = started("auto", "end", "auto", "end", "auto", "end")
     held = game.air.at("held")
     assert len(held) == len(game.asked) == 11 + 2
     assert [game.state.bases[id] for id in held[11:]] == ["1B:1724", "1B:1421"]
     game.dice(1, 2, 6, *[1] * 10)
+    game.do("place I153-1 at 2319", "end")
     assert [game.at(id) for id in held[:3]] == ["2319", "2319", "eft"]
     assert (game.marks_of(held[0]), game.marks_of(held[1])) == ((), ("inoperative",))
     assert game.deciding == "axis movement"
@@ -129,7 +139,7 @@ def test_37a_the_axis_has_the_surprise_turn_and_seven_more_and_the_soviets_six(q
     _, turns, _ = quiet_game
     months = ["Jun II", "Jul I", "Jul II", "Aug I", "Aug II", "Sep I"]
     whole = [(side, turn) for turn in months for side in ("axis", "soviet")]
-    assert turns == [("axis", "Surprise"), *whole, ("axis", "Sep II")]
+    assert turns == [("soviet", "Surprise"), ("axis", "Surprise"), *whole, ("axis", "Sep II")]
 
 
 def test_37b_the_soviet_ceiling_without_transports_is_52(quiet_game):

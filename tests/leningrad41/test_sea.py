@@ -13,8 +13,8 @@ def afloat(side, stacks, **terms):
 
 def test_28_a_soviet_transport_carries_three_res_between_ports():
     game = afloat("soviet", {"0711": "NT1 16R 1Mar", "0811": "10R"})
-    game.refuses("28", "sail 10R to 2A:0931", "from one port")
-    game.refuses("28C1", "sail 16R, 1Mar to 2A:0931")
+    game.refuses("28", "sail 10R to 2A:0931", "from one port", unless=game.but(at={"10R": "0711"}))
+    game.refuses("28C1", "sail 16R, 1Mar to 2A:0931", unless=game.but(at={"NT2": "0711"}))
     game.do("sail 16R to 2A:0931", "end")
     game.dice(6)
     assert game.at("16R") == game.at("NT1") == "2A:0931"
@@ -45,13 +45,13 @@ def test_28c1_the_axis_has_as_many_transports_as_it_rolls_but_four_at_most():
 def test_28c1_each_transport_is_used_once():
     game = afloat("axis", {"2224": "1Inf 11Inf"}, axis="1724", transports=1)
     game.do("sail 1Inf to 1724")
-    game.refuses("28C1", "sail 11Inf to 1724")
+    game.refuses("28C1", "sail 11Inf to 1724", unless=game.but(transports=1))
 
 
 @pytest.mark.parametrize("unit", ["25Cav", "47Art", "202Mot"])
 def test_28c2b_some_units_may_be_shipped_but_make_no_landing(unit):
     game = afloat("soviet", {"0711": f"NT1 {unit}"}, axis="0814")
-    game.refuses("28C2b", f"sail {unit} to 0814")
+    game.refuses("28C2b", f"sail {unit} to 0814", unless=game.but(owners={}))
     game.do(f"sail {unit} to 2A:0931")
 
 
@@ -75,8 +75,8 @@ def test_28c2b_a_landing_that_does_not_clear_its_hex_is_lost():
 
 @pytest.mark.parametrize("goal", ["1815", "1118"])
 def test_31l2_from_jul_i_saaremaa_bars_axis_ships(goal):
-    assert afloat("axis", {"2224": "1Inf"}, transports=1, turn=JUN_II).can(f"sail 1Inf to {goal}")
-    afloat("axis", {"2224": "1Inf"}, transports=1, turn=JUL_I).refuses("31L2", f"sail 1Inf to {goal}")
+    game = afloat("axis", {"2224": "1Inf"}, transports=1, turn=JUL_I)
+    game.refuses("31L2", f"sail 1Inf to {goal}", unless=game.but(turn=JUN_II))
 
 
 def test_31l2_once_the_island_has_been_axis_the_way_stays_open():
@@ -84,7 +84,7 @@ def test_31l2_once_the_island_has_been_axis_the_way_stays_open():
     rest = [hex for hex in island if hex != "1B:1118"]
     start = next(hex for hex in rest if hex in REAL.map.grid.neighbours("1B:1118"))
     game = afloat("axis", {"2224": "1Inf", start: "667Pio"}, axis=" ".join(rest), transports=1)
-    game.refuses("31L2", "sail 1Inf to 1815")
+    game.refuses("31L2", "sail 1Inf to 1815", unless=game.after("move 667Pio to 1118"))
     game.do("move 667Pio to 1118")
     del game.state.owners[start]
     game.do("sail 1Inf to 1815")
@@ -108,3 +108,9 @@ def test_37b_each_battleship_and_cruiser_sunk(ship, earned):
     while game.at(ship) == "0814":
         game.dice(12 if game.asked[0].startswith("AA") else 6)
     assert points(game, "axis") == earned
+
+
+@pytest.mark.parametrize(("ships", "defence"), [("Kirov", 6), ("Kirov Marat", 8)])
+def test_28_gunfire_at_most_doubles_the_defence(ships, defence):
+    game = drill("axis combat", {"0711": f"16R {ships}", "0811": "1Inf"}, pack=REAL)
+    assert game.odds_of("0711").startswith(f"8 to {defence} is")

@@ -21,6 +21,7 @@ _HINTS = {
     "movement": "`move`, `admin`, `rail`, `sail`, `overrun` or set units to work, then `end`.",
     "air": "`fly` your missions, then `end`.",
     "combat": "declare each `attack`; then `end`, or `roll` to see the dice and stay in this phase.",
+    "deployment": "`place` the aircraft that survived, then `end`. The rest go to their suggested bases.",
     "operations": "`reveal` their targets.",
 }
 
@@ -71,7 +72,8 @@ class Listing:
         return not self.most or (arm.at(arm.place(id))[0] == id and id not in self.game.state.moved)
 
     def _arrivals(self, id: str) -> Iterator[Option]:
-        game, is_placed = self.game, self.game.arm(id).is_on_map(id) or id in self.game.state.bases
+        game = self.game
+        is_placed = game.arm(id).is_on_map(id) or (game.phase.setup and id in game.state.bases)
         if self.unit or not is_placed:
             yield from self._toward(f"place {id} at HEX", arrivals.generate_places(game, id))
         if "plan" in game.phase.verbs and game.is_a(id, "commando") and id in landings.commandos(game):

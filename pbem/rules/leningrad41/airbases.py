@@ -10,8 +10,9 @@ from pbem.engine.hexwar.state import POOL
 from pbem.engine.nodes import Dice, Roll
 from pbem.engine.orders import Illegal
 from pbem.rules.leningrad41.data import Rating, aa_of, parse_rating
+from pbem.rules.leningrad41.errata import HELD_AIRCRAFT, PVO_TRANSFER, SURPRISE_ESCAPE
 from pbem.rules.leningrad41.ground import Ground, Plan
-from pbem.rules.leningrad41.state import EET, EFT, HELD, INOPERATIVE, REMNANTS, REMOVED, SOVIET
+from pbem.rules.leningrad41.state import EET, EFT, HELD, INOPERATIVE, REMNANTS, REMOVED, SOVIET, SURPRISE
 
 TRANSFER = 3
 """How many times its range an air unit may fly to another base."""
@@ -85,6 +86,8 @@ def plan_transfer(game: Ground, units: Sequence[str], hex: Hex) -> Plan:
         reach = TRANSFER * rating(game, id).range
         if game.phase.id != "movement" or id in game.state.moved or air.has(id, INOPERATIVE):
             ban = Ban("17", "an operative air unit changes base once a turn, in the movement phase")
+        elif _is_tied_to_base(game, id):
+            ban = Ban("31M", "the Leningrad PVO only patrols and intercepts")
         elif not 0 < game.grid.distance(air.place(id), hex) <= reach:
             ban = Ban("17", f"it may transfer to another base within {reach} hexes")
         if ban:
@@ -104,7 +107,7 @@ def escape(game: Ground, hex: Hex) -> None:
         refuges = [it for it in bases(game, game.air.side(id)) if not basing_ban(game, id, it)]
         refuge = min(refuges, key=lambda it: game.grid.distance(hex, it), default=None)
         is_near = refuge and game.grid.distance(hex, refuge) <= TRANSFER * rating(game, id).range
-        if refuge and is_near and not game.air.has(id, INOPERATIVE):
+        if refuge and is_near and _can_escape(game, id):
             game.air.mark(id, INOPERATIVE)
             _rebase(game, [id], refuge, f"escapes from {hex}, inoperative, to")
         else:
@@ -133,17 +136,31 @@ def flak(game: Ground, hex: Hex, side: str, *, is_low: bool) -> Fraction:
 
 
 def surprise_rolls(game: Ground) -> list[Roll]:
-    return [Roll(f"Surprise air attack on {id}", side=game.side) for id in game.air.at(HELD)]
+    return [
+        Roll(f"Surprise air attack on {id}", side=game.side, key=("surprise", id)) for id in game.air.at(HELD)
+    ]
 
 
 def resolve_surprise(game: Ground, dice: Sequence[Dice]) -> None:
     for id, roll in zip(game.air.at(HELD), dice, strict=True):
-        result, base = game.charts.outcome("Surprise", roll[0]), game.state.bases.pop(id)
+        result = game.charts.outcome("Surprise", roll[0])
         fate = "escapes harm" if result == "-" else f"is {'destroyed' if result == 'eliminated' else result}"
-        text = f"The surprise air attack rolls {roll[0]}: {id} at {game.board.name(base)} {fate}."
-        game.report("air", text, game.side, units=[id], path=[base], dice=roll)
-        game.air.put(id, EFT if result == "eliminated" else base)
+        text = f"The surprise air attack rolls {roll[0]}: {id} {fate}."
+        game.report("air", text, game.side, units=[id], dice=roll)
         game.air.mark(id, INOPERATIVE, result == "inoperative")
+        if result == "eliminated":
+            del game.state.bases[id]
+            game.air.put(id, EFT)
+    if not game.corrects(HELD_AIRCRAFT):
+        release_held(game)
+
+
+def release_held(game: Ground) -> None:
+    """Aircraft that are still held go to the bases that were noted for them."""
+    for id in game.air.at(HELD):
+        base = game.state.bases.pop(id)
+        game.air.put(id, base)
+        game.report("place", f"{id} is placed in {game.board.name(base)}.", SOVIET, units=[id], path=[base])
 
 
 def grounded(game: Ground) -> list[str]:
@@ -151,7 +168,7 @@ def grounded(game: Ground) -> list[str]:
 
 
 def repair_rolls(game: Ground) -> list[Roll]:
-    return [Roll(f"Repair of {id}", side=game.side) for id in grounded(game)]
+    return [Roll(f"Repair of {id}", side=game.side, key=("repair", id)) for id in grounded(game)]
 
 
 def resolve_repairs(game: Ground, dice: Sequence[Dice]) -> None:
@@ -185,6 +202,15 @@ def replace_aircraft(game: Ground) -> None:
 def check_not_pvo(game: Ground, units: Sequence[str]) -> None:
     if guards := [id for id in units if game.is_a(id, "pvo")]:
         raise Illegal("31M", f"the Leningrad PVO only patrols and intercepts, and that is {listed(guards)}")
+
+
+def _is_tied_to_base(game: Ground, id: str) -> bool:
+    return game.is_a(id, "pvo") and game.corrects(PVO_TRANSFER)
+
+
+def _can_escape(game: Ground, id: str) -> bool:
+    is_surprised = game.state.turn == SURPRISE and game.corrects(SURPRISE_ESCAPE)
+    return not (is_surprised or game.air.has(id, INOPERATIVE) or _is_tied_to_base(game, id))
 
 
 def _worth(it: Rating) -> int:

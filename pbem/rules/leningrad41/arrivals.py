@@ -12,8 +12,9 @@ from pbem.engine.hexwar.state import POOL, UNPLACED, Counter
 from pbem.engine.orders import Illegal, parse_hex
 from pbem.rules.leningrad41.airbases import bases, basing_ban, capacity
 from pbem.rules.leningrad41.data import Force
+from pbem.rules.leningrad41.errata import ENTRY_HEX, HELD_AIRCRAFT
 from pbem.rules.leningrad41.ground import Ground, Plan
-from pbem.rules.leningrad41.state import HELD, SOVIET, SPARE, STRATEGIC, TURNS, State
+from pbem.rules.leningrad41.state import EFT, HELD, SOVIET, SPARE, STRATEGIC, TURNS, State
 
 _DISTRICTS = {"baltic": "the Baltic MD", "leningrad": "the Leningrad MD", "germany": "Germany"}
 
@@ -34,7 +35,7 @@ def opening_state(game: Ground, seats: list[str]) -> State:
 
 
 def zone(game: Ground, id: str) -> Zone | Ban:
-    return _set_up_zone(game, id) if game.phase.setup else _entry_zone(game, id)
+    return _entry_zone(game, id) if game.phase.id == "reinforcement" else _set_up_zone(game, id)
 
 
 def generate_places(game: Ground, id: str) -> Iterator[Hex]:
@@ -97,7 +98,10 @@ def _set_up_zone(game: Ground, id: str) -> Zone | Ban:
     force = game.force_of.get(id)
     if force is None or id in game.state.planned:
         return Ban("36", f"{id} does not set up on the map")
-    if f"{force.step}-setup" != game.phase.id:
+    if force.held and game.corrects(HELD_AIRCRAFT):
+        if game.phase.id != "deployment" or game.air.place(id) == EFT:
+            return Ban("31F2", f"{id} is placed after the surprise air attack, if it survives")
+    elif f"{force.step}-setup" != game.phase.id:
         return Ban(
             "36", f"{id} sets up in another step: first the Baltic MD, then the Axis, then the other Soviets"
         )
@@ -131,6 +135,8 @@ def _entry_zone(game: Ground, id: str) -> Zone | Ban:
         return Zone(hexes, "on an airbase of yours", "27C")
     arrival = game.arrival_of[id]
     entries = named.strategic_entries if arrival.rail == "strategic" else arrival.hexes or arrival.city
+    if side == SOVIET and arrival.rail != "strategic" and game.corrects(ENTRY_HEX):
+        entries = tuple(named.gate if hex == named.gated_entry else hex for hex in entries)
     hexes = [hex for hex in entries if game.owner(hex) == side]
     if side == SOVIET and game.owner(named.gate) != side:
         hexes = [hex for hex in hexes if hex != named.gated_entry]
@@ -148,9 +154,10 @@ def _base_rank(game: Ground, side: str, hex: Hex) -> tuple[bool, bool, int]:
 def _bring_on(game: Ground, units: Sequence[str], hex: Hex) -> None:
     state = game.state
     for id in units:
-        if id in state.bases:
+        if id in state.bases and game.phase.setup:
             state.bases[id] = hex
         else:
+            state.bases.pop(id, None)
             game.arm(id).put(id, hex)
         arrival = game.arrival_of.get(id)
         if arrival and id in game.forces.counters and _turn_of(game, id) == state.turn:

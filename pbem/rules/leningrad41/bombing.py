@@ -13,7 +13,8 @@ from pbem.rules.leningrad41.state import INOPERATIVE, Sortie
 
 
 def flak_rolls(game: Ground) -> list[Roll]:
-    return [Roll(f"AA fire on {it.unit}", 2, side=game.enemy(game.side)) for it, _ in _under_fire(game)]
+    side = game.enemy(game.side)
+    return [Roll(f"AA fire on {it.unit}", 2, side=side, key=("flak", it.unit)) for it, _ in _under_fire(game)]
 
 
 def resolve_flak(game: Ground, dice: Sequence[Dice]) -> None:
@@ -25,7 +26,10 @@ def resolve_flak(game: Ground, dice: Sequence[Dice]) -> None:
 
 
 def bombing_rolls(game: Ground) -> list[Roll]:
-    return [Roll(f"Bombing of {it.hex} by {it.unit}", side=game.side) for it in _bombers(game)]
+    return [
+        Roll(f"Bombing of {it.hex} by {it.unit}", side=game.side, key=("bombing", it.hex, it.unit))
+        for it in _bombers(game)
+    ]
 
 
 def resolve_bombing(game: Ground, dice: Sequence[Dice]) -> None:

@@ -119,8 +119,10 @@ def declare_assaults(game: Ground) -> None:
 
 
 def rolls(game: Ground) -> list[Roll]:
-    columns = game.charts.combat.columns
-    return [Roll(f"Attack on {it.hex} at {columns[it.column]}", side=game.side) for it in game.state.attacks]
+    attacks = ((it.hex, game.charts.combat.columns[it.column]) for it in game.state.attacks)
+    return [
+        Roll(f"Attack on {hex} at {odds}", side=game.side, key=("attack", hex, odds)) for hex, odds in attacks
+    ]
 
 
 def resolve(game: Ground, dice: Sequence[Dice]) -> None:
@@ -171,7 +173,15 @@ def _apply(game: Ground, attack: Attack, result: str) -> None:
             _suffer(game, attack.hex, role, units, loss)
             _fall_back(game, attack.hex, role, units)
     if result[0] != "A":
-        game.state.duties.append(Duty("advance", game.side, list(attack.units), 1, attack.hex))
+        game.state.duties.append(Duty("advance", game.side, _free_to_advance(game, attack), 1, attack.hex))
+
+
+def _free_to_advance(game: Ground, attack: Attack) -> list[str]:
+    """Under the standing order `guarded`, units leave a hex that is worth holding only for another."""
+    posts = (*game.named.leningrad, game.named.kronshtadt, game.named.tallinn)
+    if game.policy(game.side, "advance") != "guarded" or attack.hex in posts:
+        return list(attack.units)
+    return [id for id in attack.units if game.forces.place(id) not in posts]
 
 
 def _suffer(game: Ground, hex: Hex, role: str, units: Sequence[str], loss: int | None) -> None:

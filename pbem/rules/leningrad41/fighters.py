@@ -68,7 +68,11 @@ def plan_patrol(game: Ground, text: str) -> Plan:
 
 def patrol_rolls(game: Ground) -> list[Roll]:
     return [
-        Roll(f"Patrol by {it.fighter} on {it.target}", side=game.air.side(it.fighter))
+        Roll(
+            f"Patrol by {it.fighter} on {it.target}",
+            side=game.air.side(it.fighter),
+            key=("patrol", it.fighter, it.target),
+        )
         for it in game.state.patrols
     ]
 
@@ -159,7 +163,10 @@ def easiest(game: Ground, fight: Dogfight) -> str:
 def combat_rolls(game: Ground) -> list[Roll]:
     """The next shots of every dogfight. A later one is asked for only if these miss."""
     shots = (shot for fight in game.state.dogfights for shot in _next_shots(fight))
-    return [Roll(f"{firer} fires on {target}", 2, side=game.air.side(firer)) for firer, target in shots]
+    return [
+        Roll(f"{firer} fires on {target}", 2, side=game.air.side(firer), key=("shot", firer, target))
+        for firer, target in shots
+    ]
 
 
 def resolve_combat(game: Ground, dice: Sequence[Dice]) -> None:

@@ -1,20 +1,23 @@
 """Leningrad: 1941 as a player meets it: the bidding, the orders, and the help with them."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from msgspec.structs import replace
 
 from pbem.engine.bids import BID_ENDINGS, Auction
-from pbem.engine.format1 import BIDS
 from pbem.engine.grid import Hex
 from pbem.engine.hand import Hand
 from pbem.engine.hexwar.game import refuse_more
 from pbem.engine.hexwar.state import ELIMINATED
-from pbem.engine.nodes import Decision, Dice, Node, Option
+from pbem.engine.hexwar.verbs import ADVANCES
+from pbem.engine.nodes import Choice, Decision, Dice, Node, Option
 from pbem.engine.orders import Illegal, fold
 from pbem.engine.pack import Pack
 from pbem.engine.position import Mark, Position
-from pbem.rules.leningrad41 import advice, combat, display, faults, landings, player
+from pbem.rules.leningrad41 import advice, combat, display, faults, landings, player, victory
+from pbem.rules.leningrad41.errata import ERRATA, GUARDED_ADVANCE
+from pbem.rules.leningrad41.format1 import FORMAT_1
 from pbem.rules.leningrad41.planning import PLANNERS
 from pbem.rules.leningrad41.rulebook import RULES
 from pbem.rules.leningrad41.state import TURNS
@@ -24,8 +27,14 @@ from pbem.rules.leningrad41.verbs import BIDDING, CHOICES, POLICIES, VERBS
 
 class Leningrad(Turn):
     rules = RULES
-    endings = BID_ENDINGS
-    format_1 = BIDS
+    revision = 2
+    errata = ERRATA
+    endings = {
+        **BID_ENDINGS,
+        "illegal-target": "The Axis sealed an illegal target for {0}, and forfeits.",
+        "final-score": victory.word_final_score,
+    }
+    format_1 = FORMAT_1
     verbs = VERBS
     choices = CHOICES
     policies = POLICIES
@@ -34,6 +43,12 @@ class Leningrad(Turn):
     @classmethod
     def pack_faults(cls, pack: Pack) -> list[str]:
         return faults.pack_faults(pack)
+
+    @cached_property
+    def standing_orders(self) -> tuple[Choice, ...]:
+        if self.corrects(GUARDED_ADVANCE):
+            return self.policies
+        return tuple(ADVANCES if policy.name == ADVANCES.name else policy for policy in self.policies)
 
     # The bidding comes before the first phase
 

@@ -138,7 +138,11 @@ class Ground(HexGame[State]):
 
     def is_garrisoned(self, leaving: Sequence[str] = ()) -> bool:
         """Whether Pskov has its Axis garrison, or would have without these units."""
-        stack = (id for id in self.forces.friends_at(self.named.pskov, AXIS) if id not in leaving)
+        return self.is_garrison(
+            id for id in self.forces.friends_at(self.named.pskov, AXIS) if id not in leaving
+        )
+
+    def is_garrison(self, stack: Iterable[str]) -> bool:
         return self.size(id for id in stack if any(self.is_a(id, flag) for flag in _GARRISONS)) >= RE
 
     def garrison_ban(self, units: Sequence[str]) -> Ban | None:

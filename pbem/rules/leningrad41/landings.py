@@ -6,7 +6,7 @@ from pbem.engine.grid import Hex
 from pbem.engine.hand import Hand
 from pbem.engine.hexwar.paths import Ban
 from pbem.engine.hexwar.state import UNPLACED
-from pbem.engine.nodes import Dice, Over, Roll
+from pbem.engine.nodes import Dice, Roll
 from pbem.engine.orders import Illegal, parse_hex, split_clauses
 from pbem.rules.leningrad41.ground import Ground
 from pbem.rules.leningrad41.state import AXIS, DISRUPTED, DROPPED, SCATTERED, SOVIET, SPARE, UNDER_WAY
@@ -40,7 +40,7 @@ def finish_assaults(game: Ground) -> None:
 
 
 def drop_rolls(game: Ground) -> list[Roll]:
-    return [Roll(f"Disruption of {id}", side=game.side) for id in _jumpers(game)]
+    return [Roll(f"Disruption of {id}", side=game.side, key=("drop", id)) for id in _jumpers(game)]
 
 
 def resolve_drops(game: Ground, dice: Sequence[Dice]) -> None:
@@ -100,7 +100,7 @@ def seal_operation(game: Ground, text: str, hand: Hand) -> str:
 def reveal_operations(game: Ground, hand: Hand) -> str:
     for id, hex in {id: hand.open(_item(id)) for id in game.state.planned}.items():
         if hex not in game.grid.cells or raid_ban(game, hex):
-            game.state.outcome = Over(SOVIET, f"The Axis sealed an illegal target for {id}, and forfeits.")
+            game.state.outcome = game.ending(SOVIET, "illegal-target", id)
             break
         game.state.planned[id] = hex
         game.report("plan", f"The target of {id} is {game.board.name(hex)}.", AXIS, units=[id], path=[hex])
@@ -109,7 +109,7 @@ def reveal_operations(game: Ground, hand: Hand) -> str:
 
 
 def raid_rolls(game: Ground) -> list[Roll]:
-    return [Roll(f"Special operation of {id}", side=AXIS) for id in game.state.planned]
+    return [Roll(f"Special operation of {id}", side=AXIS, key=("raid", id)) for id in game.state.planned]
 
 
 def resolve_raids(game: Ground, dice: Sequence[Dice]) -> None:

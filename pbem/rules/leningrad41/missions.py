@@ -6,9 +6,10 @@ from pbem.engine.grid import Hex
 from pbem.engine.hexwar.factors import listed
 from pbem.engine.orders import Illegal, Unreadable, fold, parse_hex, split_clauses, split_list
 from pbem.rules.leningrad41.airbases import check_not_pvo, check_take_off, full_capacity, is_fighter, rating
+from pbem.rules.leningrad41.errata import DEEP_DROPS
 from pbem.rules.leningrad41.ground import RE, Ground, Plan
-from pbem.rules.leningrad41.railways import has_rail
-from pbem.rules.leningrad41.state import Mission, Sortie
+from pbem.rules.leningrad41.railways import has_rail, has_yards
+from pbem.rules.leningrad41.state import SEP_II, Mission, Sortie
 
 MISSIONS: dict[Mission, str] = {
     "support": "ground support",
@@ -46,6 +47,9 @@ def plan_fly(game: Ground, text: str) -> Plan:
     sorties = []
     for id in units:
         is_far = _is_extended(game, id, assembly, hex, is_declared or id not in close)
+        if is_far and id in force and mission == "drop" and game.corrects(DEEP_DROPS):
+            why = f"{id} drops only within its printed range of {rating(game, id).range} hexes"
+            raise Illegal("25", why, "Choose a nearer hex, or move to a nearer base.")
         sorties.append(
             Sortie(id, mission, hex, assembly, group, id in close, is_far, loads.get(id, []), aims)
         )
@@ -109,6 +113,9 @@ def _check_target(game: Ground, mission: Mission, hex: Hex, cargo: Sequence[str]
             raise Illegal("25", f"{hex} is not another land hex of the playing area")
         if ban := game.stacking_ban(game.joined(cargo, hex), hex):
             raise ban.error(f"{listed(cargo)} cannot drop in {hex}")
+        if game.state.turn == SEP_II and game.corrects(DEEP_DROPS) and not _is_by_division(game, hex):
+            why = f"in the last turn a drop must be next to a division of yours, and {hex} is not"
+            raise Illegal("25", why, "Choose a hex at the front.")
     elif mission == "support" and game.phase.interrupts:
         if not game.forces.friends_at(hex, side):
             raise Illegal("20", f"you have no ground unit in {hex} to support")
@@ -116,12 +123,19 @@ def _check_target(game: Ground, mission: Mission, hex: Hex, cargo: Sequence[str]
         raise Illegal("20", f"no enemy ground unit is in {hex}")
     elif mission == "airbase" and not (is_enemys and full_capacity(game, hex)):
         raise Illegal("20F2a", f"{hex} is not an enemy airbase")
+    elif mission == "yard" and not has_yards(game, game.enemy(side)):
+        raise Illegal("7A4", "bombing cannot lower the Axis rail capacity", "Choose another mission.")
     elif mission == "yard" and not (is_enemys and has_rail(game, hex) and game.theatre.is_a(hex, *YARDS)):
         raise Illegal(
             "7A4", f"{hex} has no marshalling yard", "Bomb an enemy dot or major city on a railway."
         )
     elif mission == "ships" and not targets(game, mission, hex):
         raise Illegal("20", f"no enemy ship is in {hex}")
+
+
+def _is_by_division(game: Ground, hex: Hex) -> bool:
+    near = (id for place in game.grid.within(hex, 1) for id in game.forces.friends_at(place, game.side))
+    return any(map(game.is_division, near))
 
 
 def _read_aims(game: Ground, mission: Mission, hex: Hex, text: str) -> list[str]:

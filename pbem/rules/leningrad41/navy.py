@@ -25,13 +25,17 @@ _NO_LANDING = ("cavalry", "artillery", "motorized", "position", "resource")
 
 
 class Hull(NamedTuple):
-    name: str
     id: str = ""
-    """An Axis transport has none."""
+    number: int = 0
+    """An Axis transport has no counter, and is known by its place in the convoy."""
+
+    @property
+    def name(self) -> str:
+        return self.id or f"Transport {self.number}"
 
 
 def transport_rolls(game: Ground) -> list[Roll]:
-    return [Roll("Axis naval transports", side=game.side)]
+    return [Roll("Axis naval transports", side=game.side, key=("transports",))]
 
 
 def resolve_transports(game: Ground, dice: Sequence[Dice]) -> None:
@@ -97,10 +101,7 @@ def closed_waters(game: Ground) -> list[Hex]:
 
 
 def passage_rolls(game: Ground) -> list[Roll]:
-    voyages = game.state.voyages
-    return [
-        Roll(f"Passage of {hull.name} to {it.end}", side=game.side) for it in voyages for hull in _hulls(it)
-    ]
+    return [_passage_roll(game, hull, it.end) for it in game.state.voyages for hull in _hulls(it)]
 
 
 def dangers(game: Ground, voyage: Voyage) -> dict[str, int]:
@@ -201,9 +202,12 @@ def _check_route(game: Ground, start: Hex, end: Hex) -> None:
 
 
 def _hulls(voyage: Voyage) -> list[Hull]:
-    return [Hull(id, id) for id in voyage.ships] + [
-        Hull(f"Transport {n + 1}") for n in range(voyage.transports)
-    ]
+    return [Hull(id) for id in voyage.ships] + [Hull(number=n + 1) for n in range(voyage.transports)]
+
+
+def _passage_roll(game: Ground, hull: Hull, end: Hex) -> Roll:
+    key = ("passage", hull.id, end) if hull.id else ("transport-passage", hull.number, end)
+    return Roll(f"Passage of {hull.name} to {end}", side=game.side, key=key)
 
 
 def _pass(game: Ground, voyage: Voyage, hull: Hull, modifiers: dict[str, int], roll: Dice) -> str:

@@ -5,13 +5,24 @@ from collections.abc import Callable, Iterator
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.player import contacts, routine_order
 from pbem.engine.hexwar.state import ELIMINATED
-from pbem.rules.leningrad41 import air_defence, airbases, arrivals, combat, fighters, landings, manoeuvres
+from pbem.rules.leningrad41 import (
+    air_defence,
+    airbases,
+    arrivals,
+    combat,
+    fighters,
+    garrison,
+    landings,
+    manoeuvres,
+)
 from pbem.rules.leningrad41.ground import Ground
 from pbem.rules.leningrad41.planning import first_plan
-from pbem.rules.leningrad41.state import AXIS
+from pbem.rules.leningrad41.state import AXIS, HELD
 
 FAIR, AMPLE = 6, 10
 """Columns of the combat chart, with the die modifier added: 3:1 is worth an attack, and 7:1 is enough."""
+SAFE = 10
+"""Hexes from Germany."""
 
 
 def suggest(game: Ground) -> str:
@@ -21,6 +32,8 @@ def suggest(game: Ground) -> str:
         return "reveal"
     if game.phase.id == "axis-setup" and not game.state.planned and (order := _operation(game)):
         return order
+    if plan := garrison.owed(game):
+        return plan.order
     if game.phase.id == "interception":
         plan = air_defence.next_answer(game, "defend")
     else:
@@ -34,6 +47,18 @@ def _operation(game: Ground) -> str | None:
     empty = [hex for hex in cities if not game.forces.at(hex)]
     hex = min(empty, key=lambda it: game.grid.distance(it, game.named.pskov), default=None)
     return next((f"plan {id} at {hex}" for id in landings.commandos(game) if hex), None)
+
+
+def _deploy(game: Ground) -> Iterator[str]:
+    """Each held air unit takes the nearest base with room that the surprise turn cannot reach."""
+    depth = game.theatre.distances(*game.theatre.germany)
+
+    def rank(hex: Hex) -> tuple[bool, bool, int]:
+        hexes = depth.get(hex, 0)
+        return hexes < SAFE, len(game.air.at(hex)) >= airbases.capacity(game, hex), hexes
+
+    for id in game.air.at(HELD):
+        yield from (f"place {id} at {hex}" for hex in sorted(arrivals.generate_places(game, id), key=rank))
 
 
 def _reinforce(game: Ground) -> Iterator[str]:
@@ -95,6 +120,7 @@ def _aim(game: Ground) -> Iterator[str]:
 
 
 _CHOOSERS: dict[str, Callable[[Ground], Iterator[str]]] = {
+    "deployment": _deploy,
     "reinforcement": _reinforce,
     "movement": manoeuvres.generate_orders,
     "air": _fly,

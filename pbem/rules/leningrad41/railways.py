@@ -8,6 +8,7 @@ from pbem.engine.hexwar.game import split_destination
 from pbem.engine.hexwar.movement import plan_move
 from pbem.engine.hexwar.paths import MP, Ban, StepCost, show_mp
 from pbem.engine.orders import Illegal, parse_hexes
+from pbem.rules.leningrad41.errata import AXIS_YARDS, PSKOV_GARRISON
 from pbem.rules.leningrad41.ground import RE, Ground, Plan
 from pbem.rules.leningrad41.state import ADMIN, AXIS, JUL_I, JUL_II, REMOVED, STRATEGIC, SURPRISE
 from pbem.rules.leningrad41.theatre import RAILS
@@ -40,7 +41,13 @@ def is_track(game: Ground, side: str, a: Hex, b: Hex) -> bool:
 def capacity(game: Ground) -> int:
     """The phasing side's, in REs."""
     usual = 10 if game.side == AXIS else 12 if game.state.turn >= JUL_I else 6
-    return max(0, usual + BOOST * game.state.boosts - game.state.yard_hits.get(game.side, 0))
+    hits = game.state.yard_hits.get(game.side, 0) if has_yards(game, game.side) else 0
+    return max(0, usual + BOOST * game.state.boosts - hits)
+
+
+def has_yards(game: Ground, side: str) -> bool:
+    """Whether bombing can lower a side's capacity."""
+    return side != AXIS or not game.corrects(AXIS_YARDS)
 
 
 def capacity_left(game: Ground) -> Fraction:
@@ -51,6 +58,7 @@ def by_rail(game: Ground, id: str) -> StepCost:
     side = game.forces.side(id)
     zone, is_admin = game.enemy_zoc(side), game.forces.has(id, ADMIN)
     fare = 0 if game.forces.has(id, STRATEGIC) else max(1, MP // game.figures.rail_hexes)
+    is_garrison = game.corrects(PSKOV_GARRISON) and game.is_garrison([id])
 
     def cost(start: Hex, end: Hex) -> int | Ban:
         if not is_track(game, side, start, end):
@@ -61,7 +69,8 @@ def by_rail(game: Ground, id: str) -> StepCost:
                 return Ban("7A1", f"you did not own {hex} as your turn began", fix)
             if hex in zone:
                 return Ban("7A", f"{hex} is in the ZOC of {zone[hex]}")
-            if side == AXIS and hex == game.named.pskov and not game.is_garrisoned():
+            is_unruly = side == AXIS and hex == game.named.pskov and not game.is_garrisoned()
+            if is_unruly and not (is_garrison and hex == end):
                 return Ban(
                     "33", "Pskov lacks its garrison", "Put 1 RE of security, SS or police units there."
                 )

@@ -44,7 +44,12 @@ def _player_turn(side: str, enemy: str) -> tuple[Phase, ...]:
 
 
 _THROUGH_AXIS = (*_SET_UP, *_player_turn(AXIS, SOVIET))
-PHASES = (*_THROUGH_AXIS, *_player_turn(SOVIET, AXIS))
+_DEPLOYMENT = Phase("deployment", "Soviet Air Deployment", SOVIET, ("place",), interrupts=True)
+PHASES = (*_THROUGH_AXIS, *_player_turn(SOVIET, AXIS), _DEPLOYMENT)
+"""A saved state holds an index into these. So the deployment is listed last, and reached by a detour."""
+
+DEPLOYMENT = PHASES.index(_DEPLOYMENT)
+AFTER_DEPLOYMENT = PHASES.index(_SURPRISE_ONLY[-1])
 
 
 def is_played(index: int, turn: int) -> bool:
@@ -52,4 +57,4 @@ def is_played(index: int, turn: int) -> bool:
     phase = PHASES[index]
     if turn == SURPRISE:
         return index < len(_THROUGH_AXIS) and phase.id not in _NOT_IN_SURPRISE
-    return phase not in _SURPRISE_ONLY
+    return phase not in (*_SURPRISE_ONLY, _DEPLOYMENT)

@@ -7,6 +7,7 @@ from pbem.engine.hexwar.factors import listed
 from pbem.engine.hexwar.regions import Region
 from pbem.engine.hexwar.supply import blocked_hexes
 from pbem.engine.nodes import Roll
+from pbem.rules.leningrad41.errata import ISOLATED_BY_ZOC
 from pbem.rules.leningrad41.ground import Ground
 from pbem.rules.leningrad41.railways import is_track
 from pbem.rules.leningrad41.state import AXIS, SOVIET, UNSUPPLIED
@@ -31,7 +32,12 @@ class Lines:
 
     def is_isolated(self, hex: Hex) -> bool:
         """No overland line of any length reaches a supply source."""
-        return not self.overland(self._sources) & self._regions.bit[hex]
+        game, bit = self._game, self._regions.bit[hex]
+        reached = self.overland(self._sources)
+        if game.corrects(ISOLATED_BY_ZOC) and not game.is_enemy_held(hex, self._side):
+            # The line is traced from the hex and never enters it, so a ZOC there is no bar.
+            reached = self._regions.flood(reached, reached | bit, 1, game.theatre.walls)
+        return not reached & bit
 
     def supplied(self) -> Region:
         """By rail from a source, then by road, then for the Soviets by sea, and at last overland."""
@@ -97,7 +103,7 @@ def starving(game: Ground) -> list[str]:
 
 
 def starving_rolls(game: Ground) -> list[Roll]:
-    return [Roll(f"Isolation of {id}", side=game.side) for id in starving(game)]
+    return [Roll(f"Isolation of {id}", side=game.side, key=("isolation", id)) for id in starving(game)]
 
 
 def starve(game: Ground, dice: Sequence[tuple[int, ...]]) -> None:

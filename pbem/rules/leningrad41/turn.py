@@ -15,6 +15,7 @@ from pbem.rules.leningrad41 import (
     bombing,
     combat,
     fighters,
+    garrison,
     landings,
     marches,
     navy,
@@ -23,8 +24,18 @@ from pbem.rules.leningrad41 import (
     victory,
 )
 from pbem.rules.leningrad41.ground import Ground
-from pbem.rules.leningrad41.sequence import PHASES, is_played
-from pbem.rules.leningrad41.state import DISRUPTED, DROPPED, LANDED, SCATTERED, SEP_II, SOVIET, TURNS, State
+from pbem.rules.leningrad41.sequence import AFTER_DEPLOYMENT, DEPLOYMENT, PHASES, is_played
+from pbem.rules.leningrad41.state import (
+    DISRUPTED,
+    DROPPED,
+    HELD,
+    LANDED,
+    SCATTERED,
+    SEP_II,
+    SOVIET,
+    TURNS,
+    State,
+)
 
 _DICE: dict[str, tuple[Callable[[Ground], list[Roll]], Callable[[Ground, Sequence[Dice]], None]]] = {
     "initial": (supply.starving_rolls, supply.starve),
@@ -55,6 +66,10 @@ class Turn(Ground):
     def enter_phase(self, index: int) -> None:
         while index < len(PHASES) and not is_played(index, self.state.turn):
             index += 1
+        if self.phase.id == "surprise" and self.air.at(HELD):
+            index = DEPLOYMENT
+        elif self.phase.id == "deployment":
+            index = AFTER_DEPLOYMENT
         self.state.rolled = False
         super().enter_phase(index)
 
@@ -76,6 +91,8 @@ class Turn(Ground):
 
     def finish_phase(self) -> None:
         match self.phase.id:
+            case "deployment":
+                airbases.release_held(self)
             case "reinforcement":
                 arrivals.bring_on_rest(self)
             case "movement":
@@ -99,7 +116,7 @@ class Turn(Ground):
     def unfinished(self) -> Ban | None:
         if self.phase.id == "operations" and not all(self.state.planned.values()):
             return Ban("36", "the targets of the special operations are still sealed", "Order: reveal")
-        return super().unfinished()
+        return garrison.ending_ban(self) or super().unfinished()
 
     def is_waiting(self) -> bool:
         if self.phase.id == "combat" and self.state.ended and not self.state.attacks:

@@ -2,7 +2,7 @@
 
 from pbem.engine.bids import BID_VERBS, Terms
 from pbem.engine.game import ASK, STANDING, VOLLEYS
-from pbem.engine.hexwar.verbs import ADVANCES, COMMON_VERBS
+from pbem.engine.hexwar.verbs import COMMON_VERBS
 from pbem.engine.nodes import Choice, Menu, Verb
 from pbem.rules.leningrad41.state import SOVIET
 
@@ -127,7 +127,12 @@ POLICIES = (
         "Who pays a loss: the units that meet it with the least strength to spare, or the weakest first.",
     ),
     Choice("retreat", ("safest", ASK), "Retreat clear of enemy ZOCs if that can be done, and toward supply."),
-    ADVANCES,
+    Choice(
+        "advance",
+        ("guarded", "always", "never", ASK),
+        "Whether attackers enter a hex that they empty. If guarded, those in Leningrad, Kronshtadt or "
+        "Tallinn move only to another such hex.",
+    ),
     Choice(
         "air",
         ("defend", "fighters", "none", ASK),

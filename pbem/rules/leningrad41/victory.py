@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.factors import listed, show_number
-from pbem.engine.nodes import Over
+from pbem.rules.leningrad41.errata import ISOLATED_RAILWAY
 from pbem.rules.leningrad41.ground import Ground
 from pbem.rules.leningrad41.state import AXIS, JUL_I, SOVIET
 from pbem.rules.leningrad41.supply import Lines
@@ -44,13 +44,29 @@ def finish(game: Ground) -> None:
     is_besieged = any(game.owner(hex) == SOVIET and soviet_lines.is_isolated(hex) for hex in named.leningrad)
     for side in SOVIET, AXIS:
         _award_hexes(game, side, [*named.leningrad, named.kronshtadt, *[named.voybokalo] * is_besieged], 8)
-    if any(game.owner(hex) == AXIS for hex in game.theatre.moscow_line):
-        award(game, AXIS, 8, "cutting the railway to Moscow")
+    _award_moscow_line(game)
     soviet, axis, point = points(game, SOVIET), points(game, AXIS), victory_point(game)
+    winner = SOVIET if soviet - axis > point else AXIS
+    outcome = game.state.outcome = game.ending(winner, "final-score", int(2 * soviet), int(2 * axis), point)
+    text = f"{game.worded(outcome).reason} The {game.pack.side_name(winner)} side wins."
+    game.report("result", text, winner)
+
+
+def word_final_score(game: Ground, soviet_halves: int, axis_halves: int, point: int) -> str:
+    soviet, axis = Fraction(soviet_halves, 2), Fraction(axis_halves, 2)
     total = f"Soviet {show_number(soviet)} VP less Axis {show_number(axis)} is {show_points(soviet - axis)}"
-    winner, verdict = (SOVIET, "exceeds") if soviet - axis > point else (AXIS, "does not exceed")
-    outcome = game.state.outcome = Over(winner, f"{total}, which {verdict} the victory point of {point}.")
-    game.report("result", f"{outcome.reason} The {game.pack.side_name(winner)} side wins.", winner)
+    verdict = "exceeds" if soviet - axis > point else "does not exceed"
+    return f"{total}, which {verdict} the victory point of {point}."
+
+
+def _award_moscow_line(game: Ground) -> None:
+    cuts = [hex for hex in game.theatre.moscow_line if game.owner(hex) == AXIS]
+    if not cuts:
+        return
+    if game.corrects(ISOLATED_RAILWAY) and all(map(Lines(game, AXIS).is_isolated, cuts)):
+        award(game, AXIS, 4, "cutting the railway to Moscow, at half, as the cut is isolated")
+    else:
+        award(game, AXIS, 8, "cutting the railway to Moscow")
 
 
 def _award_hexes(game: Ground, side: str, hexes: Sequence[Hex], each: int) -> None:

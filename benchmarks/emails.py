@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.karelia import patient_pack, play_turns
-from pbem.match.rehearsal import Rehearsal
+from pbem.match.self_play import SelfPlay
 
 TURNS = 6
 WAYS = {"defaults": {}, "strict": {"volleys": "off", "standing": "off"}}
@@ -30,14 +30,14 @@ def _count(scenario: str, options: dict[str, str]) -> list[Counter[int]]:
     files, by_person, sittings = Counter[int](), Counter[int](), Counter[int]()
     with (
         tempfile.TemporaryDirectory() as folder,
-        closing(Rehearsal(Path(folder), patient_pack(), scenario, options=options)) as rehearsal,
+        closing(SelfPlay(Path(folder), patient_pack(), scenario, options=options)) as self_play,
     ):
         seated = None
-        for turn, exchange in play_turns(rehearsal, TURNS):
+        for turn, exchange in play_turns(self_play, TURNS):
             if turn:
                 files[turn] += 1
                 by_person[turn] += exchange.by_person
-                if exchange.by_person and exchange.receipt.match:
-                    sittings[turn] += exchange.receipt.match.seat != seated
-                    seated = exchange.receipt.match.seat
+                if exchange.by_person and exchange.received.match:
+                    sittings[turn] += exchange.received.match.seat != seated
+                    seated = exchange.received.match.seat
     return [files, by_person, sittings]

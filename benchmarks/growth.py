@@ -10,7 +10,7 @@ from benchmarks.measuring import Cost, measure
 from pbem.engine.packs import load_pack
 from pbem.match.draft import drafting, sign_turn
 from pbem.match.receiving import receive
-from pbem.match.rehearsal import Rehearsal
+from pbem.match.self_play import SelfPlay
 from pbem.resources import ASSETS
 
 STARTER = ASSETS / "starter"
@@ -47,9 +47,9 @@ def _hexes(folder: Path, count: int) -> dict[str, Cost]:
 
 
 def _messages(folder: Path, count: int) -> dict[str, Cost]:
-    with closing(Rehearsal(folder, load_pack(STARTER), "1")) as rehearsal:
+    with closing(SelfPlay(folder, load_pack(STARTER), "1")) as self_play:
         for number in range(count):
-            writer, reader = rehearsal.writer, rehearsal.reader
+            writer, reader = self_play.writer, self_play.reader
             with drafting(writer) as draft:
                 draft.order("roll 2d6: attack")
                 draft.order("end")

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from pbem.engine.pack import Entry, Pack
 from pbem.engine.packs import load_pack
-from pbem.match.rehearsal import Exchange, Rehearsal
+from pbem.match.self_play import Exchange, SelfPlay
 
 
 def patient_pack() -> Pack:
@@ -17,11 +17,11 @@ def patient_pack() -> Pack:
     return replace(pack, charts=pack.charts | {"boss": replace(boss, rows=rows)})
 
 
-def play_turns(rehearsal: Rehearsal, turns: int) -> Iterator[tuple[int, Exchange]]:
+def play_turns(self_play: SelfPlay, turns: int) -> Iterator[tuple[int, Exchange]]:
     """Each file, with the game turn in which it begins. The set-up is turn 0."""
     while True:
-        name = rehearsal.matches[0].scene.turn
+        name = self_play.matches[0].scene.turn
         turn = int(name) if name.isdigit() else 0
         if turn > turns:
             return
-        yield turn, rehearsal.exchange()
+        yield turn, self_play.exchange()

@@ -10,7 +10,7 @@ from pbem.match.audit import audit
 from pbem.match.home import Home
 from pbem.match.receiving import receive
 from pbem.match.record import record_of
-from pbem.match.rehearsal import Exchange, Rehearsal
+from pbem.match.self_play import Exchange, SelfPlay
 
 TURNS = 14
 
@@ -18,12 +18,12 @@ TURNS = 14
 def run() -> None:
     with (
         tempfile.TemporaryDirectory() as name,
-        closing(Rehearsal(Path(name), patient_pack(), "1")) as rehearsal,
+        closing(SelfPlay(Path(name), patient_pack(), "1")) as self_play,
     ):
-        folder, home = Path(name), rehearsal.matches[0].home.folder
-        played = list(play_turns(rehearsal, TURNS))
-        files = [*rehearsal.opening, *(exchange for _, exchange in played)]
-        orders = {c.sequence: c.orders for c in audit(record_of(rehearsal.matches[0])).chapters}
+        folder, home = Path(name), self_play.matches[0].home.folder
+        played = list(play_turns(self_play, TURNS))
+        files = [*self_play.opening, *(exchange for _, exchange in played)]
+        orders = {c.sequence: c.orders for c in audit(record_of(self_play.matches[0])).chapters}
         _row("status", "2 x", 25, home, "status")
         for first, last in ((1, 4), (5, 10), (11, TURNS)):
             within = [exchange for turn, exchange in played if first <= turn <= last]
@@ -56,9 +56,9 @@ def _row(job: str, aim: str, runs: int, home: Path, *arguments: object) -> Cost:
 
 def _about_to_read(files: list[Exchange], next: Exchange, folder: Path) -> tuple[Path, Path]:
     """The home of the player who gets this file, rebuilt up to the one before it, and the file."""
-    assert next.receipt.match
+    assert next.received.match
     home = Home(folder)
-    home.adopt(next.receipt.match.home.identity)
+    home.adopt(next.received.match.home.identity)
     receive(home, [exchange.file.text for exchange in files[: files.index(next)]])
     (folder / "next.pbem").write_text(next.file.text)
     return folder, folder / "next.pbem"

@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pbem.engine.packs import load_pack
-from pbem.match.rehearsal import Rehearsal
+from pbem.match.self_play import SelfPlay
 
 SCENARIO = "6"
 """Hedgehog: the ready lists have ten units a side, and all start on the table."""
@@ -18,7 +18,7 @@ def measure(queue: str, games: int) -> tuple[float, float]:
     pack, counts = load_pack("ostfront"), Counter[str]()
     for _ in range(games):
         with TemporaryDirectory() as folder:
-            match = Rehearsal(Path(folder), pack, SCENARIO, options={"queue": queue})
+            match = SelfPlay(Path(folder), pack, SCENARIO, options={"queue": queue})
             while not match.is_over:
                 by_person = match.exchange().by_person
                 turn = match.reader.game().position().turn

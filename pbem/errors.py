@@ -26,10 +26,6 @@ class PbemError(Exception):
         """The next step in plain words."""
         return str(self.next_step)
 
-    @hint.setter
-    def hint(self, words: str) -> None:
-        self.next_step = NextStep.of(words)
-
     def describe(self, word: Callable[[NextStep], str]) -> str:
         """The message, with any next steps inside it worded by a front end."""
         return self.message

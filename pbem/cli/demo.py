@@ -18,7 +18,7 @@ from pbem.match import cheats
 from pbem.match.audit import Audit, audit
 from pbem.match.receiving import receive
 from pbem.match.record import record_of
-from pbem.match.rehearsal import Exchange, Rehearsal
+from pbem.match.self_play import Exchange, SelfPlay
 
 _USUAL_SCENARIO = {"karelia44": "2"}
 _SHOWN_IN_FULL = 3
@@ -51,11 +51,11 @@ def demo_command(game: str, scenario: str | None, out: Path) -> None:
     say(f"Some of its data is stand-in, not the published game's: `pbem rules {game}` says which.\n")
     with (
         tempfile.TemporaryDirectory(prefix="pbem-", ignore_cleanup_errors=True) as homes,
-        closing(Rehearsal(Path(homes), pack, chosen.id)) as rehearsal,
+        closing(SelfPlay(Path(homes), pack, chosen.id)) as self_play,
     ):
-        demo = _Demo(rehearsal, out / "turns")
+        demo = _Demo(self_play, out / "turns")
         demo.play()
-        record = record_of(rehearsal.matches[0])
+        record = record_of(self_play.matches[0])
 
     say("\nThe audit, from the match record alone and with no key:\n")
     report = audit(record, positions=True)
@@ -84,35 +84,35 @@ def demo_command(game: str, scenario: str | None, out: Path) -> None:
 
 
 class _Demo:
-    def __init__(self, rehearsal: Rehearsal, folder: Path) -> None:
+    def __init__(self, self_play: SelfPlay, folder: Path) -> None:
         self.files = 0
         self.caught: list[dict[str, str]] = []
-        self._rehearsal = rehearsal
+        self._self_play = self_play
         self._folder = folder
         self._cheats = [cheats.altered_file, cheats.illegal_move, cheats.false_die]
         self._dice_shown = False
 
     def play(self) -> None:
-        rehearsal, turn = self._rehearsal, ""
-        for exchange in rehearsal.opening:
+        self_play, turn = self._self_play, ""
+        for exchange in self_play.opening:
             self._keep(exchange, tell=True)
         with progress() as show:
-            while not rehearsal.is_over:
+            while not self_play.is_over:
                 show("")
                 self._try_a_cheat()
-                exchange = rehearsal.exchange()
+                exchange = self_play.exchange()
                 has_dice = any(event.dice for event in exchange.events)
                 first_dice = has_dice and not self._dice_shown and not self._cheats
                 self._dice_shown |= first_dice
                 self._keep(exchange, tell=exchange.file.sequence <= _SHOWN_IN_FULL or first_dice)
-                scene = rehearsal.matches[0].scene
+                scene = self_play.matches[0].scene
                 if scene.turn != turn and exchange.file.sequence > _SHOWN_IN_FULL:
                     turn = scene.turn
                     say(f"{moment(turn, '')}: {count(self.files, 'file')} verified so far.")
                 show(f"File {exchange.file.sequence}: {moment(scene.turn, scene.phase)}")
 
     def _keep(self, exchange: Exchange, *, tell: bool) -> None:
-        file, receipt = exchange.file, exchange.receipt
+        file, receipt = exchange.file, exchange.received
         write_file(self._folder / file.name, file.text.encode())
         self.files += 1
         if tell:
@@ -124,14 +124,16 @@ class _Demo:
                 say(f"    {line}")
 
     def _try_a_cheat(self) -> None:
-        writer, reader = self._rehearsal.writer, self._rehearsal.reader
+        writer, reader = self._self_play.writer, self._self_play.reader
         if not self._cheats or writer.ledger.sequence < _SHOWN_IN_FULL:
             return
         honest = cheats.honest_turn(writer)
         for make in list(self._cheats):
             if cheat := make(writer, honest):
                 self._cheats.remove(make)
-                error = receive(reader.home, [cheat[1]], only=reader, keep=False)[0].error
+                error = receive(self._self_play.homes[reader.seat], [cheat[1]], only=reader, keep=False)[
+                    0
+                ].error
                 if error is None:
                     raise PbemError(f"A cheat passed: {cheat[0]}.", "Report this as a fault in pbem.")
                 say(f"CHEAT: the {writer.header.me.name} {cheat[0]}.\n  Caught. {error.message}")

@@ -6,8 +6,9 @@ import sys
 import click
 
 from pbem.cli.output import wants_json
-from pbem.match.home import Home, passphrase_from_environment
+from pbem.match.home import Home
 from pbem.match.match import Match
+from pbem.match.profile import passphrase_from_environment
 
 
 def open_home() -> Home:

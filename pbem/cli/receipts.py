@@ -8,14 +8,14 @@ from pbem.cli.output import error_json, say, say_next, warn
 from pbem.cli.telling import events_json, say_events, say_state, status_json
 from pbem.errors import PbemError
 from pbem.match.match import Match
-from pbem.match.receipts import Receipt
+from pbem.match.received import Received
 from pbem.match.status import status_of
 
 if TYPE_CHECKING:
     from pbem.mail.bounces import Bounce
 
 
-def say_receipt(receipt: Receipt, *, brief: bool = False, kept: bool = True) -> None:
+def say_receipt(receipt: Received, *, brief: bool = False, kept: bool = True) -> None:
     if error := receipt.error:
         warn(error.message if error.reason == "bounce" else f"Refused: {error.message}")
         if error.hint and (kept or error.reason not in ("illegal-order", "false-dice", "false-position")):
@@ -33,11 +33,11 @@ def say_receipt(receipt: Receipt, *, brief: bool = False, kept: bool = True) -> 
         say(f"  > {line}")
 
 
-def bounced(bounce: "Bounce") -> Receipt:
-    return Receipt.refusing(PbemError(bounce.message, bounce.next_step, reason="bounce"))
+def bounced(bounce: "Bounce") -> Received:
+    return Received.refusing(PbemError(bounce.message, bounce.next_step, reason="bounce"))
 
 
-def receipts_json(receipts: Sequence[Receipt]) -> dict[str, Any]:
+def receipts_json(receipts: Sequence[Received]) -> dict[str, Any]:
     report: dict[str, Any] = {
         "files": [
             {
@@ -60,7 +60,7 @@ def receipts_json(receipts: Sequence[Receipt]) -> dict[str, Any]:
     return report
 
 
-def follow_up(receipts: Sequence[Receipt]) -> dict[str, Any]:
+def follow_up(receipts: Sequence[Received]) -> dict[str, Any]:
     """Say where each match now stands and what to do next. Gives the same for JSON."""
     matches = {r.match.name: r.match for r in receipts if r.match and not r.error}
     changed = {r.match.name for r in receipts if r.match and r.outcome == "applied"}

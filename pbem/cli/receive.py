@@ -14,7 +14,7 @@ from pbem.errors import PbemError
 from pbem.mail.finding import find_turns, find_turns_in, nothing_found
 from pbem.mail.findings import LARGEST, Findings
 from pbem.match.home import Home
-from pbem.match.receipts import Receipt
+from pbem.match.received import Received
 from pbem.match.receiving import receive
 
 _files = click.argument("files", nargs=-1, required=True, metavar="FILE...", shell_complete=complete_file)
@@ -62,7 +62,7 @@ def _take(
     accept: bool = False,
     module: Path | None = None,
     keep: bool = True,
-) -> list[Receipt]:
+) -> list[Received]:
     only = home.match(match_name) if match_name else None
     findings = _search(files)
     for problem in findings.skipped:
@@ -117,7 +117,7 @@ def _check_modules(home: Home, turns: list[str], module: Path | None) -> None:
             check_module(home, pack, module)
 
 
-def _finish(receipts: list[Receipt], report: dict[str, object]) -> None:
+def _finish(receipts: list[Received], report: dict[str, object]) -> None:
     emit(report)
     if any(receipt.error for receipt in receipts):
         click.get_current_context().exit(PbemError.exit_code)

@@ -25,8 +25,8 @@ from pbem.engine.orders import Roster, fold
 from pbem.engine.pack import Unit
 from pbem.engine.position import Piece, Position
 from pbem.files import write_file
-from pbem.match.hands import own_secrets
 from pbem.match.match import Match
+from pbem.match.own_seals import own_secrets
 from pbem.match.status import status_of
 
 _MOST_OPTIONS = 60

@@ -34,8 +34,8 @@ from pbem.mail.sending import file_copies
 from pbem.match.draft import answer_unattended
 from pbem.match.home import Home
 from pbem.match.match import Match
-from pbem.match.matters import pending_matters
-from pbem.match.receipts import Receipt
+from pbem.match.pending import pending_notes
+from pbem.match.received import Received
 from pbem.match.receiving import receive
 from pbem.match.status import status_of
 from pbem.rules import CannotJudge
@@ -106,7 +106,7 @@ class _Round:
     match_name: str | None
     held: set[bytes] = field(default_factory=set)
     """Files that the server has refused for good, which are not offered to it again."""
-    receipts: list[Receipt] = field(default_factory=list)
+    receipts: list[Received] = field(default_factory=list)
     mailed: list[str] = field(default_factory=list)
     errors: list[PbemError] = field(default_factory=list)
 
@@ -234,7 +234,7 @@ def _call_for_a_person(match: Match) -> object:
     """Nothing if the match needs nobody, and otherwise a value that changes with each new need."""
     if not match.is_accepted or match.result:
         return None
-    matters, ledger = pending_matters(match), match.ledger
-    if matters.offered or matters.objection:
-        return ledger.head, matters.offered, matters.objection
+    pending, ledger = pending_notes(match), match.ledger
+    if pending.offered or pending.objection:
+        return ledger.head, pending.offered, pending.objection
     return ledger.head if ledger.standing.holder == match.seat else None

@@ -8,6 +8,7 @@ import msgspec
 
 from pbem.cli.output import count, emit, say, say_next
 from pbem.engine.nodes import Event
+from pbem.match.home import Home
 from pbem.match.match import Match
 from pbem.match.status import Status, status_of
 
@@ -61,7 +62,7 @@ def say_state(status: Status) -> None:
 
 def say_how_to_pick(match: Match) -> None:
     """With a second match in play, the command that was just suggested needs `-m`."""
-    if any(other.name != match.name and not other.result for other in match.home.matches()):
+    if any(other.name != match.name and not other.result for other in Home(match.home.folder).matches()):
         say(f"You have several matches, so add `-m {match.name}` to commands for this one.")
 
 

@@ -9,6 +9,7 @@ from pbem.cli.output import wants_json, working
 from pbem.errors import PbemError
 from pbem.files import read_file, slug, write_file
 from pbem.match.match import Match
+from pbem.next_steps import Action
 
 if TYPE_CHECKING:
     from pbem.engine.nodes import Applied
@@ -52,7 +53,7 @@ def play_vassal_file(match: Match, path: Path) -> VassalPlay:
     if faults:
         notes[:0] = (f"Also: {fault.message}" for fault in faults[1:])
         if draft.is_finished:
-            faults[0].hint = "Run `pbem send` to send what was accepted, or `pbem undo` to take orders back."
+            faults[0].next_step = Action.SEND("Send what was accepted,") + Action.UNDO("or take orders back.")
         else:
             faults[
                 0
@@ -132,8 +133,8 @@ def _is_my_move(match: Match) -> bool:
 
 def _earlier_positions(match: Match) -> "Iterator[Position]":
     """The position before each order that the player has in the draft, the latest first."""
-    from pbem.match.hands import ReadingHand
     from pbem.match.referee import run_draw
+    from pbem.match.sealing import SealReader
 
     draft, ledger = match.draft, match.ledger
     if draft is None or not draft.given:
@@ -146,5 +147,5 @@ def _earlier_positions(match: Match) -> "Iterator[Position]":
     for number, step in enumerate(draft.steps):
         if number in given:
             positions.append(game.position())
-        game.order(step.order, ReadingHand(step))
+        game.order(step.order, SealReader(step))
     yield from reversed(positions)

@@ -6,9 +6,10 @@ from pbem.errors import PbemError
 from pbem.match import live, notes
 from pbem.match.filing import entry_for, extend_chain, shelve
 from pbem.match.match import Match
-from pbem.match.matters import is_current
 from pbem.match.opening import begin
-from pbem.match.receipts import Receipt
+from pbem.match.pending import is_current
+from pbem.match.received import Received
+from pbem.next_steps import Action
 from pbem.protocol.amendments import after_amendment, base_of, check_proposal, proposal_in
 from pbem.protocol.chain import after_turn, author_of, read_acceptance
 from pbem.protocol.faults import BadFile, Foul
@@ -39,39 +40,39 @@ class Arrival:
         self._settled = settled
         self._reply = reply
 
-    def take(self) -> Receipt:
+    def take(self) -> Received:
         match, signed = self.match, self.signed
         known = match.journal.entry(signed.hash)
         if known and known.shelf not in ("refused", "double"):
-            receipt = self._early() if known.shelf == "early" else self._duplicate()
+            received = self._early() if known.shelf == "early" else self._duplicate()
             seat = known.seat
         elif signed.match == match.header.invitation:
-            seat, receipt = 1, self._acceptance()
+            seat, received = 1, self._acceptance()
         else:
             seat = author_of(match.ledger, signed)
-            receipt = self._judge(seat, again=known is not None)
+            received = self._judge(seat, again=known is not None)
             if seat == match.seat and not known:
                 live.retire(match.journal)  # Another copy signed this, and may have signed more.
         entry = entry_for(signed, "chain", seat)
-        receipt.match, receipt.kind, receipt.sequence = match, entry.kind, entry.sequence
-        receipt.own = seat == match.seat
-        if receipt.outcome in ("applied", "lapsed"):
-            receipt.comment = signed.message.comment
-        return receipt
+        received.match, received.kind, received.sequence = match, entry.kind, entry.sequence
+        received.own = seat == match.seat
+        if received.outcome in ("applied", "lapsed"):
+            received.comment = signed.message.comment
+        return received
 
-    def _judge(self, seat: Seat, *, again: bool) -> Receipt:
+    def _judge(self, seat: Seat, *, again: bool) -> Received:
         message = self.signed.message
         numbered = isinstance(message, Turn | Amendment)
         if isinstance(message, Turn | Amendment) and (double := self._double(seat, message.sequence)):
             return double
         try:
-            receipt = self._by_kind(seat)
+            received = self._by_kind(seat)
         except CannotJudge as error:
             if not again:  # Kept, so that the player can still have it voided.
                 shelve(self.match, self.signed, "refused", seat)
             if isinstance(message, Turn):
-                error.hint += " To have this turn voided first, run `pbem refuse`."
-            return Receipt.refusing(error)
+                error.next_step += Action.REFUSE("To have this turn voided first, dispute it.")
+            return Received.refusing(error)
         except Foul as foul:
             if not again:
                 shelve(self.match, self.signed, "refused", seat)
@@ -80,12 +81,13 @@ class Arrival:
                         self.match, self.signed, entry_for(self.signed, "refused", seat).sequence, foul
                     )
             if isinstance(message, Turn):
-                foul.hint = (
-                    "The position is unchanged. `pbem send` tells your opponent, "
-                    "who can then ask to void the turn and play it again."
+                foul.next_step = (
+                    "The position is unchanged."
+                    + Action.SEND("Tell your opponent,")
+                    + "who can then ask to void the turn and play it again."
                 )
-            return Receipt.refusing(foul)
-        if receipt.outcome == "early":
+            return Received.refusing(foul)
+        if received.outcome == "early":
             if len(self.match.journal.shelf("early")) >= MOST_EARLY:
                 raise BadFile(
                     "Too many files wait for a missing turn.",
@@ -94,9 +96,9 @@ class Arrival:
                 )
             if not again:
                 shelve(self.match, self.signed, "early", seat)
-        return receipt
+        return received
 
-    def _by_kind(self, seat: Seat) -> Receipt:
+    def _by_kind(self, seat: Seat) -> Received:
         message = self.signed.message
         who = "you" if seat == self.match.seat else self.match.header.opponent.name
         if isinstance(message, Turn):
@@ -104,37 +106,38 @@ class Arrival:
         if isinstance(message, Amendment):
             return self._amendment(seat, message)
         if isinstance(message, Proposal):
-            receipt = self._proposal(seat, message, who)
+            received = self._proposal(seat, message, who)
         elif isinstance(message, Agreement):
-            receipt = self._agreement(seat, message, who)
+            received = self._agreement(seat, message, who)
         elif isinstance(message, Refusal):
-            receipt = self._refusal(seat, message, who)
+            received = self._refusal(seat, message, who)
         elif isinstance(message, Resignation):
-            receipt = Receipt("applied", f"Resignation by {who}.", checked=[f"signed by {who}"])
+            received = Received("applied", f"Resignation by {who}.", checked=[f"signed by {who}"])
         else:
             raise BadFile("An opening message names a running match.", "Ignore it.", reason="malformed")
-        if receipt.outcome != "early":
+        if received.outcome != "early":
             self.match.journal.drop_unsettled(self.signed.hash)
             shelve(self.match, self.signed, "note", seat)
-        return receipt
+        return received
 
-    def _acceptance(self) -> Receipt:
+    def _acceptance(self) -> Received:
         match = self.match
         guest = read_acceptance(match.invitation, self.signed).player
         if not match.is_accepted:
             begin(match, self.signed)
             checked = ["signed by the keys that it gives", "answers your invitation", "commits to their dice"]
             summary = f"{match.header.opponent.name} accepted your invitation."
-            return Receipt("applied", summary, checked=checked)
+            return Received("applied", summary, checked=checked)
         if self.signed.author == match.ledger.keys[1].signing and (double := self._double(1, 0)):
             return double
         raise BadFile(
             f"The invitation is spent: it was accepted before {guest.name[:80]!r} did so, with other keys.",
-            f"Compare fingerprints with {match.header.opponent.email} before you play on: `pbem identity`.",
+            Action.SHOW_FINGERPRINTS("Before you play on, look up the fingerprints,")
+            + f"and compare them with {match.header.opponent.email}.",
             reason="spent-invitation",
         )
 
-    def _double(self, seat: Seat, sequence: int) -> Receipt | None:
+    def _double(self, seat: Seat, sequence: int) -> Received | None:
         first = next((e for e in self.match.journal.at(sequence, seat) if e.shelf != "double"), None)
         if first is None or first.hash == self.signed.hash:
             return None
@@ -143,13 +146,14 @@ class Arrival:
         who = "Your key" if seat == self.match.seat else f"{self.match.header.opponent.name}'s key"
         what = f"messages numbered {sequence}" if sequence else "acceptances of one invitation"
         foul = Foul("double-signed", f"{who} has signed two different {what}. The first stands.")
-        foul.hint = (
-            "Both are kept in `pbem export record`, as proof that anyone can check. "
-            "It may be an accident, such as a restored backup: talk to your opponent."
+        foul.next_step = (
+            "Both are kept, as proof that anyone can check"
+            + Action.EXPORT_RECORD("once you write the record.")
+            + "It may be an accident, such as a restored backup: talk to your opponent."
         )
-        return Receipt.refusing(foul)
+        return Received.refusing(foul)
 
-    def _turn(self, seat: Seat, turn: Turn, who: str) -> Receipt:
+    def _turn(self, seat: Seat, turn: Turn, who: str) -> Received:
         match, before = self.match, self.match.ledger
         if turn.sequence > before.sequence + 1:
             return self._early()
@@ -179,9 +183,9 @@ class Arrival:
             checked.append("the resulting position is the same here")
         match.journal.drop_unsettled(self.signed.hash)
         extend_chain(match, self.signed, seat, after, events)
-        return Receipt("applied", f"Turn file {turn.sequence} from {who}.", checked=checked, events=events)
+        return Received("applied", f"Turn file {turn.sequence} from {who}.", checked=checked, events=events)
 
-    def _amendment(self, seat: Seat, amendment: Amendment) -> Receipt:
+    def _amendment(self, seat: Seat, amendment: Amendment) -> Received:
         match, proposal = self.match, proposal_in(amendment)
         if base_of(proposal) > match.ledger.sequence:
             return self._early()
@@ -191,40 +195,40 @@ class Arrival:
         match.journal.drop_unsettled(self.signed.hash)
         notes.file_amendment(match, self.signed, seat, amended)
         events = notes.amendment_events(amended, match.referee)
-        return Receipt(
+        return Received(
             "applied", f"Amendment {amendment.sequence}.", checked=["signed by both"], events=events
         )
 
-    def _proposal(self, seat: Seat, proposal: Proposal, who: str) -> Receipt:
+    def _proposal(self, seat: Seat, proposal: Proposal, who: str) -> Received:
         match = self.match
         if base_of(proposal) > match.ledger.sequence:
             return self._early()
         summary = f"Proposal from {who} {notes.describe(proposal)}."
         if not is_current(match, proposal):
-            return Receipt("lapsed", f"{summary} It has lapsed, since play has moved on.")
+            return Received("lapsed", f"{summary} It has lapsed, since play has moved on.")
         check_proposal(notes.base_ledger(match, proposal), seat, proposal)
-        return Receipt(
+        return Received(
             "applied", summary, checked=[f"signed by {who}"], details=notes.examine(match, proposal)
         )
 
-    def _agreement(self, seat: Seat, agreement: Agreement, who: str) -> Receipt:
+    def _agreement(self, seat: Seat, agreement: Agreement, who: str) -> Received:
         match = self.match
         if agreement.sequence > match.ledger.sequence:
             return self._early()
         if self._may_sign(seat) and (proposal := notes.amend_as_agreed(match, self.signed)):
             summary = f"{who} agreed {notes.describe(proposal)}. The amendment is signed."
-            return Receipt("applied", summary, checked=[f"signed by {who}"])
-        return Receipt("lapsed", f"Agreement from {who}. It changes nothing here: its proposal is not open.")
+            return Received("applied", summary, checked=[f"signed by {who}"])
+        return Received("lapsed", f"Agreement from {who}. It changes nothing here: its proposal is not open.")
 
-    def _refusal(self, seat: Seat, refusal: Refusal, who: str) -> Receipt:
+    def _refusal(self, seat: Seat, refusal: Refusal, who: str) -> Received:
         match, refused = self.match, self.match.journal.entry(refusal.head)
         what = "the proposal" if refused and refused.kind == "proposal" else f"turn {refusal.sequence}"
-        receipt = Receipt(
+        received = Received(
             "applied", f"Refusal of {what} by {who}: {refusal.reason}", checked=[f"signed by {who}"]
         )
         if seat != match.seat and refused and (refused.kind, refused.shelf) == ("turn", "chain"):
-            receipt.details = [self._second_opinion(refused.sequence, match.signed(refused.hash))]
-        return receipt
+            received.details = [self._second_opinion(refused.sequence, match.signed(refused.hash))]
+        return received
 
     def _second_opinion(self, sequence: int, signed: Signed) -> str:
         before, turn = self.match.ledger_before(sequence), signed.message
@@ -240,12 +244,12 @@ class Arrival:
     def _may_sign(self, seat: Seat) -> bool:
         return self._reply and seat != self.match.seat and self.match.is_live
 
-    def _early(self) -> Receipt:
+    def _early(self) -> Received:
         missing = self.match.ledger.sequence + 1
-        return Receipt("early", f"This file is early, which is harmless: turn {missing} must come first.")
+        return Received("early", f"This file is early, which is harmless: turn {missing} must come first.")
 
-    def _duplicate(self) -> Receipt:
-        return Receipt("duplicate", "The match has this file already, so nothing changes. That is harmless.")
+    def _duplicate(self) -> Received:
+        return Received("duplicate", "The match has this file already, so nothing changes. That is harmless.")
 
 
 def _several(number: int, noun: str) -> str:

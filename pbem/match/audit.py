@@ -242,7 +242,7 @@ def _findings(report: Audit) -> Iterator[str]:
     }
     for verdict, remark in remarks.items():
         if numbers := [str(chapter.sequence) for chapter in chapters if chapter.verdict == verdict]:
-            yield f"Turns {', '.join(numbers[:20])}{' and more' if numbers[20:] else ''} {remark}."
+            yield f"Turns {', '.join(numbers[:20])}{' and more' if len(numbers) > 20 else ''} {remark}."
     for chapter in chapters:
         if chapter.verdict == "agreed":
             yield f"At {chapter.sequence}: {' '.join(event.text for event in chapter.events)}"

@@ -10,9 +10,9 @@ from pbem.engine.game import Game
 from pbem.engine.orders import BadOrder
 from pbem.match.draft import Draft
 from pbem.match.filing import file_of
-from pbem.match.hands import ReadingHand
 from pbem.match.match import Match
 from pbem.match.referee import run_draw
+from pbem.match.sealing import SealReader
 from pbem.protocol.armour import armour, unarmour
 from pbem.protocol.formats import stamped
 from pbem.protocol.messages import Step, Turn
@@ -30,7 +30,7 @@ def illegal_move(match: Match, honest: Turn) -> Cheat | None:
         list(run_draw(game, ledger, honest.answer.link))
     for number, step in enumerate(honest.steps):
         before = game.save()
-        events = game.order(step.order, ReadingHand(step)).events
+        events = game.order(step.order, SealReader(step)).events
         if move := next((event for event in events if event.kind == "move" and event.units), None):
             after = game.save()
             for order in _long_moves(game, before, step.order, move.units, move.path):
@@ -81,7 +81,7 @@ def _long_moves(
 def _breaks_a_rule(game: Game[Any], state: bytes, order: str) -> bool:
     game.restore(state)
     try:
-        game.order(order, ReadingHand(Step(order)))
+        game.order(order, SealReader(Step(order)))
     except BadOrder as error:
         return bool(error.rule)
     return False

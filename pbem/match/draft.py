@@ -10,11 +10,13 @@ from pbem.engine.nodes import Applied, Chance, Decision, Event
 from pbem.engine.orders import Illegal
 from pbem.errors import PbemError
 from pbem.match.filing import extend_chain, link_for, sign
-from pbem.match.hands import OwnSeals, ReadingHand, WritingHand
 from pbem.match.match import Match, basis
-from pbem.match.matters import pending_matters
+from pbem.match.own_seals import OwnSeals
+from pbem.match.pending import pending_notes
 from pbem.match.referee import asked_by, run_draw, scene_of, seat_of, standing_of
+from pbem.match.sealing import SealReader, SealWriter
 from pbem.match.stored import SavedDraft
+from pbem.next_steps import Action
 from pbem.protocol.chain import after_turn
 from pbem.protocol.faults import Foul
 from pbem.protocol.messages import MOST_STEPS, Answer, Draw, Opening, Rolled, Step, Turn, other
@@ -51,6 +53,11 @@ class Draft:
         return not isinstance(node, Decision) or seat_of(self.game, node.side) != self._match.seat
 
     @property
+    def is_empty(self) -> bool:
+        """Whether it has neither an order nor dice to show."""
+        return not (self.steps or self.answer)
+
+    @property
     def orders(self) -> list[str]:
         """The orders that the player has given."""
         return [self.steps[index].order for index in self._given]
@@ -58,7 +65,7 @@ class Draft:
     def order(self, text: str, attachment: bytes = b"") -> Applied:
         """Add an order, or raise `BadOrder`. The events include those of any automatic orders that follow."""
         if self.is_finished:
-            raise Illegal("", f"your turn has ended: {self._why_finished()}", "Send it with `pbem send`.")
+            raise Illegal("", f"your turn has ended: {self._why_finished()}", Action.SEND("Send it."))
         first_step, first_event = len(self.steps), len(self.events)
         self._obey(text, attachment)
         self._given.append(first_step)
@@ -67,12 +74,12 @@ class Draft:
 
     def hand(self) -> Hand:
         """The player's own secrets, to look at."""
-        return self._hand()
+        return self._seal_writer()
 
     def play_auto(self) -> None:
         """Let the built-in player go on until the turn must be sent."""
         while not self.is_finished:
-            self.order(self.game.suggest(self._hand()))
+            self.order(self.game.suggest(self._seal_writer()))
 
     def undo(self, count: int) -> list[str]:
         """Take back the last orders, and say which they were. Dice are never taken back."""
@@ -82,7 +89,7 @@ class Draft:
             del self._given[-len(undone) :]
             self._rewind()
             for step in kept:
-                self.events += self.game.order(step.order, ReadingHand(step)).events
+                self.events += self.game.order(step.order, SealReader(step)).events
                 self.steps.append(step)
         return undone
 
@@ -121,22 +128,22 @@ class Draft:
     def _obey(self, text: str, attachment: bytes = b"") -> None:
         if len(self.steps) >= MOST_STEPS:
             raise Illegal(
-                "", f"a turn holds at most {MOST_STEPS:,} orders", "Send it with `pbem send --now`."
+                "", f"a turn holds at most {MOST_STEPS:,} orders", Action.SEND_NOW("Send it as it is.")
             )
-        hand = self._hand(attachment)
-        applied = self.game.order(text, hand)
-        step = hand.step(applied.order)
-        self._sealed.drafted |= {step.seals[item].hex(): opening for item, opening in hand.seals.items()}
+        writer = self._seal_writer(attachment)
+        applied = self.game.order(text, writer)
+        step = writer.step(applied.order)
+        self._sealed.drafted |= {step.seals[item].hex(): opening for item, opening in writer.seals.items()}
         self.steps.append(step)
         self.events += applied.events
 
     def _give_automatic_orders(self) -> None:
-        while not self.is_finished and (order := self.game.automatic(self._hand())):
+        while not self.is_finished and (order := self.game.automatic(self._seal_writer())):
             self._obey(order)
 
-    def _hand(self, attachment: bytes = b"") -> WritingHand:
+    def _seal_writer(self, attachment: bytes = b"") -> SealWriter:
         author = self._ledger.keys[self._match.seat].signing
-        return WritingHand(self._ledger.match, author, self._sealed.after(self.steps), attachment)
+        return SealWriter(self._ledger.match, author, self._sealed.after(self.steps), attachment)
 
     def _new_secrets(self) -> dict[str, Opening]:
         return {
@@ -163,14 +170,13 @@ def drafting(match: Match) -> Iterator[Draft]:
 
 
 def check_my_move(match: Match) -> None:
-    if match.result:
-        raise PbemError("The match is over.", "`pbem audit` checks it from the start.", reason="over")
+    match.check_not_over()
     if match.ledger.standing.holder != match.seat:
         raise PbemError(
             f"It is {match.header.opponent.name}'s move.",
-            "Run `pbem send`."
+            Action.SEND("Send what waits.")
             if match.journal.outbox()
-            else "When their file comes, give it to `pbem receive`.",
+            else Action.RECEIVE("When their file comes, take it in."),
             reason="not-your-move",
         )
 
@@ -179,13 +185,14 @@ def sign_turn(match: Match, comment: str = "", *, unfinished: bool = False) -> N
     """Sign the draft into the outbox. An unfinished one shows the opponent the turn so far."""
     with match.changing():
         check_my_move(match)
-        if pending_matters(match).awaits_void:
+        if pending_notes(match).awaits_void:
             raise PbemError("You have asked to void your last turn.", "Wait for your opponent's answer.")
         draft = Draft(match)
-        if not draft.is_finished and not (unfinished and (draft.steps or draft.answer)):
+        may_go_unfinished = unfinished and not draft.is_empty
+        if not (draft.is_finished or may_go_unfinished):
             raise PbemError(
                 f"Your turn is not finished. {scene_of(draft.game).prompt}",
-                "Go on with `pbem play`, or send it as it is with `pbem send --now`.",
+                Action.PLAY("Go on,") + Action.SEND_NOW("or send it as it is."),
                 reason="unfinished",
             )
         before = match.ledger
@@ -198,7 +205,7 @@ def sign_turn(match: Match, comment: str = "", *, unfinished: bool = False) -> N
         except Foul as foul:
             raise PbemError(
                 f"The draft does not pass pbem's own check, so it was not signed. {foul.message}",
-                "Take orders back with `pbem undo`, and report this as a fault in pbem.",
+                Action.UNDO("Take orders back,") + "and report this as a fault in pbem.",
             ) from foul
         extend_chain(match, signed, match.seat, after, events, send=True)
         if draft.orders:
@@ -206,37 +213,47 @@ def sign_turn(match: Match, comment: str = "", *, unfinished: bool = False) -> N
 
 
 def sign_if_ready(match: Match, comment: str = "", *, now: bool = False) -> bool:
-    """Sign the turn if the player has finished it and no matter is open, or with `now` in any case."""
+    """Sign the turn if the player has finished it and no note is pending, or with `now` as it is."""
     with match.changing():
-        if not match.is_accepted or match.result or match.ledger.standing.holder != match.seat:
+        if not match.is_my_move:
             return False
-        draft, matters = Draft(match), pending_matters(match)
-        waiting = bool(match.journal.outbox())
-        if not now and matters.any and not (matters.offered and draft.orders and not waiting):
-            if waiting:
-                return False
-            raise PbemError(
-                "A proposal or a refusal is open, and signing your turn would end it.",
-                "`pbem status` says how to settle it. To play on regardless, run `pbem send --now`.",
-                reason="open-matter",
-            )
-        if not (now or draft.is_finished) and draft.orders and (closing := draft.game.closing_order()):
-            draft.order(closing)
-            draft.save()
-        if not draft.is_finished and not (
-            draft.steps or draft.answer if now else draft.orders and not waiting
-        ):
-            return False
-        sign_turn(match, comment, unfinished=now)
-        return True
+        draft = Draft(match)
+        if now:
+            should_sign = draft.is_finished or not draft.is_empty
+        elif match.journal.outbox():  # The player may mean only to send what waits.
+            should_sign = not pending_notes(match).any and _finish(draft)
+        else:
+            _check_nothing_pending(match, draft)
+            # Orders that leave the turn unfinished go on to `sign_turn`, which says what they lack.
+            should_sign = _finish(draft) or bool(draft.orders)
+        if should_sign:
+            sign_turn(match, comment, unfinished=now)
+        return should_sign
+
+
+def _finish(draft: Draft) -> bool:
+    """End the turn for a player who has given all but its closing order. Says whether it is finished."""
+    if not draft.is_finished and draft.orders and (closing := draft.game.closing_order()):
+        draft.order(closing)
+        draft.save()
+    return draft.is_finished
+
+
+def _check_nothing_pending(match: Match, draft: Draft) -> None:
+    pending = pending_notes(match)
+    declines_by_playing_on = pending.offered and draft.orders
+    if pending.any and not declines_by_playing_on:
+        raise PbemError(
+            "A proposal or a refusal is open, and signing your turn would end it.",
+            Action.STATUS("See how to settle it,") + Action.SEND_NOW("or play on regardless."),
+            reason="open-matter",
+        )
 
 
 def answer_unattended(match: Match) -> bool:
-    """Sign the turn if it needs no person: no order of theirs, no declared step to settle, no open matter."""
+    """Sign the turn if it needs no person: no order of theirs, no declared step, no pending note."""
     with match.changing():
-        if not match.is_accepted or match.result or not match.is_live:
-            return False
-        if match.ledger.standing.holder != match.seat or pending_matters(match).any:
+        if not match.is_my_move or not match.is_live or pending_notes(match).any:
             return False
         if any(event.declared for entry in match.unanswered() for event in match.events(entry)):
             return False

@@ -9,6 +9,7 @@ from pbem.match import live
 from pbem.match.journal import Entry, Shelf
 from pbem.match.match import Match
 from pbem.match.referee import scene_of
+from pbem.next_steps import Action
 from pbem.protocol.dice import link_by_shortcut, make_shortcut, own_link
 from pbem.protocol.envelope import bundle_file, encrypted_file
 from pbem.protocol.formats import stamped
@@ -54,8 +55,7 @@ def sign(match: Match, message: Message) -> Signed:
     if not match.is_live:
         raise PbemError(
             "This match was copied, moved or restored, so it may lack turns that you have already sent.",
-            "Give `pbem receive` your sent mail (or run `pbem sync`), stop using any other copy, "
-            "then run `pbem confirm`.",
+            live.CATCH_UP,
             reason="not-live",
         )
     live.claim(match.journal)
@@ -66,7 +66,7 @@ def link_for(match: Match, ledger: Ledger, draw: int) -> bytes:
     links = ledger.links[match.seat]
     if draw > links.start + LINKS:
         raise PbemError(
-            f"The match has used all its {LINKS:,} draws of dice.", "Agree on more with `pbem propose links`."
+            f"The match has used all its {LINKS:,} draws of dice.", Action.PROPOSE("Agree on more.", "links")
         )
     secret, journal = match.home.secret, match.journal
     if link := link_by_shortcut(secret, links, draw, journal.fact("shortcut", bytes) or b""):

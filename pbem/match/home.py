@@ -1,70 +1,17 @@
 """The folder that holds one player's identity, opponents and matches."""
 
-import os
-from collections.abc import Callable
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pbem.errors import PbemError, WrongUsage
 from pbem.match.match import JOURNAL, Match
-from pbem.match.people import Contacts
-
-if TYPE_CHECKING:
-    from pbem.match.identity import Identity
-    from pbem.protocol.keys import Secret
+from pbem.match.profile import Profile
+from pbem.next_steps import Action
 
 
-def passphrase_from_environment() -> str:
-    if passphrase := os.environ.get("PBEM_PASSPHRASE"):
-        return passphrase
-    raise PbemError(
-        "Your identity has a passphrase, and there is no terminal to ask for it.",
-        "Set PBEM_PASSPHRASE, or run the command in a terminal.",
-        reason="wrong-passphrase",
-    )
-
-
-class Home:
-    def __init__(
-        self,
-        folder: Path | None = None,
-        ask_passphrase: Callable[[], str] = passphrase_from_environment,
-    ) -> None:
-        """By default `$PBEM_HOME`, or else the system's folder for a user's data."""
-        self.folder = (folder or _default_folder()).absolute()
-        self.contacts = Contacts(self.folder / "contacts")
-        self.identity_file = self.folder / "identity.json"
-        self.matches_folder = self.folder / "matches"
-        self._ask_passphrase = ask_passphrase
-
-    @cached_property
-    def identity(self) -> "Identity":
-        from pbem.match.identity import Identity
-
-        if not self.identity_file.exists():
-            raise PbemError(
-                "You have no identity yet.",
-                'Run `pbem init --name "Your Name" --email you@example.org`, or `pbem identity restore`.',
-                reason="no-identity",
-            )
-        return Identity.load(self.identity_file)
-
-    @cached_property
-    def secret(self) -> "Secret":
-        return self.identity.unlock(self._ask_passphrase)
-
-    def adopt(self, identity: "Identity") -> None:
-        """Make this the home's identity. Other keys are never overwritten."""
-        if self.identity_file.exists() and self.identity.keys != identity.keys:
-            raise PbemError(
-                f"{self.folder} already has the identity of {self.identity.name} <{self.identity.email}>.",
-                "Keep it: your matches depend on it. For a second player, set PBEM_HOME to another folder.",
-                reason="identity-exists",
-            )
-        self.folder.mkdir(0o700, parents=True, exist_ok=True)
-        identity.save(self.identity_file)
-        self.__dict__["identity"] = identity
+class Home(Profile):
+    @property
+    def matches_folder(self) -> Path:
+        return self.folder / "matches"
 
     def matches(self) -> list[Match]:
         """Every match that opens. A damaged one is reported when it is asked for, and hides no other."""
@@ -86,12 +33,14 @@ class Home:
         if not folders:
             raise PbemError(
                 "You have no match yet.",
-                "Start one with `pbem new`, or take an invitation with `pbem receive --accept FILE`.",
+                Action.INVITE("Start one,") + Action.ACCEPT("or take an invitation."),
                 reason="no-match",
             )
         problem = "You have several matches." if found else f"You have no match called {name!r}."
         choices = ", ".join(f"{m.name} ({m.header.opponent.name})" for m in found or self.matches())
-        raise WrongUsage(problem, f"Pick one with -m and part of its name or your opponent's: {choices}.")
+        raise WrongUsage(
+            problem, Action.CHOOSE_MATCH("Pick one,") + f"by part of its name or your opponent's: {choices}."
+        )
 
     def find(self, id: bytes) -> Match | None:
         """The match with this id, or whose invitation has this hash."""
@@ -114,11 +63,3 @@ class Home:
 def _names(match: Match) -> str:
     opponent = match.header.opponent
     return f"{match.name}\n{opponent.name}\n{opponent.email}".casefold()
-
-
-def _default_folder() -> Path:
-    if chosen := os.environ.get("PBEM_HOME"):
-        return Path(chosen).expanduser()
-    from platformdirs import user_data_path
-
-    return user_data_path("pbem", appauthor=False)

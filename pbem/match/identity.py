@@ -11,6 +11,7 @@ from msgspec import Struct
 from pbem.errors import PbemError
 from pbem.files import decode_text, read_file, write_file
 from pbem.match.people import checked_address, checked_name
+from pbem.next_steps import Action
 from pbem.protocol.keys import Secret, lock, passphrase_key, unlock
 from pbem.protocol.messages import Keys
 
@@ -67,4 +68,4 @@ def _key(passphrase: str, salt: bytes) -> bytes:
 
 
 def _damaged(message: str) -> PbemError:
-    return PbemError(message, "Run `pbem identity restore` with a file that `pbem identity backup` wrote.")
+    return PbemError(message, Action.RESTORE_IDENTITY("Restore your keys from a backup of them."))

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from pbem.errors import PbemError, TryAgain
+from pbem.next_steps import Action
 from pbem.protocol.messages import FORMAT, Seat
 
 LOCK_SECONDS = 15.0
@@ -198,6 +199,6 @@ class Journal:
                 ) from error
             raise PbemError(
                 f"{self.path} is damaged: {error}.",
-                "Move its folder elsewhere, then rebuild the match by giving `pbem receive` all its mail.",
+                "Move its folder elsewhere," + Action.RECEIVE("then rebuild the match from all its mail."),
                 reason="damaged-match",
             ) from error

@@ -8,6 +8,14 @@ from pathlib import Path
 
 from pbem.files import write_file
 from pbem.match.journal import Journal
+from pbem.next_steps import Action
+
+CATCH_UP = (
+    Action.RECEIVE("Take in all its sent mail,")
+    + Action.SYNC("or fetch it.")
+    + "Stop using any other copy,"
+    + Action.CONFIRM("then make this one live.")
+)
 
 _FACT = "live"
 _RENEWING = "renewing"

@@ -13,13 +13,14 @@ from pbem.engine.nodes import Event
 from pbem.errors import PbemError, TryAgain
 from pbem.match import live
 from pbem.match.journal import Entry, Journal
+from pbem.match.profile import Profile
 from pbem.match.stored import Header, SavedDraft, Scene
+from pbem.next_steps import Action
 from pbem.protocol.ledger import Ledger
 from pbem.protocol.messages import Result, Seat, Standing, Turn, other
 
 if TYPE_CHECKING:
     from pbem.engine.game import Game
-    from pbem.match.home import Home
     from pbem.match.referee import Referee
     from pbem.protocol.signed import Signed
 
@@ -42,7 +43,7 @@ class Outgoing:
 
 
 class Match:
-    def __init__(self, home: "Home", folder: Path) -> None:
+    def __init__(self, home: Profile, folder: Path) -> None:
         self.home = home
         self.folder = folder
         self.name = folder.name
@@ -78,7 +79,7 @@ class Match:
         if entry is None:
             raise PbemError(
                 f"{self.header.opponent.email} has not accepted the invitation yet.",
-                "When their acceptance comes, give it to `pbem receive`.",
+                Action.RECEIVE("When their acceptance comes, take it in."),
                 reason="not-accepted",
             )
         return self.journal.part("ledger", entry.hash, Ledger)
@@ -95,6 +96,15 @@ class Match:
             return result
         result = self.standing.result
         return result and Result(result.winner, self.scene.result or result.reason)
+
+    @property
+    def is_my_move(self) -> bool:
+        """Whether the next turn is the player's to sign."""
+        return self.is_accepted and not self.result and self.ledger.standing.holder == self.seat
+
+    def check_not_over(self) -> None:
+        if self.result:
+            raise PbemError("The match is over.", Action.AUDIT("Check it from the start."), reason="over")
 
     @property
     def draft(self) -> SavedDraft | None:

@@ -9,8 +9,9 @@ from pbem.errors import PbemError
 from pbem.match import live
 from pbem.match.filing import extend_chain, link_for, shelve, sign
 from pbem.match.match import Match
-from pbem.match.matters import pending_matters
+from pbem.match.pending import pending_notes
 from pbem.match.referee import Referee, asked_by, changes, own_faults, run_draw, standing_of
+from pbem.next_steps import Action
 from pbem.protocol.amendments import (
     Amended,
     after_amendment,
@@ -49,7 +50,7 @@ def resign(match: Match, comment: str = "") -> None:
 def refuse(match: Match, reason: str) -> str:
     """Decline the opponent's proposal or, with none, dispute their last turn. Says which it was."""
     with match.changing():
-        if offered := pending_matters(match).offered:
+        if offered := pending_notes(match).offered:
             _send_note(match, Refusal(_proposal(offered).sequence, offered.hash, reason))
             return "proposal"
         _playing(match)
@@ -58,7 +59,7 @@ def refuse(match: Match, reason: str) -> str:
         if not turns:
             raise PbemError(
                 "There is no proposal and no unanswered turn to refuse.",
-                "A turn is settled once you have answered it. `pbem propose --help` lists other ways.",
+                "A turn is settled once you have answered it." + Action.LIST_PROPOSALS("See other ways."),
             )
         _send_note(match, Refusal(turns[-1].sequence, turns[-1].hash, reason))
         return "turn"
@@ -94,11 +95,12 @@ def propose(
             if proposal.revision:
                 _corrections(match, proposal.revision)
         except Foul as foul:
-            raise PbemError(foul.message, "`pbem status` says where the match stands.") from foul
+            raise PbemError(foul.message, Action.STATUS("See where the match stands.")) from foul
         if not _send_note(match, proposal):
             raise PbemError(
                 "You have made that very proposal before.",
-                "`pbem resend` sends it again. If it was declined, ask anew with another --comment.",
+                Action.RESEND("Send it again.")
+                + Action.COMMENT("If it was declined, ask anew in other words."),
                 reason="proposed-before",
             )
         return proposal
@@ -107,11 +109,11 @@ def propose(
 def agree(match: Match, comment: str = "") -> Proposal:
     """Consent to the opponent's proposal."""
     with match.changing():
-        offered = pending_matters(match).offered
+        offered = pending_notes(match).offered
         if offered is None:
             raise PbemError(
                 "No proposal is waiting; one lapses when play moves on.",
-                "To take an invitation, run `pbem receive --accept FILE`.",
+                Action.ACCEPT("If you mean an invitation, take it."),
             )
         proposal = _proposal(offered)
         if proposal.revision:
@@ -121,7 +123,7 @@ def agree(match: Match, comment: str = "") -> Proposal:
             if proposal.change != "void" and _may_be_amended(match):
                 raise PbemError(
                     "Your own proposal is open, and your opponent may be agreeing to it.",
-                    "Wait for their answer, or decline theirs with `pbem refuse`.",
+                    "Wait for their answer," + Action.REFUSE("or decline theirs."),
                     reason="open-matter",
                 )
             sign_amendment(match, offered, comment=comment)
@@ -142,8 +144,9 @@ def confirm(match: Match, *, force: bool = False) -> None:
         if early := match.journal.shelf("early"):
             raise PbemError(
                 f"Turn {match.ledger.sequence + 1} is missing, though {early[0].sequence} is here.",
-                "Find it in your sent or received mail, and give it to `pbem receive` first. "
-                "If you are sure that you never signed it, run `pbem confirm --force`.",
+                "Find it in your sent or received mail,"
+                + Action.RECEIVE("and first take it in.")
+                + Action.FORCE_CONFIRM("If you are sure that you never signed it, go on regardless."),
                 reason="not-caught-up",
             )
         own = match.journal.last(match.seat)
@@ -151,7 +154,8 @@ def confirm(match: Match, *, force: bool = False) -> None:
             if entry.seat == match.seat and entry.kind in ("turn", "amendment"):
                 raise PbemError(
                     f"You have signed a turn {entry.sequence} that does not follow what this copy holds.",
-                    f"Move {match.folder} elsewhere, then give `pbem receive` all its mail in one command.",
+                    f"Move {match.folder} elsewhere,"
+                    + Action.RECEIVE("then take in all its mail at one time."),
                     reason="not-caught-up",
                 )
         live.claim(match.journal)
@@ -165,7 +169,7 @@ def amend_as_agreed(match: Match, agreed: Signed) -> Proposal | None:
     """Sign the amendment that the opponent's agreement allows, if its proposal is open."""
     agreement = agreed.message
     assert isinstance(agreement, Agreement)
-    for signed in pending_matters(match).proposed:
+    for signed in pending_notes(match).proposed:
         if signed.hash == agreement.proposal and not _may_be_amended(match):
             sign_amendment(match, signed, agreed)
             return _proposal(signed)
@@ -255,7 +259,7 @@ def before_orders(match: Match, sequence: int) -> tuple[Standing, Sealed]:
     """The position after a turn's opening dice and before its orders: that roll is not taken back."""
     entry = match.journal.last(before=sequence + 1)
     if entry is None or (entry.sequence, entry.kind) != (sequence, "turn"):
-        raise PbemError(f"There is no turn {sequence} to take back.", "`pbem log` shows the turns' numbers.")
+        raise PbemError(f"There is no turn {sequence} to take back.", Action.LOG("See the turns' numbers."))
     ledger, turn = match.ledger_before(sequence), match.signed(entry.hash).message
     assert isinstance(turn, Turn)
     game = match.referee.game_at(ledger.standing, match.ledger.revision)
@@ -301,7 +305,7 @@ def _corrected(match: Match, state: str) -> Standing:
     except PbemError as error:
         raise PbemError(
             f"That is not a position of this game. {error.__cause__ or error.message}",
-            "Start from what `pbem show --state` prints.",
+            Action.SHOW_STATE("Print the present state,") + "and edit that.",
             reason="false-position",
         ) from error
 
@@ -311,14 +315,15 @@ def _last_turn_with_orders(match: Match) -> int:
         turn = match.signed(entry.hash).message if entry.seat == match.seat else None
         if isinstance(turn, Turn) and turn.steps:
             return entry.sequence
-    raise PbemError("You have sent no orders yet.", "`pbem undo` takes back orders that are not sent.")
+    raise PbemError("You have sent no orders yet.", Action.UNDO("Take back orders that are not sent."))
 
 
 def _turns_to_void(match: Match) -> tuple[bytes, ...]:
-    objection = pending_matters(match).objection
+    objection = pending_notes(match).objection
     if objection is None:
         raise PbemError(
-            "None of your turns has been refused.", "To undo a turn, run `pbem propose take-back`."
+            "None of your turns has been refused.",
+            Action.PROPOSE("To undo a turn, ask your opponent.", "take-back"),
         )
     return tuple(
         match.journal.signed(entry.hash) for entry in match.journal.shelf("chain", objection.sequence)
@@ -327,13 +332,12 @@ def _turns_to_void(match: Match) -> tuple[bytes, ...]:
 
 def _may_be_amended(match: Match) -> bool:
     """Whether the opponent may sign an amendment at any moment, which the player's own would cross."""
-    proposals = map(_proposal, pending_matters(match).proposed)
+    proposals = map(_proposal, pending_notes(match).proposed)
     return any(amender(base_ledger(match, p), match.seat, p) != match.seat for p in proposals)
 
 
 def _playing(match: Match) -> Ledger:
-    if match.result:
-        raise PbemError("The match is over.", "`pbem audit` checks it from the start.", reason="over")
+    match.check_not_over()
     return match.ledger
 
 

@@ -19,6 +19,7 @@ from pbem.match.match import JOURNAL, Match
 from pbem.match.people import checked_address, checked_name
 from pbem.match.referee import Referee, own_faults, scene_of, standing_of
 from pbem.match.stored import Header, Person, Scene
+from pbem.next_steps import Action
 from pbem.protocol.chain import open_ledger, read_acceptance, read_invitation
 from pbem.protocol.dice import commit
 from pbem.protocol.envelope import open_file, readable_file
@@ -44,7 +45,9 @@ def invite(
     """Start a match, with the invitation in its outbox. `side` is the inviter's, or `BY_BID`."""
     to, system = checked_address(to), rules_system(pack.system)
     if faults := system.pack_faults(pack):
-        raise PbemError(f"{pack.title} cannot be played: {'; '.join(faults[:5])}", "Run `pbem pack check`.")
+        raise PbemError(
+            f"{pack.title} cannot be played: {'; '.join(faults[:5])}", Action.CHECK_PACK("Check the pack.")
+        )
     terms = Terms(
         msgspec.Raw(msgspec.json.encode(pack)),
         pack.scenario(scenario).id,
@@ -149,7 +152,9 @@ def _seats(pack: Pack, side: str, *, takes_bids: bool) -> tuple[str, str] | None
             return mine.id, theirs.id
     if takes_bids and fold(side) == BY_BID:
         return None
-    choices = [s.id for s in pack.sides] + [BY_BID] * takes_bids
+    choices = [s.id for s in pack.sides]
+    if takes_bids:
+        choices.append(BY_BID)
     raise PbemError(f"{pack.title} has no side {side!r}.", f"Choose one of: {', '.join(choices)}.")
 
 
@@ -193,7 +198,9 @@ def _publish(folder: Path, target: Path) -> None:
         folder.rename(target)
     except OSError as error:
         if target.exists():
-            raise TryAgain("Another command has just opened this match.", "Run `pbem status`.") from error
+            raise TryAgain(
+                "Another command has just opened this match.", Action.STATUS("See where it stands.")
+            ) from error
         raise
     sync_folder(target.parent)
 

@@ -64,7 +64,7 @@ def play_orders(draft: Draft, orders: Iterable[NumberedOrder]) -> list[Applied]:
         except BadOrder as error:
             faults.append((order, error))
             if ended:
-                error.hint = "Keep this line and those after it for your next turn."
+                error.next_step = NextStep.of("Keep this line and those after it for your next turn.")
             if ended or len(faults) == MOST_FAULTS:
                 break
     if faults:

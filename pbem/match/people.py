@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from pbem.errors import PbemError
 from pbem.files import write_file
+from pbem.next_steps import Action
 
 _ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w-]+(\.[\w-]+)*")
 
@@ -58,8 +59,9 @@ class Contacts:
         if known and known.fingerprint != fingerprint:
             raise PbemError(
                 f"The file is signed with other keys than {email} used before.",
-                f"Ask them, not by email, whether their fingerprint is now {fingerprint}. "
-                f"If it is, run `pbem identity forget {email}` and try again.",
+                f"Ask them, not by email, whether their fingerprint is now {fingerprint}."
+                + Action.FORGET_KEYS("If it is, drop their old keys,", email)
+                + "and try again.",
                 reason="changed-keys",
             )
 
@@ -83,7 +85,9 @@ class Contacts:
 
     def forget(self, email: str) -> None:
         if not self._path(email).exists():
-            raise PbemError(f"No keys are pinned for {email}.", "`pbem identity` lists your opponents.")
+            raise PbemError(
+                f"No keys are pinned for {email}.", Action.SHOW_FINGERPRINTS("List your opponents.")
+            )
         self._path(email).unlink()
 
     def _read(self, path: Path) -> Contact:

@@ -12,8 +12,9 @@ from pbem.match.filing import shelve
 from pbem.match.home import Home
 from pbem.match.match import Match
 from pbem.match.opening import accept, examine_invitation, pin_opponent, rebuild
-from pbem.match.receipts import Receipt
+from pbem.match.received import Received
 from pbem.match.terms import describe_invitation
+from pbem.next_steps import Action
 from pbem.protocol.amendments import proposal_in
 from pbem.protocol.chain import match_id, read_invitation
 from pbem.protocol.envelope import open_file, readable_file
@@ -29,8 +30,8 @@ _NOT_THE_FILES_FAULT = ("try-again", "no-identity", "wrong-passphrase")
 
 def receive(
     home: Home, files: Iterable[str], *, accepting: bool = False, only: Match | None = None, keep: bool = True
-) -> list[Receipt]:
-    """Verify and apply armoured files. A refused one has a receipt like any other.
+) -> list[Received]:
+    """Verify and apply armoured files. A refused one is reported like any other.
 
     With `keep` off nothing is changed. With `only`, a file of another match is refused.
     """
@@ -51,13 +52,13 @@ class _Receiver:
         self._retried: set[Path] = set()
         self._strays = home.folder / "early"
 
-    def take_all(self, files: Iterable[str]) -> Iterator[Receipt]:
+    def take_all(self, files: Iterable[str]) -> Iterator[Received]:
         opened: dict[bytes, Signed] = {}
         for text in files:
             try:
                 opened |= {signed.hash: signed for signed in open_file(text, lambda: self._home.secret)}
             except BadFile as error:
-                yield Receipt.refusing(error)
+                yield Received.refusing(error)
         self._trace(opened)
         for signed in sorted(opened.values(), key=self._place):
             yield from self._take(signed)
@@ -88,42 +89,44 @@ class _Receiver:
         name = match_id(signed) if isinstance(message, Acceptance) else signed.hash
         return getattr(message, "sequence", 0), isinstance(message, Note), name not in self._followed
 
-    def _take(self, signed: Signed) -> list[Receipt]:
+    def _take(self, signed: Signed) -> list[Received]:
         match = self._find(signed.hash if signed.match == NO_MATCH else signed.match)
         try:
             if self._only and (match is None or match.name != self._only.name):
                 raise BadFile(
-                    f"The file does not belong to {self._only.name}.", "Leave out -m.", reason="other-match"
+                    f"The file does not belong to {self._only.name}.",
+                    Action.CHOOSE_MATCH("Do not pick a match."),
+                    reason="other-match",
                 )
             if match:
-                receipts = self._enter(match, signed)
+                arrived = self._enter(match, signed)
             else:
-                receipts = [self._invitation(signed) if signed.match == NO_MATCH else self._stray(signed)]
+                arrived = [self._invitation(signed) if signed.match == NO_MATCH else self._stray(signed)]
         except PbemError as error:
             if error.reason in _NOT_THE_FILES_FAULT:
                 raise
-            return [Receipt.refusing(error, match)]
-        first = receipts[0]
+            return [Received.refusing(error, match)]
+        first = arrived[0]
         if self._keep and first.kind in ("invitation", "acceptance") and not first.error:
-            receipts += self._retry_strays()
-        return receipts
+            arrived += self._retry_strays()
+        return arrived
 
     def _find(self, id: bytes) -> Match | None:
         if id not in self._matches and (match := self._home.find(id)):
             self._matches[id] = match
         return self._matches.get(id)
 
-    def _enter(self, match: Match, signed: Signed) -> list[Receipt]:
+    def _enter(self, match: Match, signed: Signed) -> list[Received]:
         with match.changing(keep=self._keep):
-            receipts = [Arrival(match, signed, self._settled, reply=self._keep).take()]
-            if receipts[0].outcome == "applied":
-                receipts += self._waiting(match)
-                _begin_draft(match, receipts)
-        if self._keep and receipts[0].kind == "acceptance":
+            arrived = [Arrival(match, signed, self._settled, reply=self._keep).take()]
+            if arrived[0].outcome == "applied":
+                arrived += self._waiting(match)
+                _begin_draft(match, arrived)
+        if self._keep and arrived[0].kind == "acceptance":
             pin_opponent(match)
-        return receipts
+        return arrived
 
-    def _waiting(self, match: Match) -> Iterator[Receipt]:
+    def _waiting(self, match: Match) -> Iterator[Received]:
         """Take the files that came early and now can be."""
         for entry in match.journal.shelf("early"):
             still = match.journal.entry(entry.hash)
@@ -134,20 +137,20 @@ class _Receiver:
             signed = match.signed(entry.hash)
             match.journal.drop_unsettled(entry.hash)
             try:
-                receipt = Arrival(match, signed, self._settled, reply=self._keep).take()
+                received = Arrival(match, signed, self._settled, reply=self._keep).take()
             except TryAgain:
                 raise
             except PbemError as error:
                 shelve(match, signed, "refused", entry.seat)
-                receipt = Receipt.refusing(error, match)
-            if receipt.outcome != "early":
-                yield receipt
+                received = Received.refusing(error, match)
+            if received.outcome != "early":
+                yield received
 
-    def _invitation(self, signed: Signed) -> Receipt:
+    def _invitation(self, signed: Signed) -> Received:
         invitation = read_invitation(signed)
         if self._is_own(signed):
             match = rebuild(self._home, signed) if self._keep else None
-            return Receipt(
+            return Received(
                 "applied", "Your own invitation: the match is rebuilt.", match, "invitation", own=True
             )
         kept = self._offer(signed.hash)
@@ -156,24 +159,24 @@ class _Receiver:
         except CannotJudge:
             self._keep_offer(signed)  # A match under older rules can still be rebuilt from it.
             raise
-        receipt = Receipt("invitation", f"Invitation from {invitation.player.name}.", kind="invitation")
-        receipt.checked = ["signed by the keys that it gives", "the opening position is the scenario's"]
-        receipt.details, receipt.comment = describe_invitation(invitation, referee), invitation.comment
+        received = Received("invitation", f"Invitation from {invitation.player.name}.", kind="invitation")
+        received.checked = ["signed by the keys that it gives", "the opening position is the scenario's"]
+        received.details, received.comment = describe_invitation(invitation, referee), invitation.comment
         self._read_strays()  # The player's own acceptance may be among them.
         if signed.hash in self._settled:
             self._keep_offer(signed)
-            receipt.summary += " You accepted it before."
+            received.summary += " You accepted it before."
         elif self._accepting and self._keep:
-            receipt.outcome, receipt.match = "applied", accept(self._home, signed)
-            receipt.summary += " You have accepted it."
+            received.outcome, received.match = "applied", accept(self._home, signed)
+            received.summary += " You have accepted it."
             kept.unlink(missing_ok=True)
-            with receipt.match.changing():
-                _begin_draft(receipt.match, [])
+            with received.match.changing():
+                _begin_draft(received.match, [])
         elif self._keep:
-            receipt.kept_as = str(self._keep_offer(signed))
-        return receipt
+            received.kept_as = str(self._keep_offer(signed))
+        return received
 
-    def _stray(self, signed: Signed) -> Receipt:
+    def _stray(self, signed: Signed) -> Received:
         """A file of no match here: one's own acceptance, one that overtook an acceptance, or neither."""
         offer = self._offer(signed.match)
         own = self._is_own(signed)
@@ -182,7 +185,7 @@ class _Receiver:
             match = rebuild(self._home, invited, signed) if self._keep else None
             if self._keep:
                 offer.unlink()
-            return Receipt(
+            return Received(
                 "applied", "Your own acceptance: the match is rebuilt.", match, "acceptance", own=True
             )
         if self._keep and len(list(self._strays.glob("*.signed"))) < MOST_STRAYS:
@@ -190,23 +193,24 @@ class _Receiver:
         if not own and all(match.is_accepted for match in self._home.matches()):
             raise BadFile(
                 "The file belongs to a match that is not on this computer.",
-                "To rebuild a match, give `pbem receive` all its mail, sent and received.",
+                Action.RECEIVE("To rebuild a match, take in all its mail, sent and received,")
+                + "at one time.",
                 reason="other-match",
             )
         summary = (
             "This file is early, which is harmless: its match's invitation and acceptance must come first."
         )
-        return Receipt("early", summary, own=own)
+        return Received("early", summary, own=own)
 
-    def _retry_strays(self) -> list[Receipt]:
-        receipts: list[Receipt] = []
+    def _retry_strays(self) -> list[Received]:
+        arrived: list[Received] = []
         for path, signed in self._read_strays():
             rebuilds = self._is_own(signed) and self._offer(signed.match).exists()
             if path not in self._retried and (rebuilds or self._find(signed.match)):
                 self._retried.add(path)
-                receipts += self._take(signed)
+                arrived += self._take(signed)
                 path.unlink(missing_ok=True)
-        return receipts
+        return arrived
 
     def _read_strays(self) -> list[tuple[Path, Signed]]:
         strays = [(path, Signed(path.read_bytes())) for path in self._strays.glob("*.signed")]
@@ -233,12 +237,12 @@ def _readable(signed: Signed) -> Message | None:
         return None
 
 
-def _begin_draft(match: Match, receipts: list[Receipt]) -> None:
-    """If the move has come to the player, roll the open draw and add what happened to the last receipt."""
-    if not match.is_accepted or match.result or match.ledger.standing.holder != match.seat or match.draft:
+def _begin_draft(match: Match, arrived: list[Received]) -> None:
+    """If it is now the player's move, roll the open draw and tell of it with the last file applied."""
+    if not match.is_my_move or match.draft:
         return
     with suppress(CannotJudge):
         draft = Draft(match)
         draft.save()
-        if applied := [receipt for receipt in receipts if receipt.outcome == "applied"]:
+        if applied := [received for received in arrived if received.outcome == "applied"]:
             applied[-1].events += draft.events

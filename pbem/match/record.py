@@ -9,6 +9,7 @@ from pbem.errors import PbemError
 from pbem.files import decode_text, read_file
 from pbem.match.journal import Shelf
 from pbem.match.match import Match
+from pbem.next_steps import Action
 from pbem.protocol.messages import FORMAT
 
 LARGEST_RECORD = 128 * 2**20
@@ -58,7 +59,7 @@ def read_record(path: Path) -> Record:
     except (ValueError, RecursionError) as error:
         raise PbemError(
             f"{path} is not a match record, or is damaged ({error!s:.100}).",
-            "`pbem export record` writes one. To check a single turn file, run `pbem verify`.",
+            Action.EXPORT_RECORD("A player can write one.") + Action.VERIFY("Check a single turn file."),
             reason="malformed",
         ) from error
     return record

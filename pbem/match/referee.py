@@ -15,7 +15,7 @@ from pbem.engine.orders import BadOrder
 from pbem.engine.pack import Pack
 from pbem.engine.position import Position
 from pbem.errors import PbemError
-from pbem.match.hands import ReadingHand
+from pbem.match.sealing import SealReader
 from pbem.match.stored import Scene
 from pbem.protocol.dice import Cup
 from pbem.protocol.faults import BadFile, Foul
@@ -220,11 +220,11 @@ def _replay(game: Game[Any], ledger: Ledger, seat: Seat, turn: Turn) -> Iterator
         node = game.node()
         if isinstance(node, Decision) and seat_of(game, node.side) != seat:
             raise Foul("out-of-turn", f"{where} is the other side's decision.", step=number)
-        hand = ReadingHand(step)
+        seals = SealReader(step)
         try:
             with own_faults(f"order {number}"):
-                applied = game.order(step.order, hand)
-            hand.check_all_used()
+                applied = game.order(step.order, seals)
+            seals.check_all_used()
         except BadOrder as error:
             message = f"{where} is illegal. {error.message.rstrip('.')}."
             raise Foul("illegal-order", message, step=number, rule=error.rule) from error

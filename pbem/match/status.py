@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from pbem.match.match import Match
-from pbem.match.matters import Matters, pending_matters
+from pbem.match.pending import PendingNotes, pending_notes
 from pbem.match.stored import Person, SavedDraft
 from pbem.protocol.ledger import position_hash
 from pbem.protocol.messages import Result
@@ -44,7 +44,7 @@ def status_of(match: Match) -> Status:
     draft = match.draft if holder == match.seat else None
     scene = draft.scene if draft else match.scene
     outbox = len(match.journal.outbox())
-    matters = pending_matters(match) if ledger else Matters()
+    pending = pending_notes(match) if ledger else PendingNotes()
     return Status(
         match=match.name,
         game=header.game,
@@ -66,7 +66,7 @@ def status_of(match: Match) -> Status:
         ready_to_send=_is_finished(match, draft),
         outbox=outbox,
         live=match.is_live,
-        next=_next(match, matters, draft, outbox, my_move=holder == match.seat),
+        next=_next(match, pending, draft, outbox, my_move=holder == match.seat),
     )
 
 
@@ -78,7 +78,9 @@ def _is_finished(match: Match, draft: SavedDraft | None) -> bool:
     return draft is not None and draft.end.holder != match.seat
 
 
-def _next(match: Match, matters: Matters, draft: SavedDraft | None, outbox: int, *, my_move: bool) -> str:
+def _next(
+    match: Match, pending: PendingNotes, draft: SavedDraft | None, outbox: int, *, my_move: bool
+) -> str:
     opponent = match.header.opponent.name
     if not match.is_live and not match.result:
         return (
@@ -87,12 +89,12 @@ def _next(match: Match, matters: Matters, draft: SavedDraft | None, outbox: int,
         )
     if outbox:
         return "run `pbem send`."
-    if matters.offered:
+    if pending.offered:
         return f"answer {opponent}'s proposal with `pbem agree` or `pbem refuse`."
-    if matters.objection and not matters.awaits_void:
-        refused = matters.objection.sequence
+    if pending.objection and not pending.awaits_void:
+        refused = pending.objection.sequence
         return f"{opponent} refused turn {refused}. To play it again, run `pbem propose void`."
-    if matters.refused or matters.awaits_void or matters.agreed:
+    if pending.refused or pending.awaits_void or pending.agreed:
         return f"wait for {opponent}'s answer, then give it to `pbem receive`."
     if match.journal.shelf("early"):
         missing = match.ledger.sequence + 1

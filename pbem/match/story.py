@@ -6,9 +6,9 @@ from typing import Any
 from pbem.engine.game import Game
 from pbem.engine.nodes import Event
 from pbem.engine.position import Position
-from pbem.match.hands import ReadingHand
 from pbem.match.match import Match
 from pbem.match.referee import Beat, run_draw
+from pbem.match.sealing import SealReader
 from pbem.protocol.faults import Foul
 from pbem.protocol.messages import Turn
 from pbem.rules import CannotJudge
@@ -49,7 +49,7 @@ def story_of(match: Match) -> Story:
         for beat in run_draw(game, ledger, draft.answer.link) if draft.answer else ():
             story.add(beat, game)
         for step in draft.steps:
-            story.add(Beat(game.order(step.order, ReadingHand(step)).events, step), game)
+            story.add(Beat(game.order(step.order, SealReader(step)).events, step), game)
     return story
 
 

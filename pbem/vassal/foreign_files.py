@@ -54,7 +54,9 @@ def _skip(game: SavedGame, count: int) -> SavedGame:
 
 def _flagged(step: Step) -> Step:
     commands = [
-        str(Chat(_OUR_NAME.sub("p.b.e.m.", command[4:]))) if command.startswith("CHAT") else command
+        str(Chat(_OUR_NAME.sub("p.b.e.m.", command.removeprefix("CHAT"))))
+        if command.startswith("CHAT")
+        else command
         for command in step
     ]
     if any(line.roll for line in lines_of(step)):

@@ -63,7 +63,9 @@ class Menus:
         if any("{target" in menu.template for menu in menus):
             commands.insert(0, TARGET)
         forms = {verb.name: [menu.label for menu in verb.menus if menu in commands] for verb in rules.verbs}
-        submenus = {f"{verb.capitalize()}: more": labels[1:] for verb, labels in forms.items() if labels[2:]}
+        submenus = {
+            f"{verb.capitalize()}: more": labels[1:] for verb, labels in forms.items() if len(labels) > 2
+        }
         buttons = [
             (menu, _button(menu, verb.help, () if verb.name == "end" else (_ORDERS,)))
             for verb, menu in sorted(offered, key=lambda pair: pair[0].name != "end")
@@ -119,7 +121,7 @@ def _button(menu: Menu, tooltip: str, within: tuple[str, ...]) -> Button:
         plain(tooltip.replace("`", "'")),
         BUTTON + _word(menu.template),
         traits.ask(plain(tooltip)) if asks else traits.add(1),
-        f"Order: {literal(menu.label)}" + " $newValue$" * asks,
+        f"Order: {literal(menu.label)}" + (" $newValue$" if asks else ""),
         within,
         UNMARK_MOVED if is_end(menu) else "",
     )

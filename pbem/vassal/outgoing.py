@@ -81,7 +81,7 @@ def _steps(scene: Scene, events: Sequence[Event], after: Position) -> list[list[
     """A step for each event. Only the outcome of them all is known, so a unit changes at its last one."""
     pieces = {piece.unit: piece for piece in after.pieces}
     last = {unit: n for n, event in enumerate(events) for unit in event.units}
-    paths = {unit: event.path for event in events if event.path[1:] for unit in event.units}
+    paths = {unit: event.path for event in events if len(event.path) > 1 for unit in event.units}
     steps: list[list[str]] = [[]]
     for n, event in enumerate(events):
         if n and not (event.kind in _FOLDED and events[n - 1].kind in _FOLDED):

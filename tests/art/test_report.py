@@ -16,7 +16,7 @@ from pbem.match.audit import audit
 from pbem.match.draft import drafting, sign_turn
 from pbem.match.receiving import receive
 from pbem.match.record import Record, record_of
-from pbem.match.rehearsal import Rehearsal
+from pbem.match.self_play import SelfPlay
 from pbem.resources import ASSETS
 from pbem.vassal.board import lay_out
 from tests.packs.helpers import pbem
@@ -36,16 +36,16 @@ TURNS = [
 
 @pytest.fixture(scope="module")
 def record(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Record]:
-    rehearsal = Rehearsal(tmp_path_factory.mktemp("match"), PACK, "1")
+    self_play = SelfPlay(tmp_path_factory.mktemp("match"), PACK, "1")
     for orders in TURNS:
-        writer, reader = rehearsal.writer, rehearsal.reader
+        writer, reader = self_play.writer, self_play.reader
         with drafting(writer) as draft:
             for order in orders:
                 draft.order(order)
         sign_turn(writer, MARKUP)
         assert not receive(reader.home, [writer.outbox()[-1].text], only=reader)[0].error
-    yield record_of(rehearsal.writer)
-    rehearsal.close()
+    yield record_of(self_play.writer)
+    self_play.close()
 
 
 @pytest.fixture(scope="module")

@@ -16,7 +16,11 @@ from pbem.match import notes
 from pbem.match.draft import drafting, sign_turn
 from pbem.match.receiving import receive
 from pbem.match.record import record_of
-from pbem.match.rehearsal import Rehearsal
+
+try:
+    from pbem.match.self_play import SelfPlay
+except ImportError:  # It also records with the first release.
+    from pbem.match.rehearsal import Rehearsal as SelfPlay
 
 HERE = Path(__file__).parent
 
@@ -47,7 +51,7 @@ def record(name, game, scenario, choose, *, side="", options=None, values=None, 
     """Play with `choose(game, hand)`, to the rules' result or else to `ending` after so many files."""
     pack = load_pack(game, values)
     with tempfile.TemporaryDirectory() as folder:
-        table = Rehearsal(Path(folder), pack, scenario, side, options)
+        table = SelfPlay(Path(folder), pack, scenario, side, options)
         while not table.is_over and table.writer.ledger.sequence < files:
             _play_file(table.writer, table.reader, choose)
         if not table.is_over:

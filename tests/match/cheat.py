@@ -16,17 +16,17 @@ def forge(match, message, secret=None):
 def caught(victim, file, *, keep=False):
     """The error with which the victim refuses a file, which must leave their position as it was."""
     before = victim.ledger
-    (receipt,) = receive(victim.home, [file], keep=keep)
-    assert receipt.outcome == "refused", receipt.summary
+    (received,) = receive(victim.home, [file], keep=keep)
+    assert received.outcome == "refused", received.summary
     assert victim.ledger == before
-    return receipt.error
+    return received.error
 
 
-def play_until(rehearsal, wanted):
+def play_until(self_play, wanted):
     """Play on until the next honest turn is one that is `wanted`. Gives its writer, its reader and itself."""
     while True:
-        assert not rehearsal.is_over
-        turn = honest_turn(rehearsal.writer)
+        assert not self_play.is_over
+        turn = honest_turn(self_play.writer)
         if wanted(turn):
-            return rehearsal.writer, rehearsal.reader, turn
-        rehearsal.exchange()
+            return self_play.writer, self_play.reader, turn
+        self_play.exchange()

@@ -15,7 +15,7 @@ from pbem.match.identity import Identity
 from pbem.match.receiving import receive
 from pbem.match.record import record_of
 from pbem.match.referee import run_draw, standing_of
-from pbem.match.rehearsal import Rehearsal
+from pbem.match.self_play import SelfPlay
 from pbem.protocol.dice import commit
 from pbem.protocol.envelope import encrypted_file, open_file
 from pbem.protocol.keys import Secret
@@ -25,25 +25,25 @@ from tests.match.cheat import caught, forge, play_until
 from tests.players import STARTER
 
 
-def rehearse(folder, game="karelia44", **options):
+def begin_self_play(folder, game="karelia44", **options):
     pack = load_pack(game)
-    return Rehearsal(folder, pack, "2" if game == "karelia44" else pack.scenarios[0].id, options=options)
+    return SelfPlay(folder, pack, "2" if game == "karelia44" else pack.scenarios[0].id, options=options)
 
 
 @pytest.fixture(scope="module", params=bundled_packs())
 def running(request, tmp_path_factory):
     """A match of each game, shared by the tests that keep nothing. Each plays on as far as it needs."""
-    return rehearse(tmp_path_factory.mktemp("cheats"), request.param)
+    return begin_self_play(tmp_path_factory.mktemp("cheats"), request.param)
 
 
 @pytest.fixture
 def karelia(tmp_path):
-    return rehearse(tmp_path)
+    return begin_self_play(tmp_path)
 
 
 @pytest.fixture
 def starter(tmp_path):
-    return Rehearsal(tmp_path, load_pack(STARTER), "1", "blue")
+    return SelfPlay(tmp_path, load_pack(STARTER), "1", "blue")
 
 
 def send(writer, reader, *orders):
@@ -136,13 +136,13 @@ def test_g1_changing_a_standing_order_after_seeing_the_dice(karelia):
         game.state.standing |= asking
         return standing_of(game, other(cheat.seat))
 
-    def matters(turn):
+    def makes_a_difference(turn):
         first, last = (
             turn.answer and after_dice(karelia.writer, turn, change_first=b) for b in (True, False)
         )
         return first != last
 
-    cheat, victim, turn = play_until(karelia, matters)
+    cheat, victim, turn = play_until(karelia, makes_a_difference)
     steps = tuple(Step(f"standing {policy.name} ask") for policy in cheat.game().policies)
     late = replace(turn, steps=steps, draw=None, end=after_dice(cheat, turn, change_first=True))
     assert caught(victim, forge(cheat, late)).reason in ("false-position", "out-of-turn", "illegal-order")
@@ -181,7 +181,9 @@ def test_g2_a_false_position(running):
 
 @pytest.mark.parametrize("game", bundled_packs())
 def test_g2_giving_the_other_sides_order(tmp_path, game):
-    cheat, victim, turn = play_until(rehearse(tmp_path, game), lambda turn: turn.steps and not turn.draw)
+    cheat, victim, turn = play_until(
+        begin_self_play(tmp_path, game), lambda turn: turn.steps and not turn.draw
+    )
     error = caught(victim, forge(cheat, replace(turn, steps=(*turn.steps, Step("end")))))
     assert (error.reason, error.step) == ("out-of-turn", len(turn.steps) + 1)
 
@@ -210,7 +212,7 @@ def test_g3_a_duplicate_is_harmless(starter):
     blue, red = starter.matches
     file = send(blue, red, "end")
     for home in (blue.home, red.home):
-        assert [receipt.outcome for receipt in receive(home, [file])] == ["duplicate"]
+        assert [received.outcome for received in receive(home, [file])] == ["duplicate"]
     assert blue.ledger == red.ledger
     assert blue.is_live
 
@@ -240,8 +242,8 @@ def test_g4_accepting_twice(starter):
 def test_the_first_acceptance_spends_the_invitation(starter, tmp_path):
     host, late = starter.matches[0], Home(tmp_path / "late")
     late.adopt(Identity.create("Latecomer", "late@example.org", Secret()))
-    (receipt,) = receive(late, [starter.opening[0].file.text], accepting=True)
-    assert caught(host, receipt.match.outbox()[0].text, keep=True).reason == "spent-invitation"
+    (received,) = receive(late, [starter.opening[0].file.text], accepting=True)
+    assert caught(host, received.match.outbox()[0].text, keep=True).reason == "spent-invitation"
 
 
 # G5: secrets

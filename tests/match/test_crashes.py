@@ -46,8 +46,8 @@ def test_send(server, fault, tmp_path):
         escapes.add(bool(escaped))
         blue.json("send", "--out", out / "again", "--comment", "a turn signed now would differ")
         (text,) = escaped | {path.read_text() for path in out.rglob("*.pbem")}
-        (receipt,) = receive(red.match.home, [text], keep=False)
-        assert "3 orders" in " ".join(receipt.checked)
+        (received,) = receive(red.match.home, [text], keep=False)
+        assert "3 orders" in " ".join(received.checked)
         assert blue.match.own_files()[-1].text == text
         assert blue.match.is_live
     assert escapes == {True, False}

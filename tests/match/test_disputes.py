@@ -28,7 +28,7 @@ def players(tmp_path):
 
 
 def outcomes(player, *files):
-    return [receipt.outcome for receipt in receive(player.match.home, files)]
+    return [received.outcome for received in receive(player.match.home, files)]
 
 
 def last_turn(player):

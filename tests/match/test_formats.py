@@ -10,7 +10,7 @@ from pbem.match import opening
 from pbem.match.cheats import honest_turn
 from pbem.match.filing import file_of
 from pbem.match.receiving import receive
-from pbem.match.rehearsal import Rehearsal
+from pbem.match.self_play import SelfPlay
 from pbem.protocol.envelope import bundle_file
 from pbem.protocol.messages import Step
 from pbem.protocol.signed import Signed
@@ -23,7 +23,7 @@ def sign(match, message):
 
 
 def taken(reader, file):
-    return [receipt.outcome for receipt in receive(reader.home, [file])]
+    return [received.outcome for received in receive(reader.home, [file])]
 
 
 @pytest.fixture(params=[1, 2])
@@ -34,7 +34,7 @@ def format(request, monkeypatch):
 
 def test_a_message_has_its_time_in_format_2_and_none_in_format_1(tmp_path, format):
     before = int(time.time())
-    blue, red = Rehearsal(tmp_path, load_pack(STARTER), "1").matches
+    blue, red = SelfPlay(tmp_path, load_pack(STARTER), "1").matches
     turn = honest_turn(blue)
     assert turn.time == 0 if format == 1 else before <= turn.time <= time.time()
     wrong = replace(turn, time=0 if turn.time else before)
@@ -54,7 +54,7 @@ def test_a_roll_is_signed_by_its_key_and_shown_by_its_label(tmp_path, format):
 
 
 def test_format_2_takes_no_order_that_leaves_a_choice_to_the_reader(tmp_path, format):
-    table = Rehearsal(tmp_path, load_pack("tallinn41"), "1")
+    table = SelfPlay(tmp_path, load_pack("tallinn41"), "1")
     turn = honest_turn(table.writer)
     assert (turn.steps[0].order == "auto") == (format == 1)
     bare = forge(table.writer, replace(turn, steps=(Step("auto"), *turn.steps[1:])))

@@ -10,10 +10,10 @@ from exporters.vassal.pieces import basic_name
 from exporters.vassal.saves import read_saved_game
 from pbem.match.audit import audit
 from pbem.match.draft import Draft, drafting, sign_turn
-from pbem.match.hands import own_secrets
+from pbem.match.own_seals import own_secrets
 from pbem.match.receiving import receive
 from pbem.match.record import record_of
-from pbem.match.rehearsal import Rehearsal
+from pbem.match.self_play import SelfPlay
 from pbem.protocol.signed import Signed
 from pbem.vassal.incoming.screen import Screen
 from pbem.vassal.places import Places
@@ -33,13 +33,13 @@ def write(match, *orders):
     sign_turn(writer)
     (file,) = writer.outbox()
     writer.mark_sent(file)
-    (receipt,) = receive(next(other for other in match.matches if other is not writer).home, [file.text])
-    assert receipt.outcome == "applied"
+    (received,) = receive(next(other for other in match.matches if other is not writer).home, [file.text])
+    assert received.outcome == "applied"
 
 
 @pytest.mark.parametrize("honest", [True, False])
 def test_12_5_a_player_who_denies_a_minefield_is_exposed_and_forfeits(tmp_path, monkeypatch, honest):
-    match = Rehearsal(tmp_path, SHORT, "12")
+    match = SelfPlay(tmp_path, SHORT, "12")
     write(match, "army lieutenant; 2 x heer-squad")
     write(match, "army lieutenant; 2 x lmg-squad")
     while match.writer.game().position().phase != "Deployment":

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from pbem.engine.nodes import Over
 from pbem.engine.pack import Place
 from pbem.match.draft import drafting
-from pbem.match.rehearsal import Rehearsal
+from pbem.match.self_play import SelfPlay
 from pbem.rules.tallinn41.game import Tallinn
 from tests.karelia44.drill import with_cell
 from tests.needs import on_demand
@@ -52,7 +52,7 @@ def test_either_side_can_win():
 
 
 def test_a_face_down_order_is_sealed_and_opened_through_turn_files(tmp_path):
-    pair = Rehearsal(tmp_path, PACK, "1", options={"orders": "face-down"})
+    pair = SelfPlay(tmp_path, PACK, "1", options={"orders": "face-down"})
     while pair.writer.game().position().phase != "Axis Reinforcement and Interdiction Phase":
         pair.exchange()
     with drafting(pair.writer) as draft:

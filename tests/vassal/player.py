@@ -9,14 +9,14 @@ from pbem.engine.hand import Hand
 from pbem.engine.nodes import Applied, Chance, Decision, Menu
 from pbem.engine.orders import BadOrder, Illegal
 from pbem.vassal.incoming.acts import Aim
-from pbem.vassal.incoming.wishes import Wish
+from pbem.vassal.incoming.intents import Intent
 from pbem.vassal.menus import TARGET, Menus, takes_drag
 from pbem.vassal.setups import suggestion
 from tests.vassal.mouse import Mouse
 
 
 class Table:
-    """A desk with no match behind it: one side gives orders until dice or the other side are needed."""
+    """A draft with no match behind it: one side gives orders until dice or the other side are needed."""
 
     def __init__(self, game: Game[Any], hand: Hand | None = None) -> None:
         node = game.node()
@@ -66,24 +66,26 @@ def play_at_vassal(game: Game[Any], mouse: Mouse, hand: Hand | None = None) -> t
             continue
         trial.restore(before)
         ways = list(_ways(trial, mouse.menus, f"{order} {asked}"))
-        wish = next((way for way in ways if _leads_to(trial, before, secrets, way, table.game)), None)
-        if wish is None:
+        intent = next((way for way in ways if _leads_to(trial, before, secrets, way, table.game)), None)
+        if intent is None:
             trial.restore(before)
             return trial, order
-        _act(mouse, wish)
+        _act(mouse, intent)
     return table.game, ""
 
 
-def _leads_to(game: Game[Any], before: bytes, secrets: dict[str, str], wish: Wish, goal: Game[Any]) -> bool:
+def _leads_to(
+    game: Game[Any], before: bytes, secrets: dict[str, str], intent: Intent, goal: Game[Any]
+) -> bool:
     game.restore(before)
     try:
-        Table(game, Hand(dict(secrets))).order(wish.word(game))
+        Table(game, Hand(dict(secrets))).order(intent.word(game))
     except BadOrder:
         return False
     return game.save() == goal.save()
 
 
-def _ways(game: Game[Any], menus: Menus, orders: str) -> Iterator[Wish]:
+def _ways(game: Game[Any], menus: Menus, orders: str) -> Iterator[Intent]:
     """Every gesture that could be made of the units and places that the order names."""
     node, position = game.node(), game.position()
     assert isinstance(node, Decision)
@@ -97,27 +99,27 @@ def _ways(game: Game[Any], menus: Menus, orders: str) -> Iterator[Wish]:
     aims += [Aim(place, enemies.get(place, "")) for place in places]
     paths = list(dict.fromkeys((places[-1:], places, places[1:], places[:-1], ())))
     for units in dict.fromkeys((own, own[:1]) if own else ()):
-        yield from (Wish(units, path) for path in (*paths, *((aim.place,) for aim in aims)) if path)
+        yield from (Intent(units, path) for path in (*paths, *((aim.place,) for aim in aims)) if path)
     for menu in (*menus.commands, *menus.after_drag.values(), *menus.buttons.values()):
         if menu is not TARGET and _may_mean(menu, words):
             for units in [()] if menu in menus.buttons.values() else dict.fromkeys((own, own[:1])):
                 for aim in aims if "{target" in menu.template else [None]:
                     for path in paths if takes_drag(menu) else [()]:
                         for text in words[1:] if "{text}" in menu.template else [""]:
-                            yield Wish(units, path, menu, text, aim)
+                            yield Intent(units, path, menu, text, aim)
 
 
 def _may_mean(menu: Menu, words: list[str]) -> bool:
     return menu.template.partition(" ")[0] in (words[0], "{drag}")
 
 
-def _act(mouse: Mouse, wish: Wish) -> None:
-    mouse.drag(wish.units, *filter(None, wish.drops))
-    if wish.aim and wish.aim.unit:
-        mouse.click(wish.aim.unit, TARGET.label)
-    elif wish.aim and wish.aim.place:
-        mouse.aim(wish.aim.place)
-    if wish.menu and not wish.units:
-        mouse.press(wish.menu.label, wish.text)
-    elif wish.menu:
-        mouse.click(wish.units, wish.menu.label, wish.text)
+def _act(mouse: Mouse, intent: Intent) -> None:
+    mouse.drag(intent.units, *filter(None, intent.drops))
+    if intent.aim and intent.aim.unit:
+        mouse.click(intent.aim.unit, TARGET.label)
+    elif intent.aim and intent.aim.place:
+        mouse.aim(intent.aim.place)
+    if intent.menu and not intent.units:
+        mouse.press(intent.menu.label, intent.text)
+    elif intent.menu:
+        mouse.click(intent.units, intent.menu.label, intent.text)

@@ -13,7 +13,7 @@ from exporters.vassal.commands import Spot
 from exporters.vassal.saves import read_saved_game
 from pbem.engine.packs import load_pack
 from pbem.match.home import Home
-from pbem.match.rehearsal import Rehearsal
+from pbem.match.self_play import SelfPlay
 from pbem.resources import ASSETS
 from pbem.vassal.places import MAIN_MAP
 from tests.vassal.commands import run_pbem
@@ -21,7 +21,7 @@ from tests.vassal.mouse import PASSWORD, Mouse
 
 
 class Seat:
-    def __init__(self, pair: Rehearsal, folder: Path) -> None:
+    def __init__(self, pair: SelfPlay, folder: Path) -> None:
         self.match, self.home, self.folder = pair.writer, pair.writer.home.folder, folder
         self.opponent = pair.reader.home.folder
 
@@ -39,7 +39,7 @@ class Seat:
 
 @pytest.fixture
 def seat(tmp_path: Path) -> Seat:
-    return Seat(Rehearsal(tmp_path, load_pack(ASSETS / "starter"), "1"), tmp_path)
+    return Seat(SelfPlay(tmp_path, load_pack(ASSETS / "starter"), "1"), tmp_path)
 
 
 def named_file(told: str, words: str = "In VASSAL, open") -> Path:

@@ -23,7 +23,7 @@ from exporters.vassal.saves import obscure, reveal
 from pbem.engine.pack import Pack
 from pbem.engine.packs import load_pack
 from pbem.match.match import Match
-from pbem.match.rehearsal import Rehearsal
+from pbem.match.self_play import SelfPlay
 from pbem.protocol.dice import Cup
 from pbem.vassal import module, places
 from pbem.vassal.board import lay_out
@@ -48,9 +48,9 @@ def loaded_dice(monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setattr(Cup, "__init__", lambda cup, _, draw, __: make_cup(cup, b"match", draw, (b"a", b"b")))
 
 
-def play_turn_one(pack: Pack, folder: Path, make_log: LogMaker) -> tuple[Rehearsal, list[list[str]]]:
+def play_turn_one(pack: Pack, folder: Path, make_log: LogMaker) -> tuple[SelfPlay, list[list[str]]]:
     """Everything after the acceptance goes through the command line. Returns the orders of each log."""
-    pair, orders = Rehearsal(folder, pack, "2", options={"standing": "off"}), list[list[str]]()
+    pair, orders = SelfPlay(folder, pack, "2", options={"standing": "off"}), list[list[str]]()
     run_pbem(pair.writer.home.folder, "export", "vassal", "-o", folder / "first.vmod")
     run_pbem(pair.writer.home.folder, "export", "position", "-o", folder / "first.vsav")
     told = f"In VASSAL, open {folder / 'first.vsav'}\n  with the module: {folder / 'first.vmod'}"

@@ -12,7 +12,7 @@ from pbem.match import cheats, notes
 from pbem.match.draft import drafting, sign_turn
 from pbem.match.receiving import receive
 from pbem.match.record import record_of
-from pbem.match.rehearsal import Rehearsal
+from pbem.match.self_play import SelfPlay
 from pbem.protocol.armour import armour, unarmour
 from pbem.protocol.envelope import encrypted_file
 from pbem.protocol.keys import Secret
@@ -26,9 +26,9 @@ HERE = Path(__file__).parent
 
 class Maker:
     def __init__(self, folder):
-        self.rehearsal = Rehearsal(folder, load_pack(STARTER), "1", "blue")
+        self.self_play = SelfPlay(folder, load_pack(STARTER), "1", "blue")
         self.good, self.bad = [], []
-        for exchange in self.rehearsal.opening:
+        for exchange in self.self_play.opening:
             self.keep(exchange.file)
 
     def keep(self, file):
@@ -36,7 +36,7 @@ class Maker:
         (HERE / self.good[-1]).write_bytes(file.text.encode())
 
     def carry(self):
-        matches = self.rehearsal.matches
+        matches = self.self_play.matches
         while sender := next((match for match in matches if match.outbox()), None):
             file = sender.outbox()[0]
             sender.mark_sent(file)
@@ -44,30 +44,30 @@ class Maker:
             self.keep(file)
 
     def draft(self, *orders):
-        with drafting(self.rehearsal.writer) as draft:
+        with drafting(self.self_play.writer) as draft:
             for order in orders:
                 draft.order(order)
         return draft.turn()
 
     def sign(self):
-        sign_turn(self.rehearsal.writer)
+        sign_turn(self.self_play.writer)
         self.carry()
 
     def amend(self, proposer, change):
-        notes.propose(self.rehearsal.matches[proposer], change)
+        notes.propose(self.self_play.matches[proposer], change)
         self.carry()
-        notes.agree(self.rehearsal.matches[1 - proposer])
+        notes.agree(self.self_play.matches[1 - proposer])
         self.carry()
 
     def fault(self, name, reason, file, *, reader=None, needs_rules=False):
-        text = file if isinstance(file, str) else forge(self.rehearsal.writer, file)
+        text = file if isinstance(file, str) else forge(self.self_play.writer, file)
         (HERE / f"bad/{name}.pbem").write_bytes(text.encode())
-        reader = self.rehearsal.reader.seat if reader is None else reader
+        reader = self.self_play.reader.seat if reader is None else reader
         vector = {"file": f"bad/{name}.pbem", "after": len(self.good), "reader": reader, "reason": reason}
         self.bad.append(vector | ({"needs_rules": True} if needs_rules else {}))
 
     def envelopes(self, turn):
-        writer = self.rehearsal.writer
+        writer = self.self_play.writer
         secret, keys, text = writer.home.secret, writer.ledger.keys, forge(writer, turn)
         signed = Signed.write(secret, writer.header.match, turn)
 
@@ -86,7 +86,7 @@ class Maker:
         self.fault("bomb", "too-large", body(zlib.compress(bytes(LARGEST_MESSAGE + 1), 9)))
 
     def play(self):
-        blue, red = self.rehearsal.matches
+        blue, red = self.self_play.matches
         turn = self.draft(
             "move 7 to 0204", "seal plan: north", "roll 2d6: attack", "roll d10: weather", "end"
         )
@@ -140,7 +140,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         maker = Maker(Path(folder))
         maker.play()
-        matches, ledger = maker.rehearsal.matches, maker.rehearsal.matches[0].ledger
+        matches, ledger = maker.self_play.matches, maker.self_play.matches[0].ledger
         index = {
             "secrets": [match.home.secret.data.hex() for match in matches],
             "fingerprints": [keys.fingerprint for keys in ledger.keys],

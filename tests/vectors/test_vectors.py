@@ -19,7 +19,9 @@ def reader(folder, seat, files):
     home.adopt(
         Identity.create("Reader", "reader@example.org", Secret(bytes.fromhex(VECTORS["secrets"][seat])))
     )
-    assert not any(receipt.error for receipt in receive(home, [(HERE / file).read_text() for file in files]))
+    assert not any(
+        received.error for received in receive(home, [(HERE / file).read_text() for file in files])
+    )
     return home
 
 
@@ -41,5 +43,5 @@ def test_the_record():
 @pytest.mark.parametrize("vector", VECTORS["bad"], ids=lambda vector: Path(vector["file"]).stem)
 def test_a_bad_file_fails_for_its_own_reason(tmp_path, vector):
     home = reader(tmp_path, vector["reader"], VECTORS["good"][: vector["after"]])
-    (receipt,) = receive(home, [(HERE / vector["file"]).read_text()])
-    assert receipt.error.reason == vector["reason"]
+    (received,) = receive(home, [(HERE / vector["file"]).read_text()])
+    assert received.error.reason == vector["reason"]

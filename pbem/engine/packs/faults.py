@@ -106,7 +106,7 @@ def choose(text: str, known: Iterable[str]) -> str:
 
 
 def some(names: Sequence[str], most: int = 12) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if names[most:] else "")
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def _lines(faults: Sequence[Fault]) -> list[str]:
@@ -117,7 +117,9 @@ def _lines(faults: Sequence[Fault]) -> list[str]:
     entries = []
     for (file, problem, fix), numbers in lines.items():
         where = (
-            f"{file}, lines {some(list(map(str, numbers)), 6)}" if numbers[1:] else Origin(file, numbers[0])
+            f"{file}, lines {some(list(map(str, numbers)), 6)}"
+            if len(numbers) > 1
+            else Origin(file, numbers[0])
         )
         entries.append(f"  {where}: {problem}. {fix}".rstrip())
     return entries

@@ -10,10 +10,10 @@ from pbem.engine.position import Position
 from pbem.errors import PbemError
 from pbem.vassal.counters import TARGET_MARKER
 from pbem.vassal.incoming.acts import Act, Aim, Click, Drop, Gesture, Turn, read_gestures
-from pbem.vassal.incoming.clerk import Clerk, Desk, Reading
+from pbem.vassal.incoming.intents import gather
 from pbem.vassal.incoming.opening import check_module, check_start, count_replayed
+from pbem.vassal.incoming.ordering import Draft, OrderGiver, Reading
 from pbem.vassal.incoming.screen import Screen
-from pbem.vassal.incoming.wishes import gather
 from pbem.vassal.menus import Menus, is_end
 from pbem.vassal.places import Places
 from pbem.vassal.scene import STAMP, stamp
@@ -24,22 +24,22 @@ MOST_COMMANDS = 200_000
 _MOST_ENDS = 50
 
 
-def play_file(desk: Desk, data: bytes, places: Places, earlier: Iterable[Position] = ()) -> Reading:
+def play_file(draft: Draft, data: bytes, places: Places, earlier: Iterable[Position] = ()) -> Reading:
     """Give the file's orders, as far as they are legal. A file that does not fit the match raises instead.
 
     `earlier` are the positions that the draft has been through, from the latest back.
     """
-    menus = Menus.of(type(desk.game))
+    menus = Menus.of(type(draft.game))
     try:
         saved = read_saved_game(data)
-        gestures = _read(saved, desk.game, Screen(places, desk.game.units()), menus, earlier)
+        gestures = _read(saved, draft.game, Screen(places, draft.game.units()), menus, earlier)
     except VassalError as error:
         raise PbemError(
             f"The VASSAL file cannot be read: {error}.",
             "Give the file that File > End Logfile or File > Save Game wrote.",
             reason="bad-vassal-file",
         ) from None
-    reading = Clerk(desk, is_ordered=bool(saved.steps)).take(gather(gestures, menus))
+    reading = OrderGiver(draft, is_ordered=bool(saved.steps)).take(gather(gestures, menus))
     reading.notes += sorted({note for gesture in gestures for note in gesture.ignored})
     if reading.faults and not saved.steps:
         reading.notes.append("A saved game shows only where counters ended. If the way matters, use a log.")

@@ -1,4 +1,4 @@
-"""Giving a player's wishes to the game as orders, as far as they are legal."""
+"""Giving a player's intents to the game as orders, as far as they are legal."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,15 +8,15 @@ from pbem.engine.game import Game
 from pbem.engine.hand import Hand
 from pbem.engine.nodes import Applied
 from pbem.engine.orders import BadOrder, Illegal
-from pbem.vassal.incoming.rehearsal import Rehearsal
-from pbem.vassal.incoming.wishes import Wish, ends_phase
+from pbem.vassal.incoming.intents import Intent, ends_phase
+from pbem.vassal.incoming.trial import Trial
 from pbem.vassal.setups import ending
 
 _MOST_FAULTS = 20
 _MOST_PASSES = 6
 
 
-class Desk(Protocol):
+class Draft(Protocol):
     """Where orders are given: the draft of a turn."""
 
     @property
@@ -39,19 +39,19 @@ class Reading:
     faults: list[BadOrder] = field(default_factory=list)
 
 
-class Clerk:
-    def __init__(self, desk: Desk, *, is_ordered: bool = True) -> None:
+class OrderGiver:
+    def __init__(self, draft: Draft, *, is_ordered: bool = True) -> None:
         """A saved game is not `is_ordered`: it does not say when its phases were ended."""
         self.reading = Reading()
-        self._desk = desk
+        self._draft = draft
         self._is_ordered = is_ordered
         self._has_acted = False
         """Whether the file has given an order in the present phase."""
         self._ended_unasked = 0
 
-    def take(self, runs: Sequence[Sequence[Wish]]) -> Reading:
+    def take(self, runs: Sequence[Sequence[Intent]]) -> Reading:
         """Stop after the first run with a fault, since what follows may rest on it."""
-        ends: list[Wish] = []
+        ends: list[Intent] = []
         for number, run in enumerate(runs):
             if ends_phase(run):
                 ends += run
@@ -65,91 +65,91 @@ class Clerk:
         self._end_phases(ends if self._is_ordered else ends[self._ended_unasked :])
         return self.reading
 
-    def _take_run(self, run: list[Wish], ends: list[Wish]) -> None:
-        """Wishes that are refused are tried again after the rest, which may have made room for them."""
+    def _take_run(self, run: list[Intent], ends: list[Intent]) -> None:
+        """Intents that are refused are tried again after the rest, which may have made room for them."""
         if any(end.menu and end.menu.template != "end" for end in ends):
             self._end_phases(ends)
         elif ends:
             self._find_phase(run, ends)
-        refused: list[tuple[Wish, BadOrder]] = []
+        refused: list[tuple[Intent, BadOrder]] = []
         for _ in range(_MOST_PASSES):
             if self.reading.faults:
                 return
             given = len(self.reading.applied)
             refused = self._try_each(run)
-            run = [wish for wish, _ in refused]
-            if not run or self._desk.is_finished:
+            run = [intent for intent, _ in refused]
+            if not run or self._draft.is_finished:
                 break
             if len(self.reading.applied) == given and not (self._cut(run) or self._find_phase(run, [])):
                 break
         else:
             refused = self._try_each(run)
-        for wish, error in refused[:_MOST_FAULTS]:
-            self._refuse(wish, error)
+        for intent, error in refused[:_MOST_FAULTS]:
+            self._refuse(intent, error)
 
-    def _try_each(self, run: Sequence[Wish]) -> list[tuple[Wish, BadOrder]]:
-        refused: list[tuple[Wish, BadOrder]] = []
-        for number, wish in enumerate(run):
+    def _try_each(self, run: Sequence[Intent]) -> list[tuple[Intent, BadOrder]]:
+        refused: list[tuple[Intent, BadOrder]] = []
+        for number, intent in enumerate(run):
             # A drag may wait for later ones. A command may not: dice might be asked for without it.
-            if refused and wish.menu:
+            if refused and intent.menu:
                 return refused + [(later, _NOT_TRIED) for later in run[number:]]
             try:
-                self._give(wish.word(self._desk.game))
+                self._give(intent.word(self._draft.game))
             except BadOrder as error:
-                ways = wish.divisions(self._desk.game)
-                parts = next((way for way in ways if not wish.menu or self._rehearsal().allows(way)), None)
-                refused += self._try_each(parts) if parts else [(wish, error)]
+                ways = intent.divisions(self._draft.game)
+                parts = next((way for way in ways if not intent.menu or self._trial().allows(way)), None)
+                refused += self._try_each(parts) if parts else [(intent, error)]
         return refused
 
-    def _cut(self, run: list[Wish]) -> bool:
+    def _cut(self, run: list[Intent]) -> bool:
         """Give the first part of any drags that ran on into the next decision; `run` keeps the rest."""
         given = len(self.reading.applied)
-        for number, wish in enumerate(run[:_MOST_FAULTS]):
-            if wish.menu is None and wish.drops[1:] and (halves := self._rehearsal().cut(wish)):
-                self._give(halves[0].word(self._desk.game))
+        for number, intent in enumerate(run[:_MOST_FAULTS]):
+            if intent.menu is None and len(intent.drops) > 1 and (halves := self._trial().cut(intent)):
+                self._give(halves[0].word(self._draft.game))
                 run[number] = halves[1]
         return len(self.reading.applied) > given
 
-    def _find_phase(self, run: Sequence[Wish], ends: Sequence[Wish]) -> bool:
+    def _find_phase(self, run: Sequence[Intent], ends: Sequence[Intent]) -> bool:
         """End phases up to the one that the run belongs in, and say whether any was."""
-        if self._desk.is_finished:
+        if self._draft.is_finished:
             return False
-        count = self._rehearsal().phases_to_end(run, len(ends), int(bool(ends) and self._has_acted))
+        count = self._trial().phases_to_end(run, len(ends), int(bool(ends) and self._has_acted))
         self._end_phases(ends[:count])
         for _ in range(count - len(ends)):
-            phase = self._desk.game.position().phase
+            phase = self._draft.game.position().phase
             self._end("end")
             self._ended_unasked += 1
             self.reading.notes.append(f"Ended the {phase}, since your next order belongs in a later phase.")
         return count > 0
 
-    def _end_phases(self, ends: Sequence[Wish]) -> None:
-        for wish in ends:
-            if self._desk.is_finished:
+    def _end_phases(self, ends: Sequence[Intent]) -> None:
+        for intent in ends:
+            if self._draft.is_finished:
                 return
             try:
-                self._end(wish.word(self._desk.game))
+                self._end(intent.word(self._draft.game))
             except BadOrder as error:
-                self._refuse(wish, error)
+                self._refuse(intent, error)
                 return
 
     def _end(self, order: str) -> None:
-        for step in ending(self._desk.game, order):
+        for step in ending(self._draft.game, order):
             self._give(step)
         self._has_acted = False
 
     def _give(self, order: str) -> None:
         if order:
-            self.reading.applied.append(self._desk.order(order))
+            self.reading.applied.append(self._draft.order(order))
             self._has_acted = True
 
-    def _rehearsal(self) -> Rehearsal:
-        return Rehearsal(self._desk.game, self._desk.hand())
+    def _trial(self) -> Trial:
+        return Trial(self._draft.game, self._draft.hand())
 
-    def _refuse(self, wish: Wish, error: BadOrder) -> None:
+    def _refuse(self, intent: Intent, error: BadOrder) -> None:
         if error is not _NOT_TRIED:
-            starts = {piece.unit: piece.place for piece in self._desk.game.position().pieces}
-            error.message = f"{wish.describe(starts)} is refused. {error.message.rstrip('.')}."
+            starts = {piece.unit: piece.place for piece in self._draft.game.position().pieces}
+            error.message = f"{intent.describe(starts)} is refused. {error.message.rstrip('.')}."
             error.args = (error.message,)
             self.reading.faults.append(error)
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class Matters:
+class PendingNotes:
     offered: "Signed | None" = None
     """The opponent's proposal, not yet answered."""
     proposed: list["Signed"] = field(default_factory=list)
@@ -32,8 +32,8 @@ class Matters:
         return any(isinstance(p.message, Proposal) and p.message.change == "void" for p in self.proposed)
 
 
-def pending_matters(match: Match) -> Matters:
-    matters = Matters()
+def pending_notes(match: Match) -> PendingNotes:
+    pending = PendingNotes()
     mine, theirs = match.journal.last(match.seat), match.journal.last(0 if match.seat else 1)
     since = min(entry.sequence if entry else 0 for entry in (mine, theirs))
     notes = [
@@ -45,20 +45,20 @@ def pending_matters(match: Match) -> Matters:
         note = signed.message
         if isinstance(note, Proposal) and signed.hash not in declined and is_current(match, note):
             if own:
-                matters.proposed.append(signed)
+                pending.proposed.append(signed)
             elif signed.hash in agreed:
-                matters.agreed = True
+                pending.agreed = True
             else:
-                matters.offered = signed
+                pending.offered = signed
         elif isinstance(note, Refusal) and (turn := match.journal.entry(note.head)) and turn.kind == "turn":
             refuser = mine if own else theirs
             if turn.shelf == "voided" or (refuser and refuser.sequence >= turn.sequence):
                 continue
             if own:
-                matters.refused = note
+                pending.refused = note
             elif turn.seat == match.seat:
-                matters.objection = matters.objection or note
-    return matters
+                pending.objection = pending.objection or note
+    return pending
 
 
 def is_current(match: Match, proposal: Proposal) -> bool:

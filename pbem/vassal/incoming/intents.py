@@ -16,7 +16,7 @@ _MOST_NAMED = 4
 
 
 @dataclass(frozen=True)
-class Wish:
+class Intent:
     """A drag of some units or, with a menu, a command."""
 
     units: tuple[str, ...] = ()
@@ -29,7 +29,7 @@ class Wish:
     """How a drag is worded when the unit was also turned."""
 
     def word(self, game: Game[Any]) -> str:
-        """The order, as the game now stands. It is empty if the wish has come true already."""
+        """The order, as the game now stands. It is empty if the units are there already."""
         if self.menu and not self.units:
             return self._fill(self.menu, game, {})
         piece = next((p for p in game.position().pieces if p.unit == self.units[0]), None)
@@ -49,15 +49,15 @@ class Wish:
                 values["drag"] = self._fill(self.rotation, game, values)
         return self._fill(self.menu, game, values)
 
-    def divisions(self, game: Game[Any]) -> Iterator[list["Wish"]]:
-        """The same wish for each stack, and for each unit alone."""
+    def divisions(self, game: Game[Any]) -> Iterator[list["Intent"]]:
+        """The same intent for each stack, and for each unit alone."""
         places = {piece.unit: piece.place for piece in game.position().pieces}
         stacks: dict[str | None, list[str]] = {}
         for unit in self.units:
             stacks.setdefault(places.get(unit), []).append(unit)
         if 1 < len(stacks) < len(self.units):
             yield [replace(self, units=tuple(stack)) for stack in stacks.values()]
-        if self.units[1:]:
+        if len(self.units) > 1:
             yield [replace(self, units=(unit,)) for unit in self.units]
 
     def describe(self, starts: Mapping[str, str]) -> str:
@@ -89,7 +89,7 @@ class Wish:
         return _FIELD.sub(lambda found: values.get(found[1], found[0]), menu.template)
 
 
-def gather(gestures: Sequence[Gesture], menus: Menus) -> list[list[Wish]]:
+def gather(gestures: Sequence[Gesture], menus: Menus) -> list[list[Intent]]:
     """Runs of drags and runs of commands, in turn. The end of a phase is a run of its own."""
     gatherer = _Gatherer(menus)
     for number, gesture in enumerate(gestures):
@@ -106,13 +106,13 @@ def gather(gestures: Sequence[Gesture], menus: Menus) -> list[list[Wish]]:
     return gatherer.runs
 
 
-def ends_phase(run: Sequence[Wish]) -> bool:
+def ends_phase(run: Sequence[Intent]) -> bool:
     return run[0].menu is not None and is_end(run[0].menu)
 
 
 class _Gatherer:
     def __init__(self, menus: Menus) -> None:
-        self.runs: list[list[Wish]] = []
+        self.runs: list[list[Intent]] = []
         self.drops: dict[str, list[tuple[int, str | None]]] = {}
         """Where each unit has been dropped since the last command, and by which gesture."""
         self.facings: dict[str, int] = {}
@@ -120,33 +120,33 @@ class _Gatherer:
         self._menus = menus
 
     def take(self, clicks: Sequence[Click]) -> None:
-        wishes = [self._wish(c) for c in clicks if c.text.strip() or "{text}" not in c.menu.template]
-        if wishes:
+        intents = [self._intent(c) for c in clicks if c.text.strip() or "{text}" not in c.menu.template]
+        if intents:
             self.flush()
-        for wish in wishes:
-            self._add(wish)
-            if ends_phase([wish]):
+        for intent in intents:
+            self._add(intent)
+            if ends_phase([intent]):
                 self.aim = None
 
     def flush(self) -> None:
-        """Units that were dragged together, all the way, make one wish."""
+        """Units that were dragged together, all the way, make one intent."""
         rotation = self._menus.rotation
-        turns = {unit: self._wish(Click(rotation, unit)) for unit in list(self.facings)} if rotation else {}
+        turns = {unit: self._intent(Click(rotation, unit)) for unit in list(self.facings)} if rotation else {}
         stacks: dict[tuple[tuple[int, str | None], ...], list[str]] = {}
         for unit, drops in self.drops.items():
             stacks.setdefault(tuple(drops), []).append(unit)
-        run = [Wish(tuple(units), tuple(place for _, place in drops)) for drops, units in stacks.items()]
+        run = [Intent(tuple(units), tuple(place for _, place in drops)) for drops, units in stacks.items()]
         if run or turns:
             self.runs.append([*run, *turns.values()])
         self.drops, self.facings = {}, {}
 
-    def _wish(self, click: Click) -> Wish:
+    def _intent(self, click: Click) -> Intent:
         menu, unit, rotation = click.menu, click.unit, self._menus.rotation
         if unit in self.drops or unit in self.facings:
             menu = self._menus.after_drag.get(menu.label, menu)
         turns_too = "{drag}" in menu.template and rotation and "{drag}" in rotation.template
         facing = self.facings.pop(unit, None) if turns_too or "{facing}" in menu.template else None
-        return Wish(
+        return Intent(
             (unit,) if unit else (),
             tuple(place for _, place in self.drops.pop(unit, ())) if takes_drag(menu) else (),
             menu,
@@ -156,18 +156,18 @@ class _Gatherer:
             rotation if turns_too and facing is not None else None,
         )
 
-    def _add(self, wish: Wish) -> None:
+    def _add(self, intent: Intent) -> None:
         """Units that are given the same command, together or in turn, join in one order."""
         run = self.runs[-1] if self.runs else []
-        if not (run and run[-1].menu) or ends_phase(run) or ends_phase([wish]):
-            self.runs.append([wish])
-        elif _is_alike(run[-1], wish):
-            run[-1] = replace(wish, units=(*run[-1].units, *wish.units))
+        if not (run and run[-1].menu) or ends_phase(run) or ends_phase([intent]):
+            self.runs.append([intent])
+        elif _is_alike(run[-1], intent):
+            run[-1] = replace(intent, units=(*run[-1].units, *intent.units))
         else:
-            run.append(wish)
+            run.append(intent)
 
 
-def _is_alike(first: Wish, second: Wish) -> bool:
+def _is_alike(first: Intent, second: Intent) -> bool:
     is_new = bool(first.units and second.units) and second.units[0] not in first.units
     return is_new and replace(first, units=second.units) == second
 

@@ -12,7 +12,7 @@ Outcome = Literal["applied", "invitation", "duplicate", "early", "lapsed", "refu
 
 
 @dataclass
-class Receipt:
+class Received:
     outcome: Outcome
     summary: str
     match: Match | None = None
@@ -30,5 +30,5 @@ class Receipt:
     """Where an invitation waits to be accepted."""
 
     @classmethod
-    def refusing(cls, error: PbemError, match: Match | None = None) -> "Receipt":
+    def refusing(cls, error: PbemError, match: Match | None = None) -> "Received":
         return cls("refused", error.message, match, error=error)

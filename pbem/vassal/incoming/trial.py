@@ -9,23 +9,23 @@ from pbem.engine.game import Game
 from pbem.engine.hand import Hand
 from pbem.engine.nodes import Decision
 from pbem.engine.orders import BadOrder
-from pbem.vassal.incoming.wishes import Wish
+from pbem.vassal.incoming.intents import Intent
 from pbem.vassal.setups import ending
 
 _MOST_PHASES = 12
 _SAMPLE = 6
-"""How many wishes of a run are tried in a phase, to see whether they belong in it."""
+"""How many intents of a run are tried in a phase, to see whether they belong in it."""
 _MOST_CUTS = 8
 
 
-class Rehearsal:
+class Trial:
     def __init__(self, game: Game[Any], hand: Hand) -> None:
         self._game = game
         self._hand = hand
         self._node = game.node()
 
-    def phases_to_end(self, run: Sequence[Wish], pressed: int, least: int) -> int:
-        """How many phases to end before these wishes, when the button was pressed that often.
+    def phases_to_end(self, run: Sequence[Intent], pressed: int, least: int) -> int:
+        """How many phases to end before these intents, when the button was pressed that often.
 
         VASSAL cannot show that a phase with nothing to do has ended by itself, so a player may press too
         often; and may forget to. A later phase is never looked for while the order has a place in this one,
@@ -37,26 +37,26 @@ class Rehearsal:
         for count in counts:
             if count > pressed and best == pressed and most > (0, False):
                 continue
-            legal = sum(self._is_legal(phases[count], [wish]) for wish in run[:_SAMPLE])
+            legal = sum(self._is_legal(phases[count], [intent]) for intent in run[:_SAMPLE])
             if legal == len(run[:_SAMPLE]):
                 return count
             if (fit := (legal, bool(legal) or self._is_offered(phases[count], run[0]))) > most:
                 best, most = count, fit
         return best
 
-    def allows(self, wishes: Sequence[Wish]) -> bool:
-        return self._is_legal(self._game.save(), wishes)
+    def allows(self, intents: Sequence[Intent]) -> bool:
+        return self._is_legal(self._game.save(), intents)
 
-    def cut(self, wish: Wish) -> list[Wish]:
+    def cut(self, intent: Intent) -> list[Intent]:
         """A drag as two, if its first part is an order of another kind: an advance, say, before a move."""
         is_entering = any(
-            piece.unit == wish.units[0] and piece.place in self._game.pack.boxes
+            piece.unit == intent.units[0] and piece.place in self._game.pack.boxes
             for piece in self._game.position().pieces
         )
-        for length in reversed(range(1, min(len(wish.drops), _MOST_CUTS))):
-            first = replace(wish, drops=wish.drops[:length])
+        for length in reversed(range(1, min(len(intent.drops), _MOST_CUTS))):
+            first = replace(intent, drops=intent.drops[:length])
             if self.allows([first]) and self._is_own() and (is_entering or self._copy.node() != self._node):
-                return [first, replace(wish, drops=wish.drops[length:])]
+                return [first, replace(intent, drops=intent.drops[length:])]
         return []
 
     @cached_property
@@ -78,23 +78,23 @@ class Rehearsal:
             pass
         return phases
 
-    def _is_legal(self, state: bytes, wishes: Sequence[Wish]) -> bool:
+    def _is_legal(self, state: bytes, intents: Sequence[Intent]) -> bool:
         self._copy.restore(state)
         try:
-            for wish in wishes:
+            for intent in intents:
                 if not self._is_own():
                     return False
-                if order := wish.word(self._copy):
+                if order := intent.word(self._copy):
                     self._copy.order(order, self._spare_hand())
         except BadOrder:
             return False
         return True
 
-    def _is_offered(self, state: bytes, wish: Wish) -> bool:
+    def _is_offered(self, state: bytes, intent: Intent) -> bool:
         """Whether orders of this kind can be given, though this one may be illegal."""
         self._copy.restore(state)
         try:
-            verb = wish.word(self._copy).partition(" ")[0]
+            verb = intent.word(self._copy).partition(" ")[0]
         except BadOrder:
             return False
         return any(option.verb == verb for option in self._copy.options())

@@ -12,7 +12,7 @@ from pbem.match.home import Home
 from pbem.match.identity import Identity
 from pbem.match.match import Match, Outgoing
 from pbem.match.opening import BY_BID, invite
-from pbem.match.receipts import Receipt
+from pbem.match.received import Received
 from pbem.match.receiving import receive
 from pbem.protocol.keys import Secret
 
@@ -20,14 +20,14 @@ from pbem.protocol.keys import Secret
 @dataclass(frozen=True)
 class Exchange:
     file: Outgoing
-    receipt: Receipt
+    received: Received
     events: tuple[Event, ...]
-    """The file's own. The receipt also has the dice that its reader went on to roll."""
+    """The file's own. `received` also has the dice that its reader went on to roll."""
     by_person: bool
-    """It held a decision, so `pbem watch` could not have written it."""
+    """It held a decision, so it could not have been written unattended."""
 
 
-class Rehearsal:
+class SelfPlay:
     def __init__(
         self,
         folder: Path,
@@ -45,8 +45,9 @@ class Rehearsal:
         )
         inviter = invite(host, pack, scenario, side, guest.identity.email, options)
         invitation = self._carry(inviter, guest, None)
-        assert invitation.receipt.match
-        self.matches = (inviter, invitation.receipt.match)
+        assert invitation.received.match
+        self.homes = (host, guest)
+        self.matches = (inviter, invitation.received.match)
         self.opening = (invitation, self._carry(self.matches[1], host, inviter))
 
     @property
@@ -69,7 +70,7 @@ class Rehearsal:
             with drafting(writer) as draft:
                 draft.play_auto()
             sign_turn(writer)
-        exchange = self._carry(writer, reader.home, reader, by_person=by_person)
+        exchange = self._carry(writer, self.homes[reader.seat], reader, by_person=by_person)
         if writer.ledger != reader.ledger:
             raise PbemError("The two players disagree on the position.", "Report this as a fault in pbem.")
         return exchange
@@ -82,11 +83,11 @@ class Rehearsal:
         (file,) = sender.outbox()
         sender.mark_sent(file)
         known = match if match and match.is_accepted else None
-        receipt = receive(home, [file.text], accepting=True, only=known)[0]
-        if receipt.error:
-            raise receipt.error
+        received = receive(home, [file.text], accepting=True, only=known)[0]
+        if received.error:
+            raise received.error
         entry = sender.journal.entry(file.hash)
-        return Exchange(file, receipt, sender.events(entry) if entry else (), by_person)
+        return Exchange(file, received, sender.events(entry) if entry else (), by_person)
 
 
 def _new_home(folder: Path, role: str, title: str) -> Home:

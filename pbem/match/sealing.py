@@ -1,0 +1,62 @@
+"""How the rules reach sealed values in a match, where each is a commitment."""
+
+from pbem.engine.hand import Hand
+from pbem.engine.orders import Illegal
+from pbem.protocol.messages import Opening, Step
+from pbem.protocol.sealed import commitment, fresh_opening
+
+
+class SealWriter(Hand):
+    """For the author of one order. It notes what the order seals and opens."""
+
+    def __init__(
+        self, match: bytes, author: bytes, sealed: dict[str, Opening], attachment: bytes = b""
+    ) -> None:
+        super().__init__({item: opening.value for item, opening in sealed.items()}, attachment)
+        self._owner = (match, author)
+        self._sealed = sealed
+        self.seals: dict[str, Opening] = {}
+        self.opens: dict[str, Opening] = {}
+
+    def seal(self, item: str, value: str | None) -> None:
+        if value is None:
+            raise Illegal("", f"the order does not say what to seal as {item}")
+        if item in self._sealed and item not in self.opens:
+            raise Illegal("", f"{item} is sealed already")
+        super().seal(item, value)
+        self.seals[item] = fresh_opening(value)
+
+    def open(self, item: str) -> str:
+        if item not in self._sealed:
+            raise Illegal("", f"nothing is sealed as {item}")
+        self.opens[item] = self._sealed[item]
+        return self.opens[item].value
+
+    def step(self, order: str) -> Step:
+        seals = {item: commitment(*self._owner, item, opening) for item, opening in self.seals.items()}
+        return Step(order, seals, self.opens, self.attachment)
+
+
+class SealReader(Hand):
+    """For replaying a signed step, whose openings the protocol has already checked."""
+
+    def __init__(self, step: Step) -> None:
+        super().__init__(attachment=step.attachment)
+        self._step = step
+        self._sealed: set[str] = set()
+        self._opened: set[str] = set()
+
+    def seal(self, item: str, value: str | None) -> None:
+        if item not in self._step.seals or value is not None:
+            raise Illegal("", f"the order must seal {item}, and does not")
+        self._sealed.add(item)
+
+    def open(self, item: str) -> str:
+        if item not in self._step.opens:
+            raise Illegal("", f"the order must open {item}, and does not")
+        self._opened.add(item)
+        return self._step.opens[item].value
+
+    def check_all_used(self) -> None:
+        if self._sealed != set(self._step.seals) or self._opened != set(self._step.opens):
+            raise Illegal("", "the order seals or opens something that the rules do not ask for")

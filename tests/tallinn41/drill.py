@@ -6,6 +6,9 @@ B2212 and the six hexes around it are clear, with no river or road between them.
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
+from pbem.engine.editions import Edition
 from pbem.engine.hand import Hand
 from pbem.engine.pack import Pack
 from pbem.engine.packs import load_pack
@@ -34,6 +37,28 @@ class Drill(Drilling, Tallinn):
         while self.phase.id == "reaction":
             self.do("end")
 
+    def but(self, phase="", *, places=None, marks=None, losses=None, **state) -> "Drill":
+        """A copy in which these facts differ."""
+        twin = self.after()
+        for id, place in (places or {}).items():
+            twin.forces.put(id, place)
+        for id, text in (marks or {}).items():
+            twin.forces.counters[id].marks = tuple(text.split())
+        for id, steps in (losses or {}).items():
+            twin.forces.set_losses(id, steps)
+        for name, value in state.items():
+            setattr(twin.state, name, value)
+        if phase:
+            twin.hold_open(phase)
+        return twin
+
+    def after(self, *orders: str) -> "Drill":
+        """A copy that has been given these orders."""
+        twin = self.copy()
+        twin.hand = Hand(dict(self.hand.secrets))
+        twin.do(*orders)
+        return twin
+
     def offered(self, verb: str) -> list[str]:
         return [option.order for option in self.options() if option.order.startswith(verb)]
 
@@ -42,8 +67,15 @@ class Drill(Drilling, Tallinn):
         return next(n for n, known in enumerate(self.phases) if known.id == id and side in ("", known.side))
 
 
-def new_game(options: Mapping[str, str] | None = None, pack: Pack = PACK) -> Drill:
-    game = Drill(pack, "1", options)
+def with_unit(id: str, **changes: Any) -> Pack:
+    units = [replace(unit, **changes) if unit.id == id else unit for unit in PACK.units]
+    return replace(PACK, units=tuple(units))
+
+
+def new_game(
+    options: Mapping[str, str] | None = None, pack: Pack = PACK, edition: Edition | None = None
+) -> Drill:
+    game = Drill(pack, "1", options, edition)
     game.hand = Hand()
     game.start()
     return game
@@ -55,10 +87,11 @@ def drill(
     marks: Mapping[str, str] | None = None,
     options: Mapping[str, str] | None = None,
     pack: Pack = PACK,
+    edition: Edition | None = None,
     **state: Any,
 ) -> Drill:
     """GT28, with only these units on the map or ready to fly. A phase that takes orders is held open."""
-    game = new_game(options, pack)
+    game = new_game(options, pack, edition)
     forces = game.forces
     for id in (*forces.at("setup"), *forces.at("ready"), *forces.at("pool")):
         forces.put(id, "withdrawn")

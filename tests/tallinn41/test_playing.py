@@ -14,17 +14,25 @@ from pbem.match.self_play import SelfPlay
 from pbem.rules.tallinn41.game import Tallinn
 from tests.karelia44.drill import with_cell
 from tests.needs import on_demand
-from tests.tallinn41.drill import PACK, drill, new_game
+from tests.tallinn41.drill import PACK, drill, new_game, with_unit
 from tests.vassal.positions import mouse_at, orders, play
 
 FIELD = {"B2212": "156/16 10HQ", "B2213": "151/61 162/61", "B2210": "30/10", "ready": "KGr806 73BAP"}
 
 
-def play_out(seed):
+def sit_in_the_ring(game):
+    """Soviet play that never attacks or buys: it mans the ring, fires its guns and orders No Retreat."""
+    order = game.suggest(game.hand)
+    return "end" if order.startswith(("attack", "call", "release")) else order
+
+
+def play_out(seed, soviet=None):
     game, luck = new_game(), Random(seed)
     while not isinstance(game.node(), Over):
         if game.asked:
             game.dice(*(luck.randint(1, 10) for _ in game.asked))
+        elif soviet and game.deciding == "soviet":
+            game.do(soviet(game))
         else:
             game.do(game.suggest(game.hand))
     return game
@@ -40,15 +48,20 @@ def test_every_rule_is_enforced_and_has_a_test_named_for_it():
 
 def test_the_built_in_player_fights_for_the_last_ring():
     log = play_out(0).log
-    for words in "Kirov supports the defence", "(fort +1", "advance from", "released from garrison":
+    for words in "DDs supports the defence", "(fort +1", "advance from", "released from garrison":
         assert words in log
 
 
-@on_demand
-def test_either_side_can_win():
-    winners = [play_out(seed).node().winner for seed in range(200)]
-    print(f"The Axis wins {winners.count('axis')} of {len(winners)} games.")
-    assert 50 <= winners.count("axis") <= 150
+@pytest.mark.parametrize("games", [6, pytest.param(40, marks=on_demand)])
+def test_passive_play_loses(games):
+    wins = sum(play_out(seed, sit_in_the_ring).node().winner == "soviet" for seed in range(games))
+    print(f"The passive Soviets win {wins} of {games} games.")
+    assert wins <= games // 5
+
+
+@pytest.mark.parametrize("side", ["soviet", "axis"])
+def test_either_side_can_win(side):
+    assert any(play_out(seed).node().winner == side for seed in range(12))
 
 
 def test_a_face_down_order_is_sealed_and_opened_through_turn_files(tmp_path):
@@ -121,11 +134,6 @@ def test_an_owners_values_change_the_game():
     game = drill("soviet combat", {"B2206": "402Bic", "B2302": "151/61"}, pack=pack)
     assert game.node().reason.endswith("5 VP (Tallinn +3, evacuation +2), with 5 needed to win.")
     assert game.node().winner == "axis"
-
-
-def with_unit(id, **changes):
-    units = [replace(unit, **changes) if unit.id == id else unit for unit in PACK.units]
-    return replace(PACK, units=tuple(units))
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from pbem.engine.nodes import Over
+from pbem.engine.pack import Place
 from pbem.rules.tallinn41 import supply, victory
 from tests.tallinn41.drill import PACK, drill, new_game
 
@@ -15,7 +16,7 @@ REGIMENTS = ["156/16", "62/10", "98/10", "204/10", "167/16", "46/3"]
 
 
 def score(game):
-    return sum(victory.score(game).values())
+    return sum(victory.score(game))
 
 
 def test_s1_the_game_begins_on_gt28_and_ends_after_gt36():
@@ -36,7 +37,7 @@ def test_s2_the_first_two_turns_are_dry(turn, asked):
 def test_s3_the_soviets_set_up_first():
     game = new_game()
     assert game.deciding == "soviet"
-    game.refuses("", "place 151/61 at 2910", "not a Soviet unit")
+    game.refuses("", "place 151/61 at 2910", "not a Soviet unit", unless=game.but("axis set-up"))
     game.do("auto", "end")
     assert game.deciding == "axis"
 
@@ -71,7 +72,12 @@ def test_s5_a_captured_port_feeds_a_unit_that_is_cut_off(captured, short):
 
 def test_s6_soviet_supply_comes_only_from_ports():
     game = drill("supply", {"B3314": "62/10", "B3213": "151/61", "B3315": "162/61", "B2205": "98/10"})
-    game.refuses("S6", "supply 62/10", "cannot trace supply to any port")
+    game.refuses(
+        "S6",
+        "supply 62/10",
+        "cannot trace supply to any port",
+        unless=game.but(places={"62/10": "B1605"}, captured=["B2204"]),
+    )
     game.do("end")
     assert game.marked("emergency") & {"62/10", "98/10"} == {"62/10"}
 
@@ -80,9 +86,12 @@ def besieged(port, **more):
     """Eighteen stacking points in and beside a port, which is the only one that the Soviets have left."""
     lost = [hex for hex in ("B1211", "B1216", "B1605", "B2204", "B3002") if hex != port]
     beside = f"B{int(port[1:]) + 100}"
-    game = drill("supply", {port: " ".join(REGIMENTS[:3]), beside: " ".join(REGIMENTS[3:])}, **more)
-    game.terrain.ports = {hex: kind for hex, kind in game.terrain.ports.items() if hex not in lost}
-    return game
+    pack = replace(
+        PACK, map=replace(PACK.map, places=PACK.map.places | dict.fromkeys(lost, Place(("town",))))
+    )
+    return drill(
+        "supply", {port: " ".join(REGIMENTS[:3]), beside: " ".join(REGIMENTS[3:])}, pack=pack, **more
+    )
 
 
 @pytest.mark.parametrize(("port", "fed"), [("B3002", 3), ("B1605", 5), ("B2204", 6)])
@@ -97,8 +106,10 @@ def test_s7_the_owner_may_choose_who_goes_short():
     game.jump("supply")
     assert game.phase.id == "supply"
     assert game.do("supply 46/3, 167/16") == "supply 46/3, 167/16 from B3002"
-    game.refuses("S7", "supply 62/10, 98/10", "can supply 4 stacking points more, not 6")
-    game.refuses("S7", "supply 46/3", "in supply already")
+    game.refuses(
+        "S7", "supply 62/10, 98/10", "can supply 4 stacking points more, not 6", unless="supply 62/10"
+    )
+    game.refuses("S7", "supply 46/3", "in supply already", unless="supply 62/10")
     game.do("supply 204/10 from 3002", "end")
     assert game.marked("emergency") == {"156/16", "62/10", "98/10"}
 
@@ -120,23 +131,23 @@ def test_s9_a_group_lands_one_turn_after_it_is_called():
     game = drill("soviet reinforcement", CAPITAL)
     assert game.do("call the Moonsund group") == "call moonsund"
     assert (score(game), game.position().facts["At sea"]) == (1, "Moonsund Group")
-    game.refuses("S9", "place 46/3 at 2204", "not ready")
-    game.refuses("S9", "call moonsund", "chosen on GT28")
+    game.refuses("S9", "place 46/3 at 2204", "not ready", unless=game.but(places={"46/3": "arriving"}))
+    game.refuses("S9", "call moonsund", "chosen on GT28", unless=game.but(called={}))
     game.jump("turn-end")
     assert "Sea loss" not in game.log
-    game.refuses("S9", "place 46/3 at 2205", "in a Soviet port")
+    game.refuses("S9", "place 46/3 at 2205", "in a Soviet port", unless="place 46/3 at 2204")
     game.do("place 46/3 at 1605")
     game.hold_open("soviet movement")
-    game.refuses("S9", "end", "79/3 must enter in this turn")
+    game.refuses("S9", "end", "79/3 must enter in this turn", unless=game.but(places={"79/3": "B2204"}))
     game.do("move 79/3 to 2204 2205", "end")
     assert (game.at("46/3"), game.at("79/3")) == ("B1605", "B2205")
 
 
 def test_s9_the_axis_has_no_sea_transport():
     game = drill("axis reinforcement", {"arriving": "504/291"}, captured=["B1211"])
-    game.refuses("", "call hango", "no group called")
+    game.refuses("", "call hango", "no group called", unless=game.but("soviet reinforcement"))
     game.do("end")
-    game.refuses("S13", "place 504/291 at 1211", "south edge")
+    game.refuses("S13", "place 504/291 at 1211", "south edge", unless="place 504/291 at 2116")
 
 
 def test_s10_each_hango_unit_and_its_replacement_point_rolls_for_loss():
@@ -149,8 +160,8 @@ def test_s10_each_hango_unit_and_its_replacement_point_rolls_for_loss():
 
 def test_s11_no_ground_unit_puts_to_sea_or_lands_on_an_island():
     game = drill("axis movement", {"B1605": "151/61", "arriving": "504/291"}, captured=["B1605"])
-    game.refuses("S11", "move 151/61 to 1604")
-    game.refuses("S13", "place 504/291 at 1016")
+    game.refuses("S11", "move 151/61 to 1604", unless="move 151/61 to 1606")
+    game.refuses("S13", "place 504/291 at 1016", unless="place 504/291 at 1216")
 
 
 def test_s12_aircraft_roll_for_readiness_from_gt29():
@@ -170,22 +181,22 @@ def test_s12_a_storm_adds_2_for_soviet_aircraft_that_have_flown():
 def test_s13_scheduled_units_enter_on_their_turn_and_edge():
     game = drill("axis reinforcement", {"pool": "504/291 111Flak"}, turn=29)
     game.do("end")
-    game.refuses("S13", "place 111Flak at 3303", "not ready")
-    game.refuses("S13", "place 504/291 at 3303", "south edge")
+    game.refuses("S13", "place 111Flak at 3303", "not ready", unless=game.but(places={"111Flak": "arriving"}))
+    game.refuses("S13", "place 504/291 at 3303", "south edge", unless="place 504/291 at 2116")
     game.do("place 504/291 at 2116")
-    game.refuses("E4", "move 504/291 to 2008", "has 4 MP")
+    game.refuses("E4", "move 504/291 to 2008", "has 4 MP", unless=game.but(entering=[]))
     game.do("move 504/291 to 2009")
 
 
 def test_s13_a_reinforcement_that_is_sent_inland_finds_its_own_way_on():
     game = drill("axis movement", {"arriving": "504/291"})
-    game.refuses("S13", "move 504/291 to 2205", "or reach it")
+    game.refuses("S13", "move 504/291 to 2205", "or reach it", unless="move 504/291 to 2014")
     assert game.do("move 504/291 to 2014").endswith("B2015 B2014")
 
 
 def test_s13_a_pool_group_costs_points_and_has_a_first_turn():
     game = drill("axis reinforcement", {})
-    game.refuses("S13", "call pool 3", "not available until GT29")
+    game.refuses("S13", "call pool 3", "not available until GT29", unless=game.but(turn=29))
     game.do("call 2")
     assert (score(game), game.at("637Art")) == (-1, "arriving")
 
@@ -194,11 +205,13 @@ def test_s14_the_replacement_point_is_spent_in_tallinn():
     stacks = {"B2204": "62/10", "B2205": "98/10", "eliminated": "204/10 10Tk"}
     game = drill("soviet reinforcement", stacks)
     game.forces.set_losses("98/10", 1)
-    game.refuses("S14", "replace 204/10", "only one comes with the Hango Group")
+    game.refuses(
+        "S14", "replace 204/10", "only one comes with the Hango Group", unless=game.but(replacements=1)
+    )
     game.state.replacements = 1
-    game.refuses("S14", "replace 98/10", "must be in B2204")
-    game.refuses("S14", "replace 62/10", "full strength")
-    game.refuses("S14", "replace 10Tk", "for infantry")
+    game.refuses("S14", "replace 98/10", "must be in B2204", unless=game.but(places={"98/10": "B2204"}))
+    game.refuses("S14", "replace 62/10", "full strength", unless=game.but(losses={"62/10": 1}))
+    game.refuses("S14", "replace 10Tk", "for infantry", unless="replace 204/10")
     game.do("replace 204/10")
     assert (game.at("204/10"), game.forces.steps("204/10"), game.state.replacements) == ("B2204", 1, 0)
 
@@ -213,8 +226,13 @@ def test_s14_the_point_may_strengthen_a_unit():
 def test_s15_axis_replacements_become_rscs_that_must_enter_from_the_south_at_once():
     game = drill("axis reinforcement", {}, turn=29)
     game.do("call pool-1", "end")
-    game.refuses("S15", "place RSC1 at 3303", "south edge")
-    game.refuses("S15", "end turn", "RSC1 and RSC2 must enter")
+    game.refuses("S15", "place RSC1 at 3303", "south edge", unless="place RSC1 at 2116")
+    game.refuses(
+        "S15",
+        "end turn",
+        "RSC1 and RSC2 must enter",
+        unless=game.but(places={"RSC1": "B2116", "RSC2": "B2116"}),
+    )
     game.do("place RSC1, RSC2 at 2116", "end")
     assert game.at("RSC2") == "B2116"
 
@@ -239,8 +257,10 @@ def test_s16_unsupplied_units_next_to_the_enemy_may_surrender(hex, die, place):
 
 @pytest.mark.parametrize("ship", ["Kirov", "DDs"])
 def test_s17_the_ships_stay_in_tallinn(ship):
-    new_game().refuses("S17", f"place {ship} at 2203")
-    drill("soviet movement", CAPITAL).refuses("S17", f"move {ship} to 2203")
+    new_game().refuses("S17", f"place {ship} at 2203", unless=f"place {ship} at 2204")
+    drill("soviet movement", {"B2204": "Kirov DDs Flotilla"}).refuses(
+        "S17", f"move {ship} to 2203", unless="move Flotilla to 2203"
+    )
 
 
 def attacked_ring(**state):
@@ -252,23 +272,23 @@ def attacked_ring(**state):
 
 def test_s18_interdiction_does_not_silence_the_ships():
     game = attacked_ring(interdicted=["B2204"])
-    game.refuses("E14", "support 2304 with 30/10")
+    game.refuses("E14", "support 2304 with 30/10", unless=game.but(interdicted=[]))
     game.do("support 2304 with Kirov")
 
 
 def test_s19_one_ship_to_a_hex_though_coast_artillery_may_join():
     game = attacked_ring()
-    game.refuses("S19", "support 2304 with Kirov, DDs")
+    game.refuses("S19", "support 2304 with Kirov, DDs", unless="support 2304 with Kirov, 94Coast")
     game.do("support 2304 with Kirov")
-    game.refuses("S19", "support 2304 with DDs", "Kirov does")
+    game.refuses("S19", "support 2304 with DDs", "Kirov does", unless=attacked_ring())
     game.do("support 2304 with 94Coast")
     assert game.odds_of("2304").startswith("5 to 15 ")
 
 
 def test_s20_the_ships_start_flipped_and_stay_so():
-    game = drill("soviet reinforcement", CAPITAL, replacements=1)
+    game = drill("soviet reinforcement", {**CAPITAL, "eliminated": "62/10"}, replacements=1)
     assert [game.forces.steps(id) for id in ("Kirov", "DDs")] == [1, 1]
-    game.refuses("S20", "replace Kirov")
+    game.refuses("S20", "replace Kirov", unless="replace 62/10")
 
 
 @pytest.mark.parametrize(("group", "place"), [("hango", "withdrawn"), ("moonsund", "B2204")])
@@ -297,18 +317,18 @@ def test_s21_the_soviets_get_one_counterattack(die, is_over):
 
 
 @pytest.mark.parametrize(
-    ("turn", "points", "winner"), [(28, 14, "axis"), (32, 10, "axis"), (33, 9, "soviet")]
+    ("turn", "points", "winner"), [(28, 13, "axis"), (35, 10, "axis"), (36, 9, "soviet")]
 )
 def test_s22_the_evacuation_scores_2_and_that_turns_award_for_tallinn(turn, points, winner):
-    game = drill("soviet combat", {**CAPITAL, "B2206": "402Bic", "B2302": "151/61"}, turn=turn)
+    game = drill("soviet combat", {**CAPITAL, "B2206": "402Bic", "B2302": "151/61"}, turn=turn, points=-2)
     assert (score(game), game.node().winner, game.at("Kirov")) == (points, winner, "B2204")
     assert "evacuation +2" in game.node().reason
-    game.refuses("", "end", "the game is over")
+    game.refuses("", "end", "the game is over", unless=game.but(outcome=None))
 
 
 def test_s23_an_axis_unit_releases_only_the_garrison_that_it_moves_next_to():
     game = drill("soviet movement", {**GARRISONS, "B2007": "151/61"}, GARRISON)
-    game.refuses("S23", "move 31Naval to 2205")
+    game.refuses("S23", "move 31Naval to 2205", unless=game.but(marks={"31Naval": ""}))
     game.hold_open("axis movement")
     game.do("move 151/61 to 2105")
     assert game.marked("garrison") & set(GARRISON) == {"46Eng", "Sailors"}
@@ -325,10 +345,11 @@ def test_s24_a_roll_of_3_or_less_releases_everyone_from_gt29(die, held):
 
 
 def test_s25_a_point_buys_the_release_from_gt30_instead_of_the_roll():
-    drill("soviet reinforcement", GARRISONS, GARRISON, turn=29).refuses("S25", "release", "before GT30")
+    game = drill("soviet reinforcement", GARRISONS, GARRISON, turn=29)
+    game.refuses("S25", "release", "before GT30", unless=game.but(turn=30))
     game = drill("soviet reinforcement", GARRISONS, GARRISON, turn=30)
     game.do("release")
-    game.refuses("S25", "release", "no unit is in garrison")
+    game.refuses("S25", "release", "no unit is in garrison", unless=game.but(marks={"Sailors": "garrison"}))
     game.do("end")
     assert (score(game), game.marked("garrison") & set(GARRISON), game.asked) == (1, set(), [])
 
@@ -338,21 +359,21 @@ def test_s26_the_kbf_hq_commands_within_two_hexes():
         "axis declaration", {**CAPITAL, "B2206": "62/10", "B2207": "98/10", "B2306": "151/61 162/61"}
     )
     game.do("attack 2206 with 151/61", "attack 2207 with 162/61", "end", "order 2206 no-retreat")
-    game.refuses("S26", "order 2207 no-retreat", "within 2 hexes")
+    game.refuses("S26", "order 2207 no-retreat", "within 2 hexes", unless=game.but(places={"KBF": "B2205"}))
 
 
 def test_s27_the_kbf_hq_activates_no_infantry():
     game = drill("soviet motorized", {**CAPITAL, "B2205": "62/10 22NKVD"})
-    game.refuses("S27", "move 62/10 to 2206")
+    game.refuses("S27", "move 62/10 to 2206", unless=game.but(places={"10HQ": "B2204"}))
     game.do("move 22NKVD to 2206")
 
 
 def test_s28_the_flotilla_moves_in_either_phase_but_not_both():
     game = drill("soviet motorized", {"B2204": "KBF Flotilla"})
-    game.refuses("S28", "move Flotilla to 2205", "keeps to the sea")
+    game.refuses("S28", "move Flotilla to 2205", "keeps to the sea", unless="move Flotilla to 2203")
     game.do("move Flotilla to 2203")
     game.hold_open("soviet movement")
-    game.refuses("S28", "move Flotilla to 2202", "already moved")
+    game.refuses("S28", "move Flotilla to 2202", "already moved", unless=game.but(spent=[]))
     game = drill("soviet movement", {"B1604": "Flotilla"}, captured=["B1605"])
-    game.refuses("S28", "move Flotilla to 1605", "the Axis holds that port")
+    game.refuses("S28", "move Flotilla to 1605", "the Axis holds that port", unless=game.but(captured=[]))
     game.do("move Flotilla to 2204")

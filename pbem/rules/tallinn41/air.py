@@ -24,7 +24,7 @@ def roll_weather(game: Ground, throw: Throw, die: int) -> None:
 
 def readiness_throws(game: Ground) -> list[Throw]:
     return [
-        Throw("readiness", f"Readiness of {id} ({box})", game.forces.side(id), id)
+        Throw("readiness", side=game.forces.side(id), unit=id)
         for box in (FLOWN, DAMAGED)
         for id in game.forces.at(box)
     ]
@@ -34,9 +34,9 @@ def roll_readiness(game: Ground, throw: Throw, die: int) -> None:
     box = game.forces.place(throw.unit)
     modifier = _STORM_MODIFIER * ((game.state.weather, throw.side, box) == (STORM, SOVIET, FLOWN))
     result = game.charts.read("readiness", die + modifier, f"{throw.side.capitalize()} {box}").lower() or box
-    game.forces.put(throw.unit, result)
     storm = f", +{modifier} for the storm" if modifier else ""
     game.tell(throw, die, f"{storm}, {'still' if result == box else 'now'} {result}")
+    game.forces.put(throw.unit, result)
 
 
 def flight_ban(game: Ground, id: str) -> Ban | None:
@@ -75,7 +75,7 @@ def air_combat_throws(game: Ground, hex: Hex) -> Iterator[Throw]:
         fighters = [id for id in mission(game, hex, side) if not game.support_factor(id)]
         targets = sorted(mission(game, hex, game.enemy(side)), key=game.support_factor)
         for id, target in zip(fighters, cycle(targets), strict=False):
-            yield Throw("air-combat", f"Air combat over {hex}, {id} against {target}", side, id, hex, target)
+            yield Throw("air-combat", side=side, unit=id, hex=hex, target=target)
 
 
 def roll_air_combat(game: Ground, throw: Throw, die: int) -> None:
@@ -88,7 +88,7 @@ def anti_aircraft_throws(game: Ground, hex: Hex) -> Iterator[Throw]:
     for side in AXIS, SOVIET:
         bombers = filter(game.support_factor, mission(game, hex, game.enemy(side)))
         for id in bombers if _guns(game, hex, side) else ():
-            yield Throw("anti-aircraft", f"Anti-aircraft fire at {id} over {hex}", side, hex=hex, target=id)
+            yield Throw("anti-aircraft", side=side, hex=hex, target=id)
 
 
 def roll_anti_aircraft(game: Ground, throw: Throw, die: int) -> None:

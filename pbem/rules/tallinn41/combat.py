@@ -118,11 +118,11 @@ def roll_combat(game: Ground, throw: Throw, die: int) -> None:
 def _round(game: Ground, hex: Hex, battle: Battle) -> list[Throw]:
     if battle.stage == 0:
         raw = [id for id in (*battle.attackers, *battle.defenders) if game.forces.has(id, UNTRIED)]
-        tests = [Throw("untried", f"First combat of {id}", game.forces.side(id), id, hex) for id in raw]
+        tests = [Throw("untried", side=game.forces.side(id), unit=id, hex=hex) for id in raw]
         return [*air.air_combat_throws(game, hex), *tests]
     if battle.stage == 1:
         return list(air.anti_aircraft_throws(game, hex))
-    return [Throw("combat", f"Attack on {hex}", game.forces.side(battle.attackers[0]), hex=hex)]
+    return [Throw("combat", side=game.forces.side(battle.attackers[0]), hex=hex)]
 
 
 def _defenders(game: Ground, hex: Hex, battle: Battle) -> list[str]:

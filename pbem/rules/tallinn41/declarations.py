@@ -6,7 +6,6 @@ from pbem.engine.grid import Hex
 from pbem.engine.hand import Hand
 from pbem.engine.hexwar.factors import listed
 from pbem.engine.hexwar.paths import Ban
-from pbem.engine.nodes import Over
 from pbem.engine.orders import Unreadable, fold
 from pbem.rules.tallinn41 import air
 from pbem.rules.tallinn41.ground import HELD_IN_GARRISON, Ground
@@ -186,11 +185,8 @@ def reveal(game: Ground, side: str, hand: Hand) -> str:
     opened = {hex: hand.open(_sealed_as(game, hex)) for hex in face_down(game)}
     for hex, order in opened.items():
         if order not in ORDERS:
-            reason = (
-                f"The {game.pack.side_name(side)} order sealed for {hex} was no order, which forfeits (E10)."
-            )
-            game.state.outcome = Over(game.enemy(side), reason)
-            game.report("result", reason, side, path=[hex])
+            game.state.outcome = game.ending(game.enemy(side), "illegal-seal", side, hex)
+            game.report("result", game.worded(game.state.outcome).reason, side, path=[hex])
             break
         game.state.battles[hex].order = order
         game.report("order", f"The order in {game.board.name(hex)} is {ORDERS[order]}.", side, path=[hex])

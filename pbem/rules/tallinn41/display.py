@@ -31,7 +31,7 @@ def facts(game: Ground) -> dict[str, str]:
     found = {"Axis score": victory.show_score(game)}
     if state.turn and not state.outcome:
         found["Tallinn is worth"] = f"{game.charts.tallinn_points(state.turn)} VP in this turn"
-    if hexes := victory.breaches_of_the_ring(game):
+    if hexes := game.breaches_of_the_ring():
         found["Last ring"] = (
             f"The Axis holds {listed(hexes)}; two of its {len(RING)} hexes force the evacuation"
         )

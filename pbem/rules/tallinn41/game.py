@@ -1,13 +1,15 @@
 """Tallinn as a player meets it: the orders, and the help with them."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from pbem.engine.grid import Hex
 from pbem.engine.hand import Hand
 from pbem.engine.hexwar import placing
 from pbem.engine.hexwar.game import refuse_more, split_destination
 from pbem.engine.hexwar.state import ELIMINATED, POOL, UNPLACED
-from pbem.engine.nodes import Option
+from pbem.engine.hexwar.verbs import ADVANCES
+from pbem.engine.nodes import Choice, Option
 from pbem.engine.orders import Illegal, Unreadable, fold, parse_hex, parse_hexes, split_clauses
 from pbem.engine.pack import Pack
 from pbem.engine.position import Mark
@@ -23,6 +25,8 @@ from pbem.rules.tallinn41 import (
     supply,
 )
 from pbem.rules.tallinn41.charts import chart_faults
+from pbem.rules.tallinn41.errata import ERRATA, GUARDED_ADVANCE
+from pbem.rules.tallinn41.format1 import FORMAT_1
 from pbem.rules.tallinn41.rulebook import RULES
 from pbem.rules.tallinn41.scenario import (
     ARRIVING,
@@ -38,7 +42,8 @@ from pbem.rules.tallinn41.scenario import (
 from pbem.rules.tallinn41.terrain import map_faults
 from pbem.rules.tallinn41.troops import troop_faults
 from pbem.rules.tallinn41.turn import Turn
-from pbem.rules.tallinn41.verbs import CHOICES, POLICIES, VERBS
+from pbem.rules.tallinn41.verbs import CHOICES, GUARDED_ADVANCES, POLICIES, VERBS
+from pbem.rules.tallinn41.victory import ENDINGS
 
 _BOXES = (
     UNPLACED,
@@ -55,6 +60,10 @@ _BOXES = (
 
 
 class Tallinn(Turn):
+    revision = 2
+    errata = ERRATA
+    endings = ENDINGS
+    format_1 = FORMAT_1
     rules = RULES
     verbs = VERBS
     choices = CHOICES
@@ -66,6 +75,12 @@ class Tallinn(Turn):
             return ["The pack needs a map, and the two sides soviet and axis."]
         boxes = [f"The pack needs a box {box!r}." for box in _BOXES if box not in pack.boxes]
         return [*boxes, *map_faults(pack.map), *troop_faults(pack, pack.map.grid), *chart_faults(pack)]
+
+    @cached_property
+    def standing_orders(self) -> tuple[Choice, ...]:
+        if self.corrects(GUARDED_ADVANCE):
+            return POLICIES
+        return tuple(ADVANCES if policy is GUARDED_ADVANCES else policy for policy in POLICIES)
 
     def obey(self, side: str, verb: str, rest: str, hand: Hand) -> str:
         if verb not in ("order", "reveal"):

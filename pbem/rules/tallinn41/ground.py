@@ -15,8 +15,10 @@ from pbem.rules.tallinn41.scenario import (
     ARRIVING,
     AXIS,
     GARRISON,
+    GUARDED,
     KBF_RANGE,
     MUD,
+    RING,
     SHAKY,
     SOVIET,
     STEADY,
@@ -24,6 +26,7 @@ from pbem.rules.tallinn41.scenario import (
 )
 from pbem.rules.tallinn41.state import TallinnState, Throw
 from pbem.rules.tallinn41.terrain import Terrain
+from pbem.rules.tallinn41.throws import label_of
 from pbem.rules.tallinn41.troops import read_troop
 
 ARMOUR_ATTRITION = "armour attrition"
@@ -104,6 +107,12 @@ class Ground(HexGame[TallinnState]):
             return "fort"
         return "strongpoint" if hex in self.state.strongpoints else ""
 
+    def breaches_of_the_ring(self) -> list[Hex]:
+        return [hex for hex in RING if self.forces.friends_at(hex, AXIS)]
+
+    def is_ring_broken(self) -> bool:
+        return len(self.breaches_of_the_ring()) >= 2
+
     def command_range(self, hq: str) -> int:
         return KBF_RANGE if self.is_a(hq, "disorganized") else self.troop[hq].range
 
@@ -121,7 +130,7 @@ class Ground(HexGame[TallinnState]):
 
     def tell(self, throw: Throw, die: int, outcome: str, units: Sequence[str] = ()) -> None:
         """Report a die beside what it was for."""
-        text = f"{throw.label}: rolls {die}{outcome}."
+        text = f"{label_of(throw, self.forces)}: rolls {die}{outcome}."
         about = units or list(filter(None, (throw.unit, throw.target)))
         self.report(
             throw.kind, text, throw.side, units=about, path=[throw.hex] if throw.hex else [], dice=(die,)
@@ -199,6 +208,17 @@ class Ground(HexGame[TallinnState]):
         if duty.role == ARMOUR_ATTRITION and not duty.hit and (armour := self.flagged(duty.units, "armour")):
             return armour
         return [id for id in duty.units if not self.troop[id].is_afloat] or duty.units
+
+    def advance_limit(self, id: str, duty: Duty) -> int:
+        is_held_back = self.policy(duty.side, "advance") == GUARDED and self._is_on_guard(id, duty.hex)
+        return 0 if is_held_back else duty.count
+
+    def _is_on_guard(self, id: str, target: Hex) -> bool:
+        """Whether a unit is needed where it stands more than in the hex that it could advance into."""
+        hex, posts = self.forces.place(id), (*RING, TALLINN)
+        if hex not in posts or (target == TALLINN and not self.is_ring_broken()):
+            return False
+        return target not in posts or id == max(self.forces.at(hex), key=self.defence_strength)
 
     def step_ban(self, units: Sequence[str], start: Hex, end: Hex) -> Ban | None:
         if self.forces.enemies_at(end, self.forces.side(units[0])):

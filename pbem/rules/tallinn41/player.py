@@ -5,13 +5,14 @@ from fractions import Fraction
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.player import best_move, contacts, reinforcement, routine_order, yet_to_move
-from pbem.rules.tallinn41 import advice, combat, declarations, reinforcements, victory
+from pbem.rules.tallinn41 import advice, combat, declarations, reinforcements
 from pbem.rules.tallinn41.charts import read_result
 from pbem.rules.tallinn41.ground import Ground
 from pbem.rules.tallinn41.scenario import (
     ARRIVING,
     AXIS,
     FIRST_TURN,
+    HANGO,
     LAST_TURN,
     MOONSUND,
     NO_RETREAT,
@@ -24,8 +25,9 @@ from pbem.rules.tallinn41.state import Battle
 Worth = Callable[[Hex], int]
 
 FAR = 99
-FAIR_PROMISE = Fraction(1, 4)
-"""The least expected gain, in steps, for which it attacks."""
+WORTH_CALLING = (HANGO, MOONSUND, "pool-2", "pool-3")
+FAIR_PROMISE = {SOVIET: Fraction(1, 4), AXIS: Fraction(-1, 4)}
+"""The least expected gain, in steps, for which it attacks. The Axis has steps to spare, and no time."""
 
 
 def suggest(game: Ground) -> str:
@@ -38,11 +40,10 @@ def _first_option(game: Ground) -> str | None:
 
 
 def _reinforce(game: Ground) -> str | None:
-    """The Axis buys its guns at once. The Soviets pay for the cheaper group, and for a garrison in need."""
-    wanted = ["call pool-2", f"call {MOONSUND}"] if game.state.turn == FIRST_TURN else []
-    wanted += ["release"] * (
-        len(reinforcements.garrison(game)) > 3 and bool(victory.breaches_of_the_ring(game))
-    )
+    """Groups are called early or not at all. The Soviets also pay for a garrison in need."""
+    wanted = [f"call {group}" for group in WORTH_CALLING if game.state.turn <= FIRST_TURN + 1]
+    if len(reinforcements.garrison(game)) > 3 and game.breaches_of_the_ring():
+        wanted.append("release")
     orders = (option.order for option in game.generate_options())
     return next((o for o in orders if o in wanted or o.startswith("replace")), None) or _bring_on(game)
 
@@ -94,7 +95,8 @@ def _for_axis(game: Ground, id: str) -> Worth:
     def worth(hex: Hex) -> int:
         if hex == TALLINN:
             return FAR * FAR
-        target = max((lure.get(near, 0) for near in game.grid.neighbours(hex)), default=0)
+        targets = [near for near in game.grid.neighbours(hex) if near in lure]
+        target = max((lure[near] - 4 * bool(game.board.hexside(hex, near)) for near in targets), default=0)
         is_foothold = hex in RING and _defence(game, hex, AXIS, id) < 8
         return -6 * way.get(hex, FAR) + target + FAR * is_foothold
 
@@ -129,15 +131,21 @@ def _promise(game: Ground, hex: Hex, battle: Battle) -> Fraction:
 
 def _declare(game: Ground) -> str | None:
     side, plans = game.phase.side, {}
+    is_last_chance = side == SOVIET and game.is_ring_broken()
     for hex in contacts(game, side):
+        if is_last_chance and hex not in RING:
+            continue
         if units := advice.able_attackers(game, hex, side):
-            guns = [
-                id for id in declarations.able_support(game, side, hex, ()) if not game.troop[id].is_afloat
-            ]
-            backed = Battle(units, [id for id in guns if not game.is_a(id, "air")][:2])
-            plans[f"attack {hex} with {', '.join(units)}"] = _promise(game, hex, backed)
+            guns = [*_heaviest_guns(game, side, hex)[:2], *_heaviest_guns(game, game.enemy(side), hex)[:1]]
+            expected = Battle(units, guns, order=NO_RETREAT if hex in (*RING, TALLINN) else "")
+            plans[f"attack {hex} with {', '.join(units)}"] = _promise(game, hex, expected)
     best = max(plans, key=plans.__getitem__, default="")
-    return best if best and plans[best] >= FAIR_PROMISE else _support(game)
+    return best if best and (is_last_chance or plans[best] >= FAIR_PROMISE[side]) else _support(game)
+
+
+def _heaviest_guns(game: Ground, side: str, hex: Hex) -> list[str]:
+    guns = (id for id in declarations.able_support(game, side, hex, ()) if not game.is_a(id, "air"))
+    return sorted(guns, key=game.support_factor, reverse=True)
 
 
 def _support(game: Ground) -> str | None:
@@ -154,8 +162,7 @@ def _react(game: Ground) -> str | None:
     if cover := next(declarations.covering_fire(game, side), None):
         return f"support {cover[0]} with {cover[1]}"
     for hex in game.state.battles:
-        steps = sum(map(game.forces.steps, game.forces.at(hex)))
-        if hex in (*RING, TALLINN) and steps > 2 and not declarations.order_ban(game, side, hex):
+        if hex in (*RING, TALLINN) and not declarations.order_ban(game, side, hex):
             return f"order {hex} {NO_RETREAT}"
     moves = (best_move(game, [id], lambda hex: hex in game.state.battles) for id in game.forces.on_map(side))
     return next((move.order for move in moves if move), None)

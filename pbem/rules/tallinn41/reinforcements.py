@@ -94,8 +94,8 @@ def receive_convoys(game: Ground) -> None:
         game.state.replacements += points
         _make_ready(game, units)
         if group == HANGO:
-            game.state.throws += [Throw("sea-loss", f"Sea loss for {id}", SOVIET, id) for id in units]
-            game.state.throws += [Throw("sea-loss", "Sea loss for the replacement point", SOVIET)] * points
+            game.state.throws += [Throw("sea-loss", side=SOVIET, unit=id) for id in units]
+            game.state.throws += [Throw("sea-loss", side=SOVIET)] * points
             for id in game.flagged(game.forces.on_map(SOVIET), "cruiser"):
                 game.forces.remove(id, WITHDRAWN)
                 text = f"{id} is removed from play as the Hango Group arrives."
@@ -189,7 +189,7 @@ def pay_for_release(game: Ground) -> str:
 
 def garrison_throws(game: Ground) -> list[Throw]:
     is_due = game.state.turn >= FIRST_GARRISON_ROLL and garrison(game)
-    return [Throw("garrison", f"Garrison release on {GARRISON_ROLL} or less", SOVIET)] if is_due else []
+    return [Throw("garrison", side=SOVIET)] if is_due else []
 
 
 def roll_garrison(game: Ground, throw: Throw, die: int) -> None:

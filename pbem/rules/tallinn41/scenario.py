@@ -25,5 +25,6 @@ READY, FLOWN, DAMAGED = "ready", "flown", "damaged"
 GARRISON, EMERGENCY, UNSUPPLIED = "garrison", "emergency", "unsupplied"
 UNTRIED, SHAKY, STEADY = "untried", "shaky", "steady"
 NO_RETREAT, ADDITIONAL_RETREAT, FACE_DOWN = "no-retreat", "additional-retreat", "order"
+GUARDED = "guarded"
 
 DRY, STORM, MUD = "Dry", "Storm", "Mud"

@@ -6,12 +6,16 @@ from pbem.engine.grid import Hex
 from pbem.engine.hexwar.state import HexState
 from pbem.rules.tallinn41.scenario import DRY
 
+FOR_TALLINN, FOR_EVACUATION = "Tallinn", "evacuation"
+"""The keys of `TallinnState.awards`. They are saved, and never shown."""
+
 
 class Throw(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """One ten-sided die that is needed."""
 
     kind: str
-    label: str
+    label: str = ""
+    """Only format 1 saves one."""
     side: str = ""
     unit: str = ""
     hex: Hex = ""

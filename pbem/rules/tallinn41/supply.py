@@ -110,7 +110,7 @@ def surrender_throws(game: Ground) -> list[Throw]:
     """One for each hex of out-of-supply Soviet units that is next to the enemy."""
     enemy = game.forces.stacks(AXIS)
     return [
-        Throw("surrender", f"Surrender in {hex}", SOVIET, hex=hex)
+        Throw("surrender", side=SOVIET, hex=hex)
         for hex in game.forces.stacks(SOVIET)
         if _starving(game, hex) and any(near in enemy for near in game.grid.neighbours(hex))
     ]

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from pbem.engine.editions import Edition
 from pbem.engine.game import ASK
 from pbem.engine.grid import Hex
@@ -22,6 +24,7 @@ from pbem.rules.tallinn41 import (
     supply,
     victory,
 )
+from pbem.rules.tallinn41.errata import FALL_OF_TALLINN
 from pbem.rules.tallinn41.ground import Ground
 from pbem.rules.tallinn41.scenario import (
     ARRIVING,
@@ -35,6 +38,7 @@ from pbem.rules.tallinn41.scenario import (
 )
 from pbem.rules.tallinn41.sequence import sequence_of_play
 from pbem.rules.tallinn41.state import TallinnState, Throw
+from pbem.rules.tallinn41.throws import key_of, label_of
 
 _ROLLERS: Mapping[str, Callable[[Ground, Throw, int], None]] = {
     "weather": air.roll_weather,
@@ -81,7 +85,7 @@ class Turn(Ground):
         state.entering, state.commands = [], {}
         match self.phase.id:
             case "weather" if state.turn >= FIRST_WEATHER_ROLL:
-                state.throws = [Throw("weather", "Weather")]
+                state.throws = [Throw("weather")]
             case "arrival":
                 reinforcements.receive_convoys(self)
             case "reinforcement":
@@ -110,6 +114,7 @@ class Turn(Ground):
                 supply.mark_supply(self)
             case "combat" if side == SOVIET:
                 victory.check_evacuation(self)
+                victory.check_fall(self)
             case "turn-end":
                 state.interdicted, state.spent = [], []
                 victory.check_last_turn(self)
@@ -138,13 +143,24 @@ class Turn(Ground):
         return super().unfinished()
 
     def is_waiting(self) -> bool:
-        victory.check_fall(self)
+        if not self.corrects(FALL_OF_TALLINN):
+            victory.check_fall(self)
         if self.phase.id == "combat":
             combat.ask_for_dice(self)
         return bool(self.state.outcome) or super().is_waiting()
 
+    def proceed(self) -> None:
+        super().proceed()
+        if self.edition.is_format_1:
+            labels = map(self.signed_label, self.rolls())
+            throws = zip(self.state.throws, labels, strict=True)
+            self.state.throws = [replace(throw, label=label) for throw, label in throws]
+
     def rolls(self) -> Sequence[Roll]:
-        return [Roll(throw.label, 1, combat.DIE_FACES, throw.side) for throw in self.state.throws]
+        return [
+            Roll(label_of(throw, self.forces), 1, combat.DIE_FACES, throw.side, key_of(throw, self.forces))
+            for throw in self.state.throws
+        ]
 
     def resolve(self, dice: Sequence[Dice]) -> None:
         throws, self.state.throws = self.state.throws, []

@@ -4,7 +4,7 @@ from pbem.engine.game import ASK, STANDING, VOLLEYS
 from pbem.engine.hexwar.verbs import ADVANCES, COMMON_VERBS, LOSSES
 from pbem.engine.nodes import Choice, Menu, Verb
 from pbem.rules.tallinn41.declarations import ORDERS
-from pbem.rules.tallinn41.scenario import GROUPS
+from pbem.rules.tallinn41.scenario import GROUPS, GUARDED
 
 VERBS = (
     *COMMON_VERBS,
@@ -89,10 +89,16 @@ CHOICES = (
     ),
 )
 
+GUARDED_ADVANCES = Choice(
+    ADVANCES.name,
+    (GUARDED, *ADVANCES.values),
+    "Whether attackers enter a hex that they empty; if guarded, they give up no hex of the last ring for it.",
+)
+
 POLICIES = (
     LOSSES,
     Choice("retreat", ("safest", ASK), "Retreat by the path that costs least, toward supply."),
-    ADVANCES,
+    GUARDED_ADVANCES,
     Choice(
         "reaction",
         (ASK, "support", "none"),

@@ -1,28 +1,42 @@
-"""The Axis score, and the three ways in which the game ends."""
+"""The Axis score, and the ways in which the game ends."""
 
-from pbem.engine.grid import Hex
+from typing import NamedTuple
+
+from pbem.engine.editions import Wording
 from pbem.engine.hexwar.factors import listed
 from pbem.engine.hexwar.state import ELIMINATED
-from pbem.engine.nodes import Over
 from pbem.rules.tallinn41.ground import Ground
-from pbem.rules.tallinn41.scenario import AXIS, EVACUATION_POINTS, LAST_TURN, RING, SOVIET, TALLINN
+from pbem.rules.tallinn41.scenario import AXIS, EVACUATION_POINTS, LAST_TURN, SOVIET, TALLINN
+from pbem.rules.tallinn41.state import FOR_EVACUATION, FOR_TALLINN
+
+_CAPTIONS = ("Tallinn", "evacuation", "other ports", "groups and garrison", "Axis losses")
 
 
-def score(game: Ground) -> dict[str, int]:
+class Score(NamedTuple):
     """The Axis's victory points, by what they are for."""
+
+    tallinn: int
+    evacuation: int
+    ports: int
+    payments: int
+    losses: int
+
+
+def score(game: Ground) -> Score:
     state = game.state
-    return {
-        **state.awards,
-        "other ports": sum(game.board.stars.get(hex, 0) for hex in state.captured if hex != TALLINN),
-        "groups and garrison": state.points,
-        "Axis losses": -(axis_steps_lost(game) // game.values.axis_steps_per_point),
-    }
+    return Score(
+        tallinn=state.awards.get(FOR_TALLINN, 0),
+        evacuation=state.awards.get(FOR_EVACUATION, 0),
+        ports=sum(game.board.stars.get(hex, 0) for hex in state.captured if hex != TALLINN),
+        payments=state.points,
+        losses=-(axis_steps_lost(game) // game.values.axis_steps_per_point),
+    )
 
 
 def show_score(game: Ground) -> str:
     parts = score(game)
-    working = ", ".join(f"{why} {points:+}" for why, points in parts.items() if points)
-    total = f"{sum(parts.values())} VP" + (f" ({working})" if working else "")
+    working = ", ".join(f"{why} {points:+}" for why, points in zip(_CAPTIONS, parts, strict=True) if points)
+    total = f"{sum(parts)} VP" + (f" ({working})" if working else "")
     return f"{total}, with {game.values.points_to_win} needed to win"
 
 
@@ -34,35 +48,45 @@ def axis_steps_lost(game: Ground) -> int:
     )
 
 
-def breaches_of_the_ring(game: Ground) -> list[Hex]:
-    return [hex for hex in RING if game.forces.friends_at(hex, AXIS)]
-
-
 def check_evacuation(game: Ground) -> None:
     """S21, at the end of the Soviet Combat Phase."""
-    if len(hexes := breaches_of_the_ring(game)) >= 2:
-        awards = {"Tallinn": game.charts.tallinn_points(game.state.turn), "evacuation": EVACUATION_POINTS}
-        _end(
-            game,
-            f"With the Axis in {listed(hexes)}, the Soviets evacuate Tallinn on GT{game.state.turn}",
-            awards,
-        )
+    if game.is_ring_broken():
+        turn = game.state.turn
+        awards = {FOR_TALLINN: game.charts.tallinn_points(turn), FOR_EVACUATION: EVACUATION_POINTS}
+        _end(game, awards, "evacuation", turn, *game.breaches_of_the_ring())
 
 
 def check_fall(game: Ground) -> None:
-    if TALLINN in game.state.captured:
+    if TALLINN in game.state.captured and not game.state.outcome:
         turn = game.state.turn
-        _end(game, f"Tallinn falls on GT{turn}", {"Tallinn": game.charts.tallinn_points(turn)})
+        _end(game, {FOR_TALLINN: game.charts.tallinn_points(turn)}, "fall", turn)
 
 
 def check_last_turn(game: Ground) -> None:
     if game.state.turn >= LAST_TURN:
-        _end(game, f"Tallinn still holds at the end of GT{LAST_TURN}", {})
+        _end(game, {}, "last-turn")
 
 
-def _end(game: Ground, how: str, awards: dict[str, int]) -> None:
+def _end(game: Ground, awards: dict[str, int], *key: str | int) -> None:
     state = game.state
     state.awards, state.battles, state.throws = awards, {}, []
-    winner = AXIS if sum(score(game).values()) >= game.values.points_to_win else SOVIET
-    state.outcome = Over(winner, f"{how}. The Axis has {show_score(game)}.")
-    game.report("result", f"{state.outcome.reason} The {game.pack.side_name(winner)} player wins.", winner)
+    winner = AXIS if sum(score(game)) >= game.values.points_to_win else SOVIET
+    state.outcome = game.ending(winner, *key)
+    reason = game.worded(state.outcome).reason
+    game.report("result", f"{reason} The {game.pack.side_name(winner)} player wins.", winner)
+
+
+def _with_score(game: Ground, how: str) -> str:
+    return f"{how}. The Axis has {show_score(game)}."
+
+
+ENDINGS: Wording = {
+    "evacuation": lambda game, turn, *hexes: _with_score(
+        game, f"With the Axis in {listed(hexes)}, the Soviets evacuate Tallinn on GT{turn}"
+    ),
+    "fall": lambda game, turn: _with_score(game, f"Tallinn falls on GT{turn}"),
+    "last-turn": lambda game: _with_score(game, f"Tallinn still holds at the end of GT{LAST_TURN}"),
+    "illegal-seal": lambda game, side, hex: (
+        f"The {game.pack.side_name(side)} order sealed for {hex} was no order, which forfeits (E10)."
+    ),
+}

@@ -36,6 +36,15 @@ def sync_folder(path: Path) -> None:
             os.close(folder)
 
 
+def file_stamp(path: Path) -> str:
+    """What no copy of a file shares with it, even one that is put back in its place."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return "missing"
+    return f"{status.st_ino}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
 def read_file(path: Path, limit: int) -> bytes:
     """A file's bytes, refusing more than `limit` without reading them all."""
     with path.open("rb") as file:

@@ -54,6 +54,10 @@ class Action(Enum):
     SYNC = auto()
     CONFIRM = auto()
     FORCE_CONFIRM = auto()
+    # The dice keeper
+    ROLL = auto()
+    SEND_BY_LINKS = auto()
+    CONFIRM_KEEPER = auto()
     # The mail account
     SET_UP_MAIL = auto()
     SET_CERTIFICATE = auto()

@@ -7,10 +7,12 @@ from msgspec.structs import replace
 from pbem.protocol.chain import author_of, check_asked, check_place, show_link
 from pbem.protocol.dice import Cup, is_link
 from pbem.protocol.faults import BadFile, Foul
+from pbem.protocol.keeper_draws import book_of, reappoint
 from pbem.protocol.ledger import Ledger, Links, OpenDraw
 from pbem.protocol.messages import (
     Agreement,
     Amendment,
+    Change,
     DiceCommitment,
     Proposal,
     Result,
@@ -20,18 +22,21 @@ from pbem.protocol.messages import (
     Turn,
     other,
 )
+from pbem.protocol.receipts import Receipt, Request
 from pbem.protocol.signed import Signed
 
 AGREED_DRAW = Result(None, "The players agreed on a draw.")
 
-_FIELDS = {
-    "take-back": {"end", "sealed", "back_to"},
-    "position": {"end"},
-    "rules": {"revision"},
-    "draw": set(),
-    "links": {"dice"},
-    "void": {"voided"},
+_FIELDS: dict[Change, list[set[str]]] = {
+    "take-back": [{"end", "sealed", "back_to"}],
+    "position": [{"end"}],
+    "rules": [{"revision"}],
+    "draw": [set()],
+    "links": [{"dice"}],
+    "void": [{"voided"}, {"requests"}, {"voided", "requests"}],
+    "keeper": [{"keeper"}, set()],
 }
+"""For each change, the sets of fields that its proposal may have."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,8 @@ class Amended:
     """The dice that a cancelled draw would have had."""
     asked_at: Standing | None
     """The position that asked for them."""
+    receipts: tuple[Receipt, ...]
+    """What the keeper said of the voided requests."""
 
 
 def proposal_in(amendment: Amendment) -> Proposal:
@@ -53,13 +60,22 @@ def proposal_in(amendment: Amendment) -> Proposal:
 
 def base_of(proposal: Proposal) -> int:
     """The number of the last message that a proposal leaves in force. Checks start from its ledger."""
-    return proposal.sequence - len(proposal.voided)
+    return proposal.sequence - len(proposal.voided) - len(proposal.requests)
+
+
+def voided_hashes(proposal: Proposal) -> list[bytes]:
+    """Those of the turns that a proposal would void, whether it holds them or only their requests."""
+    try:
+        unsent = [Request.parse(data).turn for data in proposal.requests]
+    except BadFile:
+        unsent = []
+    return [*(Signed(data).hash for data in proposal.voided), *unsent]
 
 
 def check_proposal(base: Ledger, proposer: Seat, proposal: Proposal) -> Ledger:
     """Check that a proposal is whole and fits the chain. Gives `base`, moved past any voided turns."""
-    given = {name for names in _FIELDS.values() for name in names if getattr(proposal, name)}
-    if given != _FIELDS[proposal.change]:
+    fields = {name for forms in _FIELDS.values() for form in forms for name in form}
+    if {name for name in fields if getattr(proposal, name)} not in _FIELDS[proposal.change]:
         raise _unagreed(f"The proposal does not hold what a {proposal.change!r} change needs.")
     if proposal.change == "links" and base.open:
         raise _unagreed("New dice links cannot be agreed while a draw is open.")
@@ -67,7 +83,11 @@ def check_proposal(base: Ledger, proposer: Seat, proposal: Proposal) -> Ledger:
         raise _unagreed("The rules can only move to a newer revision.")
     if proposal.end and (proposal.end.holder is None) != (proposal.end.result is not None):
         raise _unagreed("The proposed position has neither a player to move nor a result.")
-    if proposal.voided and base.standing.holder != proposer:
+    if base.at_keeper and proposal.change != "void":
+        raise _unagreed("Nothing can be changed until the dice that were asked of the keeper are shown.")
+    if proposal.change == "keeper":
+        _check_appointment(base, proposal)
+    if proposal.change == "void" and base.standing.holder != proposer:
         raise _unagreed("The turn to be voided was not the proposer's to write.")
     for data in proposal.voided:
         voided = _enclosed(data)
@@ -76,9 +96,24 @@ def check_proposal(base: Ledger, proposer: Seat, proposal: Proposal) -> Ledger:
             raise _unagreed("Only its own author may ask to void a turn.")
         check_place(base, turn)
         base = replace(base, sequence=base.sequence + 1, head=voided.hash)
+    for request in voided_requests(base, proposal):
+        if (request.seat, request.sequence) != (proposer, base.sequence + 1):
+            raise _unagreed("The requests to be voided are not for the proposer's next turns.")
+        base = replace(base, sequence=request.sequence, head=request.turn)
     if (proposal.sequence, proposal.head) != (base.sequence, base.head):
         raise _unagreed("The proposal was made at another point of the match.")
     return base
+
+
+def voided_requests(base: Ledger, proposal: Proposal) -> list[Request]:
+    try:
+        requests = [Request.read(data) for data in proposal.requests]
+    except BadFile as error:
+        raise _unagreed("A request inside the proposal is malformed or forged.") from error
+    book = book_of(base, base.appointment) if base.appointment else None
+    if any(request.book != book for request in requests):
+        raise _unagreed("A request to be voided was not made of this match's keeper.")
+    return requests
 
 
 def amender(base: Ledger, proposer: Seat, proposal: Proposal) -> Seat:
@@ -108,8 +143,37 @@ def after_amendment(base: Ledger, signed: Signed, amendment: Amendment) -> Amend
     consent_dice = _check_consent(base, seat, amendment) if proposer == seat else amendment.dice
     ledger, cancelled = _cancel_draw(ledger, seat, amendment, proposal)
     ledger = replace(_change(ledger, proposer, proposal, consent_dice), sequence=amendment.sequence)
+    receipts = _voided_receipts(base, proposal, amendment)
+    if proposal.change == "keeper":
+        ledger = reappoint(ledger, proposal.keeper, signed.hash)
+    elif base.appointment and _voids_keeper_draws(proposal):
+        # Whether the keeper has used their numbers may be unknown, so its count begins again.
+        ledger = reappoint(ledger, base.appointment.keeper, signed.hash, tuple(voided_hashes(proposal)))
     asked_at = _asked_at(base, proposal) if cancelled else None
-    return Amended(replace(ledger, head=signed.hash), proposal, cancelled, asked_at)
+    return Amended(replace(ledger, head=signed.hash), proposal, cancelled, asked_at, receipts)
+
+
+def _check_appointment(base: Ledger, proposal: Proposal) -> None:
+    if proposal.keeper is None and base.appointment is None:
+        raise _unagreed("The match has no keeper to drop.")
+    if proposal.keeper and any(proposal.keeper.keys.signing == player.signing for player in base.keys):
+        raise _unagreed("A keeper must be a third identity, and this one has a player's own key.")
+
+
+def _voids_keeper_draws(proposal: Proposal) -> bool:
+    turns = (Signed(data).message for data in proposal.voided)
+    return bool(proposal.requests) or any(isinstance(turn, Turn) and turn.keeper_draw for turn in turns)
+
+
+def _voided_receipts(base: Ledger, proposal: Proposal, amendment: Amendment) -> tuple[Receipt, ...]:
+    keeper = base.appointment.keeper.keys.signing if base.appointment else b""
+    try:
+        receipts = tuple(Receipt.read(data, keeper) for data in amendment.receipts)
+    except BadFile as error:
+        raise Foul("wrong-receipt", "A receipt in the amendment is not the keeper's.") from error
+    if any(receipt.request.data not in proposal.requests for receipt in receipts):
+        raise Foul("wrong-receipt", "A receipt in the amendment is for no request that it voids.")
+    return receipts
 
 
 def _check_consent(base: Ledger, seat: Seat, amendment: Amendment) -> DiceCommitment | None:
@@ -132,8 +196,9 @@ def _cancel_draw(
         return ledger, ()
     if amendment.link is None:
         raise Foul("wrong-link", f"The amendment cancels draw {number} without showing its author's link.")
-    draw = _voided_draw(ledger, other(seat), proposal) if proposal.voided else ledger.open
-    still_open = ledger.open if proposal.voided else None
+    is_void = proposal.change == "void"
+    draw = _voided_draw(ledger, other(seat), proposal) if is_void else ledger.open
+    still_open = ledger.open if is_void else None
     shown = show_link(ledger, seat, number, amendment.link)
     cancelled: tuple[Rolled, ...] = ()
     if draw:
@@ -149,7 +214,7 @@ def _asked_at(base: Ledger, proposal: Proposal) -> Standing:
 
 def _voided_draw(ledger: Ledger, author: Seat, proposal: Proposal) -> OpenDraw | None:
     """The draw that the last voided turn opened, if it did so properly."""
-    turn = Signed(proposal.voided[-1]).message
+    turn = Signed(proposal.voided[-1]).message if proposal.voided else None
     number = ledger.draws + 1
     if not isinstance(turn, Turn) or turn.draw is None:
         return None

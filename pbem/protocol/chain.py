@@ -6,17 +6,24 @@ from pbem.protocol.dice import Cup, is_link
 from pbem.protocol.envelope import check_reader, unknown_format
 from pbem.protocol.faults import ASK_AGAIN, BadFile, Foul
 from pbem.protocol.formats import check_format
-from pbem.protocol.ledger import Ledger, Links, OpenDraw
+from pbem.protocol.keeper_draws import (
+    check_keeper,
+    close_keeper_draw,
+    keeper_cup,
+    open_keeper_draw,
+    read_receipt,
+)
+from pbem.protocol.ledger import Appointment, Ledger, Links, OpenDraw
 from pbem.protocol.messages import (
     DICE_SCHEME,
     FORMAT,
     MOST_ROLLS,
     Acceptance,
     Amendment,
-    Answer,
     Asked,
     Invitation,
     Player,
+    Rolled,
     Sealed,
     Seat,
     Step,
@@ -24,6 +31,7 @@ from pbem.protocol.messages import (
     digest,
     other,
 )
+from pbem.protocol.receipts import Receipt
 from pbem.protocol.sealed import commitment
 from pbem.protocol.signed import NO_MATCH, Signed
 
@@ -42,6 +50,8 @@ def read_invitation(signed: Signed) -> Invitation:
     if not 1 <= invitation.terms.format <= FORMAT:
         raise unknown_format(invitation.terms.format)
     check_format(invitation, invitation.terms.format)
+    if invitation.terms.keeper:
+        check_keeper(invitation.terms.keeper, (invitation.player.keys,))
     return invitation
 
 
@@ -50,7 +60,10 @@ def read_acceptance(invitation: Signed, signed: Signed) -> Acceptance:
     if signed.match != invitation.hash or not isinstance(acceptance, Acceptance):
         raise BadFile("This is no acceptance of that invitation.", ASK_AGAIN, reason="other-match")
     _check_player(signed, acceptance.player)
-    check_format(acceptance, read_invitation(invitation).terms.format)
+    terms = read_invitation(invitation).terms
+    check_format(acceptance, terms.format)
+    if terms.keeper:
+        check_keeper(terms.keeper, (acceptance.player.keys,))
     if signed.author == invitation.author:
         raise BadFile(
             "The invitation was accepted with the identity that wrote it.",
@@ -67,7 +80,7 @@ def match_id(accepted: Signed) -> bytes:
 def open_ledger(invited: Signed, accepted: Signed) -> Ledger:
     invitation = read_invitation(invited)
     host, guest = invitation.player, read_acceptance(invited, accepted).player
-    match = match_id(accepted)
+    match, keeper = match_id(accepted), invitation.terms.keeper
     return Ledger(
         match,
         keys=(host.keys, guest.keys),
@@ -78,6 +91,7 @@ def open_ledger(invited: Signed, accepted: Signed) -> Ledger:
         standing=invitation.start,
         sealed=({}, {}),
         format=invitation.terms.format,
+        appointments=(Appointment(keeper, match),) if keeper else (),
     )
 
 
@@ -103,20 +117,23 @@ def after_turn(ledger: Ledger, signed: Signed, turn: Turn) -> Ledger:
     seat = author_of(ledger, signed)
     check_place(ledger, turn)
     check_holder(ledger, seat)
-    ledger = _close_draw(ledger, seat, turn.answer)
+    if turn.link_only and (not turn.answer or turn.steps or turn.asked is not None):
+        raise Foul("malformed", "A turn that only answers a draw holds something else.")
+    ledger = _close_draw(ledger, seat, turn)
     sealed = (dict(ledger.sealed[0]), dict(ledger.sealed[1]))
     for number, step in enumerate(turn.steps, 1):
         _follow_seals(ledger, seat, step, number, sealed)
     if (turn.end.holder is None) != (turn.end.result is not None):
         raise Foul("false-position", "The turn must end with either a player to move or a result.")
-    if turn.draw:
-        if turn.end.holder != other(seat):
-            raise Foul("false-position", "The turn asks for dice, so the move must pass.")
-        check_asked(turn.draw.asked)
-        number = ledger.draws + 1
-        ledger = show_link(ledger, seat, number, turn.draw.link)
-        ledger = replace(ledger, draws=number, open=OpenDraw(number, seat, turn.draw))
+    ledger = _open_draw(ledger, seat, signed, turn)
     return replace(ledger, sequence=turn.sequence, head=signed.hash, standing=turn.end, sealed=sealed)
+
+
+def cup_of(ledger: Ledger, turn: Turn) -> Cup | None:
+    """The dice that a turn begins with, by the ledger before it. The turn must have passed `after_turn`."""
+    if turn.answer and ledger.open:
+        return Cup(ledger.match, ledger.open.number, ledger.open.links(turn.answer.link))
+    return keeper_cup(ledger, Receipt.parse(turn.keeper_answer.receipt)) if turn.keeper_answer else None
 
 
 def check_place(ledger: Ledger, message: Turn | Amendment) -> None:
@@ -152,28 +169,55 @@ def _check_player(signed: Signed, player: Player) -> None:
     check_reader(player.keys)
 
 
-def _close_draw(ledger: Ledger, seat: Seat, answer: Answer | None) -> Ledger:
-    draw = ledger.open
-    if draw is None:
-        if answer:
-            raise Foul("wrong-link", "The turn answers a draw, but none is open.")
-        return ledger
-    if answer is None:
-        raise Foul("open-draw", f"Draw {draw.number} is open, and the turn goes on without answering it.")
-    ledger = show_link(ledger, seat, draw.number, answer.link)
-    answered = tuple(Asked(roll.label, len(roll.shown), roll.faces) for roll in answer.rolled)
+def _open_draw(ledger: Ledger, seat: Seat, signed: Signed, turn: Turn) -> Ledger:
+    check_asked(turn.asked or ())
+    if turn.draw:
+        if turn.keeper_draw or turn.end.holder != other(seat):
+            raise Foul("false-position", "The turn asks the opponent for dice, so the move must pass.")
+        number = ledger.draws + 1
+        ledger = show_link(ledger, seat, number, turn.draw.link)
+        return replace(ledger, draws=number, open=OpenDraw(number, seat, turn.draw))
+    if turn.keeper_draw:
+        if turn.end.holder != seat:
+            raise Foul("false-position", "The turn asks the keeper for dice, so its author keeps the move.")
+        return open_keeper_draw(ledger, seat, turn.sequence, signed.hash, turn.keeper_draw)
+    return ledger
+
+
+def _close_draw(ledger: Ledger, seat: Seat, turn: Turn) -> Ledger:
+    if turn.answer and not ledger.open:
+        raise Foul("wrong-link", "The turn answers a draw, but none is open.")
+    if turn.keeper_answer and not ledger.at_keeper:
+        raise Foul("wrong-receipt", "The turn shows a receipt, but no dice were asked of the keeper.")
+    if ledger.open and turn.answer:
+        after = replace(show_link(ledger, seat, ledger.open.number, turn.answer.link), open=None)
+        _check_dice(cup_of(ledger, turn), ledger.open.draw.asked, turn.rolled)
+        return after
+    if ledger.at_keeper and turn.keeper_answer:
+        receipt = read_receipt(ledger, turn.keeper_answer.receipt)
+        _check_dice(keeper_cup(ledger, receipt), ledger.at_keeper.draw.asked, turn.rolled)
+        return close_keeper_draw(ledger, receipt)
+    if ledger.open or ledger.at_keeper:
+        raise Foul("open-draw", "Dice have been asked for, and the turn goes on without them.")
+    return ledger
+
+
+def _check_dice(cup: Cup | None, asked: tuple[Asked, ...], rolled: tuple[Rolled, ...]) -> None:
+    if cup is None:
+        if rolled:
+            raise Foul("false-dice", "The turn has dice from a receipt that gave it none.")
+        return
+    answered = tuple(Asked(roll.label, len(roll.shown), roll.faces) for roll in rolled)
     check_asked(answered)
-    if answered[: len(draw.draw.asked)] != draw.draw.asked:
-        raise Foul("false-dice", f"The rolls of draw {draw.number} are not those that were asked for.")
-    cup = Cup(ledger.match, draw.number, draw.links(answer.link))
-    for roll in answer.rolled:
+    if answered[: len(asked)] != asked:
+        raise Foul("false-dice", "The turn's rolls are not those that were asked for.")
+    for roll in rolled:
         fair = cup.roll(len(roll.shown), roll.faces)
         if fair != roll.shown:
             raise Foul(
                 "false-dice",
-                f"The turn gives {faces(roll.shown)} for {roll.label!r}, but the links give {faces(fair)}.",
+                f"The turn gives {faces(roll.shown)} for {roll.label!r}, but the draw gives {faces(fair)}.",
             )
-    return replace(ledger, open=None)
 
 
 def faces(shown: tuple[int, ...]) -> str:

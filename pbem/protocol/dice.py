@@ -51,11 +51,12 @@ def is_link(author: bytes, links: Links, draw: int, link: bytes) -> bool:
 class Cup:
     """The dice of one draw, in order."""
 
-    def __init__(self, match: bytes, draw: int, links: tuple[bytes, bytes]) -> None:
-        """`links` are the inviter's and then the invited's."""
+    def __init__(self, match: bytes, draw: int, halves: tuple[bytes, bytes]) -> None:
+        """`halves` are the inviter's link and the invited's, or the roller's nonce and the keeper's share."""
+        self.draw = draw
+        self.halves = halves
         self._match = match
-        self._draw = draw
-        self._seed = b"".join(links)
+        self._seed = b"".join(halves)
         self._ordinals = count()
 
     def roll(self, dice: int, faces: int) -> tuple[int, ...]:
@@ -68,7 +69,7 @@ class Cup:
 
     def _numbers(self, ordinal: int) -> Iterator[int]:
         for attempt in count():
-            info = b"pbem v1 die\0" + b"".join(n.to_bytes(4, "big") for n in (self._draw, ordinal, attempt))
+            info = b"pbem v1 die\0" + b"".join(n.to_bytes(4, "big") for n in (self.draw, ordinal, attempt))
             yield int.from_bytes(HKDF(SHA256(), 4, self._match, info).derive(self._seed), "big")
 
 

@@ -6,11 +6,11 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from pbem.protocol.faults import ASK_AGAIN, BadFile
-from pbem.protocol.messages import Message
+from pbem.protocol.messages import Invitation, Message, Proposal
 
 M = TypeVar("M", bound=Message)
 
-_SINCE_FORMAT_2 = ("time",)
+_SINCE_FORMAT_2 = ("time", "keeper", "keeper_answer", "keeper_draw", "link_only", "requests", "receipts")
 
 
 def stamped(message: M, format: int) -> M:
@@ -21,5 +21,13 @@ def stamped(message: M, format: int) -> M:
 def check_format(message: Message, format: int) -> None:
     if format > 1 and not message.time:
         raise BadFile("The message does not say when it was written.", ASK_AGAIN, reason="malformed")
-    if format == 1 and any(getattr(message, field, None) for field in _SINCE_FORMAT_2):
+    if format == 1 and _needs_format_2(message):
         raise BadFile("The message is in a later format than its match.", ASK_AGAIN, reason="malformed")
+
+
+def _needs_format_2(message: Message) -> bool:
+    if isinstance(message, Invitation) and message.terms.keeper:
+        return True
+    if isinstance(message, Proposal) and message.change == "keeper":
+        return True
+    return any(getattr(message, field, None) for field in _SINCE_FORMAT_2)

@@ -3,6 +3,8 @@
 from pbem.protocol.messages import (
     DiceCommitment,
     Draw,
+    Keeper,
+    KeeperDraw,
     Keys,
     Part,
     Sealed,
@@ -39,6 +41,29 @@ class OpenDraw(Part, frozen=True):
         return (answer, self.draw.link) if self.opener else (self.draw.link, answer)
 
 
+class Appointment(Part, frozen=True):
+    """One term of a keeper's service."""
+
+    keeper: Keeper
+    id: bytes
+    """The match id if the terms made it, and otherwise the hash of the amendment that did."""
+    count: int = 0
+    receipt: bytes = b""
+    """The last that the chain has shown, whose number is `count`."""
+    has_ended: bool = False
+    voided: tuple[bytes, ...] = ()
+    """The hashes of turns that asked it for dice, and were voided by agreement."""
+
+
+class OpenKeeperDraw(Part, frozen=True):
+    appointment: int
+    """An index into the ledger's appointments."""
+    opener: Seat
+    sequence: int
+    turn: bytes
+    draw: KeeperDraw
+
+
 class Ledger(Part, frozen=True):
     match: bytes
     keys: tuple[Keys, Keys]
@@ -52,6 +77,14 @@ class Ledger(Part, frozen=True):
     """How many draws have been opened or spent. It never goes down."""
     open: OpenDraw | None = None
     format: int = 1
+    appointments: tuple[Appointment, ...] = ()
+    at_keeper: OpenKeeperDraw | None = None
+    """The draw that waits for its receipt to be shown. It and `open` are never both there."""
+
+    @property
+    def appointment(self) -> Appointment | None:
+        """The one in force."""
+        return next((last for last in self.appointments[-1:] if not last.has_ended), None)
 
     def seat_of(self, author: bytes) -> Seat | None:
         return 0 if author == self.keys[0].signing else 1 if author == self.keys[1].signing else None

@@ -11,6 +11,7 @@ FORMAT = 2
 DICE_SCHEME = "two-party-v1"
 MOST_STEPS = 20_000
 MOST_ROLLS = 20_000
+MOST_REQUESTS = 500
 
 Seat = Literal[0, 1]
 """0 is the inviter and 1 the invited, whichever sides they play."""
@@ -75,6 +76,15 @@ class Standing(Part, frozen=True):
     result: Result | None = None
 
 
+class Keeper(Part, frozen=True):
+    """A third identity that answers draws at once. It sees only keys and hashes."""
+
+    name: Word
+    keys: Keys
+    address: Word
+    """A URL, or a mailbox."""
+
+
 class Terms(Part, frozen=True):
     pack: Raw
     scenario: Word
@@ -84,6 +94,7 @@ class Terms(Part, frozen=True):
     revision: Count
     dice: Word
     format: Count = 1
+    keeper: Keeper | None = None
 
 
 class Asked(Part, frozen=True):
@@ -112,6 +123,22 @@ class Answer(Part, frozen=True):
     """The other half, and every roll that the two links gave."""
 
     link: Hash
+    rolled: Annotated[tuple[Rolled, ...], Meta(max_length=MOST_ROLLS)]
+
+
+class KeeperDraw(Part, frozen=True):
+    """The writer's half of a draw that a keeper answers."""
+
+    number: Count
+    """Counts the appointment's receipts from 1."""
+    nonce: Hash
+    asked: Annotated[tuple[Asked, ...], Meta(max_length=MOST_ROLLS)]
+
+
+class KeeperAnswer(Part, frozen=True):
+    """The keeper's half, and every roll that the two gave."""
+
+    receipt: bytes
     rolled: Annotated[tuple[Rolled, ...], Meta(max_length=MOST_ROLLS)]
 
 
@@ -158,9 +185,23 @@ class Turn(Body, frozen=True):
     draw: Draw | None = None
     memo: bytes = b""
     """What this turn sealed, encrypted for its author alone, so that sent mail is a whole backup."""
+    keeper_answer: KeeperAnswer | None = None
+    keeper_draw: KeeperDraw | None = None
+    link_only: bool = False
+    """It answers a draw and nothing more: its author has not accepted the moves before it."""
+
+    @property
+    def rolled(self) -> tuple[Rolled, ...]:
+        answer = self.answer or self.keeper_answer
+        return answer.rolled if answer else ()
+
+    @property
+    def asked(self) -> tuple[Asked, ...] | None:
+        draw = self.draw or self.keeper_draw
+        return draw.asked if draw else None
 
 
-Change = Literal["take-back", "position", "rules", "draw", "links", "void"]
+Change = Literal["take-back", "position", "rules", "draw", "links", "void", "keeper"]
 
 
 class Note(Body, frozen=True):
@@ -194,6 +235,10 @@ class Proposal(Note, frozen=True):
     dice: DiceCommitment | None = None
     voided: Annotated[tuple[bytes, ...], Meta(max_length=100)] = ()
     """The proposer's own last turns, as signed."""
+    requests: Annotated[tuple[bytes, ...], Meta(max_length=MOST_REQUESTS)] = ()
+    """For the proposer's unsent turns after those, what each asked of the keeper."""
+    keeper: Keeper | None = None
+    """The one to appoint; a change of keeper without one drops it."""
 
 
 class Agreement(Note, frozen=True):
@@ -214,6 +259,8 @@ class Amendment(Body, frozen=True):
     dice: DiceCommitment | None = None
     link: Hash | None = None
     """The amender's link for a draw that the change cancels, so that all can see what it would have been."""
+    receipts: Annotated[tuple[bytes, ...], Meta(max_length=MOST_REQUESTS)] = ()
+    """What the keeper answered for the requests that are voided, as far as it could be reached."""
 
 
 Message = Invitation | Acceptance | Turn | Amendment | Refusal | Resignation | Proposal | Agreement

@@ -28,14 +28,19 @@ UNHARMED = 100
 """The exit code of a run that ended before its fault was due."""
 
 
-@contextmanager
-def fault_server(folder):
+def failing_disk(folder):
+    """The environment of a process whose writes can be made to fail."""
     if sys.platform != "linux" or not shutil.which("cc"):
         pytest.skip("needs Linux and a C compiler, to fail the writes of a real process")
     library = folder / "failing_disk.so"
     source = Path(__file__).with_name("failing_disk.c")
     subprocess.run(["cc", "-shared", "-fPIC", "-o", library, source, "-ldl"], check=True)
-    command, env = [sys.executable, "-m", "tests.match.crashing"], os.environ | {"LD_PRELOAD": str(library)}
+    return os.environ | {"LD_PRELOAD": str(library)}
+
+
+@contextmanager
+def fault_server(folder):
+    command, env = [sys.executable, "-m", "tests.match.crashing"], failing_disk(folder)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, cwd=ROOT, env=env, **pipes) as server:
         yield server

@@ -5,8 +5,9 @@ S1620 lies in open steppe, east of the front. Around it are S1519, S1520, S1619,
 
 from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, Self
 
+from pbem.engine.editions import Edition
 from pbem.engine.hand import Hand
 from pbem.engine.hexwar.state import Counter
 from pbem.engine.nodes import Chance, Event
@@ -14,17 +15,61 @@ from pbem.engine.packs import load_pack
 from pbem.rules.wwm42.game import WarWithoutMercy
 from pbem.rules.wwm42.kinds import PARTISAN
 from pbem.rules.wwm42.scenario import turn_number
-from pbem.rules.wwm42.state import LATER, STOCK
+from pbem.rules.wwm42.state import LATER, STOCK, Account
 from tests.games.drilling import Drilling
 
 PACK = load_pack("wwm42")
+FIRST_EDITION = Edition(1, True)
 
 
 class Drill(Drilling, WarWithoutMercy):
     """A game that can be put in any position. It keeps its secrets, and the events of its last step."""
 
-    hand: Hand
     told = ""
+
+    def __init__(self, *terms: Any) -> None:
+        super().__init__(*terms)
+        self.board, self.theatre = _geography()
+        self.hand = Hand()
+
+    def after(self, *orders: str) -> Self:
+        """A twin that has been given these orders too."""
+        twin = self.copy()
+        twin.hand = Hand(dict(self.hand.secrets))
+        for order in orders:
+            twin.do(order)
+        return twin
+
+    def having(self, stacks: Mapping[str, str]) -> Self:
+        """A twin in which these units are here instead."""
+        twin = self.after()
+        twin.put(stacks)
+        return twin
+
+    def holding(self, side: str, *spots: str) -> Self:
+        twin = self.after()
+        twin.give(side, *spots)
+        return twin
+
+    def richer(self, owner: str, kind: str) -> Self:
+        twin = self.after()
+        twin.add_points(Account(owner, kind), 1)
+        return twin
+
+    def during(self, phase: str, turn: str = "") -> Self:
+        twin = self.after()
+        twin.jump(phase, turn)
+        return twin
+
+    def put(self, stacks: Mapping[str, str]) -> None:
+        """By hex, place name or box. A `-` after a unit's id reduces it."""
+        for spot, stack in stacks.items():
+            for name in stack.split():
+                id, hex = name.rstrip("-"), self.theatre.hex(spot)
+                if PACK.unit[id].type != PARTISAN and hex in self.theatre.held:
+                    self.take(PACK.unit[id].side, hex)
+                self.forces.put(id, hex)
+                self.forces.set_losses(id, name.count("-"))
 
     def do(self, *orders: str) -> str:
         """Give orders, and return the last as it was signed."""
@@ -61,14 +106,15 @@ class Drill(Drilling, WarWithoutMercy):
 
 
 @cache
-def _table(**options: str) -> Drill:
-    """One game serves all tests, as working out the map's zones costs more than most of them."""
-    return Drill(PACK, "1", options)
+def _geography():
+    """All drills share it, as working out the map's zones costs more than most tests."""
+    game = WarWithoutMercy(PACK, "1")
+    return game.board, game.theatre
 
 
 @cache
 def _saved(step: int) -> bytes:
-    game = _table()
+    game = Drill(PACK, "1")
     if step == 1:
         game.start()
     else:
@@ -78,11 +124,10 @@ def _saved(step: int) -> bytes:
     return game.save()
 
 
-def at_step(step: int, **options: str) -> Drill:
+def at_step(step: int, edition: Edition | None = None, **options: str) -> Drill:
     """The suggested set-up as far as a step of 33.5. Step 6 is the first turn."""
-    saved, game = _saved(step), _table(**options)
-    game.restore(saved)
-    game.hand = Hand()
+    game = Drill(PACK, "1", options, edition)
+    game.restore(_saved(step))
     return game
 
 
@@ -91,21 +136,19 @@ def drill(
     stacks: Mapping[str, str],
     turn: str = "JUN 1",
     options: Mapping[str, str] | None = None,
+    points: Mapping[str, int] | None = None,
+    edition: Edition | None = None,
     **state: Any,
 ) -> Drill:
-    """Only these units are in play, by hex, place name or box. A `-` after one's id reduces it."""
-    game = at_step(1, **(options or {}))
+    """Only these units are in play, as `Drill.put` takes them. Points are by account: `axis infantry`."""
+    game = at_step(1, edition, **(options or {}))
     game.state.counters = {
         id: Counter(STOCK if counter.place == STOCK else LATER) for id, counter in game.state.counters.items()
     }
     game.restored()
-    for spot, stack in stacks.items():
-        for name in stack.split():
-            id, hex = name.rstrip("-"), game.theatre.hex(spot)
-            if PACK.unit[id].type != PARTISAN and hex in game.theatre.held:
-                game.take(PACK.unit[id].side, hex)
-            game.forces.put(id, hex)
-            game.forces.set_losses(id, name.count("-"))
+    game.put(stacks)
+    for account, number in (points or {}).items():
+        game.add_points(Account(*account.split()), number)
     for name, value in state.items():
         setattr(game.state, name, value)
     game.jump(phase, turn)

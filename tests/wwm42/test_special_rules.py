@@ -7,9 +7,10 @@ import pytest
 from pbem.engine.game import BIDDERS
 from pbem.engine.hand import Hand
 from pbem.engine.nodes import Chance, Decision
-from pbem.rules.wwm42 import rail
+from pbem.rules.wwm42 import caucasus, rail
 from pbem.rules.wwm42.allies import area_ban
 from pbem.rules.wwm42.scenario import TURNS
+from pbem.rules.wwm42.state import ARMS, LENINGRAD, Account
 from pbem.rules.wwm42.victory import result, victory_points
 from tests.wwm42.drill import at_step, drill
 
@@ -18,22 +19,22 @@ FRONTIERS = {"Batum": "3Mtn 4Mtn", "S3513": "72Rif", "S3803": "73Rif"}
 
 def test_33_52_the_frontier_garrisons_stay():
     game = drill("soviet movement", FRONTIERS | {"S3413": "74Rif"})
-    game.refuses("33.52", "move 72Rif to S3413", "Turkey")
-    game.refuses("33.52", "move 73Rif to S3703", "Iran")
+    game.refuses("33.52", "move 72Rif to S3413", "Turkey", unless=game.after("move 74Rif to S3513"))
+    game.refuses("33.52", "move 73Rif to S3703", "Iran", unless="move 73Rif to S3804")
     game.do("move 74Rif to S3513")
-    game.refuses("33.52", "rail 3Mtn to S3710", "mountain")
+    game.refuses("33.52", "rail 3Mtn to S3710", "mountain", unless=game.having({"S3513": "1Mtn"}))
     game.do("move 72Rif to S3413", "move 73Rif to S3804")
 
 
-@pytest.mark.parametrize(("distance", "released"), [(6, []), (5, ["Turkey"])])
+@pytest.mark.parametrize(("distance", "released"), [(6, False), (5, True)])
 def test_33_52_an_axis_unit_within_five_hexes_releases_them(distance, released):
     start, end = f"S{34 - distance}14", f"S{35 - distance}14"
     game = drill("axis movement", FRONTIERS | {start: "2Geb"})
     assert game.grid.distance(end, "S3513") == distance
     game.do(f"move 2Geb to {end}")
-    assert game.state.released == released
+    assert caucasus.is_released(game, "turkey") == released
     game.jump("soviet movement")
-    assert ("move 72Rif to S3413" in game.offered("72Rif")) == bool(released)
+    assert ("move 72Rif to S3413" in game.offered("72Rif")) == released
 
 
 def test_33_52_the_transport_is_repaired_at_the_end_of_the_soviet_jun_2_turn():
@@ -50,17 +51,17 @@ def test_33_61_the_axis_railways_carry_five_corps_and_one_in_finland():
     stacks = {"Minsk": "2Inf 3Inf 4Inf", "Kiev": "5Inf 6Inf Blue", "Helsinki": "1Fin 2Fin"}
     game = drill("axis movement", stacks)
     game.do("rail 2Inf, 3Inf, 4Inf to 4030", "rail 5Inf, Blue to S1124")
-    game.refuses("33.61", "rail 6Inf to S1124", "room left for 1/2")
+    game.refuses("33.61", "rail 6Inf to S1124", "room left for 1/2", unless=drill("axis movement", stacks))
     game.do("rail 1Fin to 2432")
-    game.refuses("33.61", "rail 2Fin to 2432", "Finnish front")
+    game.refuses("33.61", "rail 2Fin to 2432", "Finnish front", unless=drill("axis movement", stacks))
     game.do("end")
     assert rail.capacity_left(game, rail.MAIN) == 5
 
 
 def test_33_61_soviet_capacity_is_twelve_less_the_replacement_cities_lost():
-    game = drill("soviet movement", {"Gorki": "1Rif 2Rif"}, railed={rail.RUSSIAN: 18})
+    game = drill("soviet movement", {"Gorki": "1Rif 2Rif"}, railed={"network soviet": 18})
     assert rail.capacities(game)[rail.RUSSIAN] == 10
-    game.refuses("33.61", "rail 1Rif, 2Rif to 3922")
+    game.refuses("33.61", "rail 1Rif, 2Rif to 3922", unless="rail 1Rif to 3922")
     game.do("rail 1Rif to 3922")
     game.give("axis", "Rostov", "Tula")
     assert rail.capacities(game)[rail.RUSSIAN] == 9
@@ -71,9 +72,9 @@ def test_33_61_soviet_capacity_is_twelve_less_the_replacement_cities_lost():
 def test_33_62_three_works_a_turn_and_two_forts():
     game = drill("axis administrative", {})
     game.do("build fort at S1324", "build fort at S1325")
-    game.refuses("33.62", "build fort at S1326", "regular forts")
+    game.refuses("33.62", "build fort at S1326", "regular forts", unless="build airfield at S1326")
     game.do("build airfield at S1326")
-    game.refuses("33.62", "build airfield at S1325", "3 works")
+    game.refuses("33.62", "build airfield at S1325", "3 works", unless=game.during("axis administrative"))
     game.jump("axis administrative", "JUN 2")
     game.do("build fort at S1326")
 
@@ -82,7 +83,7 @@ def test_33_63_the_baltic_fleet_stays_within_three_hexes_of_a_soviet_port():
     game = drill("soviet movement", {"Kronstadt": "BalticFleet"})
     reached = [order.split()[-1] for order in game.offered("BalticFleet")]
     assert max(game.grid.distance("2731", hex) for hex in reached) == 3
-    game.refuses("33.63", "move BalticFleet to 2636")
+    game.refuses("33.63", "move BalticFleet to 2636", unless=game.holding("soviet", "Tallinn"))
     game.give("soviet", "Tallinn")
     game.do("move BalticFleet to 2636")
 
@@ -104,7 +105,7 @@ def test_33_63_beyond_eight_hexes_there_is_no_roll():
 
 def test_33_63_nothing_is_planned_before_jun_2():
     game = drill("soviet reinforcement", {"Moscow": "1Abn"})
-    game.refuses("33.63", "plan 1Abn at 4027")
+    game.refuses("33.63", "plan 1Abn at 4027", unless=game.during("soviet reinforcement", "JUN 2"))
     game.jump("soviet reinforcement", "JUN 2")
     game.do("plan 1Abn at 4027")
 
@@ -114,7 +115,7 @@ def test_33_63_each_side_receives_one_amphibious_point(side, when):
     game, held = drill("axis movement", {}), []
     for turn in TURNS:
         game.jump(f"{side} income", turn)
-        held.append(game.points(f"{side.title()} amphibious"))
+        held.append(game.points(Account(side, "amphibious")))
     assert held == [int(n >= TURNS.index(when)) for n in range(14)]
 
 
@@ -122,10 +123,14 @@ def test_33_63_an_assault_spends_the_point():
     game = drill("axis reinforcement", {"Constanta": "RumanianFleet 2Inf"}, "JUN 2")
     game.do("plan 2Inf at S2723")
     game.jump("axis movement", "JUL 1")
-    game.refuses("33.63", "launch 2Inf", "amphibious point")
-    game.add_points("Axis amphibious", 1)
+    game.refuses("33.63", "launch 2Inf", "amphibious point", unless=game.richer("axis", "amphibious"))
+    game.add_points(Account("axis", "amphibious"), 1)
     game.do("launch 2Inf")
-    assert (game.at("2Inf"), game.holder("S2723"), game.points("Axis amphibious")) == ("S2723", "axis", 0)
+    assert (game.at("2Inf"), game.holder("S2723"), game.points(Account("axis", "amphibious"))) == (
+        "S2723",
+        "axis",
+        0,
+    )
 
 
 @pytest.mark.parametrize(("face", "weather"), [(3, "clear"), (4, "mud")])
@@ -156,12 +161,14 @@ def test_33_65_each_minor_ally_has_its_area(unit, inside, outside):
 
 def test_33_65_binds_moves_trains_attacks_and_bases_but_not_missions():
     game = drill("axis movement", {"Orel": "1Rum 2Inf RumB1", "4523": "1Rif"})
-    game.refuses("33.65", "move 1Rum to 4524")
-    game.refuses("33.65", "move RumB1 to 4526")
+    game.refuses("33.65", "move 1Rum to 4524", unless="move 2Inf to 4524")
+    game.refuses("33.65", "move RumB1 to 4526", unless="move RumB1 to S1124")
     game.jump("axis combat")
-    game.refuses("33.65", "attack 4523 with 1Rum, 2Inf")
+    game.refuses("33.65", "attack 4523 with 1Rum, 2Inf", unless="attack 4523 with 2Inf")
     game.do("attack 4523 with 2Inf, RumB1")
-    drill("axis movement", {"Kursk": "2Rum"}).refuses("33.65", "rail 2Rum to 4526")
+    drill("axis movement", {"Kursk": "2Rum 2Inf"}).refuses(
+        "33.65", "rail 2Rum to 4526", unless="rail 2Inf to 4526"
+    )
 
 
 def lend_lease(*lost, roll=0):
@@ -169,17 +176,14 @@ def lend_lease(*lost, roll=0):
     game = drill("axis movement", {})
     game.give("axis", *lost)
     game.jump("soviet income", "SEP 1")
-    before = dict(game.state.points)
+    before = [game.points(Account("soviet", arm)) for arm in ARMS]
     assert bool(game.rolls()) == bool(roll)
     if roll:
         assert game.node().rolls[0].side == "axis"
         game.dice(roll)
     else:
-        before = {"Soviet infantry": 7, "Soviet armour": 3, "Soviet air": 1}
-    return [
-        game.points(account) - before[account]
-        for account in ("Soviet infantry", "Soviet armour", "Soviet air")
-    ]
+        before = [int(game.pack.charts["replacements"].cell("SEP", f"Soviet {arm}")) for arm in ARMS]
+    return [game.points(Account("soviet", arm)) - had for arm, had in zip(ARMS, before, strict=True)]
 
 
 def test_33_66_one_route_severed_halves_armour_and_air_and_both_stop_all():
@@ -215,15 +219,19 @@ def test_33_67_where_partisans_may_go():
         ("4237", "Axis unit"),
         ("4236", "zone"),
     ):
-        game.refuses("33.67", f"place Partisan1 at {hex}", why)
-    game.refuses("33.67", "place Partisan1, Partisan2 at 3939", "alone")
+        game.refuses("33.67", f"place Partisan1 at {hex}", why, unless="place Partisan1 at 3939")
+    game.refuses("33.67", "place Partisan1, Partisan2 at 3939", "alone", unless="place Partisan1 at 3939")
     game.do("place Partisan1 at 3939")
-    game.refuses("33.67", "place Partisan2 at 3938", "next to each other")
-    game.refuses("33.67", "place Partisan2 at 3340", "border of 1939")
+    game.refuses(
+        "33.67", "place Partisan2 at 3938", "next to each other", unless=game.having({"4632": "Partisan1"})
+    )
+    game.refuses("33.67", "place Partisan2 at 3340", "border of 1939", unless="place Partisan2 at 3234")
     game.do("place Partisan2 at 4632")
-    game.refuses("33.67", "place Partisan3 at 4030", "half of the partisans")
+    game.refuses(
+        "33.67", "place Partisan3 at 4030", "half of the partisans", unless="place Partisan3 at S1333"
+    )
     game.do("place Partisan3 at S1343")
-    game.refuses("33.67", "end")
+    game.refuses("33.67", "end", unless=game.after("place Partisan4 at S1333"))
     game.do("place Partisan2 at 4030", "place Partisan4 at 4732", "end")
 
 
@@ -242,7 +250,7 @@ def test_33_67_a_partisan_interdicts_as_two_bombing_factors():
 
 def test_33_67_partisans_do_not_move_and_must_leave_an_axis_hex_or_zone():
     game = drill("soviet movement", {"S1327": "2Inf", "S1326": "Partisan1", "S1324": "Partisan2"})
-    game.refuses("S3", "move Partisan1 to S1325")
+    game.having({"S1326": "1Rif"}).refuses("S3", "move Partisan1 to S1325", unless="move 1Rif to S1325")
     game.jump("axis movement")
     game.do("move 2Inf to S1326 S1325")
     assert (game.at("Partisan1"), game.at("Partisan2")) == ("pool", "S1324")
@@ -258,7 +266,9 @@ def test_33_68_zones_of_control_out_of_and_into_the_pocket_are_limited():
     assert "2630" in game.any_enemy_zoc("soviet") - set(game.enemy_zoc("soviet"))
 
 
-@pytest.mark.parametrize(("hex", "account"), [("2630", "Leningrad infantry"), ("2728", "Soviet infantry")])
+@pytest.mark.parametrize(
+    ("hex", "account"), [("2630", "account leningrad infantry"), ("2728", "account soviet infantry")]
+)
 def test_33_68_losses_in_the_pocket_go_to_leningrad(hex, account):
     game = drill("axis combat", {hex: "8Rif-", "2729": "1Pz 8Pz"})
     game.do(f"attack {hex}", "end")
@@ -269,11 +279,11 @@ def test_33_68_losses_in_the_pocket_go_to_leningrad(hex, account):
 
 def test_33_68_leningrads_points_are_spent_in_the_pocket_alone():
     stacks = {"2630": "8Rif-", "Moscow": "9Rif-", "eliminated": "10Rif"}
-    game = drill("soviet reinforcement", stacks, points={"Leningrad infantry": 2})
-    game.refuses("S10", "replace 9Rif")
-    game.refuses("S10", "place 10Rif at 3922")
+    game = drill("soviet reinforcement", stacks, points={"leningrad infantry": 3})
+    game.refuses("S10", "replace 9Rif", unless="replace 8Rif")
+    game.refuses("S10", "place 10Rif at 3922", unless="place 10Rif at 2730")
     game.do("replace 8Rif", "place 10Rif at 2730")
-    assert game.points("Leningrad infantry") == 0
+    assert game.points(LENINGRAD) == 0
 
 
 @pytest.mark.parametrize(("turn", "has_bonus"), [("JUN 2", False), ("JUL 1", True)])
@@ -314,7 +324,8 @@ def test_33_7_a_city_scores_in_full_if_held_and_at_half_if_cut_off():
 )
 def test_33_7_levels_of_victory_drop_the_fraction(score, winner, level, monkeypatch):
     monkeypatch.setattr("pbem.rules.wwm42.victory.victory_points", lambda game: Fraction(score))
-    outcome = result(at_step(6))
+    game = at_step(6)
+    outcome = game.worded(result(game))
     assert outcome.winner == winner
     assert level in outcome.reason
 
@@ -344,7 +355,7 @@ def test_33_7_and_33_8_the_game_ends_with_dec_2_and_a_bid_is_won_by_equalling_it
 def test_33_8_the_higher_bidder_plays_the_axis_and_a_die_settles_a_tie(host, guest, die, seats):
     game, hands = at_step(1), {"host": Hand(), "guest": Hand()}
     game.start(BIDDERS)
-    game.refuses("33.8", "auto")
+    game.refuses("33.8", "auto", unless=at_step(1))
     for bidder, order in (("guest", f"bid {guest}"), ("host", f"bid {host}")):
         assert game.order(order, hands[bidder]).order == "bid"
     assert b"35" not in game.save().partition(b'"bids"')[2]

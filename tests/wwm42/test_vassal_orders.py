@@ -41,4 +41,5 @@ def test_a_voyage_and_an_interdiction():
     mouse.click("72Rif", "That move was by sea")
     mouse.click("2Rum", "Mark as target")
     mouse.click("SovB2", "Interdict the target")
-    assert read(game, mouse) == ["ship 72Rif to S2929 by BlackSeaFleet", "interdict S2724 with SovB2"]
+    voyage = game.accepts("ship 72Rif to S2929 by BlackSeaFleet")
+    assert read(game, mouse) == [voyage, "interdict S2724 with SovB2"]

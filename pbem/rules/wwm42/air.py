@@ -106,18 +106,20 @@ def interdiction_ban(game: Campaign, hex: Hex, wings: Sequence[str]) -> Ban | No
     return next(filter(None, (mission_ban(game, id, hex) for id in wings)), None)
 
 
-def airlift(game: Campaign, id: str) -> str:
+def airlift(game: Campaign, id: str, wanted: Sequence[str]) -> str:
     """An air transport puts one unit back in supply until the next check."""
     side, hex = game.forces.side(id), game.forces.place(id)
     if not game.forces.has(id, OUT_OF_SUPPLY):
         raise Illegal(RULE, f"{id} is not out of supply", "Name a unit that is.")
-    transports = able(game, side, hex, AIR_TRANSPORT)[:1]
+    transports = [wing for wing in able(game, side, hex, AIR_TRANSPORT) if not wanted or wing in wanted][:1]
     if not transports:
-        raise Illegal(RULE, f"no air transport that has yet to fly is in range of {hex}", "Move one nearer.")
+        none = f"{listed(wanted)} is not an" if wanted else "there is no"
+        why = f"{none} air transport that has yet to fly and is in range of {hex}"
+        raise Illegal(RULE, why, "Move one nearer.")
     fly(game, transports)
     game.forces.mark(id, OUT_OF_SUPPLY, False)
     game.report("supply", f"{transports[0]} flies supplies to {id} in {hex}.", side, units=[id], path=[hex])
-    return f"airlift {id}"
+    return f"airlift {id}" if game.edition.is_format_1 else f"airlift {id} by {transports[0]}"
 
 
 def _rebasing_ban(game: Campaign, wings: Sequence[str], hex: Hex) -> Ban | None:

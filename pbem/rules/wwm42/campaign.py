@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from pbem.engine.editions import Edition
+from pbem.engine.editions import Edition, spell, word
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.duties import Duties
 from pbem.engine.hexwar.game import HexGame
@@ -23,7 +23,7 @@ from pbem.rules.wwm42.kinds import (
     Armies,
 )
 from pbem.rules.wwm42.scenario import TURNS, read_situation, read_terrain
-from pbem.rules.wwm42.state import AXIS, BUILDING, SIDES, SOVIET, STOCK, WarState
+from pbem.rules.wwm42.state import AXIS, BUILDING, SIDES, SOVIET, STOCK, Account, WarState
 from pbem.rules.wwm42.theatre import Theatre
 
 MOST_CORPS = 3
@@ -57,11 +57,20 @@ class Campaign(HexGame[WarState]):
     def turn_name(self) -> str:
         return TURNS[self.state.turn - 1] if self.state.turn else "Set-up"
 
-    def points(self, account: str) -> int:
-        return self.state.points.get(account, 0)
+    def stored_name(self, *key: str) -> str:
+        """What the state calls an account, a rail network or a frontier."""
+        return word(self.format_1, self, key) if self.edition.is_format_1 else spell(key)
 
-    def add_points(self, account: str, points: int) -> None:
-        self.state.points[account] = self.points(account) + points
+    def points(self, account: Account) -> int:
+        return self.state.points.get(self.stored_name("account", *account), 0)
+
+    def add_points(self, account: Account, points: int) -> None:
+        self.state.points[self.stored_name("account", *account)] = self.points(account) + points
+
+    def account_name(self, account: Account) -> str:
+        """For people, and the heading of its column on the replacements chart."""
+        owner = self.pack.side_name(account.owner) if account.owner in SIDES else account.owner.capitalize()
+        return f"{owner} {account.kind}"
 
     # Who holds what
 

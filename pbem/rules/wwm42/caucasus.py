@@ -11,7 +11,7 @@ from pbem.rules.wwm42.state import SOVIET
 RULE = "33.52"
 RELEASE_RANGE = 5
 
-NEEDS = {"Turkey": (3, 2), "Iran": (1, 0)}
+NEEDS = {"turkey": (3, 2), "iran": (1, 0)}
 """The corps that each frontier needs, and how many of them must be mountain corps."""
 
 
@@ -31,7 +31,18 @@ def shortfall(game: Campaign, frontier: str, where: Mapping[str, Hex]) -> tuple[
 def duty(frontier: str) -> Ban:
     corps, mountain = NEEDS[frontier]
     kind = f", {mountain} of them mountain corps," if mountain else ""
-    return Ban(RULE, f"{corps} corps{kind} must be within 3 hexes of {frontier}")
+    return Ban(RULE, f"{corps} corps{kind} must be within 3 hexes of {frontier.capitalize()}")
+
+
+def is_released(game: Campaign, frontier: str) -> bool:
+    return game.stored_name("frontier", frontier) in game.state.released
+
+
+def straying_ban(game: Campaign, units: Sequence[str], path: Sequence[Hex]) -> Ban | None:
+    """Why these units may not follow a path from their hex, even one that brings them back to a frontier."""
+    if path[0] not in game.theatre.caucasus:
+        return None
+    return next(filter(None, (leaving_ban(game, units, hex) for hex in path[1:])), None)
 
 
 def leaving_ban(game: Campaign, units: Sequence[str], end: Hex) -> Ban | None:
@@ -40,7 +51,7 @@ def leaving_ban(game: Campaign, units: Sequence[str], end: Hex) -> Ban | None:
     if game.forces.side(units[0]) != SOVIET:
         return None
     for frontier, zone in game.theatre.frontiers.items():
-        if start in zone and end not in zone and frontier not in game.state.released:
+        if start in zone and end not in zone and not is_released(game, frontier):
             now = _positions(game)
             if shortfall(game, frontier, now | dict.fromkeys(units, end)) != shortfall(game, frontier, now):
                 return duty(frontier)._replace(fix="Bring another corps there first.")
@@ -52,11 +63,13 @@ def release(game: Campaign, hexes: Sequence[Hex]) -> None:
     if game.theatre.caucasus.isdisjoint(hexes):
         return
     where = _positions(game)
-    for frontier in (name for name in NEEDS if name not in game.state.released):
+    for frontier in (name for name in NEEDS if not is_released(game, name)):
         posts = [where[id] for id in garrison(game, frontier, where)]
         if any(game.grid.distance(hex, post) <= RELEASE_RANGE for hex in hexes for post in posts):
-            game.state.released.append(frontier)
-            game.report("release", f"The Soviet corps that watch {frontier} are released.", SOVIET)
+            game.state.released.append(game.stored_name("frontier", frontier))
+            game.report(
+                "release", f"The Soviet corps that watch {frontier.capitalize()} are released.", SOVIET
+            )
 
 
 def _positions(game: Campaign) -> dict[str, Hex]:

@@ -219,8 +219,8 @@ class Combat:
         side, rolls = self.game.phase.side, []
         for attack in self.game.state.attacks:
             if attack.interceptors:
-                rolls.append(Roll(f"Air combat over {attack.hex}", side=side))
-            rolls.append(Roll(f"Attack on {attack.hex}", side=side))
+                rolls.append(Roll(f"Air combat over {attack.hex}", side=side, key=("air-combat", attack.hex)))
+            rolls.append(Roll(f"Attack on {attack.hex}", side=side, key=("attack", attack.hex)))
         return rolls
 
     def resolve(self, dice: Sequence[Dice]) -> None:

@@ -11,6 +11,7 @@ from pbem.engine.hexwar.state import POOL
 from pbem.engine.pack import Unit
 from pbem.rules.wwm42 import caucasus
 from pbem.rules.wwm42.campaign import MOST_CORPS, Campaign
+from pbem.rules.wwm42.errata import WHOLE_SET_UP
 from pbem.rules.wwm42.kinds import (
     AIRFIELD,
     ARMOUR,
@@ -171,7 +172,8 @@ def generate_faults(game: Campaign, where: Where) -> Iterator[tuple[str, Ban]]:
     """Each thing that the step has left undone, with its sector."""
     step = game.state.phase
     waiting = [id for id in due(game) if id not in where]
-    for name, sector in sectors(game).items():
+    frontless = dict.fromkeys((CRIMEA, RESERVE), Sector()) if game.corrects(WHOLE_SET_UP) else {}
+    for name, sector in (sectors(game) | frontless).items():
         if step < AXIS_REST and (ban := _front_ban(game, name, sector, where)):
             yield name, ban
         if ban := _waiting_ban(game, name, sector, [id for id in waiting if sector_of(game, id) == name]):

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from pbem.engine.hexwar.factors import listed, show_number
 from pbem.engine.position import Mark
-from pbem.rules.wwm42 import rail
+from pbem.rules.wwm42 import caucasus, rail
 from pbem.rules.wwm42.allies import area_ban
 from pbem.rules.wwm42.campaign import Campaign
 from pbem.rules.wwm42.kinds import GROUND, PARTISAN
 from pbem.rules.wwm42.replacements import severed_routes
+from pbem.rules.wwm42.state import AMPHIBIOUS, ARMS, LENINGRAD, SIDES, Account
 from pbem.rules.wwm42.victory import victory_points
 
 
@@ -26,14 +27,18 @@ def marks(game: Campaign) -> list[Mark]:
 def facts(game: Campaign) -> dict[str, str]:
     state, bid = game.state, game.state.bids.winning
     trains = (
-        f"{network} {show_number(rail.capacity_left(game, network))}" for network in rail.capacities(game)
+        f"{name} {show_number(rail.capacity_left(game, network))}"
+        for network, name in rail.NETWORK_NAMES.items()
     )
+    accounts = (*(Account(side, kind) for side in SIDES for kind in (*ARMS, AMPHIBIOUS)), LENINGRAD)
+    points = (f"{game.account_name(account)} {n}" for account in accounts if (n := game.points(account)))
+    released = (frontier.capitalize() for frontier in caucasus.NEEDS if caucasus.is_released(game, frontier))
     found = {
         "Axis victory points": show_number(victory_points(game)) + (f" (bid: {bid})" * (bid is not None)),
-        "Points to spend": ", ".join(f"{account} {n}" for account, n in sorted(state.points.items()) if n),
+        "Points to spend": ", ".join(sorted(points)),
         "Rail capacity in corps": ", ".join(trains),
         "Lend Lease routes severed": ", ".join(severed_routes(game)),
-        "Frontiers released": ", ".join(state.released),
+        "Frontiers released": ", ".join(released),
         "Waiting for dice": "; ".join(f"{listed(a.attackers)} on {a.hex}" for a in state.attacks),
     }
     return {caption: text for caption, text in found.items() if text}

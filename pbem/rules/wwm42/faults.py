@@ -9,7 +9,6 @@ from pbem.engine.hexwar.factors import factor_faults, listed
 from pbem.engine.pack import Map, Pack, Scenario
 from pbem.rules.wwm42.deployment import box
 from pbem.rules.wwm42.kinds import KINDS, PARTISAN, WORKS
-from pbem.rules.wwm42.replacements import ARMS, LENINGRAD
 from pbem.rules.wwm42.scenario import (
     CRIMEA,
     LANDMARKS,
@@ -19,7 +18,7 @@ from pbem.rules.wwm42.scenario import (
     parse_result,
     read_situation,
 )
-from pbem.rules.wwm42.state import SIDES
+from pbem.rules.wwm42.state import ARMS, LENINGRAD, SIDES
 
 _AIR_RESULTS = ("no effect", "abort", "A1", "D1", "A1 D1", "A1 abort", "D1 abort", "A1 D1 abort")
 
@@ -68,7 +67,10 @@ def _chart_faults(pack: Pack, map: Map) -> Iterator[str]:
         return is_number(text) or (text == "P" and column != "Attack")
 
     names = (*(side.name for side in pack.sides), "LL")
-    accounts = [*(f"{name} {arm}" for name in names for arm in ARMS), LENINGRAD]
+    accounts = [
+        *(f"{name} {arm}" for name in names for arm in ARMS),
+        f"{LENINGRAD.owner.capitalize()} {LENINGRAD.kind}",
+    ]
     ground = dict.fromkeys(kind for hex in map.grid.cells for kind in map.terrain(hex))
     months = dict.fromkeys(turn.split()[0] for turn in TURNS)
     faults = [

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from pbem.engine.bids import BID_ENDINGS, Auction
-from pbem.engine.format1 import BIDS
+from pbem.engine.bids import Auction
 from pbem.engine.grid import Hex
 from pbem.engine.hand import Hand
 from pbem.engine.hexwar import placing
@@ -28,19 +27,22 @@ from pbem.rules.wwm42 import (
     replacements,
 )
 from pbem.rules.wwm42.allies import area_ban
+from pbem.rules.wwm42.errata import ERRATA
 from pbem.rules.wwm42.faults import generate_faults
-from pbem.rules.wwm42.kinds import PARTISAN, SHIPS, WINGS, WORKS
+from pbem.rules.wwm42.format1 import FORMAT_1
+from pbem.rules.wwm42.kinds import AIRFIELD, PARTISAN, SHIPS, WINGS, WORKS
 from pbem.rules.wwm42.rulebook import POLICIES, RULES, VERBS
 from pbem.rules.wwm42.sequence import ADMINISTRATIVE, REINFORCEMENT
 from pbem.rules.wwm42.turn import Turn
-from pbem.rules.wwm42.victory import TOURNAMENT
+from pbem.rules.wwm42.victory import ENDINGS, TOURNAMENT
 
 
 class WarWithoutMercy(Turn):
     rules = RULES
-    spells_auto = False
-    endings = BID_ENDINGS
-    format_1 = BIDS
+    revision = 2
+    errata = ERRATA
+    endings = ENDINGS
+    format_1 = FORMAT_1
     verbs = VERBS
     policies = POLICIES
     takes_bids = True
@@ -77,8 +79,12 @@ class WarWithoutMercy(Turn):
             name, clauses = split_clauses(rest, "at", "to")
             target = parse_hex(self.grid, " ".join(clauses.values())) if clauses else None
             return operations.plan(self, self._one_unit(side, name), target, hand)
-        carry_out = operations.launch if verb == "launch" else operations.cancel
-        return carry_out(self, self._one_unit(side, rest, on_map=False), hand)
+        if verb == "cancel":
+            return operations.cancel(self, self._one_unit(side, rest, on_map=False), hand)
+        name, clauses = self._split_means(rest, "by", "via")
+        id = self._one_unit(side, name, on_map=False)
+        course = parse_hexes(self.grid, clauses["via"]) if "via" in clauses else []
+        return operations.launch(self, id, hand, self._carrier_named(side, clauses), course)
 
     # Setting up and reinforcing
 
@@ -97,7 +103,31 @@ class WarWithoutMercy(Turn):
             self._put(units, hex)
         return f"place {', '.join(units)} at {hex}"
 
+    def auto_orders(self, side: str, hand: Hand) -> Iterator[str]:
+        if self.auction.is_open:
+            raise Illegal(
+                TOURNAMENT.rule, "the sides are not settled yet", f"Order: {self.auction.suggest()}"
+            )
+        self.check_verb("auto")
+        if self.phase.setup:
+            yield from self._orders_for(layout.suggest_layout(self))
+        if self.is_partisan_time():
+            yield from (f"place {id} at {hex}" for id, hex in partisans.suggest_hexes(self).items())
+
+    def _orders_for(self, where: Mapping[str, Hex]) -> Iterator[str]:
+        """Take up all that is to move, and the wings on airfields that do; then fill each hex at one go."""
+        forces, placed = self.forces, self.state.moved
+        moving = [id for id in placed if forces.kind[id] != PARTISAN and where.get(id) != forces.place(id)]
+        fields = [forces.place(id) for id in forces.only(moving, AIRFIELD)]
+        moving += [
+            id for id in forces.only(placed, *WINGS) if forces.place(id) in fields and id not in moving
+        ]
+        if moving:
+            yield f"aside {', '.join(moving)}"
+        yield from (f"place {', '.join(units)} at {hex}" for hex, units in self._changes(where).items())
+
     def obey_auto(self, side: str, rest: str) -> str:
+        """Format 1 signs this bare, so what it does there can never change."""
         refuse_more("auto", rest)
         if self.phase.setup:
             self._adopt(layout.suggest_layout(self))
@@ -108,12 +138,15 @@ class WarWithoutMercy(Turn):
     def _adopt(self, where: Mapping[str, Hex]) -> None:
         if spare := [id for id in self.state.moved if id not in where]:
             muster.take_up(self, spare)
+        for hex, units in self._changes(where).items():
+            self._put(units, hex)
+
+    def _changes(self, where: Mapping[str, Hex]) -> dict[Hex, list[str]]:
         stacks: dict[Hex, list[str]] = {}
         for id, hex in where.items():
             if hex != self.forces.place(id):
                 stacks.setdefault(hex, []).append(id)
-        for hex, units in stacks.items():
-            self._put(units, hex)
+        return stacks
 
     def _put(self, units: Sequence[str], hex: Hex) -> None:
         self.state.moved += [id for id in units if id not in self.state.moved]
@@ -160,12 +193,23 @@ class WarWithoutMercy(Turn):
 
     def obey_ship(self, side: str, rest: str) -> str:
         voyage, clauses = split_clauses(rest, "by")
-        names, port = split_destination(voyage)
-        wanted = [self._one_unit(side, name) for name in clauses.values()]
-        return navy.transport(self, self.own_units(side, names), parse_hex(self.grid, port), wanted)
+        names, places = split_destination(voyage)
+        wanted, units = self._carrier_named(side, clauses), self.own_units(side, names)
+        course = (
+            [parse_hex(self.grid, places)] if self.edition.is_format_1 else parse_hexes(self.grid, places)
+        )
+        return navy.transport(self, units, course, wanted)
 
     def obey_airlift(self, side: str, rest: str) -> str:
-        return air.airlift(self, self._one_unit(side, rest))
+        name, clauses = self._split_means(rest, "by")
+        return air.airlift(self, self._one_unit(side, name), self._carrier_named(side, clauses))
+
+    def _split_means(self, text: str, *words: str) -> tuple[str, dict[str, str]]:
+        """Cut off the clauses that name a carrier or its course. Format 1 signs neither, so takes none."""
+        return (text, {}) if self.edition.is_format_1 else split_clauses(text, *words)
+
+    def _carrier_named(self, side: str, clauses: Mapping[str, str]) -> list[str]:
+        return [self._one_unit(side, clauses["by"])] if "by" in clauses else []
 
     # Fighting
 

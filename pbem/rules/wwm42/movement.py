@@ -1,10 +1,12 @@
 """The movement of ground units and leaders (S3, S4), and interdiction's effect on it (S9)."""
 
+from collections.abc import Sequence
+
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.paths import MP, Ban, StepCost
 from pbem.rules.wwm42.allies import RESTRICTED, area_ban
 from pbem.rules.wwm42.campaign import Campaign
-from pbem.rules.wwm42.kinds import LEADER, MOTOR, MOUNTAIN
+from pbem.rules.wwm42.kinds import GROUND, LEADER, MOTOR, MOUNTAIN
 from pbem.rules.wwm42.partisans import BOMBING, partisan_hexes
 from pbem.rules.wwm42.state import AXIS, OUT_OF_SUPPLY
 
@@ -47,6 +49,15 @@ def entry_cost(game: Campaign, id: str, start: Hex, end: Hex) -> int | Ban:
     if forces.nation(id) in RESTRICTED and (ban := area_ban(game, id, end)):
         return ban
     return cost - (forces.kind[id] == MOUNTAIN and "mountain" in game.board.terrain(end) and cost > 1)
+
+
+def doubling_ban(game: Campaign, units: Sequence[str], path: Sequence[Hex]) -> Ban | None:
+    """A unit leaves a full zone of control freely once, and `step_cost` cannot tell a second time."""
+    start, side = path[0], game.forces.side(units[0])
+    if start in path[1:-1] and start in game.enemy_zoc(side) and game.forces.only(units, *GROUND):
+        why = f"a move that begins in a full enemy zone of control may not pass through {start} again"
+        return Ban("S4", why, "End the move there, or go round it.")
+    return None
 
 
 def step_cost(game: Campaign, id: str) -> StepCost:

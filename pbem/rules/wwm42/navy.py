@@ -82,15 +82,16 @@ def carrier(game: Campaign, units: Sequence[str], wanted: Sequence[str] = ()) ->
     return able[0]
 
 
-def transport(game: Campaign, units: Sequence[str], port: Hex, wanted: Sequence[str]) -> str:
-    """Carry ground units from one friendly port to another."""
-    ship = carrier(game, units, wanted)
+def transport(game: Campaign, units: Sequence[str], course: Sequence[Hex], wanted: Sequence[str]) -> str:
+    """Carry ground units from one friendly port, through these hexes, to another."""
+    ship, port = carrier(game, units, wanted), course[-1]
     if ban := _landing_ban(game, units, port):
         raise ban.error(f"{listed(units)} cannot be shipped to {port}")
-    voyage = plan_move(game, [ship], [port])
+    voyage = plan_move(game, [ship], course)
     sail(game, voyage, units)
     game.entered(units, [port])
-    return f"ship {', '.join(units)} to {port} by {ship}"
+    signed_course = port if game.edition.is_format_1 else " ".join(voyage.path[1:])
+    return f"ship {', '.join(units)} to {signed_course} by {ship}"
 
 
 def generate_ports(game: Campaign, id: str) -> Iterator[Hex]:
@@ -120,7 +121,10 @@ def sail(game: Campaign, voyage: Move, cargo: Sequence[str]) -> None:
 
 
 def danger_rolls(game: Campaign) -> list[Roll]:
-    return [Roll(f"{id} sailed near a Soviet port: damaged on a 6", side=SOVIET) for id in game.state.at_risk]
+    return [
+        Roll(f"{id} sailed near a Soviet port: damaged on a 6", side=SOVIET, key=("voyage", id))
+        for id in game.state.at_risk
+    ]
 
 
 def resolve_dangers(game: Campaign, dice: Sequence[Dice]) -> None:

@@ -1,10 +1,10 @@
 """Amphibious assaults and airborne drops (33.63, S12). The target is sealed a turn ahead."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from pbem.engine.grid import Hex
 from pbem.engine.hand import Hand
-from pbem.engine.hexwar.movement import Move
+from pbem.engine.hexwar.movement import Move, plan_move
 from pbem.engine.hexwar.paths import Ban, reach
 from pbem.engine.hexwar.state import POOL
 from pbem.engine.orders import Illegal
@@ -13,14 +13,10 @@ from pbem.rules.wwm42.allies import area_ban
 from pbem.rules.wwm42.campaign import Campaign
 from pbem.rules.wwm42.kinds import AIR_TRANSPORT, AIRBORNE, GROUND
 from pbem.rules.wwm42.scenario import TURNS, turn_number
-from pbem.rules.wwm42.state import AFLOAT, PLANNED, Voyage
+from pbem.rules.wwm42.state import AFLOAT, AMPHIBIOUS, PLANNED, Account, Voyage
 
 RULE = "S12"
 FIRST_PLANS = "JUN 2"
-
-
-def account(game: Campaign, side: str) -> str:
-    return f"{game.pack.side_name(side)} amphibious"
 
 
 def planning_ban(game: Campaign, id: str) -> Ban | None:
@@ -82,7 +78,7 @@ def launching_ban(game: Campaign, id: str) -> Ban | None:
         return (
             None if _transports(game, id) else Ban(RULE, "no air transport that has yet to fly is in its hex")
         )
-    if not game.points(account(game, side)):
+    if not game.points(Account(side, AMPHIBIOUS)):
         when = game.situation.amphibious_points.get(side)
         return Ban(
             navy.BALTIC_RULE, f"an assault costs an amphibious point, and the side's only one comes on {when}"
@@ -90,23 +86,37 @@ def launching_ban(game: Campaign, id: str) -> Ban | None:
     return None if navy.carriers(game, [id]) else Ban(RULE, "no ship that can lift it is in its hex and free")
 
 
-def launch(game: Campaign, id: str, hand: Hand) -> str:
+def launch(game: Campaign, id: str, hand: Hand, wanted: Sequence[str], course: Sequence[Hex]) -> str:
     """Open a plan and carry it out. If its target proves out of reach, it is called off at no cost."""
     _check_due(game, id)
     if ban := launching_ban(game, id):
         raise ban._replace(fix=f"`cancel {id}` gives the plan up.").error(f"{id} cannot set out")
-    target = _open(game, id, hand)
+    carrier, target = _carrier(game, id, wanted), _target(game, id, hand)
+    is_drop = game.forces.kind[id] == AIRBORNE
+    if is_drop and course:
+        raise Illegal(RULE, "a drop flies straight to its target", "Leave out `via`.")
     ban = target_ban(game, id, target) or caucasus.leaving_ban(game, [id], target)
     if not ban and not game.forces.enemies_at(target, game.forces.side(id)):
         ban = game.stacking_ban(game.joined([id], target), target)
-    if ban := ban or (_drop if game.forces.kind[id] == AIRBORNE else _land)(game, id, target):
-        game.report("plan", f"{id}'s operation is called off: {ban.why}.", game.forces.side(id), units=[id])
-    return f"launch {id}"
+    journey = ban or (_flight(game, carrier, target) if is_drop else _voyage(game, carrier, target, course))
+    _close(game, id)
+    signed = f"launch {id} by {carrier}"
+    if isinstance(journey, Ban):
+        game.report(
+            "plan", f"{id}'s operation is called off: {journey.why}.", game.forces.side(id), units=[id]
+        )
+    elif is_drop:
+        _drop(game, id, journey)
+    else:
+        _land(game, id, journey, target)
+        signed += f" via {' '.join(journey.path[1:])}"
+    return f"launch {id}" if game.edition.is_format_1 else signed
 
 
 def cancel(game: Campaign, id: str, hand: Hand) -> str:
     _check_due(game, id)
-    target = _open(game, id, hand)
+    target = _target(game, id, hand)
+    _close(game, id)
     aim = f" for {game.board.name(target)}" if target else ""
     game.report("plan", f"{id} gives up its plan{aim}.", game.forces.side(id), units=[id])
     return f"cancel {id}"
@@ -141,12 +151,15 @@ def _check_due(game: Campaign, id: str) -> None:
         )
 
 
-def _open(game: Campaign, id: str, hand: Hand) -> Hex:
+def _target(game: Campaign, id: str, hand: Hand) -> Hex:
     """The target, or nothing if what was sealed is no hex."""
     sealed = hand.open(_item(game, id, game.state.turn))
+    return sealed if sealed in game.grid.cells else ""
+
+
+def _close(game: Campaign, id: str) -> None:
     del game.state.plans[id]
     game.forces.mark(id, PLANNED, False)
-    return sealed if sealed in game.grid.cells else ""
 
 
 def _transports(game: Campaign, id: str) -> list[str]:
@@ -156,34 +169,48 @@ def _transports(game: Campaign, id: str) -> list[str]:
     ]
 
 
-def _drop(game: Campaign, id: str, target: Hex) -> Ban | None:
-    transport = _transports(game, id)[0]
-    if game.forces.enemies_at(target, game.forces.side(id)):
+def _carrier(game: Campaign, id: str, wanted: Sequence[str]) -> str:
+    able = _transports(game, id) if game.forces.kind[id] == AIRBORNE else navy.carriers(game, [id])
+    if wanted and wanted[0] not in able:
+        raise Illegal(RULE, f"{wanted[0]} cannot carry {id}", f"Name one of: {', '.join(able)}.")
+    return (wanted or able)[0]
+
+
+def _flight(game: Campaign, transport: str, target: Hex) -> Move | Ban:
+    if game.forces.enemies_at(target, game.forces.side(transport)):
         return Ban(RULE, f"the enemy is in {target}")
-    if ban := air.mission_ban(game, transport, target):
-        return ban
-    air.fly(game, [transport])
+    flight = Move([transport], [game.forces.place(transport), target], 0)
+    return air.mission_ban(game, transport, target) or flight
+
+
+def _voyage(game: Campaign, ship: str, beach: Hex, course: Sequence[Hex]) -> Move | Ban:
+    """The way to the sea off a beach: through the hexes given, or else the shortest."""
+    offshore = [hex for hex in game.grid.neighbours(beach) if game.theatre.is_water(hex)]
+    if course and course[-1] not in offshore:
+        raise Illegal(RULE, f"{course[-1]} is not the sea off {beach}", "End the course beside the target.")
+    if course:
+        return plan_move(game, [ship], course)
+    found = reach(game.grid, game.forces.place(ship), navy.step_cost(game, ship), game.allowance(ship))
+    for hex, cost in found.cost.items():
+        if hex in offshore and not navy.anchoring_ban(game, [ship], hex):
+            return Move([ship], found.path(hex), cost)
+    return Ban(RULE, f"{ship} cannot reach the sea off {beach}")
+
+
+def _drop(game: Campaign, id: str, flight: Move) -> None:
+    air.fly(game, flight.units)
     game.state.moved.append(id)
-    game.relocate("move", [id], [game.forces.place(id), target], f", dropped by {transport}")
-    return None
+    game.relocate("move", [id], flight.path, f", dropped by {flight.units[0]}")
 
 
-def _land(game: Campaign, id: str, beach: Hex) -> Ban | None:
-    side, port, ship = game.forces.side(id), game.forces.place(id), navy.carriers(game, [id])[0]
-    found = reach(game.grid, port, navy.step_cost(game, ship), game.allowance(ship))
-    offshore = (
-        hex for hex in found.cost if game.theatre.is_water(hex) and beach in game.grid.neighbours(hex)
-    )
-    station = next((hex for hex in offshore if not navy.anchoring_ban(game, [ship], hex)), None)
-    if station is None:
-        return Ban(RULE, f"{ship} cannot reach the sea off {beach}")
-    game.add_points(account(game, side), -1)
-    navy.sail(game, Move([ship], found.path(station), found.cost[station]), [id])
+def _land(game: Campaign, id: str, voyage: Move, beach: Hex) -> None:
+    side, port, station = game.forces.side(id), voyage.path[0], voyage.path[-1]
+    game.add_points(Account(side, AMPHIBIOUS), -1)
+    navy.sail(game, voyage, [id])
     if game.forces.enemies_at(beach, side):
         game.forces.mark(id, AFLOAT)
-        game.state.afloat[id] = Voyage(ship, port, beach)
+        game.state.afloat[id] = Voyage(voyage.units[0], port, beach)
         text = f"{id} is off {game.board.name(beach)}, and must attack it to get ashore."
         game.report("naval", text, side, units=[id], path=[beach])
     else:
         game.relocate("move", [id], [station, beach], " in an amphibious assault")
-    return None

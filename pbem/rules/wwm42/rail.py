@@ -1,6 +1,6 @@
 """Rail movement (S5) and its capacity (33.61)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
@@ -17,7 +17,8 @@ from pbem.rules.wwm42.state import AXIS, OUT_OF_SUPPLY, SOVIET
 
 RULE = "S5"
 LONGEST_JOURNEY = 40
-MAIN, FINNISH, RUSSIAN = "Axis main front", "Axis Finnish front", "Soviet"
+MAIN, FINNISH, RUSSIAN = "main", "finnish", "soviet"
+NETWORK_NAMES = {MAIN: "Axis main front", FINNISH: "Axis Finnish front", RUSSIAN: "Soviet"}
 
 
 def capacities(game: Campaign) -> dict[str, int]:
@@ -28,7 +29,8 @@ def capacities(game: Campaign) -> dict[str, int]:
 
 
 def capacity_left(game: Campaign, network: str) -> Fraction:
-    return capacities(game)[network] - Fraction(game.state.railed.get(network, 0), CORPS)
+    divisions = game.state.railed.get(game.stored_name("network", network), 0)
+    return capacities(game)[network] - Fraction(divisions, CORPS)
 
 
 def move_by_rail(game: Campaign, units: Sequence[str], waypoints: Sequence[Hex]) -> str:
@@ -44,20 +46,21 @@ def move_by_rail(game: Campaign, units: Sequence[str], waypoints: Sequence[Hex])
         raise Illegal(RULE, f"{listed(units)} would not leave {path[0]}", "Name another hex.")
     if ban := game.stop_ban(units, path):
         raise ban.error(f"{listed(units)} cannot stop in {path[-1]}")
-    network = _network(game, units[0])
+    network = game.stored_name("network", _network(game, units[0]))
     game.state.railed[network] = game.state.railed.get(network, 0) + game.forces.divisions(units)
     game.state.moved += units
     game.relocate("move", units, path, " by rail")
     return f"rail {', '.join(units)} to {' '.join(path[1:])}"
 
 
-def generate_stations(game: Campaign, id: str) -> Iterator[Hex]:
-    """The hexes that a unit can reach by rail, nearest first."""
+def generate_stations(game: Campaign, id: str, rank: Callable[[Hex], int] | None = None) -> Iterator[Hex]:
+    """The hexes that a unit can reach by rail, the nearest or the lowest in rank first."""
     if game.move_ban(id) or _boarding_ban(game, [id]):
         return
     start = game.forces.place(id)
-    for hex in reach(game.grid, start, _track(game, [id]), LONGEST_JOURNEY).cost:
-        if hex != start and not game.stop_ban([id], [start, hex]):
+    found = reach(game.grid, start, _track(game, [id]), LONGEST_JOURNEY)
+    for hex in sorted(found.cost, key=rank) if rank else found.cost:
+        if hex != start and not game.stop_ban([id], found.path(hex)):
             yield hex
 
 
@@ -80,10 +83,10 @@ def _boarding_ban(game: Campaign, units: Sequence[str]) -> Ban | None:
         return ban
     network = _network(game, units[0])
     if Fraction(forces.divisions(units), CORPS) > (left := capacity_left(game, network)):
-        total = capacities(game)[network]
+        name, total = NETWORK_NAMES[network], capacities(game)[network]
         return Ban(
             "33.61",
-            f"the {network} railways carry {total} corps a turn, with room left for {show_number(left)}",
+            f"the {name} railways carry {total} corps a turn, with room left for {show_number(left)}",
         )
     return None
 

@@ -1,6 +1,8 @@
 """Reinforcements and replacements (S10), Lend Lease (33.66) and Leningrad's own total (33.68)."""
 
+from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar import placing
@@ -10,15 +12,22 @@ from pbem.engine.hexwar.rules import Zone
 from pbem.engine.hexwar.state import ELIMINATED, POOL
 from pbem.rules.wwm42 import air, navy
 from pbem.rules.wwm42.campaign import Campaign
+from pbem.rules.wwm42.errata import COSTLY_REBUILDING
 from pbem.rules.wwm42.kinds import GROUND, MOTOR, PARTISAN, SHIPS, WINGS
-from pbem.rules.wwm42.operations import account as amphibious_account
-from pbem.rules.wwm42.state import AXIS, OUT_OF_SUPPLY, SOVIET
+from pbem.rules.wwm42.state import AMPHIBIOUS, ARMS, AXIS, LENINGRAD, OUT_OF_SUPPLY, SOVIET, Account
 from pbem.rules.wwm42.supply import supply_test
 
 RULE = "S10"
-ARMS = ("infantry", "armour", "air")
-LENINGRAD = "Leningrad infantry"
 U_BOAT_HITS = (5, 6)
+
+
+class Charge(NamedTuple):
+    """One point that a unit needs, and where it is to be spent."""
+
+    unit: str
+    arm: str
+    hex: Hex
+    is_supplied: bool
 
 
 def severed_routes(game: Campaign) -> list[str]:
@@ -45,12 +54,13 @@ def receive(game: Campaign, side: str) -> None:
             game.forces.put(id, POOL)
         game.report("reinforcement", f"{name} reinforcements: {listed(units)}.", side, units=units)
     if game.situation.amphibious_points.get(side) == game.turn_name():
-        game.add_points(amphibious_account(game, side), 1)
+        game.add_points(Account(side, AMPHIBIOUS), 1)
         game.report("reinforcement", f"The {name} side receives an amphibious point.", side)
     if is_new_month(game):
-        points = {f"{name} {arm}": _allotment(game, f"{name} {arm}") for arm in ARMS}
+        accounts = [Account(side, arm) for arm in ARMS]
         if game.holder(game.theatre.hex("Leningrad")) == side == SOVIET:
-            points[LENINGRAD] = _allotment(game, LENINGRAD)
+            accounts.append(LENINGRAD)
+        points = {account: _allotment(game, game.account_name(account)) for account in accounts}
         _credit(game, side, "Replacement points", points)
 
 
@@ -67,7 +77,7 @@ def receive_lend_lease(game: Campaign, u_boat_roll: int = 0) -> None:
         fate = "sink one Lend Lease armour point" if is_hit else "sink nothing"
         game.report("u-boats", f"The U-boats roll {u_boat_roll}, and {fate}.", AXIS, dice=(u_boat_roll,))
     title = f"Lend Lease, with the {severed[0]} route severed" if severed else "Lend Lease"
-    _credit(game, SOVIET, title, {f"{game.pack.side_name(SOVIET)} {arm}": n for arm, n in points.items()})
+    _credit(game, SOVIET, title, {Account(SOVIET, arm): n for arm, n in points.items()})
 
 
 def salvage(game: Campaign, id: str) -> None:
@@ -78,7 +88,7 @@ def salvage(game: Campaign, id: str) -> None:
     if side == SOVIET and forces.place(id) in game.situation.pocket:
         game.add_points(LENINGRAD, 1)
     elif not forces.has(id, OUT_OF_SUPPLY):
-        game.add_points(f"{game.pack.side_name(side)} infantry", 1)
+        game.add_points(Account(side, "infantry"), 1)
 
 
 def waiting(game: Campaign) -> list[str]:
@@ -104,16 +114,22 @@ def entry_zone(game: Campaign, id: str) -> Zone | Ban:
     hexes = list(filter(is_supplied, air.bases(game, side) if kind in WINGS else game.board.stars))
     if side == SOVIET and _arm(game, id) == "infantry" and is_lost and game.points(LENINGRAD):
         hexes += game.held_by(side, [game.theatre.hex("Leningrad")])
-    hexes = [hex for hex in dict.fromkeys(hexes) if not is_lost or _payer(game, id, hex, is_supplied(hex))]
+    hexes = list(dict.fromkeys(hexes))
+    if is_lost:
+        hexes = [
+            h for h in hexes if not isinstance(_payers(game, _rebuilding(game, id, h, is_supplied(h))), Ban)
+        ]
     if is_lost and not hexes:
-        return Ban(RULE, f"there is no {_arm(game, id)} replacement point to rebuild {id} with")
+        cost = listed([f"{n} {arm}" for arm, n in Counter(_rebuilding_arms(game, id)).items()])
+        return Ban(RULE, f"there are too few replacement points to rebuild {id}, which takes {cost}")
     return Zone(hexes, f"in a friendly {'base' if kind in WINGS else 'city'} that is in supply", RULE)
 
 
 def bring_on(game: Campaign, units: Sequence[str], hex: Hex) -> None:
-    """Place units whose zones hold the hex. An eliminated one costs a point, and returns with one step."""
+    """Place units whose zones hold the hex. An eliminated one costs points, and returns with one step."""
     lost = [id for id in units if game.forces.place(id) == ELIMINATED]
-    _pay(game, [(id, hex, supply_test(game, game.phase.side)(hex)) for id in lost])
+    is_supplied = supply_test(game, game.phase.side)(hex)
+    _pay(game, [charge for id in lost for charge in _rebuilding(game, id, hex, is_supplied)])
     for id in lost:
         game.forces.set_losses(id, game.forces.unit[id].steps - 1)
         game.report("replacement", f"{id} is rebuilt with one step.", game.phase.side, units=[id], path=[hex])
@@ -124,7 +140,7 @@ def replacing_ban(game: Campaign, id: str) -> Ban | None:
     forces = game.forces
     if forces.kind[id] not in (*GROUND, *WINGS) or not forces.counters[id].losses:
         return Ban(RULE, "it is not a reduced ground unit or wing")
-    if _payer(game, id, forces.place(id), _is_supplied(game, id)):
+    if _payer(game, _restoring(game, id)):
         return None
     if not _is_supplied(game, id):
         return Ban(RULE, "it is out of supply, where only Leningrad's own points reach the pocket's infantry")
@@ -135,7 +151,7 @@ def replace(game: Campaign, units: Sequence[str]) -> str:
     for id in units:
         if ban := replacing_ban(game, id):
             raise ban.error(f"{id} cannot take a replacement")
-    _pay(game, [(id, game.forces.place(id), _is_supplied(game, id)) for id in units])
+    _pay(game, [_restoring(game, id) for id in units])
     for id in units:
         hex = game.forces.place(id)
         game.forces.set_losses(id, game.forces.counters[id].losses - 1)
@@ -154,24 +170,47 @@ def _arm(game: Campaign, id: str) -> str:
     return "air" if kind in WINGS else "armour" if kind in MOTOR else "infantry"
 
 
-def _payer(game: Campaign, id: str, hex: Hex, is_supplied: bool, spent: Sequence[str] = ()) -> str | None:
-    """The account that pays for a unit's step in a hex. In the pocket, Leningrad's own is spent first."""
-    side, arm = game.forces.side(id), _arm(game, id)
-    accounts = [LENINGRAD] * (side == SOVIET and arm == "infantry" and hex in game.situation.pocket)
-    accounts += [f"{game.pack.side_name(side)} {arm}"] * is_supplied
+def _restoring(game: Campaign, id: str) -> Charge:
+    return Charge(id, _arm(game, id), game.forces.place(id), _is_supplied(game, id))
+
+
+def _rebuilding_arms(game: Campaign, id: str) -> list[str]:
+    """A corps takes back the infantry point that its survivors were, so that no step is lost for nothing."""
+    if game.forces.is_corps(id) and game.corrects(COSTLY_REBUILDING):
+        return [_arm(game, id), "infantry"]
+    return [_arm(game, id)]
+
+
+def _rebuilding(game: Campaign, id: str, hex: Hex, is_supplied: bool) -> list[Charge]:
+    return [Charge(id, arm, hex, is_supplied) for arm in _rebuilding_arms(game, id)]
+
+
+def _payer(game: Campaign, charge: Charge, spent: Sequence[Account] = ()) -> Account | None:
+    """The account that pays. In the pocket, Leningrad's own is spent first."""
+    side = game.forces.side(charge.unit)
+    accounts = [Account(side, charge.arm)] if charge.is_supplied else []
+    if side == SOVIET and charge.arm == LENINGRAD.kind and charge.hex in game.situation.pocket:
+        accounts.insert(0, LENINGRAD)
     return next((account for account in accounts if game.points(account) > spent.count(account)), None)
 
 
-def _pay(game: Campaign, steps: Sequence[tuple[str, Hex, bool]]) -> None:
-    """Pay for all of these steps, or refuse and pay for none."""
-    spent: list[str] = []
-    for id, hex, is_supplied in steps:
-        if not (account := _payer(game, id, hex, is_supplied, spent)):
-            raise Ban(
-                RULE, f"the {_arm(game, id)} replacement points run out at {id}", "Name fewer units."
-            ).error()
+def _payers(game: Campaign, charges: Sequence[Charge]) -> list[Account] | Ban:
+    spent: list[Account] = []
+    for charge in charges:
+        if not (account := _payer(game, charge, spent)):
+            return Ban(
+                RULE, f"the {charge.arm} replacement points run out at {charge.unit}", "Name fewer units."
+            )
         spent.append(account)
-    for account in spent:
+    return spent
+
+
+def _pay(game: Campaign, charges: Sequence[Charge]) -> None:
+    """Pay all of these, or refuse and pay none."""
+    payers = _payers(game, charges)
+    if isinstance(payers, Ban):
+        raise payers.error()
+    for account in payers:
         game.add_points(account, -1)
 
 
@@ -179,9 +218,8 @@ def _allotment(game: Campaign, column: str) -> int:
     return int(game.pack.charts["replacements"].cell(game.turn_name().split()[0], column))
 
 
-def _credit(game: Campaign, side: str, title: str, points: dict[str, int]) -> None:
+def _credit(game: Campaign, side: str, title: str, points: dict[Account, int]) -> None:
     for account, number in points.items():
         game.add_points(account, number)
-    game.report(
-        "reinforcement", f"{title}: {listed(f'{n} {account}' for account, n in points.items())}.", side
-    )
+    amounts = (f"{number} {game.account_name(account)}" for account, number in points.items())
+    game.report("reinforcement", f"{title}: {listed(amounts)}.", side)

@@ -62,7 +62,8 @@ _STAND_INS = {
     "S8": "Wings fly once a turn, to bomb, escort, carry supplies or change base. Fighters left idle "
     "intercept.",
     "S9": "Two bombing factors of interdiction add 1 to a hex's cost, and close its railway to trains.",
-    "S10": "Reinforcements enter supplied cities. A replacement point restores a step or rebuilds a unit.",
+    "S10": "Reinforcements enter supplied cities. A replacement point restores a step or rebuilds a unit; "
+    "a corps takes an infantry point more.",
     "S11": "Ships move by sea, carry corps between ports and lend their guns. They do not fight each other.",
     "S12": "A landing or a drop is planned in secret, and launched or cancelled in the next turn.",
     "S13": "A fort or an airfield takes a turn to build, and a major fort four.",
@@ -85,10 +86,17 @@ CITES = {
     "advance": "S14",
 }
 
+GUARDED = "guarded"
+GUARDED_ADVANCES = Choice(
+    ADVANCES.name,
+    (GUARDED, *ADVANCES.values),
+    "Whether attackers advance into a hex that they empty; guarded leaves one unit in a city or a fort.",
+)
+
 POLICIES = (
     LOSSES,
     Choice("retreat", ("safest", ASK), "Retreat to the hex that costs least, toward supply."),
-    ADVANCES,
+    GUARDED_ADVANCES,
 )
 
 
@@ -114,7 +122,9 @@ VERBS = (
         "Seal the target of next turn's landing or drop.",
         ("Plan a landing or drop at the target", "plan {units} at {target}"),
     ),
-    _verb("launch UNIT", "Carry out its plan.", ("Launch its plan", "launch {units}")),
+    _verb(
+        "launch UNIT [by CARRIER] [via HEX...]", "Carry out its plan.", ("Launch its plan", "launch {units}")
+    ),
     _verb("cancel UNIT", "Give up its plan.", ("Cancel its plan", "cancel {units}")),
     _verb(
         "build fort|airfield|major fort at HEX",
@@ -126,7 +136,7 @@ VERBS = (
     ),
     _verb("rail UNITS to HEX [HEX...]", "Move by rail.", ("That move was by rail", "rail {units} to {path}")),
     _verb(
-        "ship UNITS to PORT [by SHIP]",
+        "ship UNITS to [HEX...] PORT [by SHIP]",
         "Carry ground units from port to port.",
         ("That move was by sea", "ship {units} to {place}"),
     ),
@@ -135,6 +145,8 @@ VERBS = (
         "Bomb a hex to slow the enemy's next move.",
         ("Interdict the target", "interdict {target} with {units}"),
     ),
-    _verb("airlift UNIT", "Supply a unit by air for this turn.", ("Supply by air", "airlift {units}")),
+    _verb(
+        "airlift UNIT [by WING]", "Supply a unit by air for this turn.", ("Supply by air", "airlift {units}")
+    ),
     *BID_VERBS,
 )

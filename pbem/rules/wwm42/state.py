@@ -1,5 +1,7 @@
 """What changes in play."""
 
+from typing import NamedTuple
+
 from msgspec import Struct, field
 
 from pbem.engine.bids import Bids
@@ -19,6 +21,20 @@ SIBERIAN = "siberian"
 BUILDING = "building"
 PLANNED = "planned"
 AFLOAT = "afloat"
+
+
+ARMS = ("infantry", "armour", "air")
+AMPHIBIOUS = "amphibious"
+
+
+class Account(NamedTuple):
+    """Points that are saved up: a side's, for an arm or for landings, or Leningrad's own."""
+
+    owner: str
+    kind: str
+
+
+LENINGRAD = Account("leningrad", "infantry")
 
 
 class Attack(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -53,7 +69,8 @@ class WarState(HexState, omit_defaults=True, forbid_unknown_fields=True):
     taken: dict[Hex, str] = {}
     """The hexes that are not in the hands that they began in, and who holds them."""
     points: dict[str, int] = {}
-    """Replacement and amphibious points by account, such as `Soviet armour`."""
+    """Replacement and amphibious points by account. Its keys, and those of `railed` and the entries
+    of `released`, come from `Campaign.stored_name`."""
     railed: dict[str, int] = {}
     """Divisions moved by rail in this phase, by network."""
     started: list[str] = []

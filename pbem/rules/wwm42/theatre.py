@@ -129,9 +129,7 @@ class Theatre:
     @cached_property
     def frontiers(self) -> dict[str, frozenset[Hex]]:
         """The hexes in which a corps guards the Turkish or the Iranian frontier (33.52)."""
-        return {
-            name: self.near_country(name.lower(), 3).intersection(self.held) for name in ("Turkey", "Iran")
-        }
+        return {name: self.near_country(name, 3).intersection(self.held) for name in ("turkey", "iran")}
 
     @cached_property
     def caucasus(self) -> frozenset[Hex]:

@@ -1,13 +1,16 @@
 """The answers that the engine asks of a hex game, and all that happens by itself in a turn."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from pbem.engine.editions import Edition
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.factors import listed
 from pbem.engine.hexwar.paths import Ban, StepCost
 from pbem.engine.hexwar.rules import Zone
-from pbem.engine.nodes import Dice, Roll
+from pbem.engine.hexwar.state import Duty
+from pbem.engine.hexwar.verbs import ADVANCES
+from pbem.engine.nodes import Choice, Dice, Roll
 from pbem.engine.pack import Pack
 from pbem.rules.wwm42 import (
     air,
@@ -26,8 +29,9 @@ from pbem.rules.wwm42 import (
 from pbem.rules.wwm42.allies import open_to
 from pbem.rules.wwm42.campaign import Campaign
 from pbem.rules.wwm42.combat import Combat
-from pbem.rules.wwm42.kinds import GROUND, PARTISAN, SHIPS
-from pbem.rules.wwm42.rulebook import CITES
+from pbem.rules.wwm42.errata import CONSTANT_GARRISONS, GUARDED_ADVANCE, NO_DOUBLING_BACK
+from pbem.rules.wwm42.kinds import FORT, GROUND, MAJOR_FORT, PARTISAN, SHIPS
+from pbem.rules.wwm42.rulebook import CITES, GUARDED, GUARDED_ADVANCES
 from pbem.rules.wwm42.scenario import TURNS
 from pbem.rules.wwm42.sequence import ADMINISTRATIVE, COMBAT, INCOME, MOVEMENT, PHASES, WEATHER
 from pbem.rules.wwm42.state import AXIS, SOVIET, WarState
@@ -80,7 +84,7 @@ class Turn(Campaign):
             navy.finish_repairs(self)
             if self.state.turn == len(TURNS):
                 self.state.outcome = victory.result(self)
-                self.report("result", self.state.outcome.reason)
+                self.report("result", self.worded(self.state.outcome).reason)
 
     def can_act(self) -> bool:
         return bool(deployment.due(self)) if self.phase.setup else super().can_act()
@@ -101,9 +105,11 @@ class Turn(Campaign):
 
     def rolls(self) -> Sequence[Roll]:
         if self.state.is_rolling and self.phase.id == WEATHER:
-            return [Roll(f"Weather for {self.turn_name()}")]
+            return [Roll(f"Weather for {self.turn_name()}", key=("weather", self.state.turn))]
         if self.state.is_rolling:
-            return [Roll("U-boats: a Lend Lease armour point is lost on a 5 or 6", side=AXIS)]
+            return [
+                Roll("U-boats: a Lend Lease armour point is lost on a 5 or 6", side=AXIS, key=("u-boats",))
+            ]
         is_strict = self.option["volleys"] == "off"
         if is_strict or (self.phase.id == COMBAT and self.state.ended):
             return [*navy.danger_rolls(self), *self.combat.rolls()]
@@ -155,7 +161,12 @@ class Turn(Campaign):
     def stop_ban(self, units: Sequence[str], path: Sequence[Hex]) -> Ban | None:
         if self.forces.kind[units[0]] in SHIPS:
             return navy.anchoring_ban(self, units, path[-1])
-        return super().stop_ban(units, path) or caucasus.leaving_ban(self, units, path[-1])
+        ban = super().stop_ban(units, path) or caucasus.leaving_ban(self, units, path[-1])
+        if self.corrects(CONSTANT_GARRISONS):
+            ban = ban or caucasus.straying_ban(self, units, path)
+        if self.corrects(NO_DOUBLING_BACK):
+            ban = ban or movement.doubling_ban(self, units, path)
+        return ban
 
     def entered(self, units: Sequence[str], hexes: Sequence[Hex]) -> None:
         if not self.state.turn or not self.forces.only(units, *GROUND):
@@ -170,6 +181,31 @@ class Turn(Campaign):
 
     def homeward(self, side: str) -> Mapping[Hex, int]:
         return self.theatre.homeward[side]
+
+    @cached_property
+    def standing_orders(self) -> tuple[Choice, ...]:
+        if self.corrects(GUARDED_ADVANCE):
+            return self.policies
+        return tuple(ADVANCES if policy is GUARDED_ADVANCES else policy for policy in self.policies)
+
+    def advance_limit(self, id: str, duty: Duty) -> int:
+        is_kept_back = self.policy(duty.side, "advance") == GUARDED and id == self._guard(duty, id)
+        return 0 if is_kept_back else super().advance_limit(id, duty)
+
+    def _guard(self, duty: Duty, id: str) -> str | None:
+        """The weakest unit in this one's city or fort, if all that are there could advance out of it."""
+        forces, hex = self.forces, self.forces.place(id)
+        stack = forces.only(forces.at(hex), *GROUND)
+        is_fortified = forces.has_work(hex, FORT) or forces.has_work(hex, MAJOR_FORT)
+        if (is_fortified or self.theatre.is_city(hex)) and all(unit in duty.units for unit in stack):
+            return min(stack, key=lambda unit: forces.factors(unit).defence)
+        return None
+
+    def advance_ban(self, units: Sequence[str], path: Sequence[Hex]) -> Ban | None:
+        ban = super().advance_ban(units, path)
+        return ban or (
+            caucasus.straying_ban(self, units, path) if self.corrects(CONSTANT_GARRISONS) else None
+        )
 
     def eliminate(self, id: str) -> None:
         replacements.salvage(self, id)

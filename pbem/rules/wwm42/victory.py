@@ -3,7 +3,8 @@
 from fractions import Fraction
 from math import floor
 
-from pbem.engine.bids import Terms
+from pbem.engine.bids import BID_ENDINGS, Terms
+from pbem.engine.editions import Wording
 from pbem.engine.hexwar.combat import DiceTable
 from pbem.engine.hexwar.factors import show_number
 from pbem.engine.nodes import Over
@@ -31,12 +32,26 @@ def victory_points(game: Campaign) -> Fraction:
 
 
 def result(game: Campaign) -> Over:
+    """The ending gives the score in halves of a point."""
     points = victory_points(game)
-    score, bid = floor(points), game.state.bids.winning
-    dropped = f" ({show_number(points)}, less the fraction)" if points != score and points > 0 else ""
-    scored = f"The Axis scores {score} victory points{dropped}"
+    halves, score, bid = int(2 * points), floor(points), game.state.bids.winning
     if bid is not None:
-        return Over(AXIS if score >= bid else SOVIET, f"{scored} against its bid of {bid}.")
+        return game.ending(AXIS if score >= bid else SOVIET, "score-against-bid", halves, bid)
     levels = DiceTable(game.pack.charts["victory"])
     winner, level = levels.result(0, score), levels.result(1, score)
-    return Over(winner, f"{scored}: a {level} {game.pack.side_name(winner)} victory.")
+    return game.ending(winner, "score", halves, level, winner)
+
+
+def _scored(halves: int) -> str:
+    points = Fraction(halves, 2)
+    dropped = f" ({show_number(points)}, less the fraction)" if points > max(0, floor(points)) else ""
+    return f"The Axis scores {floor(points)} victory points{dropped}"
+
+
+ENDINGS: Wording = {
+    **BID_ENDINGS,
+    "score": lambda game, halves, level, winner: (
+        f"{_scored(halves)}: a {level} {game.pack.side_name(winner)} victory."
+    ),
+    "score-against-bid": lambda game, halves, bid: f"{_scored(halves)} against its bid of {bid}.",
+}

@@ -7,11 +7,11 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from benchmarks import wins
 from pbem.engine.hand import Hand
 from pbem.engine.nodes import Chance, Over
 from pbem.engine.pack import Entry
 from pbem.rules.wwm42 import GAME
-from pbem.rules.wwm42.victory import victory_points
 from tests.needs import ROOT, on_demand
 from tests.wwm42.drill import PACK, at_step, drill
 
@@ -28,10 +28,8 @@ def self_play(seed):
 
 
 @on_demand
-def test_the_built_in_players_scores():
-    scores = sorted(int(victory_points(self_play(seed)[0])) for seed in range(12))
-    print(scores)
-    assert scores[0] < 28 < scores[-1]
+def test_each_side_can_win():
+    assert {wins.play(PACK, "1", seed).winner for seed in range(wins.GAMES)} == {"axis", "soviet"}
 
 
 def test_the_built_in_player_fights_a_whole_war():

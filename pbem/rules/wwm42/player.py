@@ -1,5 +1,6 @@
-"""The built-in player. Each side mans its line; what the Axis can spare drives on the nearest cities."""
+"""The built-in player. Each side mans its line; Axis armour drives on the cities of the south."""
 
+from fractions import Fraction
 from functools import cached_property
 
 from pbem.engine.grid import Hex
@@ -10,14 +11,22 @@ from pbem.engine.hexwar.regions import Distances, Region
 from pbem.rules.wwm42 import air, construction, operations, partisans, rail, replacements
 from pbem.rules.wwm42.combat import Assessment
 from pbem.rules.wwm42.kinds import ARTILLERY, BOMBERS, FIGHTER, FORT, GROUND, LEADER, MOTOR, WINGS
+from pbem.rules.wwm42.scenario import parse_result
 from pbem.rules.wwm42.sequence import ADMINISTRATIVE, COMBAT, MOVEMENT, REINFORCEMENT
-from pbem.rules.wwm42.state import AXIS, SOVIET
+from pbem.rules.wwm42.state import AXIS, OUT_OF_SUPPLY, SOVIET, Attack
 from pbem.rules.wwm42.supply import supplied_region
 from pbem.rules.wwm42.turn import Turn
 
-FAIR_ODDS = {AXIS: 2, SOVIET: 3}
+GROUND_GAINED = Fraction(1, 2)
+"""What a retreat is worth in steps. Each victory point in the hex adds one."""
 BY_TRAIN = 6
 """A unit that is farther than this from where it is wanted goes by rail."""
+CITY_WATCH = 4
+"""A city is garrisoned while the enemy is this near."""
+SUPPORT = 4
+"""How far armour goes ahead of its infantry."""
+FLANK = 3
+"""How near to armour an enemy is a threat, and a gap a danger."""
 FAR = 99
 
 
@@ -45,26 +54,73 @@ class _Staff:
         return Distances(self.regions, self.foes, self.game.theatre.land)
 
     @cached_property
+    def supplied(self) -> Region:
+        return supplied_region(self.game, self.side)
+
+    @cached_property
     def gaps(self) -> Region:
         """The empty hexes that it holds beside the enemy, and its empty cities near him."""
         game, regions = self.game, self.regions
         exposed = regions.of(game.any_enemy_zoc(self.side))
-        cities = regions.flood(self.foes, game.theatre.land, 4) & regions.of(game.board.stars)
-        return (
-            (exposed | cities) & supplied_region(game, self.side) & ~regions.of(self.forces.stacks(self.side))
-        )
+        cities = regions.flood(self.foes, game.theatre.land, CITY_WATCH) & regions.of(game.board.stars)
+        empty = game.ground(self.side) & ~regions.of(self.forces.stacks(self.side))
+        return (exposed | cities) & empty & regions.flood(self.supplied, limit=1)
 
     @cached_property
     def prizes(self) -> Region:
-        return self.regions.of(self.game.board.stars) & self.game.ground(self.game.enemy(self.side))
+        """The cities that it has lost, and for the Axis those of the south, where the ground suits armour."""
+        game, theatre = self.game, self.game.theatre
+
+        def is_prize(hex: Hex) -> bool:
+            return theatre.held[hex] == self.side or (
+                self.side == AXIS and theatre.row(hex) >= theatre.row("Orel")
+            )
+
+        return self.regions.of(filter(is_prize, game.held_by(game.enemy(self.side), game.board.stars)))
+
+    @cached_property
+    def sieges(self) -> Region:
+        """The cities that Axis infantry helps to take: those that are cut off."""
+        return self.prizes & ~supplied_region(self.game, SOVIET) if self.side == AXIS else 0
+
+    @cached_property
+    def way_forward(self) -> Distances:
+        return Distances(self.regions, self.prizes or self.foes, self.game.theatre.land)
+
+    @cached_property
+    def way_back(self) -> Distances:
+        return Distances(self.regions, self.supplied, self.game.theatre.land)
+
+    @cached_property
+    def way_to_the_line(self) -> Distances:
+        """To the gaps and the sieges, over its own ground. Axis infantry first covers the armour's flanks."""
+        strikers = self.regions.of(
+            map(self.forces.place, filter(self._is_striker, self.forces.on_map(self.side)))
+        )
+        flanks = self.gaps & self.regions.flood(strikers, limit=FLANK)
+        wanted = (flanks or self.gaps or self.foes) | self.sieges
+        return Distances(self.regions, wanted, self.game.ground(self.side) | wanted)
+
+    @cached_property
+    def within_supply(self) -> Region:
+        return self.regions.flood(self.supplied, limit=2)
+
+    @cached_property
+    def within_support(self) -> Region:
+        """Where armour may end: near its infantry, or well clear of the enemy."""
+        flood, forces = self.regions.flood, self.forces
+        foot = self.regions.of(
+            forces.place(id) for id in forces.on_map(self.side) if not self._is_striker(id)
+        )
+        return self.within_supply & (flood(foot, limit=SUPPORT) | ~flood(self.foes, limit=FLANK))
 
     def reinforce(self) -> str | None:
         game, forces = self.game, self.forces
         reduced = (id for id in forces.in_play(self.side, *GROUND, *WINGS) if forces.counters[id].losses)
-        order = reinforcement(game, replacements.waiting(game), lambda hex: -self.enemy.get(hex, FAR))
-        return order or next(
-            (f"replace {id}" for id in reduced if not replacements.replacing_ban(game, id)), None
-        )
+        for id in sorted(reduced, key=lambda id: forces.kind[id] not in MOTOR):
+            if not replacements.replacing_ban(game, id):
+                return f"replace {id}"
+        return reinforcement(game, replacements.waiting(game), lambda hex: -self.enemy.get(hex, FAR))
 
     def administer(self) -> str | None:
         game = self.game
@@ -87,22 +143,32 @@ class _Staff:
         return next(filter(None, orders), None) or next(filter(None, flights), None)
 
     def attack(self) -> str | None:
-        combat, stars = self.game.combat, self.game.board.stars
-        fair = []
-        for assessment in combat.generate_attacks():
-            attack = assessment.attack
-            units = [*attack.attackers, *self._air_support(assessment)]
-            column = (
-                combat.checked(attack.hex, units).attack.column
-                if units[len(attack.attackers) :]
-                else attack.column
-            )
-            if combat.table.ratios[column] >= FAIR_ODDS[self.side]:
-                fair.append((column + attack.modifier + 2 * stars.get(attack.hex, 0), attack.hex, units))
-        if not fair:
-            return None
-        _, hex, units = max(fair)
-        return f"attack {hex} with {', '.join(units)}"
+        """The next attack that pays. Those on the way to its prizes have first call on units and wings."""
+        game, combat = self.game, self.game.combat
+        targets = sorted(game.forces.stacks(game.enemy(self.side)), key=self._urgency)
+        weighed = max((rank for rank, hex in enumerate(targets, 1) if hex in game.state.fought), default=0)
+        for hex in targets[weighed:]:
+            assessment = combat.assess(hex, combat.party(hex))
+            if not isinstance(assessment, Assessment):
+                continue
+            units = [*assessment.attack.attackers, *self._air_support(assessment)]
+            if self._gain(combat.checked(hex, units).attack) >= GROUND_GAINED:
+                return f"attack {hex} with {', '.join(units)}"
+        return None
+
+    def _urgency(self, hex: Hex) -> tuple[int, int]:
+        defenders = self.forces.enemies_at(hex, self.side)
+        return self.way_forward.get(hex, FAR), sum(self.forces.factors(id).defence for id in defenders)
+
+    def _gain(self, attack: Attack) -> Fraction:
+        """What an attack is worth on average, in steps."""
+        ground = GROUND_GAINED + self.game.board.stars.get(attack.hex, 0)
+        chances = self.game.combat.table.chances(attack.column, 1, modifier=attack.modifier)
+        gain = Fraction(0)
+        for code, chance in chances.items():
+            if result := parse_result(code):
+                gain += chance * (result.defender + ground * result.retreat - result.attacker)
+        return gain
 
     def _air_support(self, assessment: Assessment) -> list[str]:
         """Two bombers and an escort, for an attack that they could make or better."""
@@ -115,30 +181,41 @@ class _Staff:
     def _march(self, id: str) -> str | None:
         game, forces, start = self.game, self.forces, self.forces.place(id)
         if forces.kind[id] == LEADER:
-            return self._walk(id, self._spearhead())
-        stack = forces.only(forces.at(start), *GROUND)
-        is_sentry = id == min(
-            stack, key=lambda unit: (forces.kind[unit] in MOTOR, forces.factors(unit).attack)
-        )
-        is_needed = self.enemy.get(start, FAR) <= (4 if start in game.board.stars else 1)
-        is_striker = self.side == AXIS and forces.kind[id] in MOTOR
-        if (is_sentry and is_needed and not is_striker) or (forces.kind[id] == ARTILLERY and is_needed):
+            return self._walk(id, self._spearhead(), self.within_supply)
+        is_cut_off = forces.has(id, OUT_OF_SUPPLY)
+        if is_cut_off and not game.theatre.is_city(start) and start not in game.situation.pocket:
+            return self._walk(id, self.way_back, self.within_supply)
+        if self._is_posted(id):
             return None
-        wanted = self.prizes if is_striker else self.gaps | self.prizes * (self.side == AXIS)
-        goal = Distances(self.regions, wanted or self.foes, game.theatre.land)
+        if self._is_striker(id):
+            goal, bounds = self.way_forward, self.within_support
+        else:
+            goal, bounds = self.way_to_the_line, self.within_supply
         if (distance := goal.get(start, FAR)) > BY_TRAIN:
-            station = min(rail.generate_stations(game, id), key=lambda hex: goal.get(hex, FAR), default=start)
+            station = next(rail.generate_stations(game, id, lambda hex: goal.get(hex, FAR)), start)
             if goal.get(station, FAR) < distance - 3:
                 return f"rail {id} to {station}"
-        return self._walk(id, goal)
+        return self._walk(id, goal, bounds) if distance < FAR else None
 
-    def _walk(self, id: str, goal: Distances) -> str | None:
-        """Go as near to the goal as can be, and at most two hexes beyond the reach of supply."""
+    def _is_striker(self, id: str) -> bool:
+        return self.side == AXIS and self.forces.kind[id] in MOTOR
+
+    def _is_posted(self, id: str) -> bool:
+        """The weakest unit stays in each hex of the line and each city near it, and so does artillery."""
+        forces, hex = self.forces, self.forces.place(id)
+        is_city = self.game.theatre.is_city(hex)
+        if self.enemy.get(hex, FAR) > (CITY_WATCH if is_city else 1):
+            return False
+        stack = forces.only(forces.at(hex), *GROUND)
+        sentry = min(stack, key=lambda unit: (forces.kind[unit] in MOTOR, forces.factors(unit).attack))
+        return forces.kind[id] == ARTILLERY or (id == sentry and (is_city or not self._is_striker(id)))
+
+    def _walk(self, id: str, goal: Distances, bounds: Region) -> str | None:
+        """Go as near to the goal as can be, and end within the bounds."""
         game, start = self.game, self.forces.place(id)
-        fed = self.regions.flood(supplied_region(game, self.side), limit=2)
 
         def remoteness(hex: Hex) -> int:
-            return goal.get(hex, FAR) + FAR * (not fed & self.regions.bit[hex])
+            return goal.get(hex, FAR) + FAR * (not bounds & self.regions.bit[hex])
 
         found, staying = reach(game.grid, start, game.step_cost(id), game.allowance(id)), remoteness(start)
         for hex in sorted((hex for hex in found.cost if remoteness(hex) < staying), key=remoteness):

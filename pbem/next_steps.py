@@ -44,6 +44,7 @@ class Action(Enum):
     PLAY_LOG = auto()
     PLAY_SAVED_GAME = auto()
     UNDO = auto()
+    SEAL = auto()
     # Exchanging files
     SEND = auto()
     SEND_NOW = auto()
@@ -60,6 +61,7 @@ class Action(Enum):
     CONFIRM_KEEPER = auto()
     # The mail account
     SET_UP_MAIL = auto()
+    SET_SERVERS = auto()
     SET_CERTIFICATE = auto()
     SET_PASSWORD_COMMAND = auto()
     SET_PASSWORD_VARIABLE = auto()

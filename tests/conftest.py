@@ -16,4 +16,4 @@ def _own_surroundings(monkeypatch, tmp_path):
 @pytest.fixture
 def no_vassal_files(monkeypatch):
     """They take most of the time of an exchange, and tests/vassal has their tests."""
-    monkeypatch.setattr("pbem.cli.receipts._write_for_vassal", lambda match: [])
+    monkeypatch.setattr("pbem.cli.vassal_text.write_turn_files", lambda match: None)

@@ -6,13 +6,11 @@ from typing import Any
 
 import click
 
+from pbem.app.auditing import Audit, audit_match, export_record
 from pbem.cli.completion import PATH
 from pbem.cli.homes import open_match
 from pbem.cli.output import emit, error_json, json_option, match_option, progress, say, say_next, say_table
 from pbem.errors import PbemError
-from pbem.files import write_file
-from pbem.match.audit import Audit, audit
-from pbem.match.record import read_record, record_of
 
 _LARGEST_DIE = 20
 _ENOUGH_DICE = 30
@@ -28,7 +26,7 @@ def audit_command(record: Path | None, match_name: str | None) -> None:
     RECORD is a file from `pbem export record`, which anyone can audit, with no key.
     """
     with progress() as show:
-        report = audit(read_record(record) if record else record_of(open_match(match_name)), progress=show)
+        report = audit_match(record or open_match(match_name), show)
     emit(_audit_json(report))
     say_audit(report)
     if not report.passed:
@@ -47,18 +45,15 @@ def audit_command(record: Path | None, match_name: str | None) -> None:
 @json_option
 def record_command(out: Path | None, match_name: str | None) -> None:
     """Write the match's signed messages, for anyone to audit."""
-    match = open_match(match_name)
-    path = out or Path()
-    path = path / f"{match.name}-record.json" if path.is_dir() else path
-    write_file(path, record_of(match).encode())
+    path = export_record(open_match(match_name), out)
     emit({"file": str(path)})
     say(f"Wrote {path}. It is not encrypted: it shows every turn and comment, but no value still sealed.")
     say_next("anyone can check it with `pbem audit FILE`.")
 
 
 def say_audit(report: Audit) -> None:
-    pack = report.referee.pack
-    say(f"{pack.title}, scenario {report.referee.terms.scenario}. Match {report.ledger.match.hex()[:16]}.")
+    pack = report.pack
+    say(f"{pack.title}, scenario {report.scenario}. Match {report.match_id[:16]}.")
     say_table(
         ((player.name, f"<{player.email}>", player.keys.fingerprint) for player in report.players), "  "
     )
@@ -88,14 +83,14 @@ def _audit_json(report: Audit) -> dict[str, Any]:
     return {
         "passed": report.passed,
         "error": error_json(report.failure) if report.failure else None,
-        "match_id": report.ledger.match.hex(),
-        "game": report.referee.pack.id,
-        "scenario": report.referee.terms.scenario,
+        "match_id": report.match_id,
+        "game": report.pack.id,
+        "scenario": report.scenario,
         "players": [
             {"name": p.name, "email": p.email, "fingerprint": p.keys.fingerprint} for p in report.players
         ],
-        "sequence": report.ledger.sequence,
-        "position_hash": report.ledger.position_hash,
+        "sequence": report.sequence,
+        "position_hash": report.position_hash,
         "over": result is not None,
         "winner": result.winner if result else None,
         "result": result.reason if result else None,

@@ -46,6 +46,6 @@ def complete_game(context: click.Context, parameter: click.Parameter, typed: str
 
 
 def complete_match(_: click.Context, __: click.Parameter, typed: str) -> list[str]:
-    from pbem.match.home import Home
+    from pbem.app.homes import Home
 
     return [match.name for match in Home().matches() if match.name.startswith(typed)]

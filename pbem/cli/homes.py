@@ -5,10 +5,8 @@ import sys
 
 import click
 
+from pbem.app.homes import Home, Match, passphrase_from_environment
 from pbem.cli.output import wants_json
-from pbem.match.home import Home
-from pbem.match.match import Match
-from pbem.match.profile import passphrase_from_environment
 
 
 def open_home() -> Home:

@@ -6,14 +6,13 @@ from pathlib import Path
 import click
 import msgspec
 
+from pbem.app import identity
+from pbem.app.identity import Keyring
 from pbem.cli.completion import PATH
 from pbem.cli.homes import ask_passphrase, can_ask, open_home, open_match
+from pbem.cli.match_text import conclude
 from pbem.cli.output import emit, json_option, match_option, say, say_next, say_table
-from pbem.cli.telling import conclude
-from pbem.errors import PbemError, WrongUsage
-from pbem.match.home import Home
-from pbem.match.identity import Identity
-from pbem.protocol.keys import Secret
+from pbem.errors import WrongUsage
 
 
 @click.command("init")
@@ -23,10 +22,8 @@ from pbem.protocol.keys import Secret
 @json_option
 def init_command(name: str, email: str, passphrase: bool) -> None:
     """Make your identity: the keys that sign your turns."""
-    home = open_home()
     chosen = _new_passphrase("PBEM_PASSPHRASE") if passphrase else os.environ.get("PBEM_PASSPHRASE", "")
-    home.adopt(Identity.create(name, email, Secret(), chosen))
-    _describe(home)
+    _describe(identity.create_identity(open_home(), name, email, chosen))
     say_next(
         "keep a copy of your keys with `pbem identity backup FILE`. Then start a match with `pbem new`, "
         "or take an invitation with `pbem receive FILE`."
@@ -38,7 +35,7 @@ def init_command(name: str, email: str, passphrase: bool) -> None:
 def identity_command() -> None:
     """Show fingerprints; back up, restore or lock your keys."""
     if click.get_current_context().invoked_subcommand is None:
-        _describe(open_home())
+        _describe(identity.keyring_of(open_home()))
         say_next(
             "have your opponent read out their own fingerprint, by phone or in person, "
             "and give it to `pbem trust`. Do the same for them."
@@ -50,16 +47,11 @@ def identity_command() -> None:
 @json_option
 def _backup(file: Path) -> None:
     """Write your keys to FILE. With it and your mail, every match can be rebuilt."""
-    identity = open_home().identity
-    if file.is_dir():
-        file /= "pbem-identity.json"
-    if file.exists() and not _holds(file, identity):
-        raise PbemError(f"{file} exists, and is not a backup of these keys.", "Choose another name.")
-    identity.save(file)
+    home = open_home()
+    file = identity.back_up_identity(home, file)
     emit({"file": str(file)})
-    say(
-        f"Wrote {file}." + ("" if identity.salt else " It has no passphrase: whoever has it can play as you.")
-    )
+    is_locked = identity.keyring_of(home).has_passphrase
+    say(f"Wrote {file}." + ("" if is_locked else " It has no passphrase: whoever has it can play as you."))
     say_next("keep it somewhere safe, away from this computer. Never send it to an opponent.")
 
 
@@ -68,15 +60,7 @@ def _backup(file: Path) -> None:
 @json_option
 def _restore(file: Path) -> None:
     """Take your keys from a backup."""
-    home, identity = open_home(), Identity.load(file)
-    identity.unlock(ask_passphrase)
-    try:
-        home.identity  # noqa: B018 (Finds out whether the present one is damaged.)
-    except PbemError:
-        if home.identity_file.exists():
-            home.identity_file.replace(home.identity_file.with_suffix(f".damaged-{os.urandom(3).hex()}"))
-    home.adopt(identity)
-    _describe(home)
+    _describe(identity.restore_identity(open_home(), file, ask_passphrase))
     say_next(
         "to rebuild your matches, give `pbem receive` all their mail, sent and received "
         "(or run `pbem mail setup` and `pbem sync`). Then run `pbem confirm`."
@@ -88,11 +72,7 @@ def _restore(file: Path) -> None:
 @json_option
 def _passphrase(remove: bool) -> None:
     """Set or change the passphrase. With no terminal, it is taken from PBEM_NEW_PASSPHRASE."""
-    home = open_home()
-    old, secret = home.identity, home.secret
-    home.adopt(
-        Identity.create(old.name, old.email, secret, "" if remove else _new_passphrase("PBEM_NEW_PASSPHRASE"))
-    )
+    identity.change_passphrase(open_home(), lambda: "" if remove else _new_passphrase("PBEM_NEW_PASSPHRASE"))
     emit({"passphrase": not remove})
     say("Your keys have no passphrase now." if remove else "Your keys have the new passphrase.")
     say_next("make a new backup with `pbem identity backup FILE`: older ones are as they were.")
@@ -103,7 +83,7 @@ def _passphrase(remove: bool) -> None:
 @json_option
 def _forget(email: str) -> None:
     """Drop the keys pinned to an opponent who has made new ones."""
-    open_home().contacts.forget(email)
+    identity.forget_keys(open_home(), email)
     emit({"forgotten": email})
     say(f"No keys are pinned to {email} now. Matches already begun keep the keys that they began with.")
     say_next("receive their file again, and compare fingerprints.")
@@ -114,15 +94,7 @@ def _forget(email: str) -> None:
 @json_option
 def trust_command(fingerprint: tuple[str, ...]) -> None:
     """Record the fingerprint that your opponent has read out."""
-    home, given = open_home(), " ".join(fingerprint)
-    digits = "".join(filter(str.isalnum, given)).lower()
-    if digits == home.identity.keys.fingerprint.replace(" ", ""):
-        raise PbemError(
-            "That is your own fingerprint.",
-            "Read it to your opponent, and give `pbem trust` the one that they read to you.",
-            reason="wrong-fingerprint",
-        )
-    contact = home.contacts.trust(given)
+    contact = identity.trust_fingerprint(open_home(), " ".join(fingerprint))
     emit({"name": contact.name, "email": contact.email, "verified": True})
     say(f"That is the fingerprint of {contact.name} <{contact.email}>, whose keys are now verified.")
     say_next("read them yours, which `pbem identity` shows.")
@@ -138,7 +110,7 @@ def confirm_command(force: bool, match_name: str | None) -> None:
     First give `pbem receive` all that you have sent, and stop using any other copy. A copy that lacks
     one of your turns would sign another in its place, which your opponent's pbem refuses.
     """
-    from pbem.match.notes import confirm
+    from pbem.app.settling import confirm
 
     match = open_match(match_name)
     confirm(match, force=force)
@@ -146,33 +118,26 @@ def confirm_command(force: bool, match_name: str | None) -> None:
     conclude(match)
 
 
-def _describe(home: Home) -> None:
-    identity, contacts = home.identity, home.contacts.all()
+def _describe(keyring: Keyring) -> None:
+    contacts = keyring.opponents
     emit(
         {
-            "name": identity.name,
-            "email": identity.email,
-            "fingerprint": identity.keys.fingerprint,
-            "passphrase": bool(identity.salt),
-            "home": str(home.folder),
+            "name": keyring.name,
+            "email": keyring.email,
+            "fingerprint": keyring.fingerprint,
+            "passphrase": keyring.has_passphrase,
+            "home": str(keyring.folder),
             "opponents": msgspec.to_builtins(contacts),
         }
     )
-    say(f"You are {identity.name} <{identity.email}>. Your keys and matches are in {home.folder}")
-    say(f"Your fingerprint: {identity.keys.fingerprint}")
+    say(f"You are {keyring.name} <{keyring.email}>. Your keys and matches are in {keyring.folder}")
+    say(f"Your fingerprint: {keyring.fingerprint}")
     if contacts:
         say("\nOpponents:")
         rows = (
             (c.name, c.email, c.fingerprint, "verified" if c.verified else "unverified") for c in contacts
         )
         say_table(rows, "  ")
-
-
-def _holds(file: Path, identity: Identity) -> bool:
-    try:
-        return Identity.load(file).keys == identity.keys
-    except PbemError:
-        return False
 
 
 def _new_passphrase(variable: str) -> str:

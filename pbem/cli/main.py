@@ -26,17 +26,17 @@ COMMANDS = {
         "odds": "show",
         "play": "play",
         "undo": "play",
-        "roll": "unchecked",
-        "seal": "unchecked",
-        "reveal": "unchecked",
+        "roll": "dice",
+        "seal": "dice",
+        "reveal": "dice",
         "send": "send",
     },
     "Mail": {"mail": "mail", "sync": "sync", "watch": "sync", "resend": "send"},
-    "Settle matters": {
-        "propose": "notes",
-        "agree": "notes",
-        "refuse": "notes",
-        "resign": "notes",
+    "Disputes and endings": {
+        "propose": "settle",
+        "agree": "settle",
+        "refuse": "settle",
+        "resign": "settle",
         "audit": "audit",
     },
     "Files and keys": {
@@ -85,8 +85,6 @@ class _Pbem(click.Group):
             return super().invoke(ctx)
         except PbemError as error:
             _fail(ctx, error)
-        except BrokenPipeError:
-            raise
         except OSError as error:
             _fail(ctx, _explain(error))
         except (click.ClickException, click.Abort, click.exceptions.Exit):

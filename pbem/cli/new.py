@@ -4,18 +4,22 @@ from pathlib import Path
 
 import click
 
+from pbem.app.identity import keyring_of
+from pbem.app.starting import STRICT, Offer, start_foreign_match, start_match
+from pbem.app.status import heading_of, status_of
 from pbem.cli.completion import PATH, complete_game
 from pbem.cli.homes import open_home
-from pbem.cli.output import comment_option, json_option, say
+from pbem.cli.match_text import (
+    conclude,
+    say_how_to_pick,
+)
+from pbem.cli.output import (
+    comment_option,
+    json_option,
+    say,
+)
 from pbem.cli.pack import values_option
-from pbem.cli.telling import conclude, say_how_to_pick
-from pbem.cli.vassal_files import keep_pictures
-from pbem.engine.pack import Pack
-from pbem.engine.packs import load_pack, picture_folders, provenance
 from pbem.errors import WrongUsage
-from pbem.match.opening import invite
-
-_STRICT = {"volleys": "off", "standing": "off"}
 
 
 @click.command("new")
@@ -51,27 +55,23 @@ def new_command(
             "Give either GAME and SCENARIO, or --module and --setup.", "`pbem games` lists the games."
         )
     home = open_home()
-    me = home.identity
+    chosen = (STRICT if strict else {}) | dict(map(_option, options))
+    offer = Offer(side, to, scenario or "", chosen, comment)
     if module:
-        from pbem.cli.unchecked import check_module, module_pack
-
-        pack, folders = module_pack(module, setup, side), []
-        check_module(home, pack, module)
+        started = start_foreign_match(home, module, offer, setup)
     else:
         assert game
-        pack, folders = load_pack(game, values), picture_folders(game, values)
-    chosen = (_STRICT if strict else {}) | dict(map(_option, options))
-    match = invite(home, pack, scenario or _only_scenario(pack), side, to, chosen, comment)
-    keep_pictures(match, folders)
-    header = match.header
-    say(f"{me.name} invites {header.opponent.email} to {header.title}, {header.scenario_title}.")
+        started = start_match(home, game, offer, values)
+    match = started.match
+    heading, opponent = heading_of(match), status_of(match).opponent
+    say(f"{keyring_of(home).name} invites {opponent.email} to {heading.title}, {heading.scenario_title}.")
     say(f"The match is called {match.name}.")
-    if not pack.system:
+    if not started.rules_checked:
         say("Its rules will NOT be checked. Its turns are signed, and its dice are fair.")
-    elif any(tally.stand_in for tally in provenance(pack)):
+    elif started.has_stand_ins:
         say(f"Some of its data is stand-in, not the published game's: `pbem rules {game}` says which.")
     conclude(match)
-    say_how_to_pick(match)
+    say_how_to_pick(home, match)
 
 
 def _option(text: str) -> tuple[str, str]:
@@ -79,10 +79,3 @@ def _option(text: str) -> tuple[str, str]:
     if not equals:
         raise WrongUsage(f"--option {text!r} has no value.", "Write it like --option volleys=off.")
     return name.strip(), value.strip()
-
-
-def _only_scenario(pack: Pack) -> str:
-    if len(pack.scenarios) != 1:
-        choices = ", ".join(f"{s.id} ({s.title})" for s in pack.scenarios)
-        raise WrongUsage(f"Which scenario of {pack.title}?", f"Give one after the game: {choices}.")
-    return pack.scenarios[0].id

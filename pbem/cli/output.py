@@ -1,6 +1,8 @@
 """Printing: plain words for people, JSON for programs, and never a control character from a file."""
 
+import errno
 import json
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -9,15 +11,17 @@ from typing import Any, TypeVar
 
 import click
 
+from pbem.app.comments import LONGEST_COMMENT
 from pbem.cli.commands import spell
 from pbem.cli.completion import complete_match
 from pbem.errors import PbemError
+from pbem.next_steps import Hint
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _JSON = "pbem.json"
-_LONGEST_COMMENT = 4000
+_READER_LEFT = "pbem.reader-left"
 
 
 def _remember_json(context: click.Context, _: click.Parameter, value: bool) -> None:
@@ -58,18 +62,36 @@ def printable(text: str) -> str:
     return _CONTROLS.sub("\ufffd", text)
 
 
+def write_line(text: str, *, err: bool = False) -> None:
+    """A reader who stops early, as `head` does, does not stop the command or change its exit code."""
+    try:
+        click.echo(text, err=err)
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows gives the second.
+            raise
+        nowhere = os.open(os.devnull, os.O_WRONLY)
+        os.dup2(nowhere, (sys.stderr if err else sys.stdout).fileno())
+        os.close(nowhere)
+        click.get_current_context().meta[_READER_LEFT] = True
+
+
+def has_reader_left() -> bool:
+    """For a command that would otherwise go on for ever."""
+    return bool(click.get_current_context().meta.get(_READER_LEFT))
+
+
 def say(text: str = "") -> None:
     if not wants_json():
-        click.echo(printable(text))
+        write_line(printable(text))
 
 
 def warn(text: str) -> None:
-    click.echo(printable(text), err=True)
+    write_line(printable(text), err=True)
 
 
-def say_next(text: str) -> None:
+def say_next(step: Hint) -> None:
     """End a command by saying what to do next."""
-    say(f"\nNext: {text}")
+    say(f"\nNext: {spell(step)}")
 
 
 def say_table(rows: Iterable[Sequence[str]], indent: str = "") -> None:
@@ -79,10 +101,10 @@ def say_table(rows: Iterable[Sequence[str]], indent: str = "") -> None:
         say(indent + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
 
 
-def emit(report: object) -> None:
+def emit(report: object, indent: int | None = 2) -> None:
     """Print the command's one JSON document, if JSON was asked for."""
     if wants_json():
-        click.echo(json.dumps(report, indent=2, default=spell))
+        write_line(json.dumps(report, indent=indent, default=spell))
 
 
 @contextmanager
@@ -112,10 +134,15 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def typed_text(*words: str) -> str:
+    """Words from the command line as one text, without the bytes that a terminal could not decode."""
+    return " ".join(words).encode("utf-8", "replace").decode()
+
+
 def _read_comment(_: click.Context, __: click.Parameter, text: str) -> str:
-    if len(text) > _LONGEST_COMMENT:
-        raise click.BadParameter(f"it has more than {_LONGEST_COMMENT:,} characters.")
-    return text.encode("utf-8", "replace").decode()
+    if len(text) > LONGEST_COMMENT:
+        raise click.BadParameter(f"it has more than {LONGEST_COMMENT:,} characters.")
+    return text
 
 
 def comment_option(command: F) -> F:

@@ -2,17 +2,16 @@
 
 from contextlib import suppress
 
+from pbem.app.homes import Match
+from pbem.app.playing import check_my_move, play_order, read_orders, undo
+from pbem.app.status import status_of
+from pbem.app.viewing import game_of
 from pbem.cli.commands import spell
 from pbem.cli.games import say_orders
-from pbem.cli.output import say, warn
-from pbem.cli.play import undo
+from pbem.cli.match_text import say_events, say_state, say_undone
+from pbem.cli.output import say, typed_text, warn
 from pbem.cli.show import say_odds, say_options, say_position
-from pbem.cli.telling import say_events, say_state
 from pbem.errors import PbemError
-from pbem.match.draft import check_my_move, drafting
-from pbem.match.match import Match
-from pbem.match.order_file import read_orders
-from pbem.match.status import status_of
 
 _HELP = "Type an order, or: options [UNIT], show [HEX or UNIT], odds ATTACK, undo, help, quit."
 
@@ -28,7 +27,7 @@ def run_prompt(match: Match) -> None:
             asked = status.prompt
             say_state(status)
         try:
-            orders = read_orders(input("> ").encode("utf-8", "replace").decode())
+            orders = read_orders(typed_text(input("> ")))
         except (EOFError, KeyboardInterrupt):
             say()
             return
@@ -45,7 +44,7 @@ def _obey(match: Match, line: str) -> None:
     word, _, rest = line.partition(" ")
     match word.lower():
         case "help" | "?":
-            say_orders(type(match.game()))
+            say_orders(type(game_of(match)))
             say(f"\n{_HELP}")
         case "options":
             say_options(match, rest)
@@ -54,8 +53,6 @@ def _obey(match: Match, line: str) -> None:
         case "odds":
             say_odds(match, rest)
         case "undo":
-            undo(match, 1)
+            say_undone(undo(match))
         case _:
-            with drafting(match) as draft:
-                applied = draft.order(line)
-            say_events(applied.events)
+            say_events(play_order(match, line).events)

@@ -1,12 +1,31 @@
 """Looking at a match: `show`, `log`, `options` and `odds`."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import click
 import msgspec
 
+from pbem.app.homes import Match
+from pbem.app.viewing import (
+    ForeignView,
+    HexView,
+    PositionView,
+    game_of,
+    log_of,
+    options_of,
+    state_of,
+    view_of,
+)
 from pbem.cli.homes import open_match
+from pbem.cli.inspect import say_pieces
+from pbem.cli.match_text import (
+    conclude,
+    events_json,
+    moment,
+    say_events,
+)
 from pbem.cli.output import (
     count,
     emit,
@@ -17,17 +36,11 @@ from pbem.cli.output import (
     say_table,
     wants_json,
     working,
+    write_line,
 )
-from pbem.cli.telling import conclude, events_json, moment, say_events
-from pbem.engine.game import Game
-from pbem.engine.nodes import Decision
-from pbem.engine.orders import Roster, fold
 from pbem.engine.pack import Unit
-from pbem.engine.position import Piece, Position
-from pbem.files import write_file
-from pbem.match.match import Match
-from pbem.match.own_seals import own_secrets
-from pbem.match.status import status_of
+from pbem.engine.position import Piece
+from pbem.instructions import FOREIGN_CAUTION
 
 _MOST_OPTIONS = 60
 
@@ -42,19 +55,14 @@ def show_command(about: tuple[str, ...], png: str | None, state: bool, match_nam
     """Show the position, with your draft played on it."""
     match = open_match(match_name)
     if state:
-        click.echo(msgspec.json.format(match.standing.state))
+        write_line(msgspec.json.format(state_of(match)))
     elif png is not None:
-        from pbem.cli.export import position_png
+        from pbem.app.exporting import export_picture
 
-        path = Path(png or f"{match.name}.png")
         with working("Drawing the position"):
-            write_file(path, position_png(match))
+            path = export_picture(match, Path(png) if png else None)
         say(f"Drew the position in {path}")
         conclude(match, {"file": str(path)})
-    elif "module" in match.referee.pack.data:
-        from pbem.cli.unchecked import show_foreign
-
-        conclude(match, show_foreign(match))
     else:
         conclude(match, say_position(match, " ".join(about)))
 
@@ -66,22 +74,19 @@ def show_command(about: tuple[str, ...], png: str | None, state: bool, match_nam
 def log_command(last: int | None, match_name: str | None) -> None:
     """Tell what has happened, turn by turn."""
     match = open_match(match_name)
-    header, turns = match.header, []
-    for entry in match.journal.shelf("chain")[-last if last else 0 :]:
-        author = (header.me if entry.seat == match.seat else header.opponent).name
-        events, comment = match.events(entry), match.signed(entry.hash).message.comment
-        kind = "Turn file" if entry.kind == "turn" else "Amendment"
-        say(f"{kind} {entry.sequence}, by {author}" if entry.sequence else "Opening")
-        say_events(events)
-        for line in comment.splitlines():
+    log, turns = log_of(match, last), []
+    for file in log.files:
+        kind = "Turn file" if file.kind == "turn" else "Amendment"
+        say(f"{kind} {file.sequence}, by {file.author}" if file.sequence else "Opening")
+        say_events(file.events)
+        for line in file.comment.splitlines():
             say(f"  > {line}")
-        turn = {"sequence": entry.sequence, "kind": entry.kind, "author": author, "comment": comment}
-        turns.append(turn | {"events": events_json(events)} if wants_json() else turn)
-    draft = match.draft if match.is_accepted else None
-    if draft and draft.events:
+        if wants_json():
+            turns.append(vars(file) | {"events": events_json(file.events)})
+    if log.draft:
         say("Your draft, not yet signed")
-        say_events(draft.events)
-    conclude(match, {"turns": turns, "draft": events_json(draft.events if draft else ())})
+        say_events(log.draft)
+    conclude(match, {"turns": turns, "draft": events_json(log.draft)})
 
 
 @click.command("options")
@@ -106,77 +111,96 @@ def odds_command(attack: tuple[str, ...], match_name: str | None) -> None:
 
 
 def say_odds(match: Match, attack: str) -> list[str]:
-    lines = match.game().odds(attack)
+    lines = game_of(match).odds(attack)
     for line in lines:
         say(line)
     return lines
 
 
 def say_options(match: Match, about: str, *, every: bool = False) -> dict[str, Any]:
-    status = status_of(match)
-    game = match.game()
-    mine = status.to_move == "me" and not status.ready_to_send and isinstance(game.node(), Decision)
-    options = game.options(about) if mine else []
+    options = options_of(match, about)
+    if options is None:
+        say("You have nothing to decide now.")
+        return {"options": []}
     shown = options if every else options[:_MOST_OPTIONS]
     for option in shown:
         say(f"  {option.order}" + (f"    # {option.note}" if option.note else ""))
     if len(shown) < len(options):
         say(f"  ... and {len(options) - len(shown)} more: name a unit or a hex, or add --all.")
     if not options:
-        say(f"There is no order for {about} now." if mine else "You have nothing to decide now.")
+        say(f"There is no order for {about} now.")
     return {"options": msgspec.to_builtins(options)}
 
 
 def say_position(match: Match, about: str) -> dict[str, Any]:
-    secrets = own_secrets(match)
-    game = match.game()
-    position, pack, units = game.position(), game.pack, {unit.id: unit for unit in game.units()}
-    pieces = _pick(game, position, about) if about else list(position.pieces)
-    say(f"{pack.title}, {game.scenario.title}. {moment(position.turn, position.phase)}.")
-    tracks = {track.id: track.name for track in pack.tracks}
-    if not about:
+    view = view_of(match, about)
+    return _say_foreign(view) if isinstance(view, ForeignView) else _say_own(view, is_whole=not about)
+
+
+def _say_own(view: PositionView, *, is_whole: bool) -> dict[str, Any]:
+    pack, position = view.pack, view.position
+    if view.hex:
+        _say_hex(view.hex)
+    say(f"{pack.title}, {view.scenario_title}. {moment(position.turn, position.phase)}.")
+    boxes = pack.boxes if is_whole else {}
+    if is_whole:
+        tracks = {track.id: track.name for track in pack.tracks}
         facts = {tracks.get(id, id): box for id, box in position.tracks.items()} | position.facts
         say_table(facts.items(), "  ")
     for side in pack.sides:
-        own = [piece for piece in pieces if units[piece.unit].side == side.id]
-        on_map = sorted((p for p in own if about or p.place not in pack.boxes), key=lambda p: p.place)
+        own = [(piece, unit) for piece, unit in view.pieces if unit.side == side.id]
         if own:
             say(f"\n{side.name}")
-            say_table((_row(piece, units[piece.unit]) for piece in on_map), "  ")
-        for box, title in () if about else pack.boxes.items():
-            if held := [piece.unit for piece in own if piece.place == box]:
+            rows = (_row(piece, unit) for piece, unit in own if piece.place not in boxes)
+            say_table(sorted(rows, key=lambda row: row[0]), "  ")
+        for box, title in boxes.items():
+            if held := [piece.unit for piece, _ in own if piece.place == box]:
                 say(f"  {title} ({count(len(held), 'unit')}): {', '.join(held)}")
-    places = {piece.place for piece in pieces} | {about}
     names = {marker.id: marker.name for marker in pack.markers}
-    if marks := [mark for mark in position.marks if not about or mark.place in places]:
-        say("\nMarkers: " + ", ".join(f"{names.get(m.marker, m.marker)} {m.place}" for m in marks))
-    if secrets and not about:
+    if view.marks:
+        say("\nMarkers: " + ", ".join(f"{names.get(m.marker, m.marker)} {m.place}" for m in view.marks))
+    if view.sealed and is_whole:
         say("\nSealed by you, and hidden from your opponent")
-        say_table(secrets.items(), "  ")
-    return {
+        say_table(view.sealed.items(), "  ")
+    report = {
         "turn": position.turn,
         "phase": position.phase,
         "tracks": position.tracks,
         "facts": position.facts,
-        "pieces": [msgspec.structs.asdict(p) | {"side": units[p.unit].side} for p in pieces],
-        "marks": msgspec.to_builtins(marks),
-        "sealed": secrets,
+        "pieces": [msgspec.structs.asdict(piece) | {"side": unit.side} for piece, unit in view.pieces],
+        "marks": msgspec.to_builtins(view.marks),
+        "sealed": view.sealed,
     }
+    return report | ({"features": msgspec.to_builtins(view.hex.features)} if view.hex else {})
 
 
-def _pick(game: Game[Any], position: Position, about: str) -> list[Piece]:
-    board = game.pack.map
-    if board and (hex := board.grid.find(about)):
-        place = board.places.get(hex)
-        source = (place.provenance if place else None) or board.provenance
-        name = f" {place.name}" if place and place.name else ""
-        say(f"{hex}{name}: {', '.join(board.terrain(hex))} ({source})")
-        return [piece for piece in position.pieces if piece.place == hex]
-    if fold(about) in (side.id for side in game.pack.sides):
-        ids = {unit.id for unit in game.units() if unit.side == fold(about)}
+def _say_hex(hex: HexView) -> None:
+    say(f"{f'{hex.hex} {hex.name}'.rstrip()}: {', '.join(hex.terrain)} ({hex.provenance})")
+    for feature in hex.features:
+        toward = f", toward {' '.join(feature.toward)}" if feature.toward else ""
+        effect = f": {feature.effect}" if feature.effect else ""
+        source = f" ({feature.provenance})" if feature.provenance else ""
+        if feature.kind != "terrain" or effect:
+            say(f"  {feature.name}{toward}{effect}{source}")
+
+
+def _say_foreign(view: ForeignView) -> dict[str, Any]:
+    position = view.position
+    say(f"{view.module_title}: {view.scenario_title}. {position.phase}.")
+    for caption, fact in position.facts.items():
+        say(f"{caption}: {fact}")
+    if view.pieces is None:
+        say("No log has been played yet, so the pieces are as VASSAL sets them up.")
     else:
-        ids = {unit.id for unit in Roster(game.units()).find_all(about)}
-    return [piece for piece in position.pieces if piece.unit in ids]
+        say_pieces(view.pieces)
+    say(f"\n{FOREIGN_CAUTION}")
+    return {
+        "turn": position.turn,
+        "phase": position.phase,
+        "facts": position.facts,
+        "pieces": [asdict(piece) for piece in view.pieces or ()],
+        "caution": FOREIGN_CAUTION,
+    }
 
 
 def _row(piece: Piece, unit: Unit) -> tuple[str, ...]:

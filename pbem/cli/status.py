@@ -2,13 +2,16 @@
 
 import click
 
+from pbem.app.homes import Home, Match
+from pbem.app.status import heading_of, status_of
 from pbem.cli.homes import open_home
+from pbem.cli.match_text import (
+    moment,
+    say_state,
+    status_json,
+)
 from pbem.cli.output import count, emit, json_option, match_option, say_next, say_table, warn
-from pbem.cli.telling import moment, say_state, status_json
 from pbem.errors import WrongUsage
-from pbem.match.home import Home
-from pbem.match.match import Match
-from pbem.match.status import status_of
 
 
 @click.command("status")
@@ -30,12 +33,12 @@ def status_command(match_name: str | None, every: bool) -> None:
 
 
 def _describe(match: Match) -> None:
-    status, header = status_of(match), match.header
+    status, heading = status_of(match), heading_of(match)
     emit(status_json(status))
     opponent = status.opponent
     rows = [
-        ("Match", f"{match.name}: {header.title}, {header.scenario_title}"),
-        ("You play", header.side_names.get(status.side, "the side that the bids give you")),
+        ("Match", f"{match.name}: {heading.title}, {heading.scenario_title}"),
+        ("You play", heading.side_names.get(status.side, "the side that the bids give you")),
         ("Opponent", f"{opponent.name} <{opponent.email}>" if opponent.fingerprint else opponent.email),
         ("Their keys", _keys(opponent.fingerprint, verified=status.verified)),
         ("Now", moment(status.turn, status.phase)),

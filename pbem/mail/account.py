@@ -15,6 +15,8 @@ from pbem.next_steps import Action
 _SERVER = re.compile(r"(?:(?P<scheme>[a-z]+)://)?(?P<host>[a-z0-9][a-z0-9.-]*)(?::(?P<port>[0-9]{1,5}))?/?")
 _PORTS = {"imaps": 993, "imap": 143, "smtps": 465, "smtp": 587}
 
+SecretSource = Literal["keyring", "environment", "password-command", "token-command"]
+
 
 class Server(Struct, frozen=True, forbid_unknown_fields=True):
     host: str
@@ -31,7 +33,7 @@ class Account(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     user: str
     imap: Server
     smtp: Server
-    secret: Literal["keyring", "environment", "password-command", "token-command"]
+    secret: SecretSource
     command: str = ""
     ca_file: str = ""
     """Certificates to trust in place of the system's."""

@@ -19,6 +19,10 @@ class Findings:
     skipped: list[str] = field(default_factory=list)
     """What could not be searched, and why, a sentence each."""
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.turns or self.bounces)
+
     def add(self, more: "Findings") -> None:
         self.turns = list(dict.fromkeys(self.turns + more.turns)) if more.turns else self.turns
         self.bounces += more.bounces

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from pbem.engine.game import Game
 from pbem.engine.nodes import Event, Over, Roll
+from pbem.engine.pack import Pack
 from pbem.engine.position import Position
 from pbem.errors import PbemError
 from pbem.match.luck import Luck, tally_luck
@@ -22,7 +23,7 @@ from pbem.protocol.faults import BadFile
 from pbem.protocol.ledger import Ledger
 from pbem.protocol.messages import Amendment, Player, Refusal, Resignation, Result, Seat, Turn
 from pbem.protocol.signed import Signed
-from pbem.rules import CannotJudge, rules_system
+from pbem.rules import UNCHECKED, CannotJudge, rules_system
 
 Verdict = Literal["checked", "declared", "agreed", "agreed, not re-checked", "not re-checked"]
 """`declared` is a turn with a step that the rules do not check, and `agreed` an amendment."""
@@ -71,6 +72,32 @@ class Audit:
     doubles: list[tuple[Seat, int]] = field(default_factory=list)
     """Who signed two different messages under which number."""
     refusals: list[tuple[Seat, Refusal]] = field(default_factory=list)
+
+    @property
+    def pack(self) -> Pack:
+        return self.referee.pack
+
+    @property
+    def scenario(self) -> str:
+        return self.referee.terms.scenario
+
+    @property
+    def match_id(self) -> str:
+        return self.ledger.match.hex()
+
+    @property
+    def sequence(self) -> int:
+        return self.ledger.sequence
+
+    @property
+    def position_hash(self) -> str:
+        return self.ledger.position_hash
+
+    @property
+    def rules_checked(self) -> bool:
+        """No step was declared, and this release has the rules of every turn."""
+        has_rules = self.pack.system not in ("", UNCHECKED)
+        return has_rules and all(chapter.verdict in ("checked", "agreed") for chapter in self.chapters)
 
     @property
     def passed(self) -> bool:

@@ -48,7 +48,7 @@ class Identity(Struct, frozen=True, omit_defaults=True):
                 )
             return msgspec.json.decode(text, type=cls)
         except (msgspec.DecodeError, RecursionError) as error:
-            raise _damaged(f"{path} is not a pbem identity, or is damaged.") from error
+            raise _damaged(f"{path} is not an identity file, or is damaged.") from error
 
     def save(self, path: Path) -> None:
         write_file(path, msgspec.json.format(msgspec.json.encode(self)) + b"\n", private=True)

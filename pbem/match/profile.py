@@ -37,21 +37,28 @@ class Profile:
         self.identity_file = self.folder / "identity.json"
         self._ask_passphrase = ask_passphrase
 
-    @cached_property
-    def identity(self) -> "Identity":
-        from pbem.match.identity import Identity
-
+    def require_identity(self) -> None:
         if not self.identity_file.exists():
             raise PbemError(
                 "You have no identity yet.",
                 Action.CREATE_IDENTITY("Make one,") + Action.RESTORE_IDENTITY("or restore it."),
                 reason="no-identity",
             )
+
+    @cached_property
+    def identity(self) -> "Identity":
+        from pbem.match.identity import Identity
+
+        self.require_identity()
         return Identity.load(self.identity_file)
 
     @cached_property
     def secret(self) -> "Secret":
         return self.identity.unlock(self._ask_passphrase)
+
+    def unlock(self) -> "Secret":
+        """Ask for any passphrase now, and not when something is first signed."""
+        return self.secret
 
     def adopt(self, identity: "Identity") -> None:
         """Make this the home's identity. Other keys are never overwritten."""

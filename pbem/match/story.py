@@ -1,5 +1,6 @@
 """What has happened since the player last gave orders, beat by beat."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -53,10 +54,21 @@ def story_of(match: Match) -> Story:
     return story
 
 
-def news(match: Match) -> list[Event]:
-    """The story's events as they were recorded, which needs no replay."""
-    entries, draft = match.journal.shelf("chain", _last_played(match) + 1), match.draft
-    return [*(event for entry in entries for event in match.events(entry)), *(draft.events if draft else ())]
+def positions_before_orders(match: Match) -> Iterator[Position]:
+    """The position before each order that the player has in the draft, the latest first."""
+    draft, ledger = match.draft, match.ledger
+    if draft is None or not draft.given:
+        return
+    game = match.referee.new_game(ledger.revision)
+    game.restore(ledger.standing.state.encode())
+    if draft.answer:
+        list(run_draw(game, ledger, draft.answer.link))
+    positions, given = [], set(draft.given)
+    for number, step in enumerate(draft.steps):
+        if number in given:
+            positions.append(game.position())
+        game.order(step.order, SealReader(step))
+    yield from reversed(positions)
 
 
 def _last_played(match: Match) -> int:

@@ -3,6 +3,7 @@
 from pbem.engine.pack import Pack
 from pbem.match.referee import Referee
 from pbem.protocol.messages import Invitation
+from pbem.rules import is_on_foreign_module
 
 _MOST_DIFFERENCES = 30
 
@@ -29,7 +30,7 @@ def describe_invitation(invitation: Invitation, referee: Referee) -> list[str]:
 def _compare(pack: Pack) -> list[str]:
     from pbem.engine.packs import bundled_packs, differences, load_pack
 
-    if "module" in pack.data:
+    if is_on_foreign_module(pack):
         return [pack.about]
     if pack.id not in bundled_packs():
         return ["Values: this is not a game that comes with pbem, so all its values are the sender's."]

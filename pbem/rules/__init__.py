@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import Any
 
 from pbem.engine.game import Game
+from pbem.engine.pack import Pack
 from pbem.errors import PbemError
 
 UNCHECKED = "unchecked"
@@ -16,6 +17,11 @@ class CannotJudge(PbemError):
     """This release lacks the rules that something was played under. That is nobody's fault."""
 
     reason = "cannot-judge"
+
+
+def is_on_foreign_module(pack: Pack) -> bool:
+    """Whether it is played on someone else's VASSAL module, and not on one that pbem draws."""
+    return "module" in pack.data
 
 
 def rules_system(name: str, revision: int | None = None) -> type[Game[Any]]:

@@ -10,7 +10,7 @@ import lxml.html
 import pytest
 from msgspec.structs import replace
 
-from pbem.cli.report import write_report
+from pbem.app.report import write_report
 from pbem.engine.packs import load_pack
 from pbem.match.audit import audit
 from pbem.match.draft import drafting, sign_turn

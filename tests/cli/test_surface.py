@@ -54,7 +54,7 @@ def test_status_loads_no_heavy_library(tmp_path):
     host, _ = begin(tmp_path)
     command = [sys.executable, "-X", "importtime", "-m", "pbem", "status"]
     imports = subprocess.run(command, env=host.environment, cwd=ROOT, capture_output=True, text=True).stderr
-    assert "pbem.match.status" in imports
+    assert "pbem.app.status" in imports
     assert not [name for name in ("PIL", "lxml", "cryptography", "pbem.rules.") if name in imports]
 
 

@@ -15,6 +15,7 @@ from pbem.engine.orders import Illegal, Unreadable, fold
 from pbem.engine.pack import Pack
 from pbem.engine.position import Position
 from pbem.next_steps import Action
+from pbem.rules import is_on_foreign_module
 from pbem.rules.unchecked.counters import ELIMINATED, Counters, setup_faults
 from pbem.rules.unchecked.dice import Draw, Requests, Throw, parse_draw, parse_throw
 from pbem.rules.unchecked.format1 import FORMAT_1
@@ -102,7 +103,7 @@ class Unchecked(Game[UncheckedState]):
         if is_in_words(self.pack):
             how = "Say your moves in words"
         else:
-            how = "Log your moves in VASSAL" if "module" in self.pack.data else "Make your moves"
+            how = "Log your moves in VASSAL" if is_on_foreign_module(self.pack) else "Make your moves"
         return Decision(state.mover, f"{how}, ask for any dice, then send. The rules are not checked.")
 
     def obey(self, side: str, verb: str, rest: str, hand: Hand) -> str:
@@ -275,7 +276,7 @@ class Unchecked(Game[UncheckedState]):
         return order
 
     def _check_has_counters(self) -> None:
-        if "module" in self.pack.data:
+        if is_on_foreign_module(self.pack):
             raise Illegal("logs", "this match's pieces move in VASSAL", Action.PLAY_LOG("Give its log."))
         if is_in_words(self.pack):
             raise Illegal("", "this match is played in words, and has no counters", "Write it as `say TEXT`.")

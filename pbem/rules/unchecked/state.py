@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from pbem.engine.game import State
 from pbem.engine.pack import Pack
 from pbem.errors import PbemError
+from pbem.rules import is_on_foreign_module
 
 
 class ModuleTerms(Struct, frozen=True, forbid_unknown_fields=True):
@@ -65,7 +66,7 @@ def is_in_words(pack: Pack) -> bool:
 
 
 def module_of(pack: Pack) -> ModuleTerms | None:
-    if "module" not in pack.data:
+    if not is_on_foreign_module(pack):
         return None
     try:
         return msgspec.convert(pack.data["module"], ModuleTerms)

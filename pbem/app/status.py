@@ -4,9 +4,11 @@ from typing import Literal
 
 from msgspec import Struct
 
+from pbem.match.live import CATCH_UP
 from pbem.match.match import Match
 from pbem.match.pending import PendingNotes, pending_notes
 from pbem.match.stored import Person, SavedDraft
+from pbem.next_steps import Action, NextStep
 from pbem.protocol.ledger import position_hash
 from pbem.protocol.messages import Result
 
@@ -34,7 +36,20 @@ class Status(Struct, frozen=True):
     ready_to_send: bool
     outbox: int
     live: bool
-    next: str
+    next: NextStep
+
+
+class Heading(Struct, frozen=True):
+    """What a match is of, in the game's own words."""
+
+    title: str
+    scenario_title: str
+    side_names: dict[str, str]
+
+
+def heading_of(match: Match) -> Heading:
+    header = match.header
+    return Heading(header.title, header.scenario_title, header.side_names)
 
 
 def status_of(match: Match) -> Status:
@@ -80,31 +95,30 @@ def _is_finished(match: Match, draft: SavedDraft | None) -> bool:
 
 def _next(
     match: Match, pending: PendingNotes, draft: SavedDraft | None, outbox: int, *, my_move: bool
-) -> str:
+) -> NextStep:
     opponent = match.header.opponent.name
     if not match.is_live and not match.result:
-        return (
-            "this copy of the match was moved, restored or rebuilt. Give `pbem receive` all its sent mail "
-            "(or run `pbem sync`), stop using any other copy, then run `pbem confirm`."
-        )
+        return "this copy of the match was moved, restored or rebuilt." + CATCH_UP
     if outbox:
-        return "run `pbem send`."
+        return Action.SEND("send what waits.")
     if pending.offered:
-        return f"answer {opponent}'s proposal with `pbem agree` or `pbem refuse`."
+        return Action.AGREE(f"agree to {opponent}'s proposal,") + Action.REFUSE("or decline it.")
     if pending.objection and not pending.awaits_void:
-        refused = pending.objection.sequence
-        return f"{opponent} refused turn {refused}. To play it again, run `pbem propose void`."
+        refusal = f"{opponent} refused turn {pending.objection.sequence}."
+        return refusal + Action.PROPOSE("To play it again, ask to void it.", "void")
     if pending.refused or pending.awaits_void or pending.agreed:
-        return f"wait for {opponent}'s answer, then give it to `pbem receive`."
+        return f"wait for {opponent}'s answer," + Action.RECEIVE("then take it in.")
     if match.journal.shelf("early"):
         missing = match.ledger.sequence + 1
-        return f"turn {missing} is missing. Ask {opponent} to run `pbem resend {missing}`."
+        return f"turn {missing} is missing." + Action.RESEND(f"Ask {opponent} to send it again.", missing)
     if match.result:
-        return "`pbem audit` checks the whole match, and `pbem export report` makes a page of it."
+        return Action.AUDIT("check the whole match,") + Action.EXPORT_REPORT("and make a page of it.")
     if not my_move:
-        return f"wait for {opponent}'s file, then give it to `pbem receive` (or run `pbem sync`)."
-    if _is_finished(match, draft):
-        return "run `pbem send`." + (
-            " Until then, `pbem undo` takes orders back." if draft and draft.given else ""
+        return (
+            f"wait for {opponent}'s file," + Action.RECEIVE("then take it in,") + Action.SYNC("or fetch it.")
         )
-    return "give your orders with `pbem play`; `pbem options` lists what you can do."
+    if not _is_finished(match, draft):
+        return Action.PLAY("give your orders;") + Action.OPTIONS("see what you can do.")
+    if draft and draft.given:
+        return Action.SEND("send your turn.") + Action.UNDO("Until then, you can take orders back.")
+    return Action.SEND("send your turn.")

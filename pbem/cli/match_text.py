@@ -6,11 +6,11 @@ from typing import Any
 
 import msgspec
 
+from pbem.app.homes import Home, Match, has_other_matches
+from pbem.app.status import Status, status_of
+from pbem.cli.commands import spell
 from pbem.cli.output import count, emit, say, say_next
 from pbem.engine.nodes import Event
-from pbem.match.home import Home
-from pbem.match.match import Match
-from pbem.match.status import Status, status_of
 
 _FOLDED = {"place": "placement", "move": "move"}
 _LONGEST_RUN = 12
@@ -33,13 +33,19 @@ def event_lines(events: Iterable[Event], *, brief: bool = False) -> Iterator[str
             yield f"{line} (declared, not checked)" if event.declared else line
 
 
+def say_undone(orders: Sequence[str]) -> None:
+    say(f"Took back {count(len(orders), 'order')}:")
+    for order in orders:
+        say(f"  {order}")
+
+
 def events_json(events: Sequence[Event]) -> list[dict[str, Any]]:
     return [msgspec.structs.asdict(event) for event in events]
 
 
 def status_json(status: Status) -> dict[str, Any]:
     report: dict[str, Any] = msgspec.to_builtins(status)
-    return report
+    return report | {"next": spell(status.next)}
 
 
 def moment(turn: str, phase: str) -> str:
@@ -60,9 +66,9 @@ def say_state(status: Status) -> None:
         say(f"Your move. {moment(status.turn, status.phase)}: {prompt}")
 
 
-def say_how_to_pick(match: Match) -> None:
+def say_how_to_pick(home: Home, match: Match) -> None:
     """With a second match in play, the command that was just suggested needs `-m`."""
-    if any(other.name != match.name and not other.result for other in Home(match.home.folder).matches()):
+    if has_other_matches(home, match):
         say(f"You have several matches, so add `-m {match.name}` to commands for this one.")
 
 

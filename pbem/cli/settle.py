@@ -1,18 +1,16 @@
-"""Settling matters: `propose`, `agree`, `refuse` and `resign`."""
+"""Disputes and endings: `propose`, `agree`, `refuse` and `resign`."""
 
 from pathlib import Path
 from typing import get_args
 
 import click
 
+from pbem.app import settling
+from pbem.app.settling import Change
 from pbem.cli.homes import can_ask, open_match
+from pbem.cli.match_text import conclude
 from pbem.cli.output import comment_option, json_option, match_option, say
-from pbem.cli.telling import conclude
 from pbem.errors import WrongUsage
-from pbem.files import decode_text, read_file
-from pbem.match import notes
-from pbem.protocol.messages import Change
-from pbem.protocol.signed import LARGEST_MESSAGE
 
 
 @click.command("propose")
@@ -37,14 +35,13 @@ def propose_command(change: Change, detail: str | None, comment: str, match_name
     if detail and change != "position" and not (change == "take-back" and detail.isdecimal()):
         raise WrongUsage(f"{detail!r} does not go with {change}.", "See `pbem propose --help`.")
     match = open_match(match_name)
-    state = decode_text(read_file(Path(detail), LARGEST_MESSAGE)) if detail and change == "position" else ""
+    position = Path(detail) if detail and change == "position" else None
     back_to = int(detail[:9]) if detail and change == "take-back" else 0
-    proposal = notes.propose(match, change, comment, back_to=back_to, state=state)
-    say(f"You propose {notes.describe(proposal)}. It lapses if play moves on first.")
-    details = notes.examine(match, proposal)
-    for line in details:
+    proposed = settling.propose(match, change, comment, back_to=back_to, position=position)
+    say(f"You propose {proposed.summary}. It lapses if play moves on first.")
+    for line in proposed.details:
         say(f"  {line}")
-    conclude(match, {"change": change, "details": details})
+    conclude(match, {"change": change, "details": proposed.details})
 
 
 @click.command("agree")
@@ -54,8 +51,8 @@ def propose_command(change: Change, detail: str | None, comment: str, match_name
 def agree_command(comment: str, match_name: str | None) -> None:
     """Agree to your opponent's proposal."""
     match = open_match(match_name)
-    proposal = notes.agree(match, comment)
-    say(f"You agree {notes.describe(proposal)}.")
+    proposal = settling.agree(match, comment)
+    say(f"You agree {proposal.summary}.")
     conclude(match, {"change": proposal.change})
 
 
@@ -66,8 +63,7 @@ def agree_command(comment: str, match_name: str | None) -> None:
 def refuse_command(reason: tuple[str, ...], match_name: str | None) -> None:
     """Decline a proposal, or dispute a turn that you have not answered."""
     match = open_match(match_name)
-    text = " ".join(reason).encode("utf-8", "replace").decode()[:1000]
-    refused = notes.refuse(match, text or "No reason was given.")
+    refused = settling.refuse(match, " ".join(reason))
     say(f"You refuse the {refused}.")
     conclude(match, {"refused": refused})
 
@@ -82,6 +78,6 @@ def resign_command(yes: bool, comment: str, match_name: str | None) -> None:
     match = open_match(match_name)
     if can_ask() and not yes:
         click.confirm(f"Resign {match.name}? It cannot be taken back.", abort=True)
-    notes.resign(match, comment)
+    settling.resign(match, comment)
     say("You have resigned.")
     conclude(match)

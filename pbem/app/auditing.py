@@ -1,0 +1,44 @@
+"""A match's record: writing it, checking it again, and making a web page of it."""
+
+from pathlib import Path
+
+from pbem.app.progress import Progress, quietly
+from pbem.files import write_file
+from pbem.match.audit import Audit, audit
+from pbem.match.match import Match
+from pbem.match.record import Record, read_record, record_of
+
+__all__ = ["Audit", "audit_match", "export_record", "export_report"]
+
+
+def audit_match(match: Match | Path, progress: Progress = quietly) -> Audit:
+    """Check one of the player's matches, or anyone's record, from the start."""
+    return audit(_record(match), progress=progress)
+
+
+def export_record(match: Match, out: Path | None = None) -> Path:
+    """Write every signed message, not encrypted, to a file or into a folder."""
+    path = out or Path()
+    if path.is_dir():
+        path /= f"{match.name}-record.json"
+    write_file(path, record_of(match).encode())
+    return path
+
+
+def export_report(
+    match: Match | Path, out: Path | None = None, progress: Progress = quietly
+) -> tuple[Path, Audit]:
+    """Write a page of a match or a record: its map, its rolls and the verdict."""
+    from pbem.app.own_module import picture_folders_of
+    from pbem.app.report import write_report
+
+    name, folders = (match.stem, []) if isinstance(match, Path) else (match.name, picture_folders_of(match))
+    checked = audit(_record(match), positions=True, progress=progress)
+    progress("Drawing the map")
+    out = out or Path(f"{name}-report.html")
+    write_file(out, write_report(checked, folders))
+    return out, checked
+
+
+def _record(match: Match | Path) -> Record:
+    return read_record(match) if isinstance(match, Path) else record_of(match)

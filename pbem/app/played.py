@@ -1,0 +1,39 @@
+"""What came of orders."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pbem.engine.nodes import Applied, Event
+from pbem.errors import PbemError
+
+
+@dataclass(frozen=True)
+class Played:
+    """Orders that are saved in the draft."""
+
+    orders: Sequence[str] = ()
+    """In full, as they will be signed."""
+    events: Sequence[Event] = ()
+
+    @classmethod
+    def of(cls, applied: Sequence[Applied]) -> "Played":
+        return cls([order.order for order in applied], [event for order in applied for event in order.events])
+
+
+@dataclass(frozen=True)
+class PlayedLog:
+    """A log or saved game from one of pbem's own modules, which was read as orders."""
+
+    played: Played
+    notes: Sequence[str]
+    fault: PbemError | None
+    """Why the rest was refused. The orders that were played stay in the draft."""
+
+
+@dataclass(frozen=True)
+class PlayedForeignLog:
+    """A log or saved game from a foreign module. It goes whole, with an alias for the password."""
+
+    played: Played
+    password_is_a_word: bool
+    """The password is also an ordinary word of the game, such as the player's name, and there it stays."""

@@ -1,0 +1,149 @@
+"""Adding orders to the draft of a turn, and taking them back."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pbem.app.played import Played, PlayedForeignLog, PlayedLog
+from pbem.app.vassal_files import is_vassal_file, module_for
+from pbem.engine.orders import fold
+from pbem.errors import PbemError, WrongUsage
+from pbem.files import decode_text, read_file
+from pbem.match.draft import check_my_move, drafting
+from pbem.match.match import Match
+from pbem.match.order_file import NumberedOrder, play_orders, read_orders
+from pbem.next_steps import Action
+from pbem.rules import UNCHECKED
+
+__all__ = [
+    "LARGEST_ORDERS",
+    "check_my_move",
+    "is_verb",
+    "play_auto",
+    "play_file",
+    "play_order",
+    "play_text",
+    "read_orders",
+    "reveal",
+    "roll",
+    "seal",
+    "undo",
+]
+
+LARGEST_ORDERS = 4 * 2**20
+
+_SPREADSHEETS = (".csv", ".tsv", ".xlsx")
+_DOCUMENTS = (b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"%PDF")
+
+
+def play_order(match: Match, *orders: str) -> Played:
+    """Add orders exactly as they are written: all of them, or none and the refusal of the first at fault."""
+    with drafting(match) as draft:
+        applied = [draft.order(order) for order in orders]
+    return Played.of(applied)
+
+
+def play_text(match: Match, text: str) -> Played:
+    """Add an order from each line: all of them, or none and a refusal that lists every fault."""
+    return _play_lines(match, read_orders(text))
+
+
+def play_file(match: Match, path: Path) -> Played | PlayedLog | PlayedForeignLog:
+    """Add the orders of a text, a spreadsheet, or a log or saved game from VASSAL."""
+    if path.suffix.lower() in _SPREADSHEETS:
+        from pbem.engine.packs.sheets import read_sheets
+
+        rows = [line.cells for table in read_sheets(path) for line in table.lines]
+        return _play_lines(match, list(enumerate(match.game().orders_from_rows(rows), 1)))
+    if is_vassal_file(path):
+        return module_for(match).play(path)
+    return play_text(match, _text_of(path))
+
+
+def play_auto(match: Match) -> Played | None:
+    """Let the built-in player go on until the turn must be sent. None if it is not the player's move."""
+    if not match.is_my_move:
+        return None
+    with drafting(match) as draft:
+        orders_before, events_before = len(draft.orders), len(draft.events)
+        draft.play_auto()
+    return Played(draft.orders[orders_before:], draft.events[events_before:])
+
+
+def undo(match: Match, number: int | None = 1) -> list[str]:
+    """Take back that many orders, or with None all of the draft's, and say which they were."""
+    if number is not None and number < 1:
+        raise WrongUsage(f"{number} orders cannot be taken back.", "Give a number from 1 up.")
+    with drafting(match) as draft:
+        undone = draft.undo(number or len(draft.orders))
+    if not undone:
+        raise PbemError(
+            "The draft has no order to take back.",
+            "A turn that was sent can be taken back only by agreement."
+            + Action.PROPOSE("Ask for that.", "take-back"),
+        )
+    return undone
+
+
+def is_verb(match: Match, word: str) -> bool:
+    """Whether an order of this game can begin with the word."""
+    return any(fold(word) in (verb.name, *verb.aliases) for verb in match.game().all_verbs())
+
+
+# Where the rules are not checked, the player asks for dice and secrets.
+
+
+def roll(match: Match, dice: str, purpose: str, *, cup: str | None = None, wait: bool = False) -> Played:
+    """Ask for dice or, with a `cup` of names, for a blind draw of that many. `wait` keeps the move."""
+    if ":" in dice + (cup or ""):
+        raise WrongUsage("The dice and the list to draw from cannot hold a colon.", "Leave it out.")
+    request = f"roll {dice}: {purpose}" if cup is None else f"draw {dice} from {cup}: {purpose}"
+    return _play_unchecked(match, [request, "wait"] if wait else [request])
+
+
+def seal(match: Match, name: str, note: str) -> Played:
+    if ":" in name:
+        raise WrongUsage("The name of a note cannot hold a colon.", "Leave it out.")
+    if not note.strip():
+        raise WrongUsage("The note is empty.", Action.SEAL("Give its text."))
+    return _play_unchecked(match, [f"seal {name}: {note}"])
+
+
+def reveal(match: Match, name: str) -> Played:
+    return _play_unchecked(match, [f"reveal {name}"])
+
+
+def _play_unchecked(match: Match, orders: Sequence[str]) -> Played:
+    pack = match.referee.pack
+    if pack.system not in ("", UNCHECKED):
+        raise PbemError(
+            f"pbem checks the rules of {pack.title}, and they ask for every roll and secret themselves.",
+            Action.PLAY("Give your orders;") + Action.OPTIONS("list them."),
+        )
+    return play_order(match, *orders)
+
+
+def _play_lines(match: Match, lines: Sequence[NumberedOrder]) -> Played:
+    if not lines:
+        raise PbemError("No orders were given.", "Write one on each line;" + Action.OPTIONS("see some."))
+    texts = [text for _, text in lines]
+    with drafting(match) as draft:
+        whole = draft.game.orders_from_rows([[text] for text in texts])
+        if whole != texts:  # The lines make one order, as an army list's do.
+            first_line, _ = lines[0]
+            lines = [(first_line, order) for order in whole]
+        applied = play_orders(draft, lines)
+    return Played.of(applied)
+
+
+def _text_of(path: Path) -> str:
+    data = read_file(path, LARGEST_ORDERS)
+    if data.startswith(_DOCUMENTS):
+        raise PbemError(
+            f"{path} is not plain text.", "Save it again as plain text (.txt).", reason="not-text"
+        )
+    text = decode_text(data)
+    if "BEGIN PBEM TURN" in text:
+        raise PbemError(
+            f"{path} is a turn file, not orders.", Action.RECEIVE("Take it in."), reason="not-text"
+        )
+    return text

@@ -1,0 +1,182 @@
+"""Signing a turn, and getting signed files to the opponent: by mail, by hand, or into a folder."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pbem.app.comments import checked_comment
+from pbem.errors import PbemError
+from pbem.files import write_file
+from pbem.match.draft import sign_if_ready
+from pbem.match.match import Match, Outgoing
+from pbem.match.people import checked_address
+from pbem.next_steps import Action
+
+if TYPE_CHECKING:
+    from pbem.mail.account import Account
+    from pbem.mail.compose import Letter
+
+__all__ = ["Delivery", "Outgoing", "mail_files", "resend", "send"]
+
+
+@dataclass
+class Delivery:
+    """What has left the outbox. A file leaves it only once it is safely mailed or written."""
+
+    to: str
+    signed: int | None = None
+    """The number of the turn that was signed for it."""
+    mailed: list[Outgoing] = field(default_factory=list)
+    written: list[Path] = field(default_factory=list)
+    """Files for the player to attach."""
+    drafts: list[Path] = field(default_factory=list)
+    """For each of those, an email that is ready to be sent."""
+    fault: PbemError | None = None
+    """Why the rest is still in the outbox."""
+    copy_fault: PbemError | None = None
+    """Why the account's sent mail has no copy yet. The next sync puts one there."""
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.mailed or self.written or self.fault)
+
+
+def send(
+    match: Match,
+    comment: str = "",
+    *,
+    now: bool = False,
+    out: Path | None = None,
+    by_hand: Path | None = None,
+) -> Delivery:
+    """Sign the turn if it is ready, or `now` as it is, and deliver all that waits.
+
+    Files are written to `out` if that is given, and otherwise mailed. With no account they are written,
+    each with a ready email, to the folder `by_hand` or else to one of the match's own.
+    """
+    signed = match.ledger.sequence if sign_if_ready(match, checked_comment(comment), now=now) else None
+    delivery = _deliver(match, match.outbox(), out, by_hand)
+    delivery.signed = signed
+    return delivery
+
+
+def resend(
+    match: Match,
+    first: int | None = None,
+    *,
+    to: str | None = None,
+    out: Path | None = None,
+    by_hand: Path | None = None,
+) -> Delivery:
+    """Deliver the same bytes again, from turn `first` on or else all that is not yet answered.
+
+    `to` is the opponent's new address, for this and later files.
+    """
+    own = match.own_files()
+    files = _unanswered(match, own) if first is None else [file for file in own if file.sequence >= first]
+    if not files:
+        raise PbemError(
+            "You have signed no such file.", Action.LOG("See who wrote each turn."), reason="no-such-turn"
+        )
+    if to:
+        match.redirect(checked_address(to))
+    return _deliver(match, files, out, by_hand)
+
+
+def mail_files(match: Match, files: Sequence[Outgoing], account: "Account") -> Delivery:
+    """Mail them in turn, up to the first that fails."""
+    from pbem.mail.sending import send_letter
+
+    delivery = Delivery(match.address)
+    for file in files:
+        try:
+            send_letter(match.home.folder, account, _letter(match, file, account.address))
+        except PbemError as error:
+            error.next_step += "The file is signed and kept:" + Action.SEND("send it again.")
+            delivery.fault = error
+            break
+        match.mark_sent(file)
+        delivery.mailed.append(file)
+    return delivery
+
+
+def _unanswered(match: Match, own: list[Outgoing]) -> list[Outgoing]:
+    """Or else the player's last file."""
+    theirs = match.journal.last(0 if match.seat else 1)
+    if theirs is None:
+        return own
+    # Once they have written, they have had the invitation; a note may bear their own turn's number.
+    return [file for file in own if file.sequence >= theirs.sequence and file.kind != "invitation"] or own[
+        -1:
+    ]
+
+
+def _deliver(match: Match, files: Sequence[Outgoing], out: Path | None, by_hand: Path | None) -> Delivery:
+    if not files:
+        return Delivery(match.address)
+    if out:
+        return Delivery(match.address, written=[_write(match, file, out) for file in files])
+
+    from pbem.mail.account import load_account
+
+    account = load_account(match.home.folder)
+    if account is None:
+        return _write_with_drafts(match, files, by_hand)
+    delivery = mail_files(match, files, account)
+    if not delivery.fault:
+        delivery.copy_fault = _keep_copies(match.home.folder, account)
+    return delivery
+
+
+def _keep_copies(home: Path, account: "Account") -> PbemError | None:
+    from pbem.mail.sending import file_copies, waiting_copies
+
+    if waiting_copies(home):
+        from pbem.mail.imap import open_mailbox
+
+        try:
+            with open_mailbox(account) as mailbox:
+                file_copies(home, mailbox)
+        except PbemError as error:
+            return error
+    return None
+
+
+def _write(match: Match, file: Outgoing, folder: Path) -> Path:
+    write_file(folder / file.name, file.text.encode())
+    match.mark_sent(file)
+    return folder / file.name
+
+
+def _write_with_drafts(match: Match, files: Sequence[Outgoing], folder: Path | None) -> Delivery:
+    from pbem.mail.compose import draft
+
+    delivery, own_folder = Delivery(match.address), match.folder / "sent"
+    folder = folder or own_folder
+    for file in files:
+        name, email = Path(file.name).with_suffix(".eml"), draft(_letter(match, file, match.header.me.email))
+        try:
+            write_file(folder / name, email)
+        except PermissionError:
+            folder = own_folder
+            write_file(folder / name, email)
+        delivery.drafts.append(folder / name)
+        delivery.written.append(_write(match, file, folder))
+    return delivery
+
+
+def _letter(match: Match, file: Outgoing, sender: str) -> "Letter":
+    from pbem.mail.compose import Letter, Person
+
+    header = match.header
+    opponent = Person(header.opponent.name if header.opponent.fingerprint else "", match.address)
+    return Letter(
+        Person(header.me.name, sender),
+        opponent,
+        header.title,
+        header.invitation[:16].hex(),
+        file.name,
+        file.text.encode(),
+        invitation=file.kind == "invitation",
+    )

@@ -1,0 +1,70 @@
+"""Inviting an opponent to a match."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from pbem.app.comments import checked_comment
+from pbem.app.own_module import keep_pictures
+from pbem.engine.pack import Pack
+from pbem.engine.packs import load_pack, picture_folders, provenance
+from pbem.errors import WrongUsage
+from pbem.match.home import Home
+from pbem.match.match import Match
+from pbem.match.opening import invite
+
+STRICT = {"volleys": "off", "standing": "off"}
+"""The options by which every roll and decision comes in the rules' exact sequence."""
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What the inviter chooses besides the game."""
+
+    side: str
+    to: str
+    scenario: str = ""
+    """It may be left out of a game that has only one."""
+    options: Mapping[str, str] | None = None
+    comment: str = ""
+
+
+@dataclass(frozen=True)
+class Started:
+    """A new match, whose invitation waits in the outbox."""
+
+    match: Match
+    rules_checked: bool
+    has_stand_ins: bool
+
+
+def start_match(home: Home, game: str | Path, offer: Offer, values: Path | None = None) -> Started:
+    """Start a bundled game, or the player's own pack, with an owner's `values`."""
+    home.require_identity()
+    started = _start(home, load_pack(game, values), offer)
+    keep_pictures(started.match, picture_folders(game, values))
+    return started
+
+
+def start_foreign_match(home: Home, module: Path, offer: Offer, setup: str | None = None) -> Started:
+    """Start a match on someone else's VASSAL module, from one of its set-ups or a saved game."""
+    from pbem.app.foreign_module import check_module
+    from pbem.vassal.foreign_terms import module_pack
+
+    home.require_identity()
+    pack = module_pack(module, setup, offer.side)
+    check_module(home, pack, module)
+    return _start(home, pack, offer)
+
+
+def _start(home: Home, pack: Pack, offer: Offer) -> Started:
+    scenario = offer.scenario or _only_scenario(pack)
+    match = invite(home, pack, scenario, offer.side, offer.to, offer.options, checked_comment(offer.comment))
+    return Started(match, bool(pack.system), any(tally.stand_in for tally in provenance(pack)))
+
+
+def _only_scenario(pack: Pack) -> str:
+    if len(pack.scenarios) != 1:
+        choices = ", ".join(f"{s.id} ({s.title})" for s in pack.scenarios)
+        raise WrongUsage(f"Which scenario of {pack.title}?", f"Give one after the game: {choices}.")
+    return pack.scenarios[0].id

@@ -1,0 +1,185 @@
+"""Fetching turns from the mail account, answering dice and sending what waits: once, or as mail comes."""
+
+import time
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, field, replace
+
+from pbem.app.progress import Progress, quietly
+from pbem.app.receiving import Incoming, take_in
+from pbem.app.sending import Delivery, mail_files
+from pbem.errors import PbemError, TryAgain
+from pbem.mail.account import require_account
+from pbem.mail.bookmarks import Bookmarks
+from pbem.mail.finding import find_turns
+from pbem.mail.findings import Findings
+from pbem.mail.imap import Mailbox, open_mailbox
+from pbem.mail.sending import file_copies
+from pbem.match.draft import answer_unattended
+from pbem.match.home import Home
+from pbem.match.match import Match
+from pbem.match.pending import pending_notes
+from pbem.rules import CannotJudge
+
+_LONGEST_PAUSE = 300
+
+
+@dataclass
+class Round:
+    """One fetch, and the sending that followed."""
+
+    incoming: Incoming
+    deliveries: list[Delivery] = field(default_factory=list)
+    """One for each match that signed or mailed something."""
+    errors: list[PbemError] = field(default_factory=list)
+    """Of signing and sending. One match's trouble does not hold up the others."""
+    in_play: list[Match] = field(default_factory=list)
+    """The matches that it sent for, and that are not over."""
+    calling: list[Match] = field(default_factory=list)
+    """Those that need a person, for a reason that no earlier round has told of."""
+
+    @property
+    def has_news(self) -> bool:
+        return bool(self.incoming.files or self.deliveries or self.errors)
+
+
+@dataclass(frozen=True)
+class Outage:
+    """The mailbox cannot be used for now."""
+
+    error: PbemError | OSError
+    pause: float
+    """Seconds until it is tried again."""
+
+
+class MailSync:
+    """It never accepts an invitation, a proposal or a declared step: those are for a person."""
+
+    def __init__(self, home: Home, only: str | None = None, progress: Progress = quietly) -> None:
+        """With `only`, it still fetches for every match, and sends for the one of that name."""
+        self._account = require_account(home.folder)
+        home.unlock()  # While a person is here, and before a connection is open.
+        self.address = self._account.address
+        self._home = home
+        self._only = only
+        self._progress = progress
+        self._held: set[bytes] = set()
+        """Files that the server has refused for good, which are not offered to it again."""
+        self._needs: dict[str, object] = {}
+        self._pause = 1.0
+
+    def once(self, *, everything: bool = False) -> Round:
+        """With `everything`, search every folder again from the start."""
+        round = None
+        try:
+            with open_mailbox(self._account) as mailbox:
+                round = self._run(mailbox, everything)
+                file_copies(self._home.folder, mailbox)
+        except PbemError as error:
+            if round is None:
+                raise
+            round.errors.append(error)
+        return round
+
+    def watch(self, interval: float) -> Generator[Round | Outage, None, None]:
+        """Run a round whenever mail comes, and every `interval` seconds, until the caller closes this."""
+        while True:
+            try:
+                with open_mailbox(self._account) as mailbox:
+                    yield from self._rounds(mailbox, interval)
+            except (PbemError, OSError) as error:
+                # Trying a refused password again and again would have the account locked.
+                if isinstance(error, PbemError) and not _may_pass(error):
+                    raise
+                outage = Outage(error, self._back_off())
+                yield outage
+                time.sleep(outage.pause)
+
+    def _rounds(self, mailbox: Mailbox, interval: float) -> Iterator[Round]:
+        while True:
+            round = self._run(mailbox)
+            yield round
+            file_copies(self._home.folder, mailbox)
+            if refused := next((error for error in round.errors if error.reason == "login"), None):
+                raise refused
+            if any(map(_may_pass, round.errors)):
+                mailbox.wait(min(self._back_off(), interval))
+            else:
+                self._pause = 1
+                mailbox.wait(interval)
+
+    def _back_off(self) -> float:
+        pause, self._pause = self._pause, min(self._pause * 2, _LONGEST_PAUSE)
+        return pause
+
+    def _run(self, mailbox: Mailbox, everything: bool = False) -> Round:
+        round = Round(self._fetch(mailbox, everything))
+        try:
+            matches = [self._home.match(self._only)] if self._only else self._home.matches()
+        except PbemError as error:
+            if not round.has_news:
+                raise
+            round.errors.append(error)  # What was fetched is saved, and must still be told of.
+            return round
+        for match in matches:
+            self._send(match, round)
+        round.in_play = [match for match in matches if not match.result]
+        for match in round.in_play:
+            if (need := _need_for_a_person(match)) and need != self._needs.get(match.name):
+                self._needs[match.name] = need
+                round.calling.append(match)
+        return round
+
+    def _fetch(self, mailbox: Mailbox, everything: bool) -> Incoming:
+        bookmarks, matches = Bookmarks(self._home.folder, self._account), self._home.matches()
+        if everything:
+            bookmarks.forget()
+        rebuilding = everything or not matches or not all(m.is_live or m.result for m in matches)
+        # Sent mail shows whether another copy of a match has signed something.
+        folders = mailbox.all_folders() if rebuilding else mailbox.arrival_folders() + mailbox.sent_folders()
+        senders = sorted({match.address for match in matches if not match.result})
+        findings = Findings()
+        for folder in dict.fromkeys(folders):
+            self._progress(f"Searching {folder}")
+            for message in mailbox.unseen(folder, bookmarks, senders):
+                findings.add(find_turns(message, f"a message in {folder}"))
+        self._progress("")
+        findings.bounces = [bounce for bounce in findings.bounces if bounce.ours]
+        incoming = take_in(self._home, findings)
+        bookmarks.save()
+        return replace(incoming, files=[file for file in incoming.files if file.outcome != "duplicate"])
+
+    def _send(self, match: Match, round: Round) -> None:
+        delivery = Delivery(match.address)
+        try:
+            if answer_unattended(match):
+                delivery.signed = match.ledger.sequence
+        except CannotJudge:
+            pass  # Its outbox may hold the proposal that moves it to newer rules.
+        except PbemError as error:
+            round.errors.append(error)
+        try:
+            files = [file for file in match.outbox() if file.hash not in self._held]
+            delivery = replace(mail_files(match, files, self._account), signed=delivery.signed)
+        except PbemError as error:
+            round.errors.append(error)
+        if delivery.fault:
+            round.errors.append(delivery.fault)
+            if delivery.fault.reason == "mail-refused":
+                self._held.update(file.hash for file in files)
+        if delivery.signed or delivery.mailed:
+            round.deliveries.append(delivery)
+
+
+def _may_pass(error: PbemError) -> bool:
+    """A public network's sign-in page gives an untrusted certificate for a while."""
+    return isinstance(error, TryAgain) or error.reason == "certificate"
+
+
+def _need_for_a_person(match: Match) -> object:
+    """Nothing if the match needs nobody, and otherwise a value that changes with each new need."""
+    if not match.is_accepted:
+        return None
+    pending, head = pending_notes(match), match.ledger.head
+    if pending.offered or pending.objection:
+        return head, pending.offered and pending.offered.hash, pending.objection
+    return head if match.is_my_move else None

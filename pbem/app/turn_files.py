@@ -1,0 +1,36 @@
+"""What the player should open in VASSAL."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+FOLDER = "vassal"
+"""Where a match keeps those files."""
+
+
+@dataclass(frozen=True)
+class OwnFiles:
+    """For one of pbem's own modules."""
+
+    position: Path
+    log: Path | None
+    """What has led to the position since the player last gave orders."""
+
+
+@dataclass(frozen=True)
+class ForeignFiles:
+    logs: list[Path]
+    """To be stepped through in this order."""
+    alias: str
+    """The password that holds the player's side, if it is an alias that pbem cannot turn back."""
+
+
+@dataclass(frozen=True)
+class ForeignStart:
+    """No log has been played, so the player begins from the module's own set-up."""
+
+    module: str
+    setup: str
+    side: str
+
+
+ToOpen = OwnFiles | ForeignFiles | ForeignStart

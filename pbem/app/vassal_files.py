@@ -1,0 +1,50 @@
+"""A match's files for VASSAL, on whichever kind of module it is played."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pbem.files import write_file
+from pbem.match.match import Match
+from pbem.rules import is_on_foreign_module
+
+if TYPE_CHECKING:
+    from pbem.app.foreign_module import ForeignModule
+    from pbem.app.own_module import OwnModule
+    from pbem.app.turn_files import ToOpen
+
+_SUFFIXES = (".vlog", ".vsav", ".vmod")
+
+
+def module_for(match: Match) -> "OwnModule | ForeignModule":
+    """What the match is played on. The two kinds do the same things, each in its own way."""
+    if is_on_foreign_module(match.referee.pack):
+        from pbem.app.foreign_module import ForeignModule
+
+        return ForeignModule(match)
+
+    from pbem.app.own_module import OwnModule
+
+    return OwnModule(match)
+
+
+def is_vassal_file(path: Path) -> bool:
+    """By its name or, since mail programs rename files, by what it holds."""
+    if path.suffix.lower() in _SUFFIXES:
+        return True
+    with path.open("rb") as file:
+        head = file.read(64)
+    return head.startswith(b"!VCSK") or (head.startswith(b"PK") and b"savedGame" in head)
+
+
+def write_turn_files(match: Match) -> "ToOpen | None":
+    """When the player has something to look at, write it for VASSAL."""
+    if not (match.is_my_move or (match.is_accepted and match.result)):
+        return None
+    return module_for(match).write_turn_files()
+
+
+def export_position(match: Match, out: Path | None = None) -> Path:
+    """Write the position with the draft played on it: a `.vsav` or, where one can be made, a `.vlog`."""
+    out = out or Path(f"{match.name}.vsav")
+    write_file(out, module_for(match).position_file(as_log=out.suffix.lower() == ".vlog"))
+    return out

@@ -1,0 +1,85 @@
+"""Telling the player what came of the files that arrived."""
+
+from typing import Any
+
+from pbem.app.receiving import Incoming, Received
+from pbem.app.status import status_of
+from pbem.cli.commands import spell
+from pbem.cli.match_text import events_json, say_events, say_state, status_json
+from pbem.cli.output import error_json, say, say_next, warn
+
+_MOST_IN_FULL = 6
+_SETTLED_BY_RECEIVING = ("illegal-order", "false-dice", "false-position")
+"""Faults whose next step is to send a refusal, which a mere check has not signed."""
+
+
+def say_incoming(incoming: Incoming, *, kept: bool = True) -> None:
+    for problem in incoming.skipped:
+        warn(problem)
+    for file in incoming.files:
+        say_received(file, brief=len(incoming.files) > _MOST_IN_FULL, kept=kept)
+
+
+def say_received(file: Received, *, brief: bool, kept: bool) -> None:
+    if error := file.error:
+        warn(error.message if error.reason == "bounce" else f"Refused: {error.message}")
+        if error.next_step and (kept or error.reason not in _SETTLED_BY_RECEIVING):
+            warn(f"Next: {spell(error.next_step)}")
+        return
+    say(file.summary)
+    if brief and not file.details:
+        return
+    if file.checked:
+        say(f"Verified: {'; '.join(file.checked)}.")
+    for line in file.details:
+        say(f"  {line}")
+    say_events(file.events, brief=kept)
+    for line in file.comment.splitlines():
+        say(f"  > {line}")
+
+
+def incoming_json(incoming: Incoming) -> dict[str, Any]:
+    report: dict[str, Any] = {
+        "files": [
+            {
+                "outcome": file.outcome,
+                "summary": file.summary,
+                "match": file.match.name if file.match else None,
+                "kind": file.kind,
+                "sequence": file.sequence,
+                "checked": file.checked,
+                "details": file.details,
+                "events": events_json(file.events),
+                "comment": file.comment,
+                "error": error_json(file.error) if file.error else None,
+            }
+            for file in incoming.files
+        ]
+    }
+    if incoming.errors:
+        report["error"] = error_json(incoming.errors[0])
+    return report
+
+
+def follow_up(incoming: Incoming) -> dict[str, Any]:
+    """Say where each match now stands and what to do next. Gives the same for JSON."""
+    from pbem.cli.vassal_text import say_files_to_open
+
+    matches, statuses = incoming.matches, []
+    for match in matches:
+        if incoming.has_changed(match):
+            say_files_to_open(match)
+        status = status_of(match)
+        statuses.append(status_json(status))
+        if len(matches) > 1:
+            say(f"\n{match.name}, against {status.opponent.name}:")
+        if not status.verified and status.sequence <= 1 and status.opponent.fingerprint:
+            say("Their keys are unverified until you compare fingerprints: see `pbem identity`.")
+        say_state(status)
+        say_next(status.next)
+    for file in incoming.files:
+        if file.kept_as:
+            say_next(f'to play, run `pbem receive --accept "{file.kept_as}"`. To decline, do nothing.')
+    if not matches and any(file.outcome == "early" for file in incoming.files):
+        say_next("give `pbem receive` the invitation and the acceptance. This file is kept until then.")
+    return {"matches": statuses}

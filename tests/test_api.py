@@ -1,10 +1,12 @@
 import io
 import json
+import re
 import zipfile
 
 import pytest
 
 from pbem import api
+from tests.needs import ROOT
 from tests.players import STARTER
 from tests.vectors.test_vectors import HERE, VECTORS
 
@@ -80,6 +82,13 @@ def test_a_whole_match_is_played(homes, tmp_path):
     verdict = api.audit_record(hers.export_record(tmp_path))
     assert (verdict.passed, verdict.rules_checked, verdict.sequence) == (True, True, 4)
     assert verdict.winner == ann.identity()
+
+
+def test_the_manuals_example_runs(tmp_path, monkeypatch, capsys):
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "programs.md").read_text("utf-8"), re.S)
+    monkeypatch.chdir(tmp_path)
+    exec(example, {})
+    assert capsys.readouterr().out == "Ann\n"
 
 
 def test_orders_go_in_together_or_not_at_all(matches):

@@ -14,6 +14,8 @@ from pbem.engine.nodes import Event
 
 _FOLDED = {"place": "placement", "move": "move"}
 _LONGEST_RUN = 12
+_LONGEST_ORDER = 100
+"""As it is shown. `auto` is signed with all that it did, which can fill a screen."""
 
 
 def say_events(events: Iterable[Event], *, brief: bool = False) -> None:
@@ -36,7 +38,7 @@ def event_lines(events: Iterable[Event], *, brief: bool = False) -> Iterator[str
 def say_undone(orders: Sequence[str]) -> None:
     say(f"Took back {count(len(orders), 'order')}:")
     for order in orders:
-        say(f"  {order}")
+        say(f"  {order}" if len(order) <= _LONGEST_ORDER else f"  {order[:_LONGEST_ORDER]}...")
 
 
 def events_json(events: Sequence[Event]) -> list[dict[str, Any]]:

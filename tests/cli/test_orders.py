@@ -41,13 +41,14 @@ def test_a_file_reports_every_fault_and_applies_nothing(soviet, tmp_path):
 def test_orders_are_read_as_people_type_them(soviet, tmp_path, encoding):
     text = "# Set‑up\r\n1. PLACE\u00a01tk  AT 47.02   # tänks\r\n\r\n- auto\r\n".replace("‑", "-")
     (tmp_path / "my orders.txt").write_bytes(text.encode(encoding))
-    assert soviet.json("play", tmp_path / "my orders.txt")["orders"] == ["place 1Tk at 47.02", "auto"]
+    placing, auto = soviet.json("play", tmp_path / "my orders.txt")["orders"]
+    assert (placing, auto.split()[0]) == ("place 1Tk at 47.02", "auto")
     assert place_of(soviet, "1tk") == "47.02"
 
 
 def test_undo_takes_orders_back_until_they_are_signed(soviet):
-    soviet.play("place 1Tk at 47.02", "auto", "end")
-    assert soviet.json("undo", 2)["undone"] == ["auto", "end set-up"]
+    _, auto, _ = soviet.play("place 1Tk at 47.02", "auto", "end")["orders"]
+    assert soviet.json("undo", 2)["undone"] == [auto, "end set-up"]
     assert soviet.refused("send")["reason"] == "unfinished"
     assert place_of(soviet, "1Tk") == "47.02"
     soviet.play("auto", "end")

@@ -1,9 +1,11 @@
 """Each correction of revision 2, beside what a match under revision 1 still does."""
 
 import pytest
+from msgspec.structs import replace
 
 from pbem.engine.editions import Edition
-from tests.karelia44.drill import GUARDS, PACK, RIFLES, drill
+from pbem.engine.pack import Place
+from tests.karelia44.drill import DRILL, GUARDS, PACK, RIFLES, drill
 
 RELEASE = Edition(1, True)
 ASKING = {"standing": "off"}
@@ -209,6 +211,20 @@ def test_a_fight_disorganizes_the_overstacks_of_both_sides_anywhere(phase, order
     for game in (old, new):
         game.do(order)
     assert (old.marked("dg"), new.marked("dg")) == (set(), {*RIFLES[:4], *finns})
+
+
+# Terrain
+
+
+@pytest.mark.parametrize(
+    ("terrain", "was", "now"), [("town", -2, -1), ("city", -3, -2), ("clear", 0, -1), ("woods", -1, -1)]
+)
+def test_terrain_a_line_and_the_other_terrain_of_its_hex_do_not_add_up(terrain, was, now):
+    pack = replace(DRILL, map=replace(DRILL.map, places={"25.20": Place((terrain,))}))
+    old, new = old_and_new("soviet combat", {"25.19": GUARDS, "25.20": "1/10"}, pack=pack)
+    for game in (old, new):
+        game.do("attack 25.20")
+    assert [game.state.volley[0].shift for game in (old, new)] == [was, now]
 
 
 # Standing orders

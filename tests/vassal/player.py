@@ -60,7 +60,7 @@ def play_at_vassal(game: Game[Any], mouse: Mouse, hand: Hand | None = None) -> t
         waiting = suggestion(table.game)
         asked = table.game.suggest(table.hand())
         order = table.order(asked).order
-        if order == "auto" and waiting:
+        if asked == "auto" and waiting:
             for unit in (unit for unit in waiting if unit not in shown):
                 mouse.drag(unit, waiting[unit].place)
             continue

@@ -1,8 +1,8 @@
 """A whole game turn of Karelia '44 by drags and menu commands: played, sent, verified and replayed.
 
 With real VASSAL, the built-in player's orders are acted out in it. With PBEM_RECORD=1 as well, the logs that
-it writes become the fixtures for when there is none. Those come with the pack and the grid that they were
-made on, so that new values or new art do not spoil them.
+it writes become the fixtures for when there is none. Those come with the revision, pack and grid that they
+were made on, so that new rules, values or art do not spoil them.
 """
 
 import json
@@ -25,6 +25,7 @@ from pbem.engine.packs import load_pack
 from pbem.match.match import Match
 from pbem.match.self_play import SelfPlay
 from pbem.protocol.dice import Cup
+from pbem.rules.karelia44.game import Karelia
 from pbem.vassal import module, places
 from pbem.vassal.board import lay_out
 from tests.needs import needs_vassal
@@ -103,6 +104,7 @@ def test_a_turn_from_logs_that_vassal_wrote(tmp_path: Path, monkeypatch: pytest.
     recorded = json.loads((FIXTURES / "turn.json").read_text("utf-8"))
     pack = msgspec.json.decode(lzma.decompress((FIXTURES / "pack.json.xz").read_bytes()), type=Pack)
     grid = HexGrid(*recorded["grid"])
+    monkeypatch.setattr(Karelia, "revision", recorded["revision"])
     monkeypatch.setattr(places, "lay_out", lambda *given: replace(lay_out(*given), grid=grid))
     monkeypatch.setattr(module, "build_module", lambda *_: b"")
     _, orders = play_turn_one(pack, tmp_path, lambda _, __, ___, number: FIXTURES / f"{number:02}.vlog")
@@ -131,5 +133,5 @@ def record(pack: Pack, logs: list[Path], orders: list[list[str]]) -> None:
     grid = lay_out(pack).grid
     assert grid
     (FIXTURES / "turn.json").write_text(
-        json.dumps({"grid": astuple(grid), "orders": orders}, indent=1) + "\n"
+        json.dumps({"revision": Karelia.revision, "grid": astuple(grid), "orders": orders}, indent=1) + "\n"
     )

@@ -13,6 +13,7 @@ from pbem.engine.nodes import Dice
 from pbem.engine.orders import Illegal
 from pbem.rules.karelia44 import figures
 from pbem.rules.karelia44.charts import Effect, parse_result
+from pbem.rules.karelia44.errata import BEST_TERRAIN
 from pbem.rules.karelia44.rules import STACKING_LIMIT, KareliaRules
 from pbem.rules.karelia44.state import DG, FINNISH, SOVIET, WAVE, Fight
 
@@ -102,8 +103,11 @@ def weigh(game: KareliaRules, fight: Fight, stacks: Mapping[Hex, Sequence[str]])
     """Fill in the odds of an attack made from these hexes."""
     ground, hex, side = game.ground, fight.hex, game.forces.side(fight.units[0])
     sides = {start: _best(game, game.board.hexside(start, hex)) for start in stacks}
-    terrain = _best(game, game.board.terrain(hex))
-    line = ground.effects[ground.line[hex]] if side == SOVIET and hex in ground.line else Effect()
+    lines = [ground.line[hex]] if side == SOVIET and hex in ground.line else []
+    if game.corrects(BEST_TERRAIN):
+        terrain, line = _best(game, [*lines, *game.board.terrain(hex)]), Effect()
+    else:
+        terrain, line = _best(game, game.board.terrain(hex)), _best(game, lines)
     attack = sum(_total(game, stacks[start], start, "attack") * sides[start].factor for start in stacks)
     defence = _total(game, game.forces.at(hex), hex, "defence") * terrain.factor * line.factor
     crossing = max(sides.values())

@@ -44,6 +44,12 @@ EVERY_OVERSTACK = Erratum(
     2,
     "An attack or overrun disorganizes every overstacked hex on the map, and not only those in the fight.",
 )
+BEST_TERRAIN = Erratum(
+    "best-terrain",
+    "terrain",
+    2,
+    "Finns in a line defend with the line or with the hex's other terrain, whichever is better, not both.",
+)
 SOUND_STANDING_ORDERS = Erratum(
     "sound-standing-orders",
     "standing orders",
@@ -59,5 +65,6 @@ ERRATA = (
     HQ_RETURN,
     AIR_BEFORE_ODDS,
     EVERY_OVERSTACK,
+    BEST_TERRAIN,
     SOUND_STANDING_ORDERS,
 )

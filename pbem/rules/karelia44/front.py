@@ -1,28 +1,26 @@
 """How the built-in player values ground: the stars to go for, and where each unit should stand."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from operator import mul
 
 from pbem.engine.grid import Hex
+from pbem.engine.hexwar.regions import Distances
 from pbem.rules.karelia44.rules import STACKING_LIMIT, KareliaRules
 from pbem.rules.karelia44.state import FINNISH, SOVIET
 
 Worth = Callable[[Hex], int]
 
 FAR = 99
-STARS_AT_A_TIME = 4
-"""How many of the nearest objectives an HQ tries to have in range."""
+PULL_OF_STARS = (10, 4, 2, 2)
+"""How much each of an army's next stars weighs with its HQ, the nearest first."""
+DEFENCE_TO_A_HEX = 4
 
 
 def objectives(game: KareliaRules) -> list[Hex]:
-    """The stars that the Soviets still need to enter or, for a Boss Point or the game, to stand on."""
+    """The stars that no Soviet unit stands on."""
     stars = game.ground.stars
-    wanted = [h for h in stars if h not in game.state.held or (_is_post(game, h) and not game.forces.at(h))]
-    return wanted or list(stars)
-
-
-def _is_post(game: KareliaRules, hex: Hex) -> bool:
-    is_rewarded = game.ground.line.get(hex, "") in game.state.awards
-    return hex in game.ground.stars and (is_rewarded or game.terms.victory_stars > 0)
+    return [hex for hex in stars if not game.forces.friends_at(hex, SOVIET)] or list(stars)
 
 
 class Front:
@@ -36,6 +34,7 @@ class Front:
         if self.side == FINNISH:
             nearest = min((self.enemy.get(hex, FAR) for hex in stars), default=FAR)
             stars = [hex for hex in stars if self.enemy.get(hex, FAR) <= nearest + 12]
+        self.stars = stars
         self.goal = game.ground.distances(stars)
 
     def worth(self, id: str) -> Worth | None:
@@ -47,26 +46,56 @@ class Front:
             return lambda hex: -self.goal.get(hex, FAR) - 6 * max(0, 3 - self.enemy.get(hex, FAR))
         if self.is_garrison(id):
             return None
-        return self._for_soviet if self.side == SOVIET else lambda hex: self._for_finn(id, hex)
+        return self._for_soviet(id) if self.side == SOVIET else lambda hex: self._for_finn(id, hex)
 
     def is_garrison(self, id: str) -> bool:
         """Whether a unit is the one to keep a hex that matters."""
         game, here = self.game, self.game.forces.place(id)
-        weakest = min(_fighters(game, here), key=lambda unit: game.forces.factors(unit).attack, default=None)
-        keeper = weakest if self.side == SOVIET else next(iter(_fighters(game, here)), None)
-        if id != keeper or len(game.forces.at(here)) > STACKING_LIMIT:
+        fighters = _fighters(game, here)
+        if id not in fighters or len(game.forces.at(here)) > STACKING_LIMIT:
             return False
         if self.side == SOVIET:
-            return _is_post(game, here)
-        return (here in game.ground.line and self.enemy.get(here, FAR) <= 2) or not self.goal.get(here, FAR)
+            weakest = min(fighters, key=lambda unit: game.strength(unit, "attack"))
+            return id == weakest and here in game.ground.stars
+        is_at_front = here in game.ground.line and self.enemy.get(here, FAR) <= 2
+        return id == fighters[0] and (is_at_front or here in self.stars)
 
-    def _for_soviet(self, hex: Hex) -> int:
-        distance = self.goal.get(hex, FAR)
-        return -3 * distance + 2 * (self.enemy.get(hex) == 1) if distance else FAR
+    def _for_soviet(self, id: str) -> Worth:
+        """Toward the star that is least trouble to take, among those with room for another attacker."""
+        game, here = self.game, self.game.forces.place(id)
+        stars = self._stars_for(game.hq_of(id) or id)
+        ways = {star: way for star in stars if here in (way := self._approaches(id, star))}
+        star = min(ways, key=lambda star: ways[star][here] + self._resistance(star), default=None)
+        to_go = ways[star] if star else game.ground.distances(stars)
+        return lambda hex: 2 * (self.enemy.get(hex) == 1) - 3 * to_go.get(hex, FAR)
+
+    def _stars_for(self, leader: str) -> list[Hex]:
+        """The next stars for an HQ, or for a unit without one: those to which no other HQ is nearer."""
+        forces, distance = self.game.forces, self.game.grid.distance
+        here, hqs = forces.place(leader), filter(forces.is_on_map, self.game.headquarters.values())
+        posts = [here, *map(forces.place, hqs)]
+        own = [star for star in self.stars if min(posts, key=partial(distance, star)) == here]
+        return sorted(own or self.stars, key=partial(distance, here))[: len(PULL_OF_STARS)]
+
+    def _approaches(self, id: str, star: Hex) -> Distances:
+        """How far it is, round Finns and ghosts, to an empty star or to room beside one that is defended."""
+        game, ground = self.game, self.game.ground
+        hexes = ground.open_neighbours(star, False) if game.forces.at(star) else [star]
+        roomy = (hex for hex in hexes if not game.stacking_ban(game.joined([id], hex), hex))
+        closed = game.occupied(FINNISH) | ground.regions.of(game.ghosts())
+        return Distances(ground.regions, ground.regions.of(roomy), ground.land & ground.area & ~closed)
+
+    def _resistance(self, star: Hex) -> int:
+        """What a star's defenders are worth going round, in hexes."""
+        game, line = self.game, self.game.ground.line.get(star)
+        defence = sum(game.forces.factors(id).defence for id in game.forces.at(star))
+        return defence * (1 - game.ground.effects[line].shift if line else 1) // DEFENCE_TO_A_HEX
 
     def _for_finn(self, id: str, hex: Hex) -> int:
         is_in_line, is_exposed = hex in self.game.ground.line, self.enemy.get(hex) == 1
         others = len(_fighters(self.game, hex)) - (hex == self.game.forces.place(id))
+        if hex in self.stars:
+            return 3 + 2 * self.game.ground.stars[hex] - 2 * others
         return -2 * self.goal.get(hex, FAR) + (5 if is_in_line else -4 * is_exposed) - 2 * (others > 1)
 
     def _for_hq(self, hq: str) -> Worth:
@@ -84,19 +113,24 @@ class Front:
         return worth
 
     def _station(self, hq: str, reach: int) -> Hex:
-        """The road hex that an HQ makes for: not far to go, and within reach of the next objectives."""
+        """The road hex that an HQ makes for: not far to go, and within reach of its army's next stars."""
         here, distance = self.game.forces.place(hq), self.game.grid.distance
-        stars = sorted(objectives(self.game), key=lambda star: distance(here, star))[:STARS_AT_A_TIME]
-        roads = self._by_road(here)
-        return min(
-            roads, key=lambda hex: roads[hex] + 4 * sum(max(0, distance(hex, star) - reach) for star in stars)
-        )
+        stars, roads = self._stars_for(hq), self._by_road(here)
+
+        def cost(hex: Hex) -> int:
+            shortfalls = (max(0, distance(hex, star) - reach) for star in stars)
+            return roads[hex] + sum(map(mul, PULL_OF_STARS, shortfalls))
+
+        return min(roads, key=cost)
 
     def _by_road(self, start: Hex) -> Mapping[Hex, int]:
+        """How far each hex is by roads that keep clear of the Finns."""
         ground = self.game.ground
-        return self.game.board.spread(
-            [start], lambda a, b: ground.is_along_road(a, b) and ground.is_in(ground.area, b)
-        )
+
+        def is_open(hex: Hex, onward: Hex) -> bool:
+            return ground.is_along_road(hex, onward) and self.enemy.get(onward, 0) > 1
+
+        return self.game.board.spread([start], is_open)
 
 
 def _fighters(game: KareliaRules, hex: Hex) -> Sequence[str]:

@@ -87,9 +87,8 @@ def _odds(game: KareliaRules, fight: Fight, points: int) -> int:
 def _manoeuvre(game: KareliaRules) -> str | None:
     state, side = game.state, game.phase.side
     if "withdraw" in game.phase.verbs and (state.withdrawn_steps or state.boss_points == 1):
-        bargains = (o.order for o in boss.generate_withdrawals(game) if o.order != "withdraw guards")
-        if order := next(bargains, None):
-            return order
+        for option in boss.generate_withdrawals(game):
+            return option.order
     for id in state.strays if side == SOVIET else ():
         if game.forces.is_on_map(id) and not game.move_ban(id) and (hexes := movement.ways_back(game, id)):
             return movement.way_back(game, id, hexes[0])

@@ -7,6 +7,7 @@ _PRINTED = {
     "set-up": "Units set up in their zones, on their side of the line, with their starting losses.",
     "play area": "Scenarios 2 and 3 use only a part of the map.",
     "victory": "At the end, 20 VP win scenario 1, five occupied stars scenario 2 and 8 VP scenario 3.",
+    "terrain": "A hex of several kinds, a line among them, costs the most and defends as the best.",
     "1.1": "A stack of more than three is DG at any combat, anywhere, and at the end of a player turn.",
     "1.2": "A unit flips at its first step loss and is eliminated at its last.",
     "1.3a": "Motorized units and units on foot pay their own column of the terrain chart.",

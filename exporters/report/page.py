@@ -19,7 +19,8 @@ _METHOD = (
     "Before play each player committed to a chain of secret links. A draw takes one link from each, so "
     "neither could know or choose its dice. Die n of a draw comes from 4 bytes of HKDF-SHA256, with the two "
     "links as the key, the match id as the salt, and as the info “pbem v1 die”, a zero byte, and then the "
-    "draw, n and the attempt as 4 bytes each. A number in the last partial run of faces is passed over."
+    "draw, n and the attempt as 4 bytes each. A number in the last partial run of faces is passed over. "
+    "With a dice keeper's receipt, the roller's secret nonce and the keeper's share stand for the links."
 )
 _CAUTION = (
     "Whoever made this page could have edited it. To check the signatures, the commitments and the rules "
@@ -116,7 +117,7 @@ def _step(step: Step) -> Element:
     if step.comment:
         parts.append(_tag("blockquote", step.comment))
     if step.draw:
-        parts.append(_tag("a", f"The proof of draw {step.draw.number}", href=f"#draw-{step.draw.number}"))
+        parts.append(_tag("a", f"The proof of {step.draw.name}", href=f"#{_anchor(step.draw)}"))
     return _tag("article", *parts, _tag("ol", *lines))
 
 
@@ -158,13 +159,20 @@ def _rolls(report: Report) -> Element:
 
 
 def _draw(step: int, draw: Draw) -> Element:
-    title = _tag("th", _tag("a", f"Draw {draw.number}, turn {step}", href=f"#turn-{step}"))
+    title = _tag("th", _tag("a", f"{draw.name.capitalize()}, turn {step}", href=f"#turn-{step}"))
+    if draw.receipt:
+        title.append(_tag("div", draw.receipt, class_="quiet"))
     rows = [_tag("tr", title, _tag("td", *(_tag("code", link) for link in draw.links), colspan="5"))]
     for roll in draw.rolls:
         shown = " ".join(map(str, roll.shown))
         cells = (roll.label, roll.side, f"{len(roll.shown)}d{roll.faces}", shown, str(roll.ordinal), "")
         rows.append(_tag("tr", *(_tag("td", cell) for cell in cells)))
-    return _tag("tbody", *rows, id=f"draw-{draw.number}")
+    return _tag("tbody", *rows, id=_anchor(draw), data_number=str(draw.number))
+
+
+def _anchor(draw: Draw) -> str:
+    """Receipts count from 1 again under each keeper."""
+    return f"receipt-{draw.links[1][:16]}" if draw.receipt else f"draw-{draw.number}"
 
 
 def _data(report: Report) -> str:

@@ -58,8 +58,14 @@ class Roll:
 class Draw:
     number: int
     links: tuple[str, str]
-    """The inviter's and the invited's, in hexadecimal."""
+    """The inviter's and the invited's, or the roller's nonce and the keeper's share, in hexadecimal."""
     rolls: tuple[Roll, ...]
+    receipt: str = ""
+    """For a keeper's draw, when it gave its receipt."""
+
+    @property
+    def name(self) -> str:
+        return f"{'receipt' if self.receipt else 'draw'} {self.number}"
 
 
 @dataclass(frozen=True)

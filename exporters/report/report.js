@@ -162,7 +162,7 @@ async function recomputeDice() {
     let ordinal = 0;
     for (const { cells: [, , dice, shown, , proof] } of rows) {
       const [count, faces] = dice.textContent.split("d").map(Number);
-      const number = Number(draw.id.replace("draw-", ""));
+      const number = Number(draw.dataset.number);
       const due = await Promise.all(Array.from({ length: count }, () => die(key, salt, number, ordinal++, faces)));
       const agrees = due.join(" ") === shown.textContent;
       proof.textContent = agrees ? "✓ follows" : `✗ the links give ${due.join(" ")}`;

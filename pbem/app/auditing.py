@@ -5,10 +5,12 @@ from pathlib import Path
 from pbem.app.progress import Progress, quietly
 from pbem.files import write_file
 from pbem.match.audit import Audit, audit
+from pbem.match.keeper_audit import KeeperService
 from pbem.match.match import Match
 from pbem.match.record import Record, read_record, record_of
+from pbem.protocol.receipts import Receipt
 
-__all__ = ["Audit", "audit_match", "export_record", "export_report"]
+__all__ = ["Audit", "KeeperService", "Receipt", "audit_match", "export_record", "export_report"]
 
 
 def audit_match(match: Match | Path, progress: Progress = quietly) -> Audit:
@@ -21,7 +23,7 @@ def export_record(match: Match, out: Path | None = None) -> Path:
     path = out or Path()
     if path.is_dir():
         path /= f"{match.name}-record.json"
-    write_file(path, record_of(match).encode())
+    write_file(path, _record(match).encode())
     return path
 
 
@@ -41,4 +43,11 @@ def export_report(
 
 
 def _record(match: Match | Path) -> Record:
-    return read_record(match) if isinstance(match, Path) else record_of(match)
+    """Of the player's own match, with its keeper's latest count. Nothing in another's record is contacted."""
+    if isinstance(match, Path):
+        return read_record(match)
+    if match.ledger.appointments:
+        from pbem.app.keeper_checks import check_keepers
+
+        check_keepers(match, afresh=True)
+    return record_of(match)

@@ -6,7 +6,10 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from pbem.app.keeper_checks import check_keepers
+from pbem.app.keeping import throwaway_keeper
 from pbem.app.progress import Progress, quietly
+from pbem.app.rolling import get_dice
 from pbem.engine.packs import load_pack, picture_folders
 from pbem.errors import PbemError
 from pbem.files import slug, write_file
@@ -21,6 +24,14 @@ HONEST_FILES = 3
 """How many turn files are exchanged before the first cheat."""
 
 _USUAL_SCENARIO = {"karelia44": "2"}
+
+
+@dataclass(frozen=True)
+class Keeping:
+    """The dice keeper that has been started for the match, on this computer alone."""
+
+    name: str
+    address: str
 
 
 @dataclass(frozen=True)
@@ -60,16 +71,19 @@ class Demo:
         self._cheats = [cheats.altered_file, cheats.illegal_move, cheats.false_die]
         self._record: Record | None = None
 
-    def play(self) -> Iterator[Verified | Caught]:
+    def play(self) -> Iterator[Keeping | Verified | Caught]:
         with (
             tempfile.TemporaryDirectory(prefix="pbem-", ignore_cleanup_errors=True) as homes,
-            closing(SelfPlay(Path(homes), self.pack, self.scenario.id)) as players,
+            throwaway_keeper() as keeper,
+            closing(SelfPlay(Path(homes), self.pack, self.scenario.id, keeper=(keeper, get_dice))) as players,
         ):
+            yield Keeping(keeper.name, keeper.address)
             for exchange in players.opening:
                 yield self._keep(players, exchange)
             while not players.is_over:
                 yield from self._try_cheats(players)
                 yield self._keep(players, players.exchange())
+            check_keepers(players.matches[0], afresh=True)
             self._record = record_of(players.matches[0])
 
     def audit(self) -> Audit:

@@ -35,7 +35,8 @@ class OwnModule:
         with drafting(self._match) as draft:
             places = Places(draft.game.pack, self._folders, draft.game.tabletop())
             reading = play_file(draft, data, places, positions_before_orders(self._match))
-        return _played(reading, is_finished=draft.is_finished)
+        wants_keeper = draft.needs_dice and self._match.keeper is not None
+        return _played(reading, is_finished=draft.is_finished, wants_keeper=wants_keeper)
 
     def write_turn_files(self) -> OwnFiles | None:
         match, draft = self._match, self._match.draft
@@ -78,7 +79,7 @@ class OwnModule:
 
     def _is_to_decide(self) -> bool:
         match = self._match
-        if not match.is_accepted:
+        if not match.is_accepted or match.awaits_keeper:
             return False
         draft = match.draft
         return (draft.end if draft else match.ledger.standing).holder == match.seat
@@ -111,13 +112,17 @@ def picture_folders_of(match: Match) -> list[Path]:
     return [match.folder / _PICTURES]
 
 
-def _played(reading: "Reading", *, is_finished: bool) -> PlayedLog:
+def _played(reading: "Reading", *, is_finished: bool, wants_keeper: bool) -> PlayedLog:
     played = Played.of(reading.applied)
     if not reading.faults:
         nothing = [] if reading.applied else ["The file holds no move and no order."]
         return PlayedLog(played, reading.notes + nothing, None)
     fault, *others = reading.faults
-    if is_finished:
+    if wants_keeper:
+        fault.next_step = Action.ROLL("Get the dice for what was accepted,") + Action.UNDO(
+            "or take orders back."
+        )
+    elif is_finished:
         fault.next_step = Action.SEND("Send what was accepted,") + Action.UNDO("or take orders back.")
     else:
         fault.next_step += "What was legal is kept: open the position named above, and go on in a new log."

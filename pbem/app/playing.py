@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pbem.app.played import Played, PlayedForeignLog, PlayedLog
-from pbem.app.vassal_files import is_vassal_file, module_for
+from pbem.app.vassal_files import PLAYED_IN_VASSAL, is_vassal_file, module_for
+from pbem.engine.nodes import Event
 from pbem.engine.orders import fold
 from pbem.errors import PbemError, WrongUsage
 from pbem.files import decode_text, read_file
@@ -24,7 +25,7 @@ __all__ = [
     "play_text",
     "read_orders",
     "reveal",
-    "roll",
+    "say",
     "seal",
     "undo",
 ]
@@ -44,7 +45,7 @@ def play_order(match: Match, *orders: str) -> Played:
 
 def play_text(match: Match, text: str) -> Played:
     """Add an order from each line: all of them, or none and a refusal that lists every fault."""
-    return _play_lines(match, read_orders(text))
+    return play_lines(match, read_orders(text))
 
 
 def play_file(match: Match, path: Path) -> Played | PlayedLog | PlayedForeignLog:
@@ -53,20 +54,35 @@ def play_file(match: Match, path: Path) -> Played | PlayedLog | PlayedForeignLog
         from pbem.engine.packs.sheets import read_sheets
 
         rows = [line.cells for table in read_sheets(path) for line in table.lines]
-        return _play_lines(match, list(enumerate(match.game().orders_from_rows(rows), 1)))
+        return play_lines(match, list(enumerate(match.game().orders_from_rows(rows), 1)))
     if is_vassal_file(path):
-        return module_for(match).play(path)
-    return play_text(match, _text_of(path))
+        played = module_for(match).play(path)
+        match.journal.set_fact(PLAYED_IN_VASSAL, True)
+        return played
+    return play_text(match, text_of(path))
 
 
 def play_auto(match: Match) -> Played | None:
-    """Let the built-in player go on until the turn must be sent. None if it is not the player's move."""
+    """Let the built-in player go on until the turn must be sent, with a keeper's dice on the way.
+
+    None if it is not the player's move.
+    """
     if not match.is_my_move:
         return None
-    with drafting(match) as draft:
-        orders_before, events_before = len(draft.orders), len(draft.events)
-        draft.play_auto()
-    return Played(draft.orders[orders_before:], draft.events[events_before:])
+    orders: list[str] = []
+    events: list[Event] = []
+    while True:
+        if not match.awaits_keeper:
+            with drafting(match) as draft:
+                orders_before, events_before = len(draft.orders), len(draft.events)
+                draft.play_auto()
+            orders += draft.orders[orders_before:]
+            events += draft.events[events_before:]
+            if not (draft.needs_dice and match.keeper):
+                return Played(orders, events)
+        from pbem.app.rolling import get_dice
+
+        events += get_dice(match).events
 
 
 def undo(match: Match, number: int | None = 1) -> list[str]:
@@ -78,7 +94,7 @@ def undo(match: Match, number: int | None = 1) -> list[str]:
     if not undone:
         raise PbemError(
             "The draft has no order to take back.",
-            "A turn that was sent can be taken back only by agreement."
+            "Orders that were sent, or rolled for, can be taken back only by agreement."
             + Action.PROPOSE("Ask for that.", "take-back"),
         )
     return undone
@@ -89,15 +105,15 @@ def is_verb(match: Match, word: str) -> bool:
     return any(fold(word) in (verb.name, *verb.aliases) for verb in match.game().all_verbs())
 
 
-# Where the rules are not checked, the player asks for dice and secrets.
+# Where the rules are not checked, the player has words and secrets.
 
 
-def roll(match: Match, dice: str, purpose: str, *, cup: str | None = None, wait: bool = False) -> Played:
-    """Ask for dice or, with a `cup` of names, for a blind draw of that many. `wait` keeps the move."""
-    if ":" in dice + (cup or ""):
-        raise WrongUsage("The dice and the list to draw from cannot hold a colon.", "Leave it out.")
-    request = f"roll {dice}: {purpose}" if cup is None else f"draw {dice} from {cup}: {purpose}"
-    return _play_unchecked(match, [request, "wait"] if wait else [request])
+def say(match: Match, words: str) -> Played:
+    """A move in words, a line to each order."""
+    lines = [line for line in words.splitlines() if line.strip()]
+    if not lines:
+        raise WrongUsage("There is nothing to say.", "Give the words of your move.")
+    return play_unchecked(match, [f"say {line}" for line in lines])
 
 
 def seal(match: Match, name: str, note: str) -> Played:
@@ -105,24 +121,28 @@ def seal(match: Match, name: str, note: str) -> Played:
         raise WrongUsage("The name of a note cannot hold a colon.", "Leave it out.")
     if not note.strip():
         raise WrongUsage("The note is empty.", Action.SEAL("Give its text."))
-    return _play_unchecked(match, [f"seal {name}: {note}"])
+    return play_unchecked(match, [f"seal {name}: {note}"])
 
 
 def reveal(match: Match, name: str) -> Played:
-    return _play_unchecked(match, [f"reveal {name}"])
+    return play_unchecked(match, [f"reveal {name}"])
 
 
-def _play_unchecked(match: Match, orders: Sequence[str]) -> Played:
+def play_unchecked(match: Match, orders: Sequence[str]) -> Played:
+    check_unchecked(match)
+    return play_order(match, *orders)
+
+
+def check_unchecked(match: Match) -> None:
     pack = match.referee.pack
     if pack.system not in ("", UNCHECKED):
         raise PbemError(
             f"pbem checks the rules of {pack.title}, and they ask for every roll and secret themselves.",
             Action.PLAY("Give your orders;") + Action.OPTIONS("list them."),
         )
-    return play_order(match, *orders)
 
 
-def _play_lines(match: Match, lines: Sequence[NumberedOrder]) -> Played:
+def play_lines(match: Match, lines: Sequence[NumberedOrder]) -> Played:
     if not lines:
         raise PbemError("No orders were given.", "Write one on each line;" + Action.OPTIONS("see some."))
     texts = [text for _, text in lines]
@@ -135,7 +155,7 @@ def _play_lines(match: Match, lines: Sequence[NumberedOrder]) -> Played:
     return Played.of(applied)
 
 
-def _text_of(path: Path) -> str:
+def text_of(path: Path) -> str:
     data = read_file(path, LARGEST_ORDERS)
     if data.startswith(_DOCUMENTS):
         raise PbemError(

@@ -1,8 +1,9 @@
 """Finding turn files in whatever the player gives, and taking them in or only verifying them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pbem.errors import PbemError
 from pbem.mail.finding import find_turns, find_turns_in, nothing_found
@@ -10,12 +11,26 @@ from pbem.mail.findings import LARGEST, Findings
 from pbem.match.home import Home
 from pbem.match.match import Match
 from pbem.match.opening import invited_packs
-from pbem.match.received import Received
+from pbem.match.received import Received, by_sitting
 from pbem.match.receiving import receive
 from pbem.next_steps import Action
 from pbem.rules import is_on_foreign_module
 
-__all__ = ["LARGEST", "Incoming", "Received", "Source", "receive_files", "take_in", "verify_files"]
+if TYPE_CHECKING:
+    from pbem.app.keeper_checks import KeeperCheck
+
+__all__ = [
+    "LARGEST",
+    "Incoming",
+    "Received",
+    "Source",
+    "by_sitting",
+    "receive_files",
+    "take_in",
+    "verify_files",
+]
+
+_OPENING = ("invitation", "acceptance")
 
 Source = Path | bytes
 """A turn file, an email, a mailbox or an archive: on disk, or as it was pasted or dropped."""
@@ -27,10 +42,16 @@ class Incoming:
     """What came of each turn file, and of each notice that mail was not delivered."""
     skipped: Sequence[str] = ()
     """What could not be searched, and why."""
+    keeper_checks: "list[KeeperCheck]" = field(default_factory=list)
+
+    @property
+    def has_news_of_keepers(self) -> bool:
+        return any(check.faults or check.warnings for check in self.keeper_checks)
 
     @property
     def errors(self) -> list[PbemError]:
-        return [file.error for file in self.files if file.error]
+        faults = (fault for check in self.keeper_checks for fault in check.faults)
+        return [*(file.error for file in self.files if file.error), *faults]
 
     @property
     def matches(self) -> list[Match]:
@@ -67,7 +88,15 @@ def take_in(
     files = receive(home, findings.turns, accepting=accept, only=only, keep=keep)
     for bounce in findings.bounces:
         files.append(Received.refusing(PbemError(bounce.message, bounce.next_step, reason="bounce")))
-    return Incoming(files, findings.skipped)
+    incoming = Incoming(files, findings.skipped)
+    for match in incoming.matches if keep else ():
+        is_under_way = any(f.match and f.match.name == match.name and f.kind not in _OPENING for f in files)
+        if is_under_way and match.is_accepted and match.ledger.appointments:
+            from pbem.app.keeper_checks import check_keepers
+
+            if check := check_keepers(match):
+                incoming.keeper_checks.append(check)
+    return incoming
 
 
 def _search(sources: Sequence[Source]) -> Findings:

@@ -1,6 +1,7 @@
 """An audit as a web page."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 
 from exporters.report.page import write_page
@@ -63,9 +64,15 @@ def _step(chapter: Chapter, author: str, pack: Pack, storyboard: Storyboard) -> 
         _NO_RULES if chapter.verdict == "checked" and not pack.system else _VERDICTS[chapter.verdict],
         chapter.comment,
         tuple(map(storyboard.happening, chapter.events)),
-        Draw(chapter.rolls[0].draw, chapter.rolls[0].links, rolls) if rolls else None,
+        Draw(chapter.rolls[0].draw, chapter.rolls[0].links, rolls, _receipt(chapter)) if rolls else None,
         storyboard.scene(chapter.position) if chapter.position else None,
     )
+
+
+def _receipt(chapter: Chapter) -> str:
+    if chapter.receipt is None:
+        return ""
+    return f"{datetime.fromtimestamp(chapter.receipt.time, UTC):%Y-%m-%d %H:%M:%S} UTC"
 
 
 def _side(pack: Pack, id: str) -> str:

@@ -1,19 +1,21 @@
 """Signing a turn, and getting signed files to the opponent: by mail, by hand, or into a folder."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pbem.app.comments import checked_comment
 from pbem.errors import PbemError
 from pbem.files import write_file
-from pbem.match.draft import sign_if_ready
+from pbem.match.draft import ends_at_dice, sign_if_ready
 from pbem.match.match import Match, Outgoing
+from pbem.match.pending import pending_notes
 from pbem.match.people import checked_address
 from pbem.next_steps import Action
 
 if TYPE_CHECKING:
+    from pbem.app.rolling import Rolls
     from pbem.mail.account import Account
     from pbem.mail.compose import Letter
 
@@ -27,13 +29,15 @@ class Delivery:
     to: str
     signed: int | None = None
     """The number of the turn that was signed for it."""
+    rolls: "Rolls | None" = None
+    """The dice that the keeper gave on the way."""
     mailed: list[Outgoing] = field(default_factory=list)
     written: list[Path] = field(default_factory=list)
     """Files for the player to attach."""
     drafts: list[Path] = field(default_factory=list)
     """For each of those, an email that is ready to be sent."""
     fault: PbemError | None = None
-    """Why the rest is still in the outbox."""
+    """Why the rest is still in the outbox, or why the turn was not signed."""
     copy_fault: PbemError | None = None
     """Why the account's sent mail has no copy yet. The next sync puts one there."""
 
@@ -47,18 +51,48 @@ def send(
     comment: str = "",
     *,
     now: bool = False,
+    by_links: bool = False,
     out: Path | None = None,
     by_hand: Path | None = None,
 ) -> Delivery:
     """Sign the turn if it is ready, or `now` as it is, and deliver all that waits.
 
+    With a keeper, dice that the turn ends on are got first, unless they are to come `by_links` from the
+    opponent. If they leave the player a decision, the sitting goes on and nothing more is signed.
+
     Files are written to `out` if that is given, and otherwise mailed. With no account they are written,
     each with a ready email, to the folder `by_hand` or else to one of the match's own.
     """
-    signed = match.ledger.sequence if sign_if_ready(match, checked_comment(comment), now=now) else None
+    rolls, signed, fault = None, None, None
+    comment = checked_comment(comment)
+    try:
+        if match.is_my_move and match.ledger.appointments:
+            rolls = _consult_keeper(match, now=now, by_links=by_links)
+        draft = match.draft if rolls else None
+        is_to_go_on = draft is not None and draft.end.holder == match.seat and not now
+        if not is_to_go_on and sign_if_ready(match, comment, now=now):
+            signed = match.ledger.sequence
+    except PbemError as error:
+        if not match.journal.outbox():
+            raise
+        fault = error  # What is signed already goes all the same.
     delivery = _deliver(match, match.outbox(), out, by_hand)
-    delivery.signed = signed
-    return delivery
+    return replace(delivery, signed=signed, rolls=rolls, fault=delivery.fault or fault)
+
+
+def _consult_keeper(match: Match, *, now: bool, by_links: bool) -> "Rolls | None":
+    """Get any dice that the turn ends on, and otherwise check the count before the opponent's is settled."""
+    from pbem.app.keeper_checks import check_keepers
+    from pbem.app.rolling import get_dice
+
+    if match.journal.outbox() and pending_notes(match).any and not now:
+        return None
+    may_roll = match.keeper is not None and not by_links
+    if match.awaits_keeper or (may_roll and ends_at_dice(match, closing=not now, now=now)):
+        return get_dice(match, now=now)
+    if check := check_keepers(match, wait=match.must_check_keeper):
+        check.stop_for_news()
+    return None
 
 
 def resend(

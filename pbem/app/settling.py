@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pbem.app.comments import checked_comment
+from pbem.errors import PbemError, TryAgain
 from pbem.files import decode_text, read_file
-from pbem.match import notes
+from pbem.match import confirming, notes, proposals
 from pbem.match.match import Match
-from pbem.match.notes import confirm
+from pbem.match.pending import pending_notes
+from pbem.next_steps import Action
 from pbem.protocol.messages import Change
 from pbem.protocol.signed import LARGEST_MESSAGE
 
@@ -26,18 +28,51 @@ class Proposed:
 
 
 def propose(
-    match: Match, change: Change, comment: str = "", *, back_to: int = 0, position: Path | None = None
+    match: Match,
+    change: Change,
+    comment: str = "",
+    *,
+    back_to: int = 0,
+    position: Path | None = None,
+    keeper: str = "",
 ) -> Proposed:
-    """`back_to` is the first turn of a take-back, and `position` an edited copy of the state."""
+    """`back_to` is the first turn of a take-back, and `position` an edited copy of the state.
+
+    `keeper` is the address of one to appoint. A change of keeper without it drops the present one.
+    """
+    named = None
+    if keeper:
+        from pbem.app.keeper_line import find_keeper
+
+        named = find_keeper(match.home.folder, keeper)
+    if change == "void" and match.awaits_keeper:
+        _try_for_dice(match)
     state = decode_text(read_file(position, LARGEST_MESSAGE)) if position else ""
     with match.changing():
-        proposal = notes.propose(match, change, checked_comment(comment), back_to=back_to, state=state)
-        return Proposed(change, notes.describe(proposal), notes.examine(match, proposal))
+        proposal = notes.propose(
+            match, change, checked_comment(comment), back_to=back_to, state=state, keeper=named
+        )
+        return Proposed(change, proposals.describe(proposal), proposals.examine(match, proposal))
 
 
 def agree(match: Match, comment: str = "") -> Proposed:
-    proposal = notes.agree(match, checked_comment(comment))
-    return Proposed(proposal.change, notes.describe(proposal), [])
+    receipts = []
+    if match.is_accepted and match.ledger.appointments:
+        from pbem.app.keeper_checks import check_before_agreeing
+
+        receipts = check_before_agreeing(match)
+    proposal = notes.agree(match, checked_comment(comment), receipts)
+    return Proposed(proposal.change, proposals.describe(proposal), [])
+
+
+def confirm(match: Match, *, force: bool = False) -> None:
+    """Make a copied or rebuilt match the live one. Its keeper is asked for any unsent sitting."""
+    confirming.confirm(match, force=force)
+    if match.keeper and not force:
+        from pbem.app.keeper_checks import check_keepers
+
+        check_keepers(match, wait=True)
+    confirming.catch_up(match)
 
 
 def resign(match: Match, comment: str = "") -> None:
@@ -47,3 +82,21 @@ def resign(match: Match, comment: str = "") -> None:
 def refuse(match: Match, reason: str = "") -> str:
     """Decline the opponent's proposal or, with none, dispute their last turn. Says which it was."""
     return notes.refuse(match, checked_comment(reason[:_LONGEST_REASON]) or "No reason was given.")
+
+
+def _try_for_dice(match: Match) -> None:
+    """A roll is cancelled only if the keeper still gives no answer."""
+    from pbem.app.rolling import get_dice
+
+    if pending_notes(match).awaits_void:
+        return
+    try:
+        get_dice(match, now=True)
+    except TryAgain:
+        return
+    if not pending_notes(match).objection:
+        raise PbemError(
+            "The keeper has now given the dice, so there is nothing to cancel.",
+            Action.LOG("See them,") + "and go on.",
+            reason="dice-came",
+        )

@@ -1,7 +1,7 @@
 """Inviting an opponent to a match."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pbem.app.comments import checked_comment
@@ -12,6 +12,7 @@ from pbem.errors import WrongUsage
 from pbem.match.home import Home
 from pbem.match.match import Match
 from pbem.match.opening import invite
+from pbem.protocol.messages import Keeper
 
 STRICT = {"volleys": "off", "standing": "off"}
 """The options by which every roll and decision comes in the rules' exact sequence."""
@@ -27,6 +28,8 @@ class Offer:
     """It may be left out of a game that has only one."""
     options: Mapping[str, str] | None = None
     comment: str = ""
+    keeper: str = ""
+    """The URL or the mailbox of a dice keeper, which is asked who it is."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class Started:
     match: Match
     rules_checked: bool
     has_stand_ins: bool
+    keeper: Keeper | None
 
 
 def start_match(home: Home, game: str | Path, offer: Offer, values: Path | None = None) -> Started:
@@ -57,10 +61,24 @@ def start_foreign_match(home: Home, module: Path, offer: Offer, setup: str | Non
     return _start(home, pack, offer)
 
 
+def start_text_match(home: Home, title: str, offer: Offer, other_side: str = "") -> Started:
+    """Start a match with no module, in which the moves are told in words."""
+    from pbem.app.text_match import text_pack
+
+    home.require_identity()
+    pack = text_pack(title, offer.side, other_side)
+    return _start(home, pack, replace(offer, side=pack.sides[0].id))
+
+
 def _start(home: Home, pack: Pack, offer: Offer) -> Started:
     scenario = offer.scenario or _only_scenario(pack)
-    match = invite(home, pack, scenario, offer.side, offer.to, offer.options, checked_comment(offer.comment))
-    return Started(match, bool(pack.system), any(tally.stand_in for tally in provenance(pack)))
+    comment, keeper = checked_comment(offer.comment), None
+    if offer.keeper:
+        from pbem.app.keeper_line import find_keeper
+
+        keeper = find_keeper(home.folder, offer.keeper)
+    match = invite(home, pack, scenario, offer.side, offer.to, offer.options, comment, keeper)
+    return Started(match, bool(pack.system), any(tally.stand_in for tally in provenance(pack)), keeper)
 
 
 def _only_scenario(pack: Pack) -> str:

@@ -36,6 +36,9 @@ class Status(Struct, frozen=True):
     ready_to_send: bool
     outbox: int
     live: bool
+    keeper: str | None
+    """The address of the match's dice keeper."""
+    needs_dice: bool
     next: NextStep
 
 
@@ -81,6 +84,8 @@ def status_of(match: Match) -> Status:
         ready_to_send=_is_finished(match, draft),
         outbox=outbox,
         live=match.is_live,
+        keeper=ledger.appointment.keeper.address if ledger and ledger.appointment else None,
+        needs_dice=match.awaits_keeper or bool(draft and draft.needs_dice),
         next=_next(match, pending, draft, outbox, my_move=holder == match.seat),
     )
 
@@ -108,6 +113,17 @@ def _next(
         return refusal + Action.PROPOSE("To play it again, ask to void it.", "void")
     if pending.refused or pending.awaits_void or pending.agreed:
         return f"wait for {opponent}'s answer," + Action.RECEIVE("then take it in.")
+    if my_move and (lost := match.lost_sitting):
+        unsent = f"the keeper shows a turn {lost.first} of yours that this copy lacks."
+        return unsent + Action.PROPOSE("If it was never sent, ask to void it.", "void")
+    if my_move and match.dropped_roll:
+        caught = f"{opponent} has dropped a roll."
+        return (
+            caught
+            + Action.AUDIT("See the proof,")
+            + Action.REFUSE("then dispute their turn,")
+            + "or play on."
+        )
     if match.journal.shelf("early"):
         missing = match.ledger.sequence + 1
         return f"turn {missing} is missing." + Action.RESEND(f"Ask {opponent} to send it again.", missing)
@@ -117,6 +133,10 @@ def _next(
         return (
             f"wait for {opponent}'s file," + Action.RECEIVE("then take it in,") + Action.SYNC("or fetch it.")
         )
+    if match.awaits_keeper:
+        return Action.ROLL("your orders are signed: get their dice.")
+    if draft and draft.needs_dice and match.keeper:
+        return Action.ROLL("get the dice.") + "That makes your orders so far final."
     if not _is_finished(match, draft):
         return Action.PLAY("give your orders;") + Action.OPTIONS("see what you can do.")
     if draft and draft.given:

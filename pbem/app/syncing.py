@@ -1,12 +1,12 @@
 """Fetching turns from the mail account, answering dice and sending what waits: once, or as mail comes."""
 
-import time
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field, replace
 
 from pbem.app.progress import Progress, quietly
 from pbem.app.receiving import Incoming, take_in
 from pbem.app.sending import Delivery, mail_files
+from pbem.app.watching import BackOff, Outage, keep_watching, may_pass
 from pbem.errors import PbemError, TryAgain
 from pbem.mail.account import require_account
 from pbem.mail.bookmarks import Bookmarks
@@ -14,13 +14,11 @@ from pbem.mail.finding import find_turns
 from pbem.mail.findings import Findings
 from pbem.mail.imap import Mailbox, open_mailbox
 from pbem.mail.sending import file_copies
-from pbem.match.draft import answer_unattended
 from pbem.match.home import Home
 from pbem.match.match import Match
 from pbem.match.pending import pending_notes
+from pbem.match.unattended import answer_unattended, why_unanswered
 from pbem.rules import CannotJudge
-
-_LONGEST_PAUSE = 300
 
 
 @dataclass
@@ -36,19 +34,18 @@ class Round:
     """The matches that it sent for, and that are not over."""
     calling: list[Match] = field(default_factory=list)
     """Those that need a person, for a reason that no earlier round has told of."""
+    unanswered: list[tuple[Match, str]] = field(default_factory=list)
+    """Those whose opponent waits for dice that could not be sent, each with the reason. It is given once."""
 
     @property
     def has_news(self) -> bool:
-        return bool(self.incoming.files or self.deliveries or self.errors)
-
-
-@dataclass(frozen=True)
-class Outage:
-    """The mailbox cannot be used for now."""
-
-    error: PbemError | OSError
-    pause: float
-    """Seconds until it is tried again."""
+        return bool(
+            self.incoming.files
+            or self.deliveries
+            or self.errors
+            or self.unanswered
+            or self.incoming.has_news_of_keepers
+        )
 
 
 class MailSync:
@@ -65,7 +62,8 @@ class MailSync:
         self._held: set[bytes] = set()
         """Files that the server has refused for good, which are not offered to it again."""
         self._needs: dict[str, object] = {}
-        self._pause = 1.0
+        self._reasons: dict[str, tuple[int, str]] = {}
+        self._back_off = BackOff()
 
     def once(self, *, everything: bool = False) -> Round:
         """With `everything`, search every folder again from the start."""
@@ -82,17 +80,7 @@ class MailSync:
 
     def watch(self, interval: float) -> Generator[Round | Outage, None, None]:
         """Run a round whenever mail comes, and every `interval` seconds, until the caller closes this."""
-        while True:
-            try:
-                with open_mailbox(self._account) as mailbox:
-                    yield from self._rounds(mailbox, interval)
-            except (PbemError, OSError) as error:
-                # Trying a refused password again and again would have the account locked.
-                if isinstance(error, PbemError) and not _may_pass(error):
-                    raise
-                outage = Outage(error, self._back_off())
-                yield outage
-                time.sleep(outage.pause)
+        return keep_watching(self._account, lambda mailbox: self._rounds(mailbox, interval), self._back_off)
 
     def _rounds(self, mailbox: Mailbox, interval: float) -> Iterator[Round]:
         while True:
@@ -101,15 +89,11 @@ class MailSync:
             file_copies(self._home.folder, mailbox)
             if refused := next((error for error in round.errors if error.reason == "login"), None):
                 raise refused
-            if any(map(_may_pass, round.errors)):
-                mailbox.wait(min(self._back_off(), interval))
+            if any(map(may_pass, round.errors)):
+                mailbox.wait(min(self._back_off.next_pause(), interval))
             else:
-                self._pause = 1
+                self._back_off.reset()
                 mailbox.wait(interval)
-
-    def _back_off(self) -> float:
-        pause, self._pause = self._pause, min(self._pause * 2, _LONGEST_PAUSE)
-        return pause
 
     def _run(self, mailbox: Mailbox, everything: bool = False) -> Round:
         round = Round(self._fetch(mailbox, everything))
@@ -148,13 +132,39 @@ class MailSync:
         bookmarks.save()
         return replace(incoming, files=[file for file in incoming.files if file.outcome != "duplicate"])
 
+    def _answer(self, match: Match, round: Round) -> bool:
+        """Sign what needs no person, and say whether there was any such turn."""
+        if match.is_my_move and match.ledger.appointments:
+            from pbem.app.keeper_checks import check_keepers
+            from pbem.app.rolling import roll_unattended
+
+            is_checked = any(check.match.name == match.name for check in round.incoming.keeper_checks)
+            check = None if is_checked else check_keepers(match)
+            if check and (check.faults or check.warnings):
+                round.incoming.keeper_checks.append(check)
+            if match.keeper:
+                try:
+                    roll_unattended(match)
+                except TryAgain as error:  # If nothing is signed yet, the opponent can answer the dice.
+                    if match.awaits_keeper:
+                        self._say_why(match, error.message.rstrip("."), round)
+        if answer_unattended(match):
+            return True
+        self._say_why(match, why_unanswered(match), round)
+        return False
+
+    def _say_why(self, match: Match, reason: str, round: Round) -> None:
+        if reason and self._reasons.get(match.name) != (match.ledger.sequence, reason):
+            self._reasons[match.name] = match.ledger.sequence, reason
+            round.unanswered.append((match, reason))
+
     def _send(self, match: Match, round: Round) -> None:
         delivery = Delivery(match.address)
         try:
-            if answer_unattended(match):
+            if self._answer(match, round):
                 delivery.signed = match.ledger.sequence
-        except CannotJudge:
-            pass  # Its outbox may hold the proposal that moves it to newer rules.
+        except CannotJudge as error:
+            self._say_why(match, error.message.rstrip("."), round)
         except PbemError as error:
             round.errors.append(error)
         try:
@@ -168,11 +178,6 @@ class MailSync:
                 self._held.update(file.hash for file in files)
         if delivery.signed or delivery.mailed:
             round.deliveries.append(delivery)
-
-
-def _may_pass(error: PbemError) -> bool:
-    """A public network's sign-in page gives an untrusted certificate for a while."""
-    return isinstance(error, TryAgain) or error.reason == "certificate"
 
 
 def _need_for_a_person(match: Match) -> object:

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from pbem.app.own_module import OwnModule
     from pbem.app.turn_files import ToOpen
 
+PLAYED_IN_VASSAL = "played-in-vassal"
+
 _SUFFIXES = (".vlog", ".vsav", ".vmod")
 
 
@@ -25,6 +27,11 @@ def module_for(match: Match) -> "OwnModule | ForeignModule":
     from pbem.app.own_module import OwnModule
 
     return OwnModule(match)
+
+
+def is_played_in_vassal(match: Match) -> bool:
+    """Whether the player has given it a log, and so will want a new position after each roll."""
+    return bool(match.journal.fact(PLAYED_IN_VASSAL, bool))
 
 
 def is_vassal_file(path: Path) -> bool:

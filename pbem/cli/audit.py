@@ -1,12 +1,15 @@
 """`pbem audit` and `pbem export record`."""
 
+import textwrap
+from collections.abc import Iterable
 from dataclasses import asdict
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 import click
 
-from pbem.app.auditing import Audit, audit_match, export_record
+from pbem.app.auditing import Audit, KeeperService, Receipt, audit_match, export_record
 from pbem.cli.completion import PATH
 from pbem.cli.homes import open_match
 from pbem.cli.output import emit, error_json, json_option, match_option, progress, say, say_next, say_table
@@ -14,6 +17,7 @@ from pbem.errors import PbemError
 
 _LARGEST_DIE = 20
 _ENOUGH_DICE = 30
+_LONGEST_DICE = 70
 
 
 @click.command("audit")
@@ -51,7 +55,7 @@ def record_command(out: Path | None, match_name: str | None) -> None:
     say_next("anyone can check it with `pbem audit FILE`.")
 
 
-def say_audit(report: Audit) -> None:
+def say_audit(report: Audit, most_receipts: int | None = None) -> None:
     pack = report.pack
     say(f"{pack.title}, scenario {report.scenario}. Match {report.match_id[:16]}.")
     say_table(
@@ -73,6 +77,7 @@ def say_audit(report: Audit) -> None:
             for dice in shown
         ]
         say_table([("", "dice", "mean", "fair", "as far off by chance", "count of each face"), *rows], "  ")
+    _say_receipts(report, most_receipts)
     say()
     for finding in report.findings():
         say(finding)
@@ -100,5 +105,59 @@ def _audit_json(report: Audit) -> dict[str, Any]:
         "rolls": [asdict(roll) for roll in report.rolls],
         "dice": [asdict(d) | {"mean": d.mean, "expected": d.expected} for d in report.luck],
         "double_signed": [{"seat": seat, "sequence": sequence} for seat, sequence in report.doubles],
+        "keepers": [_keeper_json(service) for service in report.keepers.services],
         "findings": report.findings(),
+    }
+
+
+def _say_receipts(report: Audit, most: int | None) -> None:
+    rows = [
+        (
+            str(chapter.receipt.request.number),
+            _time(chapter.receipt),
+            report.players[chapter.receipt.request.seat].name,
+            str(chapter.receipt.request.sequence),
+            _brief(f"{roll.label}: {' '.join(map(str, roll.shown))}" for roll in chapter.rolls) or "no dice",
+        )
+        for chapter in report.chapters
+        if chapter.receipt
+    ]
+    if rows:
+        say()
+        say_table([("receipt", "by the keeper's clock", "asked by", "turn", "dice"), *rows[:most]], "  ")
+        if most is not None and len(rows) > most:
+            say(f"  ... and {len(rows) - most} more.")
+
+
+def _brief(rolls: Iterable[str]) -> str:
+    return textwrap.shorten("; ".join(rolls), _LONGEST_DICE, placeholder=" ...")
+
+
+def _time(receipt: Receipt) -> str:
+    return f"{datetime.fromtimestamp(receipt.time, UTC):%Y-%m-%d %H:%M:%S} UTC"
+
+
+def _keeper_json(service: KeeperService) -> dict[str, Any]:
+    def listed(receipts: list[Receipt]) -> list[dict[str, Any]]:
+        return [
+            {
+                "number": receipt.request.number,
+                "seat": receipt.request.seat,
+                "sequence": receipt.request.sequence,
+                "share": receipt.share.hex() if receipt.share else None,
+                "time": receipt.time,
+            }
+            for receipt in receipts
+        ]
+
+    keeper = service.keeper
+    return {
+        "name": keeper.name,
+        "address": keeper.address,
+        "fingerprint": keeper.keys.fingerprint,
+        "receipts": listed(service.receipts),
+        "voided": listed(service.voided),
+        "dropped": listed(service.dropped),
+        "count_checked_at": service.checked_at,
+        "last_count_checked": service.is_last_count_checked,
     }

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from pbem.app.demo import HONEST_FILES, Caught, Demo, Verified
+from pbem.app.demo import HONEST_FILES, Caught, Demo, Keeping, Verified
 from pbem.cli.audit import say_audit
 from pbem.cli.completion import PATH, complete_game
 from pbem.cli.match_text import (
@@ -14,6 +14,7 @@ from pbem.cli.match_text import (
 from pbem.cli.output import count, emit, json_option, progress, say, say_next
 
 _SHOWN_EVENTS = 6
+_SHOWN_RECEIPTS = 3
 
 
 @click.command("demo")
@@ -41,7 +42,7 @@ def demo_command(game: str, scenario: str | None, out: Path) -> None:
 
     say("\nThe audit, from the match record alone and with no key:\n")
     report = demo.audit()
-    say_audit(report)
+    say_audit(report, _SHOWN_RECEIPTS)
     if report.failure:
         raise report.failure
     with progress() as show:
@@ -74,6 +75,9 @@ def _narrate(demo: Demo) -> tuple[int, list[Caught]]:
     with progress() as show:
         for step in demo.play():
             show("")
+            if isinstance(step, Keeping):
+                say(f"A dice keeper runs at {step.address}: dice come at once, and a sitting is one file.\n")
+                continue
             if isinstance(step, Caught):
                 caught.append(step)
                 say(f"CHEAT: the {step.cheat} {step.deed}.\n  Caught. {step.error.message}")

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from pbem.app.receiving import Incoming, Received
+from pbem.app.receiving import Incoming, Received, by_sitting
 from pbem.app.status import status_of
 from pbem.cli.commands import spell
+from pbem.cli.keeper_text import check_json, say_check
 from pbem.cli.match_text import events_json, say_events, say_state, status_json
 from pbem.cli.output import error_json, say, say_next, warn
 
@@ -16,8 +17,11 @@ _SETTLED_BY_RECEIVING = ("illegal-order", "false-dice", "false-position")
 def say_incoming(incoming: Incoming, *, kept: bool = True) -> None:
     for problem in incoming.skipped:
         warn(problem)
-    for file in incoming.files:
-        say_received(file, brief=len(incoming.files) > _MOST_IN_FULL, kept=kept)
+    files = list(by_sitting(incoming.files))
+    for file in files:
+        say_received(file, brief=len(files) > _MOST_IN_FULL, kept=kept)
+    for check in incoming.keeper_checks:
+        say_check(check)
 
 
 def say_received(file: Received, *, brief: bool, kept: bool) -> None:
@@ -56,6 +60,8 @@ def incoming_json(incoming: Incoming) -> dict[str, Any]:
             for file in incoming.files
         ]
     }
+    if incoming.keeper_checks:
+        report["keeper_checks"] = [check_json(check) for check in incoming.keeper_checks]
     if incoming.errors:
         report["error"] = error_json(incoming.errors[0])
     return report

@@ -63,7 +63,7 @@ def say_state(status: Status) -> None:
         say(f"The match is over. {outcome or 'It is a draw.'} {status.result}")
         if status.provisional:
             say("The result is provisional: the winner has sealed values that were never opened.")
-    elif status.to_move == "me" and not status.ready_to_send:
+    elif status.to_move == "me" and not (status.ready_to_send or status.needs_dice):
         prompt = status.prompt.removeprefix(f"{status.phase}: ")
         say(f"Your move. {moment(status.turn, status.phase)}: {prompt}")
 

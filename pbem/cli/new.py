@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from pbem.app.identity import keyring_of
-from pbem.app.starting import STRICT, Offer, start_foreign_match, start_match
+from pbem.app.starting import STRICT, Offer, start_foreign_match, start_match, start_text_match
 from pbem.app.status import heading_of, status_of
 from pbem.cli.completion import PATH, complete_game
 from pbem.cli.homes import open_home
@@ -32,6 +32,9 @@ from pbem.errors import WrongUsage
 @values_option
 @click.option("--module", type=PATH, help="Play on this VASSAL module, with fair dice and no rules check.")
 @click.option("--setup", metavar="NAME", help="With --module: a predefined set-up, or a .vsav file.")
+@click.option("--text", "title", metavar="TITLE", help="Play in words, with fair dice and no module.")
+@click.option("--against", metavar="NAME", default="", help="With --text: the name of your opponent's side.")
+@click.option("--keeper", metavar="URL|EMAIL", default="", help="A dice keeper, who gives dice at once.")
 @comment_option
 @json_option
 def new_command(
@@ -44,28 +47,37 @@ def new_command(
     values: Path | None,
     module: Path | None,
     setup: str | None,
+    title: str | None,
+    against: str,
+    keeper: str,
     comment: str,
 ) -> None:
     """Start a match. The invitation waits in the outbox.
 
     GAME is an id from `pbem games`, or the folder of your own pack.
     """
-    if bool(game) == bool(module) or (setup and not module) or (values and module):
+    kinds = [kind for kind in (game, module, title) if kind is not None]
+    if len(kinds) != 1 or (setup and not module) or (values and not game) or (against and title is None):
         raise WrongUsage(
-            "Give either GAME and SCENARIO, or --module and --setup.", "`pbem games` lists the games."
+            "Give either GAME and SCENARIO, or --module and --setup, or --text.",
+            "`pbem games` lists the games.",
         )
     home = open_home()
     chosen = (STRICT if strict else {}) | dict(map(_option, options))
-    offer = Offer(side, to, scenario or "", chosen, comment)
+    offer = Offer(side, to, scenario or "", chosen, comment, keeper)
     if module:
         started = start_foreign_match(home, module, offer, setup)
+    elif title is not None:
+        started = start_text_match(home, title, offer, against)
     else:
-        assert game
+        assert game is not None
         started = start_match(home, game, offer, values)
     match = started.match
     heading, opponent = heading_of(match), status_of(match).opponent
     say(f"{keyring_of(home).name} invites {opponent.email} to {heading.title}, {heading.scenario_title}.")
     say(f"The match is called {match.name}.")
+    if named := started.keeper:
+        say(f"Its dice keeper is {named.name!r}, fingerprint {named.keys.fingerprint}.")
     if not started.rules_checked:
         say("Its rules will NOT be checked. Its turns are signed, and its dice are fair.")
     elif started.has_stand_ins:

@@ -15,7 +15,7 @@ from pbem.errors import WrongUsage
 
 @click.command("propose")
 @click.argument("change", type=click.Choice(get_args(Change), case_sensitive=False), metavar="CHANGE")
-@click.argument("detail", required=False, metavar="[TURN | FILE]")
+@click.argument("detail", required=False, metavar="[TURN | FILE | ADDRESS]")
 @comment_option
 @match_option
 @json_option
@@ -25,19 +25,23 @@ def propose_command(change: Change, detail: str | None, comment: str, match_name
     \b
     take-back [TURN]  undo your last orders, or all from TURN on
     position FILE     go on from an edited copy of `pbem show --state`
-    void              cancel your turn that was refused, to play it again
+    void              cancel your turn that was refused, or whose dice the keeper does not give
+    keeper ADDRESS    appoint a dice keeper by URL or email; `keeper none` drops it
     draw              end the game as a draw
     rules             go on under this pbem's newer rules
     links             commit to more dice, after 65,536 draws
     """
     if change == "position" and not detail:
         raise WrongUsage("Which position?", "Edit what `pbem show --state` prints, and name that file.")
-    if detail and change != "position" and not (change == "take-back" and detail.isdecimal()):
+    if change == "keeper" and not detail:
+        raise WrongUsage("Which keeper?", "Give its URL or email address, or `none` to do without.")
+    if detail and change not in ("position", "keeper") and not (change == "take-back" and detail.isdecimal()):
         raise WrongUsage(f"{detail!r} does not go with {change}.", "See `pbem propose --help`.")
     match = open_match(match_name)
     position = Path(detail) if detail and change == "position" else None
     back_to = int(detail[:9]) if detail and change == "take-back" else 0
-    proposed = settling.propose(match, change, comment, back_to=back_to, position=position)
+    keeper = detail if detail and change == "keeper" and detail.lower() != "none" else ""
+    proposed = settling.propose(match, change, comment, back_to=back_to, position=position, keeper=keeper)
     say(f"You propose {proposed.summary}. It lapses if play moves on first.")
     for line in proposed.details:
         say(f"  {line}")

@@ -9,7 +9,8 @@ import click
 
 from pbem.app.homes import Match
 from pbem.app.status import status_of
-from pbem.app.syncing import MailSync, Outage, Round
+from pbem.app.syncing import MailSync, Round
+from pbem.app.watching import Outage
 from pbem.cli.commands import spell
 from pbem.cli.delivery_text import say_delivery
 from pbem.cli.homes import open_home
@@ -64,7 +65,8 @@ def sync_command(everything: bool, match_name: str | None) -> None:
 def watch_command(on_move: str | None, interval: float, match_name: str | None) -> None:
     """Sync whenever mail comes, so that dice go back with nobody present.
 
-    It never accepts an invitation, a proposal or a declared step. With --json, each report is one line.
+    It never accepts an invitation, a proposal or a move that is not checked.
+    With --json, each report is one line.
     """
     try:
         with progress() as show:
@@ -103,8 +105,11 @@ def _say_round(round: Round) -> dict[str, Any]:
         if delivery.signed:
             say(f"Turn {delivery.signed} needed no decision of yours, so it is signed.")
         say_delivery(delivery)
+    for match, reason in round.unanswered:
+        say(f"The dice of {match.name} wait for you: {reason}.")
     for error in round.errors:
         warn(f"Error: {error.message}\nNext: {spell(error.next_step)}")
     mailed = [file.name for delivery in round.deliveries for file in delivery.mailed]
     report = incoming_json(round.incoming) | follow_up(round.incoming) | {"mailed": mailed}
+    report["unanswered"] = [{"match": match.name, "reason": reason} for match, reason in round.unanswered]
     return report | ({"error": error_json(round.errors[0])} if round.errors else {})

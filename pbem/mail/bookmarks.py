@@ -19,8 +19,8 @@ class Bookmark(Struct):
 
 
 class Bookmarks:
-    def __init__(self, home: Path, account: Account) -> None:
-        self._path = mail_folder(home) / "bookmarks.json"
+    def __init__(self, home: Path, account: Account, name: str = "bookmarks") -> None:
+        self._path = mail_folder(home) / f"{name}.json"
         self._mailbox = f"{account.user} at {account.imap.host}"
         try:
             self._saved = self._path.read_bytes()

@@ -66,16 +66,12 @@ class Mailbox:
 
         Recent mail from `senders` counts whatever it looks like, since a turn may be zipped or renamed.
         """
-        validity, end = self._open(folder)
-        if folder == INBOX:
-            self._inbox_searched = validity, end
-        mark = bookmarks.of(folder, validity)
-        for uid in self._search(mark, senders):
-            if message := self._fetch(uid):
-                yield message
-            mark.taken.append(uid)
-        mark.start = max(mark.start, end - _LOOK_BACK)
-        mark.taken = [uid for uid in mark.taken if uid >= mark.start]
+        return self._unseen(folder, bookmarks, _signs_of_a_turn(senders), LARGEST)
+
+    def titled(self, subject: str, bookmarks: Bookmarks, largest: int) -> Iterator[bytes]:
+        """Messages that have come with these words in their subject, and are not bookmarked."""
+        for folder in self.arrival_folders():
+            yield from self._unseen(folder, bookmarks, ["SUBJECT", subject], largest)
 
     def holds(self, folder: str, subject: str) -> bool:
         self._open(folder)
@@ -120,19 +116,26 @@ class Mailbox:
         end = status.get(b"UIDNEXT") or max(self._client.search(["ALL"]), default=0) + 1
         return status.get(b"UIDVALIDITY", 0), end
 
-    def _search(self, mark: Bookmark, senders: Sequence[str]) -> list[int]:
-        terms: list[Any] = [word for sign in _SIGNS for word in ("OR", *sign)]
-        del terms[-3]  # The last alternative needs no OR.
-        for sender in senders:
-            with suppress(PbemError):
-                terms = ["OR", ["FROM", check_address(sender), "SINCE", date.today() - _RECENT], *terms]
+    def _unseen(self, folder: str, bookmarks: Bookmarks, terms: list[Any], largest: int) -> Iterator[bytes]:
+        validity, end = self._open(folder)
+        if folder == INBOX:
+            self._inbox_searched = validity, end
+        mark = bookmarks.of(folder, validity)
+        for uid in self._search(mark, terms):
+            if message := self._fetch(uid, largest):
+                yield message
+            mark.taken.append(uid)
+        mark.start = max(mark.start, end - _LOOK_BACK)
+        mark.taken = [uid for uid in mark.taken if uid >= mark.start]
+
+    def _search(self, mark: Bookmark, terms: list[Any]) -> list[int]:
         found = self._client.search(["UID", f"{mark.start}:*", *terms])
         # `n:*` takes in the last message even when its UID is below n.
         return sorted({uid for uid in found if uid >= mark.start} - set(mark.taken))
 
-    def _fetch(self, uid: int) -> bytes | None:
+    def _fetch(self, uid: int, largest: int) -> bytes | None:
         """A message, cut off just past the size that is searched. None if it has been deleted meanwhile."""
-        fields = self._client.fetch([uid], [f"BODY.PEEK[]<0.{LARGEST + 1}>"]).get(uid, {})
+        fields = self._client.fetch([uid], [f"BODY.PEEK[]<0.{largest + 1}>"]).get(uid, {})
         return next((value for key, value in fields.items() if key.startswith(b"BODY[]")), None)
 
 
@@ -162,6 +165,15 @@ def open_mailbox(account: Account) -> Iterator[Mailbox]:
         if error.filename:  # The disk's fault, not the network's.
             raise
         raise network_error(server, error) from error
+
+
+def _signs_of_a_turn(senders: Sequence[str]) -> list[Any]:
+    terms: list[Any] = [word for sign in _SIGNS for word in ("OR", *sign)]
+    del terms[-3]  # The last alternative needs no OR.
+    for sender in senders:
+        with suppress(PbemError):
+            terms = ["OR", ["FROM", check_address(sender), "SINCE", date.today() - _RECENT], *terms]
+    return terms
 
 
 def _start_tls(client: IMAPClient, account: Account, context: SSLContext) -> None:

@@ -3,12 +3,12 @@
 from collections.abc import Container
 
 from pbem.errors import PbemError
-from pbem.match import live, notes
+from pbem.match import live, notes, proposals
 from pbem.match.filing import entry_for, extend_chain, shelve
 from pbem.match.match import Match
 from pbem.match.opening import begin
 from pbem.match.pending import is_current
-from pbem.match.received import Received
+from pbem.match.received import Received, Rules, Tally
 from pbem.next_steps import Action
 from pbem.protocol.amendments import after_amendment, base_of, check_proposal, proposal_in
 from pbem.protocol.chain import after_turn, author_of, read_acceptance
@@ -158,32 +158,19 @@ class Arrival:
         if turn.sequence > before.sequence + 1:
             return self._early()
         after = after_turn(before, self.signed, turn)
-        checked = [
-            f"signed by {who}",
-            f"follows file {before.sequence}" if before.sequence else "opens the match",
-        ]
-        if turn.answer:
-            checked.append(f"{_several(len(turn.answer.rolled), 'roll')} from both players' committed dice")
+        rules: Rules = "checked" if match.referee.pack.system else "unchecked"
         try:
             events = match.referee.judge(before, seat, turn)
         except (CannotJudge, Foul):
             if seat != match.seat and self.signed.hash not in self._settled:
                 raise
-            events = []
-            checked.append("agreed before, so not re-checked")
-        else:
-            declared = any(event.declared for event in events)
-            if not match.referee.pack.system:
-                checked.append(
-                    f"{_several(len(turn.steps), 'order')} replayed, but NO rule of the game checked"
-                )
-            elif turn.steps:
-                how = "replayed, but what is marked as declared was NOT checked" if declared else "legal"
-                checked.append(f"{_several(len(turn.steps), 'order')} {how}")
-            checked.append("the resulting position is the same here")
+            events, rules = [], "agreed"
+        if rules == "checked" and any(event.declared for event in events):
+            rules = "declared"
         match.journal.drop_unsettled(self.signed.hash)
         extend_chain(match, self.signed, seat, after, events)
-        return Received("applied", f"Turn file {turn.sequence} from {who}.", checked=checked, events=events)
+        tally = Tally.of(turn, who, rules)
+        return Received("applied", tally.summary, checked=tally.checked, events=events, tally=tally)
 
     def _amendment(self, seat: Seat, amendment: Amendment) -> Received:
         match, proposal = self.match, proposal_in(amendment)
@@ -191,10 +178,10 @@ class Arrival:
             return self._early()
         if not is_current(match, proposal):
             raise Foul("broken-chain", "The amendment rests on a proposal that had lapsed.")
-        amended = after_amendment(notes.base_ledger(match, proposal), self.signed, amendment)
+        amended = after_amendment(proposals.base_ledger(match, proposal), self.signed, amendment)
         match.journal.drop_unsettled(self.signed.hash)
         notes.file_amendment(match, self.signed, seat, amended)
-        events = notes.amendment_events(amended, match.referee)
+        events = list(match.events(entry_for(self.signed, "chain", seat)))
         return Received(
             "applied", f"Amendment {amendment.sequence}.", checked=["signed by both"], events=events
         )
@@ -203,12 +190,12 @@ class Arrival:
         match = self.match
         if base_of(proposal) > match.ledger.sequence:
             return self._early()
-        summary = f"Proposal from {who} {notes.describe(proposal)}."
+        summary = f"Proposal from {who} {proposals.describe(proposal)}."
         if not is_current(match, proposal):
             return Received("lapsed", f"{summary} It has lapsed, since play has moved on.")
-        check_proposal(notes.base_ledger(match, proposal), seat, proposal)
+        check_proposal(proposals.base_ledger(match, proposal), seat, proposal)
         return Received(
-            "applied", summary, checked=[f"signed by {who}"], details=notes.examine(match, proposal)
+            "applied", summary, checked=[f"signed by {who}"], details=proposals.examine(match, proposal)
         )
 
     def _agreement(self, seat: Seat, agreement: Agreement, who: str) -> Received:
@@ -216,7 +203,7 @@ class Arrival:
         if agreement.sequence > match.ledger.sequence:
             return self._early()
         if self._may_sign(seat) and (proposal := notes.amend_as_agreed(match, self.signed)):
-            summary = f"{who} agreed {notes.describe(proposal)}. The amendment is signed."
+            summary = f"{who} agreed {proposals.describe(proposal)}. The amendment is signed."
             return Received("applied", summary, checked=[f"signed by {who}"])
         return Received("lapsed", f"Agreement from {who}. It changes nothing here: its proposal is not open.")
 
@@ -238,11 +225,13 @@ class Arrival:
             self.match.referee.judge(before, author_of(before, signed), turn)
         except PbemError as error:
             return f"Checked again here: {error.message}"
-        drew = " Your opponent could already see its dice." if turn.draw else ""
+        drew = " Your opponent could already see its dice." if turn.asked else ""
         return f"Checked again here, the turn breaks no rule that pbem enforces.{drew}"
 
     def _may_sign(self, seat: Seat) -> bool:
-        return self._reply and seat != self.match.seat and self.match.is_live
+        match = self.match
+        is_sure = match.is_live and not (match.lost_sitting or match.must_check_keeper)
+        return self._reply and seat != match.seat and is_sure
 
     def _early(self) -> Received:
         missing = self.match.ledger.sequence + 1
@@ -250,7 +239,3 @@ class Arrival:
 
     def _duplicate(self) -> Received:
         return Received("duplicate", "The match has this file already, so nothing changes. That is harmless.")
-
-
-def _several(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -11,17 +11,19 @@ from pbem.engine.nodes import Event, Over, Roll
 from pbem.engine.pack import Pack
 from pbem.engine.position import Position
 from pbem.errors import PbemError
+from pbem.match.keeper_audit import KeeperAudit
 from pbem.match.luck import Luck, tally_luck
 from pbem.match.match import resignation_result
-from pbem.match.notes import amendment_events
 from pbem.match.opening import check_terms
+from pbem.match.proposals import amendment_events
 from pbem.match.record import Record
 from pbem.match.referee import Beat, Referee, own_faults
 from pbem.protocol.amendments import after_amendment, proposal_in
-from pbem.protocol.chain import after_turn, author_of, open_ledger, read_acceptance, read_invitation
+from pbem.protocol.chain import after_turn, author_of, cup_of, open_ledger, read_acceptance, read_invitation
 from pbem.protocol.faults import BadFile
 from pbem.protocol.ledger import Ledger
-from pbem.protocol.messages import Amendment, Player, Refusal, Resignation, Result, Seat, Turn
+from pbem.protocol.messages import Amendment, Player, Proposal, Refusal, Resignation, Result, Seat, Turn
+from pbem.protocol.receipts import Receipt
 from pbem.protocol.signed import Signed
 from pbem.rules import UNCHECKED, CannotJudge, rules_system
 
@@ -43,7 +45,9 @@ class Proof:
     ordinal: int
     """Of its first die within the draw, from 0."""
     links: tuple[str, str]
-    """The inviter's and the invited's, in hexadecimal."""
+    """In hexadecimal, the inviter's and the invited's; or the roller's nonce and the keeper's share."""
+    by_keeper: bool
+    """`draw` is then the number of its receipt."""
 
 
 @dataclass
@@ -58,6 +62,8 @@ class Chapter:
     orders: int = 0
     rolls: list[Proof] = field(default_factory=list)
     position: Position | None = None
+    receipt: Receipt | None = None
+    link_only: bool = False
 
 
 @dataclass
@@ -66,6 +72,7 @@ class Audit:
     players: tuple[Player, Player]
     ledger: Ledger
     """After the last message that passed."""
+    keepers: KeeperAudit
     chapters: list[Chapter] = field(default_factory=list)
     failure: PbemError | None = None
     resigned: list[Seat] = field(default_factory=list)
@@ -146,7 +153,8 @@ def audit(
     invited, accepted = Signed.read(record.invitation), Signed.read(record.chain[0])
     invitation = read_invitation(invited)
     players = (invitation.player, read_acceptance(invited, accepted).player)
-    report = Audit(Referee(invitation.terms), players, open_ledger(invited, accepted))
+    ledger = open_ledger(invited, accepted)
+    report = Audit(Referee(invitation.terms), players, ledger, KeeperAudit(ledger))
     places = {(1, 0): {accepted.hash}}
     try:
         check_terms(invitation, report.referee)
@@ -170,6 +178,8 @@ def audit(
                 places[1, 0].add(signed.hash)
             else:
                 _weigh(report, signed, places)
+        for count in record.counts or ():
+            report.keepers.weigh(report.ledger, count)
     except PbemError as error:
         report.failure = error
     report.doubles = [(1 if seat else 0, n) for (seat, n), hashes in places.items() if len(hashes) > 1]
@@ -193,7 +203,8 @@ def _follow(report: Audit, signed: Signed) -> Chapter:
     if isinstance(message, Amendment):
         amended = after_amendment(before, signed, message)
         report.ledger = amended.ledger
-        events = amendment_events(amended, report.referee)
+        report.keepers.follow_amendment(before, amended)
+        events = amendment_events(amended, report.referee, _undone(report, amended.proposal))
         return Chapter(message.sequence, seat, "agreed", events, message.comment)
     if not isinstance(message, Turn):
         raise BadFile("The record's chain holds a message that is no turn.", reason="malformed")
@@ -208,8 +219,15 @@ def _follow(report: Audit, signed: Signed) -> Chapter:
         chapter.events = report.referee.judge(before, seat, message, note_rolls)
         chapter.verdict = "declared" if any(event.declared for event in chapter.events) else "checked"
     chapter.rolls = list(_proofs(before, message, asked))
+    chapter.receipt, chapter.link_only = report.keepers.follow_turn(before, message, after), message.link_only
     report.ledger = after
     return chapter
+
+
+def _undone(report: Audit, proposal: Proposal) -> Iterator[Event]:
+    for chapter in report.chapters if proposal.change == "take-back" else ():
+        if chapter.sequence > proposal.back_to and chapter.verdict != "agreed":
+            yield from chapter.events
 
 
 def _has_rules(referee: Referee, revision: int) -> bool:
@@ -223,12 +241,12 @@ def _has_rules(referee: Referee, revision: int) -> bool:
 
 def _proofs(before: Ledger, turn: Turn, asked: list[Roll]) -> Iterator[Proof]:
     """`asked` is what the rules call each roll, and is empty if this release lacks them."""
-    if turn.answer and before.open:
-        host, guest = before.open.links(turn.answer.link)
-        links, ordinal = (host.hex(), guest.hex()), 0
-        for roll, named in zip_longest(turn.answer.rolled, asked):
+    if cup := cup_of(before, turn.dice):
+        first, second = cup.halves
+        links, ordinal, by_keeper = (first.hex(), second.hex()), 0, turn.keeper_answer is not None
+        for roll, named in zip_longest(turn.rolled, asked):
             label, side = (named.label, named.side) if named else (roll.label, "")
-            yield Proof(label, roll.label, side, roll.faces, roll.shown, before.open.number, ordinal, links)
+            yield Proof(label, roll.label, side, roll.faces, roll.shown, cup.draw, ordinal, links, by_keeper)
             ordinal += len(roll.shown)
 
 
@@ -244,11 +262,17 @@ def _weigh(report: Audit, signed: Signed, places: dict[tuple[int, int], set[byte
 
 def _mark_agreed(chapters: list[Chapter]) -> None:
     """A message is settled once the other player has signed a later one."""
-    last = {chapter.seat: chapter.sequence for chapter in chapters}
+    last = {chapter.seat: chapter.sequence for chapter in chapters if not chapter.link_only}
     for chapter in chapters:
         answered = chapter.sequence == 0 or last.get(0 if chapter.seat else 1, 0) > chapter.sequence
         if chapter.verdict == "not re-checked" and answered:
             chapter.verdict = "agreed, not re-checked"
+
+
+def _unsettled(chapters: list[Chapter]) -> Chapter | None:
+    """A player's last message, if it only answered a draw."""
+    last = {chapter.seat: chapter for chapter in chapters}
+    return next((chapter for chapter in last.values() if chapter.link_only), None)
 
 
 def _findings(report: Audit) -> Iterator[str]:
@@ -273,6 +297,9 @@ def _findings(report: Audit) -> Iterator[str]:
     for chapter in chapters:
         if chapter.verdict == "agreed":
             yield f"At {chapter.sequence}: {' '.join(event.text for event in chapter.events)}"
+    yield from report.keepers.findings(names)
+    if unsettled := _unsettled(chapters):
+        yield f"{names[unsettled.seat]}'s file {unsettled.sequence} answers dice, and accepts no move."
     for seat, refusal in report.refusals:
         yield f"{names[seat]} refused a message numbered {refusal.sequence}: {refusal.reason}"
     for seat, sequence in report.doubles:

@@ -26,8 +26,7 @@ def illegal_move(match: Match, honest: Turn) -> Cheat | None:
     """The turn, with one move swapped for a move that breaks a numbered rule."""
     ledger = match.ledger
     game = match.referee.game_at(ledger.standing, ledger.revision)
-    if honest.answer:
-        list(run_draw(game, ledger, honest.answer.link))
+    list(run_draw(game, ledger, honest.dice))
     for number, step in enumerate(honest.steps):
         before = game.save()
         events = game.order(step.order, SealReader(step)).events
@@ -43,11 +42,15 @@ def illegal_move(match: Match, honest: Turn) -> Cheat | None:
 
 def false_die(match: Match, honest: Turn) -> Cheat | None:
     """The turn, with its first roll reported as another."""
-    if not honest.answer or (roll := honest.answer.rolled[0]).faces == 1:
+    if not honest.rolled or (roll := honest.rolled[0]).faces == 1:
         return None
     face = 1 if roll.shown[0] == roll.faces else roll.faces
-    rolled = (replace(roll, shown=(face, *roll.shown[1:])), *honest.answer.rolled[1:])
-    turn = replace(honest, answer=replace(honest.answer, rolled=rolled))
+    rolled = (replace(roll, shown=(face, *roll.shown[1:])), *honest.rolled[1:])
+    turn = replace(
+        honest,
+        answer=honest.answer and replace(honest.answer, rolled=rolled),
+        keeper_answer=honest.keeper_answer and replace(honest.keeper_answer, rolled=rolled),
+    )
     return f"reports a {roll.shown[0]} as a {face}, and signs the turn", _file(match, turn)
 
 

@@ -1,8 +1,11 @@
 """Writing a turn: orders go into a draft, which can be undone until it is signed."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
+
+from msgspec.structs import replace
 
 from pbem.engine.game import Game
 from pbem.engine.hand import Hand
@@ -19,20 +22,35 @@ from pbem.match.stored import SavedDraft
 from pbem.next_steps import Action
 from pbem.protocol.chain import after_turn
 from pbem.protocol.faults import Foul
-from pbem.protocol.messages import MOST_STEPS, Answer, Draw, Opening, Rolled, Step, Turn, other
+from pbem.protocol.messages import (
+    MOST_STEPS,
+    Answer,
+    Draw,
+    KeeperAnswer,
+    KeeperDraw,
+    Opening,
+    Rolled,
+    Step,
+    Turn,
+    other,
+)
 from pbem.protocol.sealed import write_memo
 from pbem.protocol.signed import Signed
 
+GET_DICE = Action.ROLL("Get the dice from the keeper.")
+
 
 class Draft:
-    """The turn being written. It begins with the dice of the opponent's draw, if one is open."""
+    """The turn being written. It begins with the dice of the open draw, if there is one."""
 
     game: Game[Any]
-    answer: Answer | None
+    dice: Answer | KeeperAnswer | None
     steps: list[Step]
     events: list[Event]
 
     def __init__(self, match: Match) -> None:
+        if match.awaits_keeper:
+            raise PbemError("Your last orders wait for their dice.", GET_DICE, reason="needs-dice")
         self._match = match
         self._ledger = match.ledger
         saved = match.draft
@@ -43,7 +61,7 @@ class Draft:
             self._give_automatic_orders()
         else:
             self.game = match.referee.game_at(saved.end, self._ledger.revision)
-            self.answer, self.steps, self.events = saved.answer, list(saved.steps), list(saved.events)
+            self.dice, self.steps, self.events = saved.dice, list(saved.steps), list(saved.events)
             self._given = list(saved.given)
 
     @property
@@ -53,9 +71,13 @@ class Draft:
         return not isinstance(node, Decision) or seat_of(self.game, node.side) != self._match.seat
 
     @property
+    def needs_dice(self) -> bool:
+        return isinstance(self.game.node(), Chance)
+
+    @property
     def is_empty(self) -> bool:
         """Whether it has neither an order nor dice to show."""
-        return not (self.steps or self.answer)
+        return not (self.steps or self.dice)
 
     @property
     def orders(self) -> list[str]:
@@ -65,6 +87,8 @@ class Draft:
     def order(self, text: str, attachment: bytes = b"") -> Applied:
         """Add an order, or raise `BadOrder`. The events include those of any automatic orders that follow."""
         if self.is_finished:
+            if self.needs_dice and self._match.keeper:
+                raise Illegal("", "dice are needed before any further order", GET_DICE)
             raise Illegal("", f"your turn has ended: {self._why_finished()}", Action.SEND("Send it."))
         first_step, first_event = len(self.steps), len(self.events)
         self._obey(text, attachment)
@@ -88,27 +112,43 @@ class Draft:
             kept = self.steps[: self._given[-len(undone)]]
             del self._given[-len(undone) :]
             self._rewind()
-            for step in kept:
-                self.events += self.game.order(step.order, SealReader(step)).events
-                self.steps.append(step)
+            self._replay(kept)
         return undone
 
     def save(self) -> None:
         end = standing_of(self.game, other(self._match.seat))
         parts = (tuple(self.steps), tuple(self._given), self._new_secrets(), tuple(self.events))
-        draft = SavedDraft(basis(self._ledger), self.answer, *parts, end, scene_of(self.game))
+        answer, keeper_answer = self._answers()
+        draft = SavedDraft(
+            basis(self._ledger), answer, *parts, end, scene_of(self.game), keeper_answer, self.needs_dice
+        )
         self._match.journal.set_fact("draft", draft)
 
-    def turn(self, comment: str = "") -> Turn:
-        ledger, asked = self._ledger, asked_by(self.game)
-        needs_dice = isinstance(self.game.node(), Chance)
+    def redo(self, turn: Turn, secrets: dict[str, Opening]) -> None:
+        """Give again the orders of the player's own turn, which began where this draft does."""
+        self._sealed.drafted |= secrets
+        self._rewind()
+        self._given = list(range(len(turn.steps)))
+        self._replay(turn.steps)
+
+    def turn(self, comment: str = "", *, by_keeper: bool = False) -> Turn:
+        """Any dice that it needs are asked of the opponent, or else `by_keeper`."""
+        ledger, seat, asked = self._ledger, self._match.seat, asked_by(self.game)
+        draw, keeper_draw = None, None
+        if self.needs_dice and by_keeper and ledger.appointment:
+            keeper_draw = KeeperDraw(self._next_number(), os.urandom(32), asked)
+        elif self.needs_dice:
+            draw = Draw(link_for(self._match, ledger, ledger.draws + 1), asked)
+        answer, keeper_answer = self._answers()
         return Turn(
             sequence=ledger.sequence + 1,
             previous=ledger.head,
-            end=standing_of(self.game, other(self._match.seat)),
-            answer=self.answer,
+            end=standing_of(self.game, seat if keeper_draw else other(seat)),
+            answer=answer,
+            keeper_answer=keeper_answer,
             steps=tuple(self.steps),
-            draw=Draw(link_for(self._match, ledger, ledger.draws + 1), asked) if needs_dice else None,
+            draw=draw,
+            keeper_draw=keeper_draw,
             memo=write_memo(self._match.home.secret, self._new_secrets()),
             comment=comment,
         )
@@ -116,14 +156,32 @@ class Draft:
     def _rewind(self) -> None:
         ledger = self._ledger
         self.game = self._match.referee.game_at(ledger.standing, ledger.revision)
-        self.answer, self.steps, self.events = None, [], []
+        self.dice, self.steps, self.events = None, [], []
         if ledger.open:
-            link = link_for(self._match, ledger, ledger.open.number)
-            rolled: list[Rolled] = []
-            for beat in run_draw(self.game, ledger, link):
-                rolled += (shown for _, shown in beat.rolls)
-                self.events += beat.events
-            self.answer = Answer(link, tuple(rolled))
+            self.dice = Answer(link_for(self._match, ledger, ledger.open.number), ())
+        elif receipt := self._match.receipt:
+            self.dice = KeeperAnswer(receipt, ())
+        rolled: list[Rolled] = []
+        for beat in run_draw(self.game, ledger, self.dice):
+            rolled += (shown for _, shown in beat.rolls)
+            self.events += beat.events
+        self.dice = self.dice and replace(self.dice, rolled=tuple(rolled))
+
+    def _replay(self, steps: Sequence[Step]) -> None:
+        for step in steps:
+            self.events += self.game.order(step.order, SealReader(step)).events
+            self.steps.append(step)
+
+    def _answers(self) -> tuple[Answer | None, KeeperAnswer | None]:
+        return (None, self.dice) if isinstance(self.dice, KeeperAnswer) else (self.dice, None)
+
+    def _next_number(self) -> int:
+        """This turn may itself show the receipt before."""
+        ledger = self._ledger
+        assert ledger.appointment
+        draw = ledger.at_keeper
+        is_same_keeper = draw is not None and draw.appointment == len(ledger.appointments) - 1
+        return ledger.appointment.count + (2 if is_same_keeper else 1)
 
     def _obey(self, text: str, attachment: bytes = b"") -> None:
         if len(self.steps) >= MOST_STEPS:
@@ -181,14 +239,24 @@ def check_my_move(match: Match) -> None:
         )
 
 
-def sign_turn(match: Match, comment: str = "", *, unfinished: bool = False) -> None:
-    """Sign the draft into the outbox. An unfinished one shows the opponent the turn so far."""
+def sign_turn(
+    match: Match,
+    comment: str = "",
+    *,
+    unfinished: bool = False,
+    by_keeper: bool = False,
+    link_only: bool = False,
+) -> None:
+    """Sign the draft into the outbox. An unfinished one shows the opponent the turn so far.
+
+    One that asks for dice `by_keeper` is held back with the rest of the sitting.
+    """
     with match.changing():
         check_my_move(match)
         if pending_notes(match).awaits_void:
             raise PbemError("You have asked to void your last turn.", "Wait for your opponent's answer.")
         draft = Draft(match)
-        may_go_unfinished = unfinished and not draft.is_empty
+        may_go_unfinished = (unfinished or link_only) and not draft.is_empty
         if not (draft.is_finished or may_go_unfinished):
             raise PbemError(
                 f"Your turn is not finished. {scene_of(draft.game).prompt}",
@@ -196,7 +264,8 @@ def sign_turn(match: Match, comment: str = "", *, unfinished: bool = False) -> N
                 reason="unfinished",
             )
         before = match.ledger
-        signed = Signed(sign(match, draft.turn(comment)).data)
+        written = replace(draft.turn(comment, by_keeper=by_keeper), link_only=link_only)
+        signed = Signed(sign(match, written).data)
         turn = signed.message
         assert isinstance(turn, Turn)
         try:  # Nothing leaves that the opponent's pbem would refuse.
@@ -215,25 +284,38 @@ def sign_turn(match: Match, comment: str = "", *, unfinished: bool = False) -> N
 def sign_if_ready(match: Match, comment: str = "", *, now: bool = False) -> bool:
     """Sign the turn if the player has finished it and no note is pending, or with `now` as it is."""
     with match.changing():
-        if not match.is_my_move:
+        if not match.is_my_move or (match.awaits_keeper and match.journal.outbox()):
             return False
         draft = Draft(match)
         if now:
             should_sign = draft.is_finished or not draft.is_empty
         elif match.journal.outbox():  # The player may mean only to send what waits.
-            should_sign = not pending_notes(match).any and _finish(draft)
+            should_sign = not pending_notes(match).any and _finish(match, draft)
         else:
             _check_nothing_pending(match, draft)
             # Orders that leave the turn unfinished go on to `sign_turn`, which says what they lack.
-            should_sign = _finish(draft) or bool(draft.orders)
+            should_sign = _finish(match, draft) or bool(draft.orders or match.held)
         if should_sign:
             sign_turn(match, comment, unfinished=now)
         return should_sign
 
 
-def _finish(draft: Draft) -> bool:
+def ends_at_dice(match: Match, *, closing: bool = False, now: bool = False) -> bool:
+    """Whether the draft needs dice, and may be signed for them. `closing` first ends it, as sending does."""
+    with match.changing():
+        check_my_move(match)
+        draft = Draft(match)
+        if not now and (draft.needs_dice or closing):
+            _check_nothing_pending(match, draft)
+        if closing:
+            _finish(match, draft)
+        return draft.needs_dice
+
+
+def _finish(match: Match, draft: Draft) -> bool:
     """End the turn for a player who has given all but its closing order. Says whether it is finished."""
-    if not draft.is_finished and draft.orders and (closing := draft.game.closing_order()):
+    has_played = bool(draft.orders or match.held)
+    if not draft.is_finished and has_played and (closing := draft.game.closing_order()):
         draft.order(closing)
         draft.save()
     return draft.is_finished
@@ -248,17 +330,3 @@ def _check_nothing_pending(match: Match, draft: Draft) -> None:
             Action.STATUS("See how to settle it,") + Action.SEND_NOW("or play on regardless."),
             reason="open-matter",
         )
-
-
-def answer_unattended(match: Match) -> bool:
-    """Sign the turn if it needs no person: no order of theirs, no declared step, no pending note."""
-    with match.changing():
-        if not match.is_my_move or not match.is_live or pending_notes(match).any:
-            return False
-        if any(event.declared for entry in match.unanswered() for event in match.events(entry)):
-            return False
-        draft = Draft(match)
-        if not draft.is_finished or draft.orders:
-            return False
-        sign_turn(match)
-        return True

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from pbem.engine.nodes import Event
-from pbem.errors import PbemError
-from pbem.match import live
+from pbem.errors import PbemError, TryAgain
+from pbem.match import live, sitting
 from pbem.match.journal import Entry, Shelf
 from pbem.match.match import Match
 from pbem.match.referee import scene_of
@@ -14,7 +14,7 @@ from pbem.protocol.dice import link_by_shortcut, make_shortcut, own_link
 from pbem.protocol.envelope import bundle_file, encrypted_file
 from pbem.protocol.formats import stamped
 from pbem.protocol.ledger import LINKS, Ledger
-from pbem.protocol.messages import Message, Seat, Turn
+from pbem.protocol.messages import Amendment, Message, Resignation, Seat, Turn
 from pbem.protocol.signed import Signed
 from pbem.rules import CannotJudge
 
@@ -26,24 +26,26 @@ def entry_for(signed: Signed, shelf: Shelf, seat: Seat) -> Entry:
 
 def shelve(match: Match, signed: Signed, shelf: Shelf, seat: Seat, *, send: bool = False) -> None:
     """Keep a message that does not extend the chain."""
-    match.journal.add(
-        entry_for(signed, shelf, seat), signed.data, file=_file(match, signed, seat), waiting=send
-    )
+    file = _file(match, signed, match.ledger, send=send) if seat == match.seat else None
+    match.journal.add(entry_for(signed, shelf, seat), signed.data, file=file, waiting=send)
 
 
 def extend_chain(
     match: Match, signed: Signed, seat: Seat, ledger: Ledger, events: Sequence[Event], *, send: bool = False
 ) -> None:
     message = signed.message
+    is_held = send and isinstance(message, Turn) and message.keeper_draw is not None
     match.journal.add(
         entry_for(signed, "chain", seat),
         signed.data,
         ledger=ledger,
         events=events,
         memo=message.memo if isinstance(message, Turn) and seat == match.seat else b"",
-        file=file_of(signed, ledger) if seat == match.seat else None,
-        waiting=send,
+        file=_file(match, signed, ledger, send=send) if seat == match.seat and not is_held else None,
+        waiting=send and not is_held,
     )
+    if is_held:
+        sitting.hold(match, signed)
     if seat == match.seat and isinstance(message, Turn):
         match.journal.drop_fact("draft")
     with suppress(CannotJudge):  # A settled position needs no rules; its description may then lag.
@@ -58,8 +60,28 @@ def sign(match: Match, message: Message) -> Signed:
             live.CATCH_UP,
             reason="not-live",
         )
+    if isinstance(message, Turn | Amendment):
+        check_nothing_lost(match)
     live.claim(match.journal)
     return Signed.write(match.home.secret, match.header.match, stamped(message, match.ledger.format))
+
+
+def check_nothing_lost(match: Match) -> None:
+    """Refuse to sign in a place where another copy may have signed already."""
+    if lost := match.lost_sitting:
+        raise PbemError(
+            f"The keeper shows that you have signed a turn {lost.first}, which this copy of the match lacks.",
+            Action.RECEIVE("If you sent it, take in your sent mail.")
+            + Action.PROPOSE("If not, ask your opponent to void it.", "void"),
+            reason="not-caught-up",
+        )
+    if match.must_check_keeper:
+        raise TryAgain(
+            "This copy of the match has yet to hear from the keeper whether you signed turns that it lacks.",
+            "Try again when the keeper answers."
+            + Action.FORCE_CONFIRM("If you are sure that you rolled nothing unsent, go on regardless."),
+            reason="not-caught-up",
+        )
 
 
 def link_for(match: Match, ledger: Ledger, draw: int) -> bytes:
@@ -79,5 +101,11 @@ def file_of(signed: Signed, ledger: Ledger) -> str:
     return encrypted_file(signed, ledger.keys) if ledger.format == 1 else bundle_file([signed], ledger.keys)
 
 
-def _file(match: Match, signed: Signed, seat: Seat) -> str | None:
-    return file_of(signed, match.ledger) if seat == match.seat else None
+def _file(match: Match, signed: Signed, ledger: Ledger, *, send: bool) -> str:
+    """A message that is going takes the player's sitting with it."""
+    if not (send and match.held):
+        return file_of(signed, ledger)
+    keeps_nonce = match.awaits_keeper and not isinstance(signed.message, Resignation)
+    return bundle_file(
+        [*sitting.release(match, but=match.ledger.head if keeps_nonce else b""), signed], ledger.keys
+    )

@@ -131,6 +131,10 @@ class Journal:
         """Take a message off the shelves that wait, to be judged afresh."""
         self._run("DELETE FROM messages WHERE hash = ? AND shelf IN ('early', 'refused')", hash)
 
+    def post(self, hash: bytes, file: str) -> None:
+        """Put a message that was held back in the outbox."""
+        self._run("UPDATE messages SET file = ?, waiting = 1 WHERE hash = ?", file, hash)
+
     def mark_sent(self, hash: bytes) -> None:
         self._run("UPDATE messages SET waiting = 0 WHERE hash = ?", hash)
 
@@ -149,6 +153,11 @@ class Journal:
         """The end of the chain, or one player's last message in it."""
         where = "shelf = 'chain' AND sequence < ? AND seat = coalesce(?, seat) ORDER BY sequence DESC LIMIT 1"
         return next(iter(self._entries(where, before, seat)), None)
+
+    def latest(self, seat: Seat) -> int:
+        """A number that grows with each message of one player's, and with each amendment."""
+        query = "SELECT rowid FROM messages WHERE seat = ? OR kind = 'amendment' ORDER BY rowid DESC LIMIT 1"
+        return next((row[0] for row in self._run(query, seat)), 0)
 
     def outbox(self) -> list[Entry]:
         return self._entries("rowid IN (SELECT rowid FROM messages WHERE waiting) ORDER BY rowid")

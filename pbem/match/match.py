@@ -14,10 +14,10 @@ from pbem.errors import PbemError, TryAgain
 from pbem.match import live
 from pbem.match.journal import Entry, Journal
 from pbem.match.profile import Profile
-from pbem.match.stored import Header, SavedDraft, Scene
+from pbem.match.stored import Dropped, Header, KeptCount, KeptReceipt, LostSitting, SavedDraft, Scene
 from pbem.next_steps import Action
 from pbem.protocol.ledger import Ledger
-from pbem.protocol.messages import Result, Seat, Standing, Turn, other
+from pbem.protocol.messages import Keeper, Result, Seat, Standing, Turn, other
 
 if TYPE_CHECKING:
     from pbem.engine.game import Game
@@ -153,6 +153,52 @@ class Match:
         mine = self.journal.last(self.seat)
         return self.journal.shelf("chain", mine.sequence + 1 if mine else 0)
 
+    # The keeper
+
+    @property
+    def keeper(self) -> Keeper | None:
+        appointment = self.ledger.appointment if self.is_accepted else None
+        return appointment.keeper if appointment else None
+
+    @property
+    def receipt(self) -> bytes | None:
+        """The keeper's answer to the open draw, if it has come."""
+        draw, kept = self.ledger.at_keeper, self.journal.fact("receipt", KeptReceipt)
+        return kept.receipt if draw and kept and kept.turn == draw.turn else None
+
+    @property
+    def awaits_keeper(self) -> bool:
+        """The player has signed a turn whose dice have yet to come."""
+        return self.is_my_move and self.ledger.at_keeper is not None and self.receipt is None
+
+    @property
+    def held(self) -> list[bytes]:
+        """The hashes of the turns of the player's sitting, which are signed and not yet in any file."""
+        return self.journal.fact("held", list[bytes]) or []
+
+    @property
+    def counts(self) -> dict[str, KeptCount]:
+        """The last that each appointment's keeper gave, by its id."""
+        return self.journal.fact("counts", dict[str, KeptCount]) or {}
+
+    @property
+    def dropped_roll(self) -> Dropped | None:
+        """Until play goes on from it."""
+        dropped = self.journal.fact("dropped", Dropped)
+        return dropped if dropped and dropped.head == self.ledger.head else None
+
+    @property
+    def lost_sitting(self) -> LostSitting | None:
+        lost = self.journal.fact("lost", LostSitting)
+        if lost is None or self.ledger.sequence >= lost.first:
+            return None
+        return None if self.journal.fact("forced", bytes) == self.ledger.head else lost
+
+    @property
+    def must_check_keeper(self) -> bool:
+        """A rebuilt match signs no turn until the keeper has told it of any sitting that was lost."""
+        return bool(self.journal.fact("must-check", bool) and self.keeper and self.is_my_move)
+
     # The outbox
 
     def outbox(self) -> list[Outgoing]:
@@ -204,7 +250,8 @@ class Match:
 
 
 def basis(ledger: Ledger) -> str:
-    return f"{ledger.position_hash}/{ledger.revision}/{ledger.draws}/{ledger.open is not None}"
+    at_keeper = f"/{ledger.at_keeper.turn.hex()}" if ledger.at_keeper else ""
+    return f"{ledger.position_hash}/{ledger.revision}/{ledger.draws}/{ledger.open is not None}{at_keeper}"
 
 
 def resignation_result(resigned: list[Seat]) -> Result | None:

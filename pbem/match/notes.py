@@ -1,26 +1,33 @@
 """Refusing, resigning, and changing a match by agreement."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from msgspec.structs import replace
 
-from pbem.engine.nodes import Event
 from pbem.errors import PbemError
-from pbem.match import live
+from pbem.match.draft import Draft
 from pbem.match.filing import extend_chain, link_for, shelve, sign
 from pbem.match.match import Match
 from pbem.match.pending import pending_notes
-from pbem.match.referee import Referee, asked_by, changes, own_faults, run_draw, standing_of
+from pbem.match.proposals import (
+    amendment_events,
+    base_ledger,
+    before_orders,
+    corrected,
+    corrections,
+    undone_dice,
+)
+from pbem.match.sitting import keep_receipt, request_for
 from pbem.next_steps import Action
 from pbem.protocol.amendments import (
     Amended,
     after_amendment,
     amender,
-    base_of,
     cancelled_draw,
     check_proposal,
+    voided_hashes,
 )
-from pbem.protocol.chain import faces
 from pbem.protocol.dice import commit
 from pbem.protocol.faults import Foul
 from pbem.protocol.ledger import Ledger
@@ -28,17 +35,18 @@ from pbem.protocol.messages import (
     Agreement,
     Amendment,
     Change,
+    Keeper,
     Proposal,
     Refusal,
     Resignation,
-    Sealed,
     Seat,
-    Standing,
     Turn,
     other,
 )
+from pbem.protocol.receipts import Request
+from pbem.protocol.sealed import read_memo
 from pbem.protocol.signed import Signed
-from pbem.rules import CannotJudge, rules_system
+from pbem.rules import rules_system
 
 
 def resign(match: Match, comment: str = "") -> None:
@@ -56,6 +64,12 @@ def refuse(match: Match, reason: str) -> str:
         _playing(match)
         unjudged = match.journal.shelf("refused", match.ledger.sequence + 1)
         turns = [entry for entry in (*match.unanswered(), *unjudged) if entry.kind == "turn"]
+        if not turns and (unsettled := _answered_by_link(match)):
+            raise PbemError(
+                f"The dice of turn {unsettled} have been answered, so it can no longer be voided.",
+                "You have not accepted its moves."
+                + Action.PROPOSE("Ask to undo them.", f"take-back {unsettled}"),
+            )
         if not turns:
             raise PbemError(
                 "There is no proposal and no unanswered turn to refuse.",
@@ -72,28 +86,44 @@ def refuse_foul(match: Match, signed: Signed, sequence: int, foul: Foul) -> None
 
 
 def propose(
-    match: Match, change: Change, comment: str = "", *, back_to: int = 0, state: str = ""
+    match: Match,
+    change: Change,
+    comment: str = "",
+    *,
+    back_to: int = 0,
+    state: str = "",
+    keeper: Keeper | None = None,
 ) -> Proposal:
     """Ask for an amendment. `back_to` is a take-back's turn, and `state` a corrected position."""
     with match.changing():
         ledger = _playing(match) if change in ("draw", "links") else match.ledger
-        proposal = Proposal(ledger.sequence, ledger.head, change, comment=comment)
+        if ledger.at_keeper and match.is_my_move and change != "void":
+            raise PbemError(
+                "You have rolled dice that your opponent has not seen.",
+                Action.SEND_NOW("First send your turn so far."),
+                reason="unfinished",
+            )
+        if change == "keeper" and ledger.format == 1:
+            raise PbemError(
+                "This match is in format 1, which has no dice keeper.", "Name one in your next match."
+            )
+        proposal = Proposal(ledger.sequence, ledger.head, change, keeper=keeper, comment=comment)
         if change == "take-back":
             back_to = back_to or _last_turn_with_orders(match)
             end, sealed = before_orders(match, back_to)
             proposal = replace(proposal, back_to=back_to, end=end, sealed=sealed)
         elif change == "position":
-            proposal = replace(proposal, end=_corrected(match, state))
+            proposal = replace(proposal, end=corrected(match, state))
         elif change == "rules":
             proposal = replace(proposal, revision=rules_system(match.referee.pack.system).revision)
         elif change == "links":
             proposal = replace(proposal, dice=commit(match.home.secret, ledger.draws))
         elif change == "void":
-            proposal = replace(proposal, voided=_turns_to_void(match))
+            proposal = _voiding(match, proposal)
         try:
             check_proposal(base_ledger(match, proposal), match.seat, proposal)
             if proposal.revision:
-                _corrections(match, proposal.revision)
+                corrections(match, proposal.revision)
         except Foul as foul:
             raise PbemError(foul.message, Action.STATUS("See where the match stands.")) from foul
         if not _send_note(match, proposal):
@@ -106,8 +136,8 @@ def propose(
         return proposal
 
 
-def agree(match: Match, comment: str = "") -> Proposal:
-    """Consent to the opponent's proposal."""
+def agree(match: Match, comment: str = "", receipts: Sequence[bytes] = ()) -> Proposal:
+    """Consent to the opponent's proposal. `receipts` are the keeper's for any requests that it voids."""
     with match.changing():
         offered = pending_notes(match).offered
         if offered is None:
@@ -117,7 +147,7 @@ def agree(match: Match, comment: str = "") -> Proposal:
             )
         proposal = _proposal(offered)
         if proposal.revision:
-            _corrections(match, proposal.revision)
+            corrections(match, proposal.revision)
         base = base_ledger(match, proposal)
         if amender(base, other(match.seat), proposal) == match.seat:
             if proposal.change != "void" and _may_be_amended(match):
@@ -126,43 +156,13 @@ def agree(match: Match, comment: str = "") -> Proposal:
                     "Wait for their answer," + Action.REFUSE("or decline theirs."),
                     reason="open-matter",
                 )
-            sign_amendment(match, offered, comment=comment)
+            sign_amendment(match, offered, comment=comment, receipts=receipts)
         else:
             dice = commit(match.home.secret, base.draws) if proposal.dice else None
             _send_note(
                 match, Agreement(proposal.sequence, proposal.head, offered.hash, dice, comment=comment)
             )
         return proposal
-
-
-def confirm(match: Match, *, force: bool = False) -> None:
-    """Make a copied or rebuilt match the live one. `force` first drops the opponent's early files."""
-    with match.changing():
-        for entry in match.journal.shelf("early") if force else ():
-            if entry.seat != match.seat:
-                match.journal.drop_unsettled(entry.hash)
-        if early := match.journal.shelf("early"):
-            raise PbemError(
-                f"Turn {match.ledger.sequence + 1} is missing, though {early[0].sequence} is here.",
-                "Find it in your sent or received mail,"
-                + Action.RECEIVE("and first take it in.")
-                + Action.FORCE_CONFIRM("If you are sure that you never signed it, go on regardless."),
-                reason="not-caught-up",
-            )
-        own = match.journal.last(match.seat)
-        for entry in match.journal.shelf("refused", own.sequence + 1 if own else 0):
-            if entry.seat == match.seat and entry.kind in ("turn", "amendment"):
-                raise PbemError(
-                    f"You have signed a turn {entry.sequence} that does not follow what this copy holds.",
-                    f"Move {match.folder} elsewhere,"
-                    + Action.RECEIVE("then take in all its mail at one time."),
-                    reason="not-caught-up",
-                )
-        live.claim(match.journal)
-        for entry in match.journal.shelf("note"):
-            if entry.seat != match.seat and entry.kind == "agreement":
-                with suppress(Foul):
-                    amend_as_agreed(match, match.signed(entry.hash))
 
 
 def amend_as_agreed(match: Match, agreed: Signed) -> Proposal | None:
@@ -176,7 +176,13 @@ def amend_as_agreed(match: Match, agreed: Signed) -> Proposal | None:
     return None
 
 
-def sign_amendment(match: Match, proposed: Signed, agreed: Signed | None = None, comment: str = "") -> None:
+def sign_amendment(
+    match: Match,
+    proposed: Signed,
+    agreed: Signed | None = None,
+    comment: str = "",
+    receipts: Sequence[bytes] = (),
+) -> None:
     proposal = _proposal(proposed)
     base = base_ledger(match, proposal)
     cancelled = cancelled_draw(base, proposal)
@@ -187,6 +193,7 @@ def sign_amendment(match: Match, proposed: Signed, agreed: Signed | None = None,
         agreed.data if agreed else b"",
         dice=commit(match.home.secret, base.draws) if proposal.dice and not agreed else None,
         link=link_for(match, base, cancelled) if cancelled else None,
+        receipts=tuple(receipts),
         comment=comment,
     )
     signed = sign(match, amendment)
@@ -194,120 +201,32 @@ def sign_amendment(match: Match, proposed: Signed, agreed: Signed | None = None,
 
 
 def file_amendment(match: Match, signed: Signed, seat: Seat, amended: Amended, *, send: bool = False) -> None:
-    for turn in map(Signed, amended.proposal.voided):
-        if match.journal.entry(turn.hash):
-            match.journal.move(turn.hash, "voided")
-        else:
+    proposal, held = amended.proposal, match.held
+    for turn in map(Signed, proposal.voided):
+        if not match.journal.entry(turn.hash):
             shelve(match, turn, "voided", other(seat))
-    events = amendment_events(amended, match.referee)
+    voided = [hash for hash in voided_hashes(proposal) if match.journal.entry(hash)]
+    for hash in voided:
+        match.journal.move(hash, "voided")
+    if held:
+        match.journal.set_fact("held", [hash for hash in held if hash not in voided])
+    events = amendment_events(amended, match.referee, undone_dice(match, proposal))
     extend_chain(match, signed, seat, amended.ledger, events, send=send)
+    if voided and match.is_my_move:
+        _take_up_again(match, match.signed(voided[0]), is_undisputed=not proposal.voided)
 
 
-def amendment_events(amended: Amended, referee: Referee) -> list[Event]:
-    labels = referee.labels(amended.asked_at, amended.ledger.revision) if amended.asked_at else {}
-    events = [Event("amendment", f"Both players agreed {describe(amended.proposal)}.")]
-    for roll in amended.cancelled:
-        label = labels.get(roll.label, roll.label)
-        events.append(Event("cancelled", f"{label} would have been {faces(roll.shown)}.", dice=roll.shown))
-    return events
-
-
-def describe(proposal: Proposal) -> str:
-    first, last = base_of(proposal) + 1, proposal.sequence
-    return {
-        "take-back": f"to take back all orders from turn {proposal.back_to} on",
-        "position": "to correct the position",
-        "rules": f"to go on under revision {proposal.revision} of the rules",
-        "draw": "to end the game as a draw",
-        "links": "to commit to more dice",
-        "void": f"to void turn {last}" if first == last else f"to void turns {first} to {last}",
-    }[proposal.change]
-
-
-def examine(match: Match, proposal: Proposal) -> list[str]:
-    """Check that a proposed position is what it claims to be, and say what it would change."""
-    ledger, seen = match.ledger, []
-    if ledger.open and cancelled_draw(ledger, proposal) == ledger.open.number:
-        who = "you" if ledger.open.opener != match.seat else match.header.opponent.name
-        seen.append(f"It cancels the dice that were last asked for, which {who} can already see.")
-    if proposal.revision:
-        try:
-            return _corrections(match, proposal.revision)
-        except CannotJudge:
-            return ["This pbem does not have that revision. Upgrade it before you agree, or decline."]
-    if proposal.end is None:
-        return seen
-    if proposal.change == "take-back":
-        if (proposal.end, proposal.sealed) != before_orders(match, proposal.back_to):
-            raise Foul("false-position", f"The take-back is not to the position of turn {proposal.back_to}.")
-    elif proposal.end != _corrected(match, proposal.end.state):
-        raise Foul("false-position", "The proposed position does not give the move or result that it claims.")
-    now = match.referee.game_at(ledger.standing, ledger.revision).position()
-    game = match.referee.game_at(proposal.end, ledger.revision)
-    with own_faults("the position"):
-        found = changes(now, game.position()) + [f"Not reachable by legal play: {b}" for b in game.breaches()]
-    if proposal.change == "position":
-        found += _hidden_changes(ledger.standing.state, proposal.end.state)
-    return found + seen
-
-
-def base_ledger(match: Match, proposal: Proposal) -> Ledger:
-    return match.ledger_before(max(base_of(proposal), 0) + 1)
-
-
-def before_orders(match: Match, sequence: int) -> tuple[Standing, Sealed]:
-    """The position after a turn's opening dice and before its orders: that roll is not taken back."""
-    entry = match.journal.last(before=sequence + 1)
-    if entry is None or (entry.sequence, entry.kind) != (sequence, "turn"):
-        raise PbemError(f"There is no turn {sequence} to take back.", Action.LOG("See the turns' numbers."))
-    ledger, turn = match.ledger_before(sequence), match.signed(entry.hash).message
+def _take_up_again(match: Match, voided: Signed, *, is_undisputed: bool) -> None:
+    """The receipt that a voided turn began with still binds. If it only lacked its dice, so do its orders."""
+    turn = voided.message
     assert isinstance(turn, Turn)
-    game = match.referee.game_at(ledger.standing, match.ledger.revision)
-    if turn.answer:
-        list(run_draw(game, ledger, turn.answer.link))
-    return standing_of(game, entry.seat), ledger.sealed
-
-
-def _corrections(match: Match, revision: int) -> list[str]:
-    """What moving to a revision changes. It is refused at a point that the new rules read otherwise."""
-    ledger = match.ledger
-    old, new = (match.referee.game_at(ledger.standing, number) for number in (ledger.revision, revision))
-    with own_faults("the position"):
-        if (standing_of(old, 0), asked_by(old)) != (standing_of(new, 0), asked_by(new)):
-            raise Foul(
-                "unagreed", f"Revision {revision} cannot take over at this point. Play on, then ask again."
-            )
-    errata = [erratum for erratum in new.errata if new.corrects(erratum) and not old.corrects(erratum)]
-    changed = [f"{erratum.rule}: {erratum.summary}" for erratum in errata]
-    changed.append("The match keeps the map, units and charts that it began with.")
-    if match.draft and match.draft.given:
-        changed.append("Your unsent orders would have to be given again.")
-    return changed
-
-
-def _hidden_changes(old: str, new: str) -> list[str]:
-    """Name every part of the state that differs, since not all of it shows on the map."""
-    import json
-
-    before, after = json.loads(old), json.loads(new)
-    parts = [name for name in before | after if before.get(name) != after.get(name)]
-    return [f"Parts of the state that change: {', '.join(parts) or 'none'}"]
-
-
-def _corrected(match: Match, state: str) -> Standing:
-    ledger = match.ledger
-    game = match.referee.new_game(ledger.revision)
-    try:
-        with own_faults("the position"):
-            game.restore(state.encode())
-            game.position()
-            return standing_of(game, match.ledger.standing.holder or 0)
-    except PbemError as error:
-        raise PbemError(
-            f"That is not a position of this game. {error.__cause__ or error.message}",
-            Action.SHOW_STATE("Print the present state,") + "and edit that.",
-            reason="false-position",
-        ) from error
+    if turn.keeper_answer and match.awaits_keeper:
+        with suppress(Foul):  # The keeper then gives it again.
+            keep_receipt(match, turn.keeper_answer.receipt)
+    if is_undisputed and not match.awaits_keeper:
+        draft = Draft(match)
+        draft.redo(turn, read_memo(match.home.secret, turn.memo))
+        draft.save()
 
 
 def _last_turn_with_orders(match: Match) -> int:
@@ -318,16 +237,29 @@ def _last_turn_with_orders(match: Match) -> int:
     raise PbemError("You have sent no orders yet.", Action.UNDO("Take back orders that are not sent."))
 
 
-def _turns_to_void(match: Match) -> tuple[bytes, ...]:
-    objection = pending_notes(match).objection
-    if objection is None:
+def _answered_by_link(match: Match) -> int | None:
+    """The opponent's turn that the player's last message answered without accepting it."""
+    own = match.journal.last(match.seat)
+    turn = match.signed(own.hash).message if own else None
+    return turn.sequence - 1 if isinstance(turn, Turn) and turn.link_only else None
+
+
+def _voiding(match: Match, proposal: Proposal) -> Proposal:
+    """The turns from one that was refused, and any that the opponent may know only by its request."""
+    objection, lost = pending_notes(match).objection, match.lost_sitting
+    turns = [entry.hash for entry in match.journal.shelf("chain", objection.sequence)] if objection else []
+    requests = lost.requests if lost else ()
+    if match.awaits_keeper and match.ledger.head in match.held:
+        turns, requests = turns[:-1], (request_for(match).data,)
+    if not (turns or requests):
         raise PbemError(
             "None of your turns has been refused.",
             Action.PROPOSE("To undo a turn, ask your opponent.", "take-back"),
         )
-    return tuple(
-        match.journal.signed(entry.hash) for entry in match.journal.shelf("chain", objection.sequence)
-    )
+    if requests:
+        last = Request.parse(requests[-1])
+        proposal = replace(proposal, sequence=last.sequence, head=last.turn)
+    return replace(proposal, voided=tuple(map(match.journal.signed, turns)), requests=requests)
 
 
 def _may_be_amended(match: Match) -> bool:

@@ -25,8 +25,9 @@ from pbem.protocol.dice import commit
 from pbem.protocol.envelope import open_file, readable_file
 from pbem.protocol.faults import BadFile
 from pbem.protocol.formats import stamped
+from pbem.protocol.keeper_draws import check_keeper
 from pbem.protocol.keys import Secret
-from pbem.protocol.messages import DICE_SCHEME, FORMAT, Acceptance, Invitation, Player, Seat, Terms
+from pbem.protocol.messages import DICE_SCHEME, FORMAT, Acceptance, Invitation, Keeper, Player, Seat, Terms
 from pbem.protocol.signed import NO_MATCH, Signed
 from pbem.rules import CannotJudge, rules_system
 
@@ -41,6 +42,7 @@ def invite(
     to: str,
     options: Mapping[str, str] | None = None,
     comment: str = "",
+    keeper: Keeper | None = None,
 ) -> Match:
     """Start a match, with the invitation in its outbox. `side` is the inviter's, or `BY_BID`."""
     to, system = checked_address(to), rules_system(pack.system)
@@ -48,6 +50,8 @@ def invite(
         raise PbemError(
             f"{pack.title} cannot be played: {'; '.join(faults[:5])}", Action.CHECK_PACK("Check the pack.")
         )
+    if keeper:
+        check_keeper(keeper, (home.identity.keys,))
     terms = Terms(
         msgspec.Raw(msgspec.json.encode(pack)),
         pack.scenario(scenario).id,
@@ -56,6 +60,7 @@ def invite(
         system.revision,
         DICE_SCHEME,
         FORMAT,
+        keeper,
     )
     game, _ = Referee(terms).start()
     invitation = Invitation(_player(home), to, terms, standing_of(game, 1), comment=comment)

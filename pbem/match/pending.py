@@ -63,12 +63,10 @@ def pending_notes(match: Match) -> PendingNotes:
 
 def is_current(match: Match, proposal: Proposal) -> bool:
     """Whether the chain still ends where the proposal was made, or within the turns that it would void."""
-    from pbem.protocol.signed import Signed
+    from pbem.protocol.amendments import base_of, voided_hashes
 
     ledger = match.ledger
     if ledger.head == proposal.head:
         return True
-    base = proposal.sequence - len(proposal.voided)
-    return bool(proposal.voided) and (
-        ledger.sequence == base or any(Signed(turn).hash == ledger.head for turn in proposal.voided)
-    )
+    voided = voided_hashes(proposal)
+    return bool(voided) and (ledger.sequence == base_of(proposal) or ledger.head in voided)

@@ -239,7 +239,7 @@ def _readable(signed: Signed) -> Message | None:
 
 def _begin_draft(match: Match, arrived: list[Received]) -> None:
     """If it is now the player's move, roll the open draw and tell of it with the last file applied."""
-    if not match.is_my_move or match.draft:
+    if not match.is_my_move or match.draft or match.awaits_keeper:
         return
     with suppress(CannotJudge):
         draft = Draft(match)

@@ -3,12 +3,13 @@
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from pbem.errors import PbemError
 from pbem.files import decode_text, read_file
 from pbem.match.journal import Shelf
 from pbem.match.match import Match
+from pbem.match.stored import KeptCount
 from pbem.next_steps import Action
 from pbem.protocol.messages import FORMAT
 
@@ -26,6 +27,8 @@ class Record(Struct, frozen=True, forbid_unknown_fields=True):
     """The acceptance, then every turn and amendment in force."""
     others: tuple[bytes, ...] = ()
     """Notes, and messages that were refused or signed twice."""
+    counts: tuple[KeptCount, ...] | UnsetType = UNSET
+    """The last of each keeper. Format 1 has no such field."""
 
     def encode(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"
@@ -42,7 +45,9 @@ def record_of(match: Match) -> Record:
         doubled = {(entry.seat, entry.sequence) for entry in journal.shelf("double")}
         twins = (entry for entry in journal.shelf("early") if (entry.seat, entry.sequence) in doubled)
         others = (*shelved("note", "refused", "double"), *(journal.signed(entry.hash) for entry in twins))
-        return Record(format, match.invitation.data, shelved("chain"), others)
+        return Record(
+            format, match.invitation.data, shelved("chain"), others, tuple(match.counts.values()) or UNSET
+        )
 
 
 def read_record(path: Path) -> Record:

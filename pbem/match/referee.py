@@ -17,12 +17,14 @@ from pbem.engine.position import Position
 from pbem.errors import PbemError
 from pbem.match.sealing import SealReader
 from pbem.match.stored import Scene
-from pbem.protocol.dice import Cup
+from pbem.protocol.chain import cup_of
 from pbem.protocol.faults import BadFile, Foul
 from pbem.protocol.ledger import Ledger
 from pbem.protocol.messages import (
     MOST_ROLLS,
+    Answer,
     Asked,
+    KeeperAnswer,
     Result,
     Rolled,
     Seat,
@@ -109,7 +111,7 @@ class Referee:
     def judge(self, ledger: Ledger, seat: Seat, turn: Turn, watch: Watcher | None = None) -> list[Event]:
         """Replay a turn that the protocol has passed, from the ledger before it. Raises `Foul`."""
         game = self.game_at(ledger.standing, ledger.revision)
-        if not (turn.answer or turn.steps or turn.draw):
+        if not (turn.dice or turn.steps or turn.asked is not None):
             raise Foul("malformed", f"Turn {turn.sequence} holds no order and no dice.")
         events: list[Event] = []
         for beat in _replay(game, ledger, seat, turn):
@@ -117,9 +119,9 @@ class Referee:
             if watch:
                 watch(beat, game)
         needed = asked_by(game) if isinstance(game.node(), Chance) else None
-        if (turn.draw.asked if turn.draw else None) != needed:
+        if turn.asked != needed:
             raise Foul("false-dice", f"Turn {turn.sequence} does not ask for the rolls that its orders need.")
-        if turn.end != standing_of(game, other(seat)):
+        if turn.end != standing_of(game, seat if turn.keeper_draw else other(seat)):
             raise Foul(
                 "false-position",
                 f"Turn {turn.sequence} ends in a position that its orders do not give"
@@ -128,12 +130,11 @@ class Referee:
         return events
 
 
-def run_draw(game: Game[Any], ledger: Ledger, answer: bytes) -> Iterator[Beat]:
+def run_draw(game: Game[Any], ledger: Ledger, answer: Answer | KeeperAnswer | None) -> Iterator[Beat]:
     """Roll the open draw, on through further chance and forced steps to the first live decision."""
-    assert ledger.open
-    cup = Cup(ledger.match, ledger.open.number, ledger.open.links(answer))
+    cup = cup_of(ledger, answer)
     thrown = 0
-    while isinstance(node := game.node(), Chance):
+    while cup and isinstance(node := game.node(), Chance):
         thrown += sum(roll.dice for roll in node.rolls) or 1
         if thrown > MOST_ROLLS:
             raise Foul("too-large", f"The draw has more than {MOST_ROLLS:,} dice.")
@@ -208,13 +209,12 @@ def own_faults(what: str) -> Iterator[None]:
 
 
 def _replay(game: Game[Any], ledger: Ledger, seat: Seat, turn: Turn) -> Iterator[Beat]:
-    if turn.answer:
-        rolled: list[Rolled] = []
-        for beat in run_draw(game, ledger, turn.answer.link):
-            rolled += (shown for _, shown in beat.rolls)
-            yield beat
-        if tuple(rolled) != turn.answer.rolled:
-            raise Foul("false-dice", f"Turn {turn.sequence} lists other rolls than the rules call for.")
+    rolled: list[Rolled] = []
+    for beat in run_draw(game, ledger, turn.dice):
+        rolled += (shown for _, shown in beat.rolls)
+        yield beat
+    if tuple(rolled) != turn.rolled:
+        raise Foul("false-dice", f"Turn {turn.sequence} lists other rolls than the rules call for.")
     for number, step in enumerate(turn.steps, 1):
         where = f"Turn {turn.sequence}, order {number} ({step.order[:120]!r})"
         node = game.node()

@@ -1,20 +1,22 @@
 """Two throwaway players on one computer, who exchange real files. The built-in player gives their orders."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from pbem.engine.nodes import Event
 from pbem.engine.pack import Pack
 from pbem.errors import PbemError
-from pbem.match.draft import answer_unattended, drafting, sign_turn
+from pbem.match.draft import drafting, sign_turn
 from pbem.match.home import Home
 from pbem.match.identity import Identity
 from pbem.match.match import Match, Outgoing
 from pbem.match.opening import BY_BID, invite
-from pbem.match.received import Received
+from pbem.match.received import Received, by_sitting
 from pbem.match.receiving import receive
+from pbem.match.unattended import answer_unattended, needs_no_person
 from pbem.protocol.keys import Secret
+from pbem.protocol.messages import Keeper
 
 
 @dataclass(frozen=True)
@@ -35,15 +37,21 @@ class SelfPlay:
         scenario: str,
         side: str = "",
         options: Mapping[str, str] | None = None,
+        keeper: tuple[Keeper, Callable[[Match], object]] | None = None,
     ) -> None:
-        """Make both players, and have the second accept the first's invitation. `side` is the first's."""
+        """Make both players, and have the second accept the first's invitation. `side` is the first's.
+
+        A `keeper` comes with the function that gets a draft's dice from it.
+        """
+        appointed = keeper[0] if keeper else None
+        self._get_dice = keeper[1] if keeper else None
         side = side or pack.sides[0].id
         other = next(other.id for other in pack.sides if other.id != side)
         host, guest = (
             _new_home(folder / role, role, pack.side_name(role))
             for role in (("host", "guest") if side == BY_BID else (side, other))
         )
-        inviter = invite(host, pack, scenario, side, guest.identity.email, options)
+        inviter = invite(host, pack, scenario, side, guest.identity.email, options, keeper=appointed)
         invitation = self._carry(inviter, guest, None)
         assert invitation.received.match
         self.homes = (host, guest)
@@ -65,11 +73,7 @@ class SelfPlay:
     def exchange(self) -> Exchange:
         """Have the player who holds the move write one file, and the other verify it."""
         writer, reader = self.writer, self.reader
-        by_person = not answer_unattended(writer)
-        if by_person:
-            with drafting(writer) as draft:
-                draft.play_auto()
-            sign_turn(writer)
+        by_person = self._write(writer)
         exchange = self._carry(writer, self.homes[reader.seat], reader, by_person=by_person)
         if writer.ledger != reader.ledger:
             raise PbemError("The two players disagree on the position.", "Report this as a fault in pbem.")
@@ -79,15 +83,32 @@ class SelfPlay:
         for match in self.matches:
             match.journal.close()
 
+    def _write(self, writer: Match) -> bool:
+        """Says whether it took a person."""
+        if not self._get_dice and answer_unattended(writer):
+            return False
+        by_person = False
+        while True:
+            by_person |= not needs_no_person(writer)
+            with drafting(writer) as draft:
+                draft.play_auto()
+            if not (self._get_dice and draft.needs_dice):
+                sign_turn(writer)
+                return by_person
+            self._get_dice(writer)
+
     def _carry(self, sender: Match, home: Home, match: Match | None, *, by_person: bool = True) -> Exchange:
         (file,) = sender.outbox()
         sender.mark_sent(file)
         known = match if match and match.is_accepted else None
-        received = receive(home, [file.text], accepting=True, only=known)[0]
-        if received.error:
-            raise received.error
-        entry = sender.journal.entry(file.hash)
-        return Exchange(file, received, sender.events(entry) if entry else (), by_person)
+        first = known.ledger.sequence + 1 if known else 0
+        taken = receive(home, [file.text], accepting=True, only=known)
+        if error := next((received.error for received in taken if received.error), None):
+            raise error
+        events = tuple(
+            event for entry in sender.journal.shelf("chain", first) for event in sender.events(entry)
+        )
+        return Exchange(file, list(by_sitting(taken))[-1], events, by_person)
 
 
 def _new_home(folder: Path, role: str, title: str) -> Home:

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from pbem.engine.nodes import Event
-from pbem.protocol.messages import Answer, Opening, Seat, Standing, Step
+from pbem.protocol.messages import Answer, KeeperAnswer, Opening, Seat, Standing, Step
 
 
 class Person(Struct, frozen=True):
@@ -53,3 +53,51 @@ class SavedDraft(Struct, frozen=True):
     events: tuple[Event, ...]
     end: Standing
     scene: Scene
+    keeper_answer: KeeperAnswer | None = None
+    needs_dice: bool = False
+
+    @property
+    def dice(self) -> Answer | KeeperAnswer | None:
+        return self.answer or self.keeper_answer
+
+
+class KeptReceipt(Struct, frozen=True):
+    """The keeper's answer to the player's last turn, until their next one shows it."""
+
+    turn: bytes
+    receipt: bytes
+
+
+class Challenge(Struct, frozen=True):
+    """A question for a keeper's count."""
+
+    moment: int
+    head: bytes
+    salt: bytes
+    after: int
+    last: bytes
+    is_final: bool
+    """The appointment had ended."""
+
+
+class KeptCount(Struct, frozen=True, forbid_unknown_fields=True):
+    """A keeper's count, as a record holds it: what the challenge was made of, and the later receipts."""
+
+    head: bytes
+    salt: bytes
+    count: bytes
+    receipts: tuple[bytes, ...]
+
+
+class Dropped(Struct, frozen=True):
+    """The opponent was found to have dropped a roll, when the chain ended at `head`."""
+
+    head: bytes
+    sequence: int
+
+
+class LostSitting(Struct, frozen=True):
+    """Turns that another copy of the match signed and never sent, known only by their requests."""
+
+    first: int
+    requests: tuple[bytes, ...]

@@ -47,7 +47,7 @@ def story_of(match: Match) -> Story:
         ledger = after
     if draft := match.draft:
         game = referee.game_at(ledger.standing, revision)
-        for beat in run_draw(game, ledger, draft.answer.link) if draft.answer else ():
+        for beat in run_draw(game, ledger, draft.dice):
             story.add(beat, game)
         for step in draft.steps:
             story.add(Beat(game.order(step.order, SealReader(step)).events, step), game)
@@ -61,8 +61,7 @@ def positions_before_orders(match: Match) -> Iterator[Position]:
         return
     game = match.referee.new_game(ledger.revision)
     game.restore(ledger.standing.state.encode())
-    if draft.answer:
-        list(run_draw(game, ledger, draft.answer.link))
+    list(run_draw(game, ledger, draft.dice))
     positions, given = [], set(draft.given)
     for number, step in enumerate(draft.steps):
         if number in given:

@@ -2,7 +2,7 @@
 
 from pbem.engine.pack import Pack
 from pbem.match.referee import Referee
-from pbem.protocol.messages import Invitation
+from pbem.protocol.messages import Invitation, Keeper
 from pbem.rules import is_on_foreign_module
 
 _MOST_DIFFERENCES = 30
@@ -23,7 +23,16 @@ def describe_invitation(invitation: Invitation, referee: Referee) -> list[str]:
         f"Sides: {sides}",
         f"Options: {', '.join(f'{name}={value}' for name, value in terms.options.items()) or 'none'}",
         f"Rules: {rules}",
+        *(describe_keeper(terms.keeper) if terms.keeper else ()),
         *_compare(pack),
+    ]
+
+
+def describe_keeper(keeper: Keeper) -> list[str]:
+    return [
+        f"Dice keeper: {keeper.name!r} at {keeper.address!a}, fingerprint {keeper.keys.fingerprint}",
+        "  Your pbem would contact it. It sees no turn, and cannot choose a die unless it helps the player",
+        "  who rolls: make sure that it is a third party's, and not your opponent's.",
     ]
 
 

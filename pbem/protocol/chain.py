@@ -20,8 +20,10 @@ from pbem.protocol.messages import (
     MOST_ROLLS,
     Acceptance,
     Amendment,
+    Answer,
     Asked,
     Invitation,
+    KeeperAnswer,
     Player,
     Rolled,
     Sealed,
@@ -129,11 +131,13 @@ def after_turn(ledger: Ledger, signed: Signed, turn: Turn) -> Ledger:
     return replace(ledger, sequence=turn.sequence, head=signed.hash, standing=turn.end, sealed=sealed)
 
 
-def cup_of(ledger: Ledger, turn: Turn) -> Cup | None:
-    """The dice that a turn begins with, by the ledger before it. The turn must have passed `after_turn`."""
-    if turn.answer and ledger.open:
-        return Cup(ledger.match, ledger.open.number, ledger.open.links(turn.answer.link))
-    return keeper_cup(ledger, Receipt.parse(turn.keeper_answer.receipt)) if turn.keeper_answer else None
+def cup_of(ledger: Ledger, answer: Answer | KeeperAnswer | None) -> Cup | None:
+    """The dice that an answer to the ledger's open draw gives. This does not check the answer."""
+    if isinstance(answer, KeeperAnswer):
+        return keeper_cup(ledger, Receipt.parse(answer.receipt))
+    if answer and ledger.open:
+        return Cup(ledger.match, ledger.open.number, ledger.open.links(answer.link))
+    return None
 
 
 def check_place(ledger: Ledger, message: Turn | Amendment) -> None:
@@ -191,7 +195,7 @@ def _close_draw(ledger: Ledger, seat: Seat, turn: Turn) -> Ledger:
         raise Foul("wrong-receipt", "The turn shows a receipt, but no dice were asked of the keeper.")
     if ledger.open and turn.answer:
         after = replace(show_link(ledger, seat, ledger.open.number, turn.answer.link), open=None)
-        _check_dice(cup_of(ledger, turn), ledger.open.draw.asked, turn.rolled)
+        _check_dice(cup_of(ledger, turn.answer), ledger.open.draw.asked, turn.rolled)
         return after
     if ledger.at_keeper and turn.keeper_answer:
         receipt = read_receipt(ledger, turn.keeper_answer.receipt)

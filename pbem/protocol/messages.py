@@ -191,9 +191,13 @@ class Turn(Body, frozen=True):
     """It answers a draw and nothing more: its author has not accepted the moves before it."""
 
     @property
+    def dice(self) -> Answer | KeeperAnswer | None:
+        """What it begins with, from either source."""
+        return self.answer or self.keeper_answer
+
+    @property
     def rolled(self) -> tuple[Rolled, ...]:
-        answer = self.answer or self.keeper_answer
-        return answer.rolled if answer else ()
+        return self.dice.rolled if self.dice else ()
 
     @property
     def asked(self) -> tuple[Asked, ...] | None:

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from pbem.match.notes import confirm
+from pbem.match.confirming import confirm
 from tests.players import Player, begin, exchange
 
 

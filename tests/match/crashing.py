@@ -20,8 +20,8 @@ import pytest
 
 import pbem
 from pbem.cli.main import cli
+from pbem.match.confirming import confirm
 from pbem.match.filing import link_for
-from pbem.match.notes import confirm
 from tests.needs import ROOT
 
 UNHARMED = 100

@@ -132,7 +132,7 @@ def test_g1_changing_a_standing_order_after_seeing_the_dice(karelia):
         game = cheat.referee.game_at(cheat.ledger.standing, cheat.ledger.revision)
         asking = {game.state.seats[cheat.seat]: {policy.name: "ask" for policy in game.policies}}
         game.state.standing |= asking if change_first else {}
-        list(run_draw(game, cheat.ledger, turn.answer.link))
+        list(run_draw(game, cheat.ledger, turn.answer))
         game.state.standing |= asking
         return standing_of(game, other(cheat.seat))
 

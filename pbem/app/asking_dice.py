@@ -1,0 +1,128 @@
+"""Asking for dice: those that the rules need or, where none are checked, any that the player names."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pbem.app.played import Played
+from pbem.app.playing import check_unchecked, play_lines, play_order, text_of
+from pbem.engine.nodes import Chance
+from pbem.errors import PbemError, WrongUsage
+from pbem.match.draft import check_my_move
+from pbem.match.match import Match
+from pbem.match.order_file import NumberedOrder, read_orders
+from pbem.next_steps import Action
+from pbem.rules import UNCHECKED
+from pbem.rules.unchecked.dice import parse_request
+
+if TYPE_CHECKING:
+    from pbem.app.rolling import Rolls
+
+_SPREADSHEETS = (".csv", ".tsv", ".xlsx")
+_DICE = re.compile(r"[0-9]*[dw]([0-9]+|%|f)(?![a-z]{3})", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Asked:
+    played: Played
+    rolls: "Rolls | None"
+    """None while the dice have yet to come."""
+
+
+def request(dice: str, purpose: str, cup: str | None = None) -> list[NumberedOrder]:
+    """For dice or, with a `cup` of names, for a blind draw of that many."""
+    if ":" in dice + (cup or ""):
+        raise WrongUsage("The dice and the list to draw from cannot hold a colon.", "Leave it out.")
+    return [(0, f"roll {dice}: {purpose}" if cup is None else f"draw {dice} from {cup}: {purpose}")]
+
+
+def requests_in(source: Path | str) -> list[NumberedOrder]:
+    """A roll for each line of a file or a text, or each row of a spreadsheet."""
+    if isinstance(source, Path) and source.suffix.lower() in _SPREADSHEETS:
+        from pbem.engine.packs.sheets import read_sheets
+
+        rows = [
+            [cell for cell in line.cells if cell] for table in read_sheets(source) for line in table.lines
+        ]
+        lines = _without_headings([(number, _row(cells)) for number, cells in enumerate(rows, 1) if cells])
+    else:
+        lines = read_orders(text_of(source) if isinstance(source, Path) else source)
+    if not lines:
+        raise PbemError(
+            "The list has no rolls.", "Write one on each line, such as `4d6: Hood fires on Bismarck`."
+        )
+    return [
+        (number, line if line.lower().startswith(("roll ", "draw ")) else f"roll {line}")
+        for number, line in lines
+    ]
+
+
+def ask(
+    match: Match, requests: Sequence[NumberedOrder], *, wait: bool, queue: bool, now: bool = False
+) -> Asked:
+    """Add the requests to the turn. A keeper answers them at once, unless they are to `queue` for more.
+
+    Without one they go with the turn, and `wait` keeps the move for when they come back.
+    """
+    check_my_move(match)
+    is_at_once = match.keeper is not None and not queue
+    played = Played()
+    if requests:
+        check_unchecked(match)
+        if not (is_at_once and _were_just_asked(match, requests)):
+            played = _add(match, requests, then_wait=is_at_once or (wait and not queue))
+    elif is_at_once and _has_queued_requests(match):
+        played = play_order(match, "wait")
+    if requests and not is_at_once:
+        return Asked(played, None)
+
+    from pbem.app.rolling import get_dice
+
+    return Asked(played, get_dice(match, now=now))
+
+
+def _add(match: Match, requests: Sequence[NumberedOrder], *, then_wait: bool) -> Played:
+    (first_line, first), *_ = requests
+    closing = ["wait"] if then_wait else []
+    if not first_line:
+        return play_order(match, first, *closing)
+    with match.changing():
+        played = play_lines(match, requests)
+        play_order(match, *closing)
+    return played
+
+
+def _queued(match: Match) -> list[str]:
+    if match.referee.pack.system not in ("", UNCHECKED):
+        return []
+    return list(match.game().state.requests)
+
+
+def _has_queued_requests(match: Match) -> bool:
+    return bool(_queued(match)) and not isinstance(match.game().node(), Chance)
+
+
+def _were_just_asked(match: Match, requests: Sequence[NumberedOrder]) -> bool:
+    """A player whose keeper did not answer will give the same command again."""
+    if not isinstance(match.game().node(), Chance):
+        return False
+    if _queued(match)[-len(requests) :] == [parse_request(order).order for _, order in requests]:
+        return True
+    raise PbemError(
+        "Other dice have been asked for, and must come first.", Action.ROLL("Get them."), reason="needs-dice"
+    )
+
+
+def _row(cells: Sequence[str]) -> str:
+    """The dice may be in any column."""
+    dice = next((cell for cell in cells if _DICE.match(cell)), cells[0])
+    purpose = list(cells)
+    purpose.remove(dice)
+    return f"{dice}: {', '.join(purpose)}" if purpose else dice
+
+
+def _without_headings(rows: list[NumberedOrder]) -> list[NumberedOrder]:
+    first = next((index for index, (_, row) in enumerate(rows) if _DICE.match(row)), 0)
+    return rows[first:]

@@ -1,0 +1,62 @@
+"""What may be signed with no person present."""
+
+from pbem.match.draft import Draft, sign_turn
+from pbem.match.match import Match
+from pbem.match.pending import pending_notes
+from pbem.rules import UNCHECKED
+
+
+def answer_unattended(match: Match) -> bool:
+    """Sign the turn if it needs no person, and say whether it did."""
+    with match.changing():
+        if not match.is_my_move or match.awaits_keeper:
+            return False
+        link_only = _may_answer_with_link(match)
+        if not (link_only or needs_no_person(match)):
+            return False
+        sign_turn(match, link_only=link_only)
+        return True
+
+
+def needs_no_person(match: Match) -> bool:
+    """Whether the turn is finished without an order of the player's, and accepts nothing unchecked."""
+    if _obstacle(match) or _has_declared_steps(match):
+        return False
+    return Draft(match).is_finished
+
+
+def why_unanswered(match: Match) -> str:
+    """Why dice that the opponent waits for have not gone back. Empty if there are none."""
+    if not (match.is_my_move and match.ledger.open):
+        return ""
+    if obstacle := _obstacle(match):
+        return obstacle
+    if _has_declared_steps(match):
+        return "in this match an answer would accept moves that nothing has checked"
+    return "the dice leave a decision to you"
+
+
+def _may_answer_with_link(match: Match) -> bool:
+    ledger = match.ledger
+    return bool(ledger.open) and ledger.format > 1 and _is_unchecked(match) and not _obstacle(match)
+
+
+def _obstacle(match: Match) -> str:
+    if not match.is_live:
+        return "this copy of the match is not confirmed as the live one"
+    if pending_notes(match).any:
+        return "a proposal or a refusal is open"
+    if match.dropped_roll:
+        return "your opponent has dropped a roll"
+    if match.lost_sitting or match.must_check_keeper:
+        return "another copy of the match may have signed turns that were never sent"
+    draft = match.draft
+    return "you have begun to give orders" if draft and draft.given else ""
+
+
+def _has_declared_steps(match: Match) -> bool:
+    return any(event.declared for entry in match.unanswered() for event in match.events(entry))
+
+
+def _is_unchecked(match: Match) -> bool:
+    return match.referee.pack.system in ("", UNCHECKED)

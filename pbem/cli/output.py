@@ -19,7 +19,7 @@ from pbem.next_steps import Hint
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROLS = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 _JSON = "pbem.json"
 _READER_LEFT = "pbem.reader-left"
 
@@ -59,7 +59,9 @@ def wants_json() -> bool:
 
 
 def printable(text: str) -> str:
-    return _CONTROLS.sub("\ufffd", text)
+    if text.replace("\n", "").isprintable():  # As is usual, and the pattern is slow to compile.
+        return text
+    return re.sub(_CONTROLS, "\ufffd", text)
 
 
 def write_line(text: str, *, err: bool = False) -> None:

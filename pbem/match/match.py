@@ -3,11 +3,12 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
+
+from msgspec import Struct
 
 from pbem.engine.nodes import Event
 from pbem.errors import PbemError, TryAgain
@@ -29,8 +30,7 @@ JOURNAL = "journal.sqlite"
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Outgoing:
+class Outgoing(Struct, frozen=True):
     """A signed file of the player's own. It is journalled, and only this text is ever sent."""
 
     hash: bytes

@@ -1,7 +1,8 @@
 """Which refusals and proposals still wait for someone. Each lapses when play moves on."""
 
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from pbem.match.match import Match
 from pbem.protocol.messages import Agreement, Proposal, Refusal
@@ -10,11 +11,10 @@ if TYPE_CHECKING:
     from pbem.protocol.signed import Signed
 
 
-@dataclass
-class PendingNotes:
+class PendingNotes(Struct):
     offered: "Signed | None" = None
     """The opponent's proposal, not yet answered."""
-    proposed: list["Signed"] = field(default_factory=list)
+    proposed: list["Signed"] = []
     """The player's own proposals, not yet answered."""
     objection: Refusal | None = None
     """The opponent's refusal of a turn of the player's."""

@@ -1,12 +1,14 @@
 """A bare table to try one rule at a time on, with the real units and charts and with dice that are given."""
 
 from collections import defaultdict
+from contextlib import contextmanager, nullcontext
 from random import Random
 
 import msgspec
 import pytest
 from msgspec.structs import replace
 
+from pbem.engine.editions import Edition
 from pbem.engine.hand import Hand
 from pbem.engine.nodes import Chance, Over
 from pbem.engine.orders import BadOrder
@@ -16,11 +18,14 @@ from pbem.engine.tabletop.notation import format_point, parse_path, parse_point
 from pbem.rules.ostfront.aiming import Manner, aim
 from pbem.rules.ostfront.catalogue import read_line
 from pbem.rules.ostfront.game import Ostfront
+from pbem.rules.ostfront.mustering import Muster
 from pbem.rules.ostfront.state import TABLE
 
 PACK = load_pack("ostfront")
 PARKED = "muster soviet"
 """A stage that waits for a player, and so marks the end of what is being tried."""
+
+RELEASE = Edition(1, True)
 
 RIFLES, HEER = "regular rifle-squad", "regular heer-squad"
 
@@ -37,8 +42,8 @@ def line(kind, ends):
 class Table:
     """A game, with both players' secrets and all that has been reported."""
 
-    def __init__(self, scenario, pack=PACK, **options):
-        self.game = Ostfront(pack, str(scenario), options)
+    def __init__(self, scenario, pack=PACK, edition=None, **options):
+        self.game = Ostfront(pack, str(scenario), options, edition)
         self.game.start()
         self.hands, self.log = defaultdict(Hand), ""
 
@@ -57,13 +62,36 @@ class Table:
         self._note(applied.events)
         return applied.order
 
-    def refuse(self, text):
-        """The error, after checking that it changed nothing."""
-        before = self.game.save(), self.game.position()
-        with pytest.raises(BadOrder) as caught:
-            self.order(text)
-        assert (self.game.save(), self.game.position()) == before
-        return caught.value
+    def accepts(self, order):
+        """Try an order on a copy, and return it as it would be signed."""
+        with self._ready_for(order):
+            hand = Hand(dict(self.hands[self.game.node().side].secrets))
+            return self.game.copy().order(order, hand).order
+
+    def refuses(self, rule, order, words="", *, unless):
+        """`unless` is the twin that is accepted: another order here, or another table for the same order."""
+        if isinstance(unless, str):
+            self.accepts(unless)
+        else:
+            unless.accepts(order)
+        with self._ready_for(order):
+            secrets = self.hands[self.game.node().side].secrets
+            before = self.game.save(), self.game.position(), dict(secrets)
+            with pytest.raises(BadOrder) as caught:
+                self.order(order)
+            assert (self.game.save(), self.game.position(), secrets) == before
+        error = caught.value
+        assert error.rule == rule, error.message
+        assert words in f"{error.message} {error.hint}"
+        return error
+
+    def do(self, *orders):
+        for order in orders:
+            self.order(order)
+        return self
+
+    def _ready_for(self, order):
+        return nullcontext()
 
     def roll(self, *faces):
         """Go on to the next decision of a person. The dice must be just those that are asked for."""
@@ -150,9 +178,19 @@ class Drill(Table):
         self._draw_for(order).order(order)
         return self.roll(*faces)
 
-    def refusal(self, order):
-        """The number of the rule that forbids an order."""
-        return self._draw_for(order).refuse(order).rule
+    @contextmanager
+    def _ready_for(self, order):
+        """Unless some decision is under way, the unit's side has a die for as long as the order is tried."""
+        is_parked = isinstance(self.game.waiting, Muster)
+        if is_parked:
+            self._draw_for(order)
+        yield
+        if is_parked:
+            self.stage()
+
+    def on_turn(self, turn):
+        self.state.turn = turn
+        return self
 
     def again(self):
         for troop in self.state.troops:

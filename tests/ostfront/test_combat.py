@@ -8,6 +8,7 @@ from pbem.rules.ostfront.aiming import ONE, Manner, aim, harm
 from tests.ostfront.drill import HEER, Drill, box, line
 
 MISSES = (1,) * 5
+SHOT, ASSAULT = "fire S1 at A1", "assault S1 at A1"
 
 
 def test_6_1_a_rifleman_kills_with_a_third():
@@ -25,10 +26,15 @@ def test_6_1_modifiers(firer, target, needs):
 
 
 def test_6_1_a_shot_needs_range_sight_and_arc():
-    assert Drill().soviet().axis(at="12.99,24").refusal("fire S1 at A1") == "6.1"
-    assert Drill(box("woods", "32,0", "34,48")).soviet().axis().refusal("fire S1 at A1") == "6.1"
-    assert Drill().soviet("mmg", facing=0).axis().refusal("fire S1 at A1") == "6.1"
-    assert Drill().soviet().axis("panzer-iii").refusal("fire S1 at A1") == "6.1"
+    Drill().soviet().axis(at="12.99,24").refuses(
+        "6.1", SHOT, "reaches", unless=Drill().soviet().axis(at="13,24")
+    )
+    in_the_open = Drill().soviet().axis()
+    Drill(box("woods", "32,0", "34,48")).soviet().axis().refuses(
+        "6.1", SHOT, "out of sight", unless=in_the_open
+    )
+    Drill().soviet("mmg", facing=0).axis().refuses("6.1", SHOT, "arc", unless=Drill().soviet("mmg").axis())
+    Drill().soviet().axis("panzer-iii").refuses("6.1", SHOT, "armour", unless=in_the_open)
 
 
 def test_6_1_a_seven_is_a_six_and_then_a_six():
@@ -123,7 +129,7 @@ def test_6_7_the_owner_picks_casualties_unless_two_sixes_are_rolled():
         .standing("axis", casualties="ask")
         .give("fire S1 at A1", 3, 1, 1, 1, 1, 4)
     )
-    assert drill.refuse("lose smg").rule == "6.7"
+    drill.refuses("6.7", "lose smg", unless="lose lmg")
     drill.order("lose lmg")
     assert "lmg" not in drill["A1"].men
     assert "rifle+nco" not in drill.again().give("fire S1 at A1", 3, 1, 1, 1, 1, 6, 6)["A1"].men
@@ -140,16 +146,19 @@ def test_6_8_vehicle_damage(dice, where, marks):
 
 def test_7_1_an_observer_calls_a_barrage_and_at_kursk_a_second():
     drill = Drill().soviet("artillery-observer", "60,24").axis().give("call S1 at 27,24")
-    assert drill.refusal("call A1 at S1") == "7.1"
+    drill.refuses("7.1", "call A1 at S1", "no observer", unless=Drill().soviet().axis("artillery-observer"))
     drill.stage("turn").roll(4, 1, 3, 2)
     assert drill["A1"].pins == 2
-    assert drill.again().give("call S1 at A1").again().refusal("call S1 at A1") == "7.1"
+    once = Drill().soviet("artillery-observer", "60,24", calls=1).axis()
+    drill.again().give("call S1 at A1").again().refuses("7.1", "call S1 at A1", "2 calls", unless=once)
 
 
 def test_8_1_the_side_that_loses_more_is_destroyed():
     drill = Drill().soviet(pins=1).axis(at="32,24").give("assault S1 at A1", 1, 1, 4, 4, 1, 1, 1, 4, 1, 1)
     assert (len(drill["S1"].men), drill["S1"].pins, drill["A1"].where) == (4, 0, "eliminated")
-    assert Drill().soviet("medic").axis(at="32,24").refusal("assault S1 at A1") == "8.1"
+    Drill().soviet("medic").axis(at="32,24").refuses(
+        "8.1", ASSAULT, unless=Drill().soviet("lieutenant").axis(at="32,24")
+    )
 
 
 def test_8_1_a_charge_from_afar_is_shot_at():
@@ -158,7 +167,8 @@ def test_8_1_a_charge_from_afar_is_shot_at():
 
 
 def test_8_2_infantry_must_steel_itself_to_attack_a_tank():
-    assert Drill().soviet().axis("panzer-iii", "32,24", order="run").refusal("assault S1 at A1") == "8.2"
+    running, advancing = (Drill().soviet().axis("panzer-iii", "32,24", order=o) for o in ("run", "advance"))
+    running.refuses("8.2", ASSAULT, unless=advancing)
     assert Drill().soviet().axis("panzer-iii", "32,24").give("assault S1 at A1", 3, 4)["S1"].order == "down"
     drill = (
         Drill().soviet("tank-hunters").axis("panzer-iii", "33,24").give("assault S1 at A1", 4, 4, 4, 1, 6, 4)
@@ -168,7 +178,7 @@ def test_8_2_infantry_must_steel_itself_to_attack_a_tank():
 
 def test_8_3_a_tank_crushes_a_gun():
     drill = Drill().soviet("t-34").soviet("truck", "40,30").axis("light-at-gun", order="fire")
-    assert drill.refusal("assault S2 at A1") == "8.3"
+    drill.refuses("8.3", "assault S2 at A1", unless=ASSAULT)
     assert drill.give("assault S1 at A1")["A1"].where == "eliminated"
 
 
@@ -197,11 +207,12 @@ def test_11_2_in_the_dark_a_target_must_be_spotted():
     assert Drill(light="night").soviet().axis().give("fire S1 at A1", 4, 5)["S1"].marks == []
     drill = Drill(light="night").soviet().axis().give("fire S1 at A1", 5, 5, *MISSES)
     assert "muzzle flashes +6" in drill.give("fire A1 at S1", 1, 1, *MISSES).log
-    assert Drill(light="night").soviet("air-observer").axis().refusal("call S1 at A1") == "11.2"
 
 
 def test_11_3_a_searchlight_lights_a_target_for_infrared_sights():
-    assert Drill().soviet().axis("uhu").refusal("fire A1 at S1") == "11.3"
+    Drill().soviet().axis("uhu").refuses(
+        "11.3", "fire A1 at S1", unless=Drill(light="night").soviet().axis("uhu")
+    )
     drill = Drill(light="night").soviet("t-34", "65,24").axis("uhu", "5,20").axis("panther-ir", "5,24")
     assert "infrared +60" in drill.give("fire A1 at S1", 1, 1).give("fire A2 at S1", 1, 1, 1).log
 
@@ -222,5 +233,6 @@ def test_13_2_open_ground_in_a_city_is_deadlier():
 def test_14_1_riders_jump_off_under_fire_and_a_goliath_needs_a_still_target():
     drill = Drill().soviet("light-at-gun").axis("stug-iii").axis("begleit", "aboard", carrier="A1")
     assert drill.give("fire S1 at A1", 1)["A2"].order == "down"
-    assert Drill().soviet("t-34", order="run").axis("goliath").refusal("fire A1 at S1") == "6.1"
+    still = Drill().soviet("t-34").axis("goliath")
+    Drill().soviet("t-34", order="run").axis("goliath").refuses("6.1", "fire A1 at S1", unless=still)
     assert Drill().soviet("t-34").axis("goliath").give("fire A1 at S1", 5, 3, 4)["S1"].where == "eliminated"

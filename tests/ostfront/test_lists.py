@@ -5,6 +5,7 @@ import pytest
 from pbem.rules.ostfront.catalogue import prices_of, read_line
 from pbem.rules.ostfront.game import Ostfront
 from pbem.rules.ostfront.lists import allowance, read_army, ready_list
+from pbem.rules.ostfront.wording import word_fault
 from tests.ostfront.drill import PACK, Table
 
 PLATOON = "lieutenant; 2 x lmg-squad"
@@ -15,7 +16,7 @@ def book(scenario, **options):
 
 
 def faults(scenario, side, text, **options):
-    return "\n".join(read_army(book(scenario), side, text, **options).faults)
+    return "\n".join(map(word_fault, read_army(book(scenario, **options), side, text).faults))
 
 
 def test_the_figures_of_the_twelve_scenarios():
@@ -59,15 +60,14 @@ def test_1_1_a_unit_is_priced_with_its_men_and_options():
     (squad,), _ = read_line(book(9), "axis", "Veteran Sturmpioniere squad, 7 men, lmg, 2 smg, mine-gear")
     assert squad.cost == 65 + 2 * 13 + 20 + 2 * 3 + 7
     assert sorted(squad.men) == ["lmg", *["rifle"] * 4, "smg", "smg+nco"]
-    assert read_line(book(9), "axis", "regular strafbattalion, 6 men").troops[0].cost == 60
+    for quality, cost in (("inexperienced", 35 + 4), ("regular", 50 + 7)):
+        assert read_line(book(9), "axis", f"{quality} strafbattalion, 6 men").troops[0].cost == cost
 
 
 def test_1_1_every_fault_is_named_and_nothing_is_sealed():
     table = Table(9)
-    error = table.refuse(
-        "army panzer-5; heer-squad, 11 men, 3 lmg, bazooka; panther-ir; 2 x veteran ferdinand"
-    )
-    assert error.rule == "1.1"
+    faulty = "army panzer-5; heer-squad, 11 men, 3 lmg, bazooka; panther-ir; 2 x veteran ferdinand"
+    error = table.refuses("1.1", faulty, unless="army lieutenant; 2 x heer-squad, 10 men, 2 lmg; ferdinand")
     for words in (
         "did you mean",
         "5 to 10 men",
@@ -80,21 +80,41 @@ def test_1_1_every_fault_is_named_and_nothing_is_sealed():
     assert table.hands["axis"].secrets == {}
 
 
+TRANS_BAIKAL = "inexperienced lieutenant; 2 x inexperienced lmg-squad"
+RIDERS = "2 x cavalry-squad, mounted; lieutenant"
+
+
 @pytest.mark.parametrize(
-    ("scenario", "side", "text", "words"),
+    ("scenario", "side", "rest", "wrong", "right", "words"),
     [
-        (10, "soviet", "2 x lmg-squad", "lieutenants: the reinforced platoon selector needs 1"),
-        (10, "soviet", f"{PLATOON}; 2 x t-34", "tanks: the reinforced platoon selector allows 1"),
-        (2, "soviet", f"{PLATOON}; kv-1", "does not offer it"),
-        (3, "soviet", f"{PLATOON}; veteran mmg", "veteran units"),
-        (1, "axis", "lieutenant; 2 x cavalry-squad, mounted", "must be mounted"),
-        (4, "axis", "lieutenant; 2 x rifle-squad; truck", "vehicles: the scenario allows none"),
-        (5, "soviet", PLATOON, "NKVD squads: the scenario needs 1"),
-        (11, "axis", "lieutenant; 2 x heer-squad", "the full allocation of 3"),
+        (
+            10,
+            "soviet",
+            "2 x lmg-squad; ",
+            "",
+            "lieutenant",
+            "lieutenants: the reinforced platoon selector needs 1",
+        ),
+        (10, "soviet", PLATOON, "; 2 x t-34", "; t-34", "tanks: the reinforced platoon selector allows 1"),
+        (2, "soviet", TRANS_BAIKAL, "; kv-1", "; t-26", "does not offer it"),
+        (3, "soviet", f"{TRANS_BAIKAL}; commissar; ", "veteran mmg", "regular mmg", "veteran units"),
+        (1, "axis", RIDERS, "", ", mounted", "must be mounted"),
+        (4, "axis", "lieutenant; 2 x rifle-squad", "; truck", "", "vehicles: the scenario allows none"),
+        (5, "soviet", f"{PLATOON}; commissar", "", "; nkvd-squad", "NKVD squads: the scenario needs 1"),
+        (11, "axis", "lieutenant; 2 x heer-squad; ", "2 x truck", "3 x truck", "the full allocation of 3"),
+        (
+            12,
+            "axis",
+            "lieutenant; 2 x heer-squad; bren-carrier",
+            "",
+            "; panzerschreck",
+            "for Panzerschreck teams",
+        ),
     ],
 )
-def test_1_2_selectors_and_scenarios_limit_a_list(scenario, side, text, words):
-    assert words in faults(scenario, side, text)
+def test_1_2_selectors_and_scenarios_limit_a_list(scenario, side, rest, wrong, right, words):
+    assert words in faults(scenario, side, rest + wrong)
+    assert faults(scenario, side, rest + right) == ""
 
 
 def test_1_2_pakfront_allows_a_gun_more_for_each_squad():
@@ -123,7 +143,7 @@ def test_1_3_an_illegal_sealed_list_forfeits():
 def test_1_4_captured_vehicles_need_the_option():
     text = f"{PLATOON}; captured veteran panzer-iii"
     assert "captured=on" in faults(10, "soviet", text)
-    army = read_army(book(10), "soviet", text, captured=True)
+    army = read_army(book(10, captured="on"), "soviet", text)
     assert not army.faults
     assert "unreliable" in army.troops[3].flags
 
@@ -152,5 +172,8 @@ def test_a_spreadsheet_loses_no_option_to_a_title_or_an_unquoted_comma(sheet):
 
 def test_a_row_with_options_and_no_unit_is_refused():
     table = Table(10)
-    (order,) = table.game.orders_from_rows([["Unit", "Options"], ["heer-squad", "lmg"], ["", "2 smg"]])
-    assert "unit 2 ('(unnamed), 2 smg')" in table.refuse(order).message
+    rows = [["Unit", "Options"], ["heer-squad", "lmg"], ["", "2 smg"], ["lieutenant", ""]]
+    (order,) = table.game.orders_from_rows(rows)
+    rows[2][0] = "heer-squad"
+    (named,) = table.game.orders_from_rows(rows)
+    table.refuses("1.1", order, "unit 2 ('(unnamed), 2 smg')", unless=named)

@@ -24,28 +24,31 @@ def is_hit(drill, order, *faces):
 def test_12_1_two_minefields_may_become_one_real_and_two_dummies():
     table = deploying(3, "axis")
     assert table.order("mines anti-tank at 10,24") == "mines at 10,24"
-    for order in ("mixed at 20,24", "dummy at 12,24", "dummy at 20,30"):
-        assert table.refuse(f"mines {order}").rule == "12.1"
+    for order, words in (
+        ("mixed at 20,24", "allowed"),
+        ("dummy at 12,24", "overlap"),
+        ("dummy at 20,30", "gap"),
+    ):
+        table.refuses("12.1", f"mines {order}", words, unless="mines dummy at 20,24")
     table.order("mines dummy at 20,24")
-    table.order("mines dummy at 30,24")
-    assert table.refuse("mines dummy at 40,24").rule == "12.1"
+    one_less = deploying(3, "axis").do("mines anti-tank at 10,24", "mines dummy at 20,24")
+    table.do("mines dummy at 30,24").refuses("12.1", "mines dummy at 40,24", "allowed", unless=one_less)
 
 
 def test_12_1_concealment_halves_the_allowance_and_shows_nothing():
     table = deploying(3, "axis")
     assert table.order("conceal anti-personnel at 10,24") == "conceal"
-    assert (
-        table.refuse("conceal anti-personnel at 20,24").rule
-        == table.refuse("mines anti-personnel at 20,24").rule
-        == "12.1"
-    )
+    table.refuses("12.1", "conceal anti-personnel at 20,24", "when concealed", unless="conceal nothing")
+    table.refuses("12.1", "mines anti-personnel at 20,24", "all marked", unless=deploying(3, "axis"))
     assert table.game.position().marks == ()
-    assert deploying(2, "soviet").refuse("mines dummy at 20,10").rule == "12.1"
+    deploying(2, "soviet").refuses(
+        "12.1", "mines dummy at 20,10", "no minefields", unless=deploying(9, "soviet")
+    )
 
 
 def test_12_1_only_anti_tank_mines_lie_in_water():
     drill = Drill(box("water", "30,0", "38,48")).stage("deploy soviet")
-    assert drill.refuse("mines anti-personnel at 33,24").rule == "12.1"
+    drill.refuses("12.1", "mines anti-personnel at 33,24", unless="mines anti-tank at 33,24")
     assert drill.order("mines anti-tank at 33,24") == "mines at 33,24"
 
 
@@ -89,8 +92,9 @@ def test_12_3_a_tank_or_a_shell_clears_a_minefield():
 
 def test_12_4_clearing_by_hand():
     drill = mined(unit="sturmpioniere, mine-gear")
-    assert drill.refusal("clear A1") == "12.4"
-    drill.give(CROSS, 1).again().give("clear A1", 2)
+    outside = mined(unit="sturmpioniere, mine-gear").stage()
+    outside.refuses("12.4", "clear A1", unless=drill.give(CROSS, 1).again())
+    drill.give("clear A1", 2)
     assert (drill.state.minefields[0].cleared, drill["A1"].order) == (True, "down")
 
 

@@ -12,28 +12,31 @@ def across(kind, **options):
 
 def test_5_1_rates_and_roads():
     drill = Drill(box("road", "0,0", "72,6")).soviet().soviet("t-34", "60,3").soviet("t-34", "60,40")
-    assert {
-        drill.refusal(o) for o in ("advance S1 to 33.99,24", "run S1 to 40,30 33,30", "advance S3 to 50,40")
-    } == {"5.1"}
+    drill.refuses("5.1", "advance S1 to 33.99,24", unless="advance S1 to 34,24")
+    drill.refuses("5.1", "run S1 to 40,30 33,30", unless="run S1 to 40,30 34,30")
+    drill.refuses("5.1", "advance S3 to 50,40", unless="advance S2 to 50,3")
     assert drill.give("advance S1 to 34,24").give("run S2 to 24,3").place_of("S2") == "24,3"
 
 
 def test_5_2_rough_ground_and_obstacles():
     drill = across("woods").soviet().soviet("truck", "42,5")
-    assert drill.refusal("run S1 to 35,24") == drill.refusal("advance S2 to 35,5") == "5.2"
+    drill.refuses("5.2", "run S1 to 35,24", unless="advance S1 to 35,24")
+    drill.refuses("5.2", "advance S2 to 35,5", unless="advance S2 to 39,5")
     assert drill.give("advance S1 to 35,24").place_of("S1") == "35,24"
-    assert Drill(line("wall", "38,0 38,48")).soviet().refusal("run S1 to 35,24") == "5.2"
+    Drill(line("wall", "38,0 38,48")).soviet().refuses("5.2", "run S1 to 35,24", unless="advance S1 to 35,24")
 
 
 def test_5_3_units_need_room_and_keep_an_inch_from_the_enemy():
     drill = Drill().soviet().soviet(at="44,24").axis()
-    assert drill.refusal("run S1 to 30.99,24") == drill.refusal("advance S1 to 42,24") == "5.3"
+    drill.refuses("5.3", "run S1 to 30.99,24", unless="run S1 to 31,24")
+    drill.refuses("5.3", "advance S1 to 42,24", unless="advance S1 to 41,24")
     assert drill.give("run S1 to 31,24").place_of("S1") == "31,24"
 
 
 def test_5_4_a_vehicle_turns_and_reverses_within_limits():
     drill = Drill().soviet("t-34")
-    assert drill.refusal("run S1 to 45,24") == drill.refusal("reverse S1 to 45,24") == "5.4"
+    drill.refuses("5.4", "run S1 to 45,24", unless="advance S1 to 45,24")
+    drill.refuses("5.4", "reverse S1 to 45,24", unless="reverse S1 to 44.5,24")
     assert drill.give("reverse S1 to 44,24")["S1"].facing == 270
     assert drill.again().give("advance S1 to 48,24")["S1"].facing == 90
 
@@ -45,17 +48,18 @@ def test_5_5_a_building_holds_one_unit_and_can_be_brought_down():
         .soviet(at="40,20")
         .axis("heavy-howitzer", "10,24")
     )
-    assert drill.refusal("run S1 to 29,24") == "5.5"
-    assert drill.give("run S1 to 34,26").refusal("run S2 to 34,21") == "5.3"
+    drill.refuses("5.5", "run S1 to 29,24", unless="run S1 to 31,24")
+    empty = Drill(box("building", "30,20", "36,28", "B1")).soviet().soviet(at="40,20")
+    drill.give("run S1 to 34,26").refuses("5.3", "run S2 to 34,21", "holds one unit", unless=empty)
     drill.give("fire A1 at B1", 6, 4, 4, 4)
     assert (drill["S1"].where, drill.game.battle.going((3300, 2400))) == ("eliminated", "rubble")
 
 
 def test_5_6_men_board_ride_and_get_off():
     drill = Drill().soviet().soviet("truck", "45,24").soviet("t-34", "40,30")
-    assert drill.refusal("board S1 on S3") == "5.6"
+    drill.refuses("5.6", "board S1 on S3", unless="board S1 on S2")
     drill.give("board S1 on S2").give("advance S2 to 35,24").again()
-    assert drill.refusal("ambush S1") == "5.6"
+    drill.refuses("5.6", "ambush S1", unless="rally S1")
     assert drill.give("advance S1 to 28,24")["S1"].where == "table"
 
 
@@ -68,12 +72,14 @@ def test_5_7_cavalry_is_fast_until_it_dismounts():
     drill = (
         Drill().soviet("cavalry-squad, mounted").give("run S1 to 22,24").again().give("dismount S1").again()
     )
-    assert (drill.refusal("run S1 to 4,24"), drill.refusal("dismount S1")) == ("5.1", "5.7")
+    riding = Drill().soviet("cavalry-squad, mounted", "22,24")
+    drill.refuses("5.1", "run S1 to 4,24", unless=riding)
+    drill.refuses("5.7", "dismount S1", unless=riding)
 
 
 def test_5_8_reserves_come_on_from_turn_2_at_minus_1():
     drill = Drill().soviet(at="reserve").soviet()
-    assert drill.refusal("advance S1 to 68,10") == "5.8"
+    drill.refuses("5.8", "advance S1 to 68,10", unless=Drill().soviet(at="reserve").soviet().on_turn(2))
     drill.state.turn = 2
     assert drill.give("advance S1 to 68,10", 4, 5)["S1"].where == "reserve"
     assert drill.again().give("advance S1 to 68,10", 4, 4).place_of("S1") == "68,10"
@@ -89,11 +95,11 @@ def outflanking(edge="north", unit="rifle-squad", **options):
 def test_5_9_a_flank_is_shown_only_when_the_unit_comes_on():
     drill, signed = outflanking()
     assert signed == "outflank S1"
-    assert drill.refusal("run S1 to 60,5") == "5.9"
+    drill.stage().refuses("5.9", "run S1 to 60,5", unless="arrive S1")
     assert "north" not in drill.give("arrive S1", 5, 5).log
     assert "north" in drill.again().give("arrive S1", 1, 1).log
-    assert drill.refuse("run S1 to 47,5").rule == "5.9"
-    assert drill.refuse("run S1 to 60,44").rule == "5.1"
+    drill.refuses("5.9", "run S1 to 47,5", unless="run S1 to 48,5")
+    drill.refuses("5.1", "run S1 to 60,44", unless="run S1 to 60,4")
     drill.order("run S1 to 48,5")
     assert drill.place_of("S1") == "48,5"
 
@@ -105,16 +111,18 @@ def test_5_9_a_sealed_edge_that_is_no_flank_forfeits():
 
 
 def test_5_9_a_scenario_may_forbid_or_demand_outflanking():
-    assert deploying(9, "soviet").refuse("outflank S2 by east").rule == "5.9"
+    deploying(9, "soviet").refuses("5.9", "outflank S2 by east", unless=deploying(2, "soviet"))
     table = deploying(11, "soviet")
     table.order("auto")
-    assert table.refuse("end").rule == "5.9"
+    pool = [troop.id for troop in table.game.battle.force_of("soviet") if troop.where == "pool"]
+    outflanked = deploying(11, "soviet").do("auto", *(f"outflank {id} by north" for id in pool))
+    table.refuses("5.9", "end", unless=outflanked)
 
 
 def test_5_10_only_a_breakthrough_leaves_the_table():
-    assert Drill().axis(at="66,24").refusal("exit A1") == "5.10"
+    Drill().axis(at="6,24").refuses("5.10", "exit A1", unless=Drill(scenario=11).axis(at="6,24"))
     drill = Drill(scenario=11).axis(at="12,24").axis(at="13,10")
-    assert drill.refusal("exit A2") == "5.1"
+    drill.refuses("5.1", "exit A2", unless="exit A1")
     assert drill.give("exit A1")["A1"].where == "exited"
 
 
@@ -126,7 +134,8 @@ def test_9_1_snow_is_open_to_skis_and_soviet_tanks():
         .soviet("t-34", "40,10")
         .axis("panzer-iii", "28,40")
     )
-    assert drill.refusal("run S1 to 32,24") == drill.refusal("run A1 to 36,40") == "9.1"
+    drill.refuses("9.1", "run S1 to 32,24", unless="run S2 to 32,5")
+    drill.refuses("9.1", "run A1 to 36,40", unless="run S3 to 32,10")
     assert drill.give("run S2 to 32,5").give("run S3 to 32,10").place_of("S3") == "32,10"
 
 
@@ -140,7 +149,9 @@ def test_9_2_the_deep_mud_table(face, place, marks):
 
 
 def test_9_2_without_the_table_mud_is_rough():
-    assert across("mud", mud="off").soviet("truck").refusal("advance S1 to 35,24") == "9.2"
+    across("mud", mud="off").soviet("truck").refuses(
+        "9.2", "advance S1 to 35,24", unless=across("mud").soviet("truck")
+    )
 
 
 def test_9_3_the_thin_ice_table():
@@ -157,7 +168,8 @@ def test_10_1_foxholes_stay_for_whoever_comes():
 
 def test_10_2_a_dug_in_vehicle_has_hard_cover_and_stays():
     drill = Drill().soviet("light-at-gun").axis("panzer-iii", marks=["dug-in"])
-    assert (drill.needs(), drill.refusal("advance A1 to 30,24")) == (5, "10.2")
+    assert drill.needs() == 5
+    drill.refuses("10.2", "advance A1 to 30,24", unless=Drill().soviet("light-at-gun").axis("panzer-iii"))
 
 
 @pytest.mark.parametrize(("dice", "place"), [((2, 3), "35,24"), ((4, 1), "37,24"), ((6,), "31,24")])
@@ -167,10 +179,11 @@ def test_13_1_the_rubble_table(dice, place):
 
 
 def test_13_3_the_sewers_lead_anywhere_six_inches_from_the_enemy():
-    assert Drill().soviet(at="pool").stage("deploy soviet").refuse("outflank S1 by sewer").rule == "13.3"
+    country, city = (Drill(scenario=n).soviet(at="pool").stage("deploy soviet") for n in (10, 8))
+    country.refuses("13.3", "outflank S1 by sewer", unless=city)
     drill, _ = outflanking("sewer", scenario=8)
     assert drill.axis(HEER, "10,10").give("arrive S1", 4, 4)["S1"].order == "down"
-    assert drill.again().give("arrive S1", 3, 4).refuse("advance S1 to 18,10").rule == "13.3"
+    drill.again().give("arrive S1", 3, 4).refuses("13.3", "advance S1 to 18,10", unless="advance S1 to 20,10")
     drill.order("advance S1 to 20,10 16,10")
     assert drill.place_of("S1") == "16,10"
     assert outflanking("sewer", scenario=8)[0].give("arrive S1", 6, 6)["S1"].where == "eliminated"

@@ -20,11 +20,12 @@ def test_3_1_nobody_is_asked_about_a_unit_that_cannot_come_on_yet():
 
 
 def test_3_2_queued_orders_are_sealed_and_take_the_dice_in_turn():
-    assert Drill().soviet().stage("order soviet").refuse("queue").rule == "3.2"
+    off, on = (Drill(queue=value).soviet().stage("order soviet") for value in ("off", "on"))
+    off.refuses("3.2", "queue", unless=on)
     drill = Drill(queue="on").soviet().soviet(at="50,10").soviet(at="60,10").axis(at="5,40", order="down")
     drill.stage("draw")
     assert drill.order("queue advance S2 to 45,10") == "queue S2"
-    assert drill.refuse("run S1 to 1,1").rule == "5.1"
+    drill.refuses("5.1", "run S1 to 1,1", unless="run S1 to 30,24")
     assert drill.order("advance S3 to 55,10") == "queue S3"
     assert drill.order("fire S1 at A1") == "queue S1"
     assert b"45" not in drill.game.save()
@@ -40,7 +41,7 @@ def test_3_3_a_unit_may_keep_ambush_or_down():
         Drill().soviet(order="ambush").soviet(at="50,5", order="down", pins=2).soviet(at="50,9", order="run")
     )
     drill.standing("soviet", keep="ask").stage("return soviet")
-    assert drill.refuse("keep S3").rule == "3.3"
+    drill.refuses("3.3", "keep S3", unless="keep S2")
     drill.order("keep S1, S2")
     assert [(troop.order, troop.pins) for troop in drill.state.troops] == [
         ("ambush", 0),
@@ -60,7 +61,8 @@ def test_3_4_there_is_one_more_turn_on_a_4(face, last):
 
 def test_4_1_a_unit_takes_one_order_a_turn_from_its_own_side():
     drill = Drill().soviet().soviet(at="50,5").axis().give("ambush S1")
-    assert drill.refusal("rally S1") == drill.refuse("rally A1").rule == "4.1"
+    drill.refuses("4.1", "rally S1", "already", unless="rally S2")
+    drill.stage("order soviet").refuses("4.1", "rally A1", "not your unit", unless="rally S2")
 
 
 @pytest.mark.parametrize(("quality", "passes"), [("inexperienced", 26), ("regular", 30), ("veteran", 33)])
@@ -114,7 +116,7 @@ def test_4_7_a_flag_helps_a_rally_unless_it_is_furled():
 
 
 def test_10_3_digging_in_takes_a_test_and_another_turn():
-    assert Drill().soviet().refusal("dig S1") == "10.3"
+    Drill().soviet().refuses("10.3", "dig S1", unless=Drill(digging="on").soviet())
     drill = Drill(digging="on").soviet().give("dig S1").stage("return soviet").roll(4, 4)
     assert (drill["S1"].order, drill["S1"].marks) == ("down", ["digging"])
     assert drill.stage("return soviet")["S1"].marks == ["dug-in"]
@@ -145,9 +147,9 @@ def test_14_1_a_krumlauf_fires_from_a_unit_that_is_down():
 def test_14_2_zaitsev_kills_on_a_2_and_must_then_move():
     drill = Drill().soviet("zaitsev", "50,24").axis().give("fire S1 at A1", 2, 2).stage("return soviet")
     assert drill["A1"].men == ["rifle"] * 4
-    assert drill.refusal("fire S1 at A1") == "14.2"
+    drill.refuses("14.2", "fire S1 at A1", unless="advance S1 to 50,20 at A1")
     assert drill.give("advance S1 to 50,20 then ambush")["S1"].order == "ambush"
-    assert drill.refusal("advance A1 to 27,20 then ambush") == "14.2"
+    drill.refuses("14.2", "advance A1 to 27,20 then ambush", unless="advance A1 to 27,20")
 
 
 def test_14_3_experimental_tanks_and_teletanks_always_test():
@@ -158,5 +160,6 @@ def test_14_3_experimental_tanks_and_teletanks_always_test():
 
 def test_14_3_rockets_pin_their_crew_and_are_reloaded_by_a_rally():
     drill = Drill().soviet("m-30", "60,24").axis().give("fire S1 at A1", 1, 2).again()
-    assert (drill["S1"].pins, drill.refusal("fire S1 at A1")) == (2, "6.1")
+    assert drill["S1"].pins == 2
+    drill.refuses("6.1", "fire S1 at A1", "reload", unless=Drill().soviet("m-30", "60,24", pins=2).axis())
     assert "reloading" not in drill.give("rally S1", 1, 1, 1)["S1"].marks

@@ -5,7 +5,7 @@ from itertools import chain
 
 import pytest
 
-from tests.ostfront.drill import HEER, RIFLES, Drill, Table, box, deploying
+from tests.ostfront.drill import HEER, RELEASE, RIFLES, Drill, Table, box, deploying
 
 WINTER = 3
 PLATOON = "lieutenant; 2 x heer-squad"
@@ -43,10 +43,10 @@ def test_14_2_hayha_checks_morale_again_only_on_ambush():
 
 def test_14_2_hayha_runs_on_snow_and_may_advance_into_ambush():
     snow = box("snow", "0,0", "72,48")
-    assert finn("sniper", "27,24", snow).refusal("run A1 to 27,12") == "9.1"
+    finn("sniper", "27,24", snow).refuses("9.1", "run A1 to 27,12", unless=finn("hayha", "27,24", snow))
     assert finn("hayha", "27,24", snow).give("run A1 to 27,12").place_of("A1") == "27,12"
     assert finn("hayha").give("advance A1 to 27,20 then ambush")["A1"].order == "ambush"
-    assert finn("hayha").refusal("advance A1 to 27,20 at S1 then ambush") == "14.2"
+    finn("hayha").refuses("14.2", "advance A1 to 27,20 at S1 then ambush", unless="advance A1 to 27,20 at S1")
 
 
 def test_14_2_zaitsev_kills_on_a_2_at_close_range_too():
@@ -77,7 +77,7 @@ def test_14_2_torni_may_come_on_by_the_enemys_edge(unit, enters):
         drill.order("advance A1 to 36,44")
         assert "comes on at 36,48" in drill.log
     else:
-        assert drill.refuse("advance A1 to 36,44").rule == "5.9"
+        drill.refuses("5.9", "advance A1 to 36,44", unless="advance A1 to 68,10")
 
 
 @pytest.mark.parametrize(
@@ -95,8 +95,8 @@ def test_14_2_torni_and_skorzeny_add_4_to_morale_at_6_and_12_inches(scenario, of
 
 
 @pytest.mark.parametrize(("officer", "jumpers"), [("skorzeny", ["A2", "A3"]), ("captain", [])])
-def test_14_2_skorzeny_lets_half_the_brandenburgers_come_on_behind_the_enemy(officer, jumpers):
-    drill = Drill(scenario=8)
+def test_14_2_in_revision_1_the_first_half_of_the_brandenburgers_make_the_long_jump(officer, jumpers):
+    drill = Drill(scenario=8, edition=RELEASE)
     for unit in (*["brandenburgers"] * 4, officer):
         drill.axis(unit, "pool")
     for row in range(5):
@@ -112,7 +112,7 @@ def test_14_2_skorzeny_lets_half_the_brandenburgers_come_on_behind_the_enemy(off
             drill.order(f"advance {unit} to 68,{south}")
             assert drill.place_of(unit) == f"68,{south}"
         else:
-            assert drill.refuse(f"advance {unit} to 68,{south}").rule in ("5.1", "5.9")
+            drill.refuses("5.9", f"advance {unit} to 68,{south}", unless=f"advance {unit} to 50,4")
 
 
 @pytest.mark.parametrize("host", ["soviet", "axis"])
@@ -136,8 +136,9 @@ def test_14_1_vengeful_partisans_roll_two_dice_each_and_fight_on_when_beaten():
 
 
 def test_14_1_even_rifles_bring_riders_off_an_assault_gun():
-    assert Drill().soviet().axis("stug-iii").refusal("fire S1 at A1") == "6.1"
-    drill = Drill().soviet().axis("stug-iii").axis("begleit", "aboard", carrier="A1").give("fire S1 at A1")
+    ridden = Drill().soviet().axis("stug-iii").axis("begleit", "aboard", carrier="A1")
+    Drill().soviet().axis("stug-iii").refuses("6.1", "fire S1 at A1", unless=ridden)
+    drill = ridden.give("fire S1 at A1")
     assert (drill["A2"].where, drill["A2"].order, drill["A1"].pins) == ("table", "down", 0)
 
 
@@ -161,7 +162,7 @@ def test_14_3_a_roller_clears_any_minefield_and_is_slow_until_an_anti_tank_mine_
     drill = rolling(kind)
     assert (drill.state.minefields[0].cleared, drill.place_of("A1"), drill["A1"].pins) == (True, "33,24", 0)
     if survives:
-        assert drill.again().refusal("advance A1 to 42,24") == "5.1"
+        drill.again().refuses("5.1", "advance A1 to 42,24", unless="advance A1 to 39,24")
     else:
         assert drill.again().give("advance A1 to 42,24", 1).place_of("A1") == "42,24"
 
@@ -208,7 +209,8 @@ def test_7_1_two_flak_hits_drive_an_aircraft_off():
 
 
 def test_11_2_no_aircraft_is_called_or_attacks_in_the_dark():
-    assert Drill(light="night").soviet().axis("air-observer").refusal("call A1 at S1") == "11.2"
+    night, day = (Drill(light=light).soviet().axis("air-observer") for light in ("night", "day"))
+    night.refuses("11.2", "call A1 at S1", unless=day)
     drill = called()
     drill.state.dark = True
     assert "finds no target" in strike(drill, 4).log

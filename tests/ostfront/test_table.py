@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from pbem.engine.orders import Unreadable
 from pbem.engine.pack import Tabletop
-from pbem.engine.tabletop.geometry import ahead, arc, bearing, distance
+from pbem.engine.tabletop.geometry import Outline, ahead, arc, bearing, distance, locate
 from pbem.engine.tabletop.notation import format_point, parse_path, parse_point
 from pbem.engine.tabletop.table import Footprint, Table
 from tests.ostfront.drill import Drill, box, line
@@ -58,7 +58,32 @@ def test_a_place_reads_back(point):
     assert parse_point(format_point(point)) == point
 
 
-@pytest.mark.parametrize("text", ["", "12", "12,", "-1,4", "1,2,3", "1e3,4", "1,1 " * 25])
-def test_what_is_no_path_is_refused(text):
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        *((text, "12,4") for text in ("", "12", "12,")),
+        ("-1,4", "1,4"),
+        ("1,2,3", "1,2"),
+        ("1e3,4", "103,4"),
+        ("1,1 " * 25, "1,1 " * 24),
+    ],
+)
+def test_what_is_no_path_is_refused(wrong, right):
+    assert parse_path(right)
     with pytest.raises(Unreadable):
-        parse_path(text)
+        parse_path(wrong)
+
+
+def test_a_point_is_located_along_the_nearest_leg_of_a_path():
+    path = parse_path("0,0 10,0 10,10")
+    places = ("4,1", "10,5", "13,14")
+    assert [locate(path, parse_point(place)) for place in places] == [(400, 100), (1500, 0), (2000, 500)]
+
+
+def test_an_area_is_divided_into_parts_that_leave_out_what_it_does_not_cover():
+    parts = Outline(parse_path("0,0 16,0 0,16")).divide(800)
+    assert [set(map(format_point, part)) for part in parts] == [
+        {"0,0", "8,0", "8,8", "0,8"},
+        {"8,0", "16,0", "8,8"},
+        {"0,8", "8,8", "0,16"},
+    ]

@@ -52,6 +52,35 @@ def is_near(point: Point, segment: Segment, reach: int) -> bool:
     return (px * dy - py * dx) ** 2 <= reach * reach * square
 
 
+def locate(path: Path, point: Point) -> tuple[int, int]:
+    """How far along a path it comes nearest to a point, and how near that is."""
+    found, gone = [(distance(path[0], point), 0)], 0
+    for a, b in pairwise(path):
+        if leg := distance(a, b):
+            along = ((point[0] - a[0]) * (b[0] - a[0]) + (point[1] - a[1]) * (b[1] - a[1])) // leg
+            along = min(max(along, 0), leg)
+            found.append((distance(towards(a, b, along), point), gone + along))
+        gone += leg
+    aside, along = min(found)
+    return along, aside
+
+
+def clip(corners: Path, axis: int, least: int, most: int) -> list[Point]:
+    """The part of an area whose x (axis 0) or y (axis 1) lies between two limits."""
+    for limit, sign in ((least, 1), (most, -1)):
+        kept = []
+        for a, b in pairwise((*corners, *corners[:1])):
+            a_within, b_within = sign * (a[axis] - limit), sign * (b[axis] - limit)
+            if a_within >= 0:
+                kept.append(a)
+            if a_within * b_within < 0:
+                part, whole = abs(a_within), abs(a_within - b_within)
+                across, down = (_scale(end - start, part, whole) for start, end in zip(a, b, strict=True))
+                kept.append((a[0] + across, a[1] + down))
+        corners = kept
+    return list(corners)
+
+
 class Outline:
     """An area, whose border is part of it, or a line."""
 
@@ -93,6 +122,18 @@ class Outline:
         if x < self.west - reach or x > self.east + reach or y < self.north - reach or y > self.south + reach:
             return False
         return self.contains(point) or any(is_near(point, edge, reach) for edge in self.edges)
+
+    def divide(self, most: int) -> list[list[Point]]:
+        """The area cut by as few equal rows and columns as leave no part more than `most` across."""
+        parts = [list(self.points)]
+        for axis, start, size in (
+            (1, self.north, self.south - self.north),
+            (0, self.west, self.east - self.west),
+        ):
+            count = max(1, (size + most - 1) // most)
+            cuts = [start + size * index // count for index in range(count + 1)]
+            parts = [clip(part, axis, *limits) for part in parts for limits in pairwise(cuts)]
+        return [part for part in parts if _has_area(part)]
 
     def overlaps(self, other: "Outline") -> bool:
         """Whether the two bounding boxes share more than a border."""
@@ -154,6 +195,10 @@ def arc(at: Point, facing: int, other: Point) -> str:
     """In which quarter `other` lies: `front`, `side` or `rear`. A diagonal belongs to the front or rear."""
     angle = turn(facing, bearing(at, other))
     return "front" if angle <= 45 else "rear" if angle >= 135 else "side"
+
+
+def _has_area(corners: Path) -> bool:
+    return sum(a[0] * b[1] - a[1] * b[0] for a, b in pairwise((*corners, *corners[:1]))) != 0
 
 
 def _scale(value: int, times: int, over: int) -> int:

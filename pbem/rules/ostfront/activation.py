@@ -38,7 +38,7 @@ def activate(battle: Battle, command: Command) -> Script[None]:
     elif verb == "fire":
         yield from _fire(battle, command)
     elif verb == "assault":
-        yield from assault(battle, troop, battle.troop[command.target], command.corners)
+        yield from assault(battle, troop, battle.troop[command.target], command.corners, command.stop)
     elif verb == "board":
         vehicle = battle.troop[command.target]
         path = approach(troop, vehicle, command.corners)
@@ -77,8 +77,8 @@ def _move(battle: Battle, command: Command) -> Script[None]:
     troop.at, troop.facing, troop.marks = mover.at, mover.facing, mover.marks
     troop.unmark("hidden", "on-foot", "sabotaged")
     troop.ranging = None
-    goes = "reverses" if command.verb == "reverse" else ""
-    if not (yield from march(battle, troop, path, command.die, goes=goes, lookout=lie_in_wait)):
+    gait = "reverse" if command.verb == "reverse" else ""
+    if not (yield from march(battle, troop, path, command.die, gait=gait, lookout=lie_in_wait)):
         if was != TABLE and troop.where == TABLE and crowding(battle, troop, troop.at):
             troop.at = refuge(battle, troop, troop.at)
         return
@@ -126,11 +126,11 @@ def _arrive(battle: Battle, troop: Troop) -> Script[None]:
     if is_sealed(battle, side, item):
         troop.flank = (yield from reveal(battle, side, [item], f"Reveal the flank of {troop}."))[item]
         if troop.flank not in flanks_of(battle, side):
-            raise Forfeit(side, f"sealed an edge that is no flank for {troop.id}")
+            raise Forfeit("illegal-flank", side, troop.id)
         battle.report("order", f"{troop} has been outflanking by the {troop.flank} edge.", troop)
     troop.unmark("sabotaged")
     if battle.fields(battle.enemy(side), "sabotage"):
-        passed, _ = yield from roll_test(battle, troop, "to get past the saboteurs", [("sabotage", -1)])
+        passed, _ = yield from roll_test(battle, troop, "sabotage-test", [("sabotage", -1)])
         if not passed:
             troop.mark("sabotaged")
     command = yield from ask(_Entry(battle, troop))

@@ -9,8 +9,9 @@ from pbem.engine.tabletop.table import Footprint
 from pbem.rules.ostfront.battle import Battle, measure
 from pbem.rules.ostfront.book import Weapon
 from pbem.rules.ostfront.damage import Hits, needed_to_damage, shelter
+from pbem.rules.ostfront.errata import KRUMLAUF
 from pbem.rules.ostfront.morale import Reasons
-from pbem.rules.ostfront.state import TABLE, Troop
+from pbem.rules.ostfront.state import OUT_OF_AMMUNITION, OUT_OF_SUPPLY, TABLE, Troop
 from pbem.rules.ostfront.transport import riders_on
 
 SITE = "site"
@@ -19,6 +20,8 @@ SITE = "site"
 ONE = 36 * 2 * 6
 """One casualty in `worth`: 36ths to hit, halves of a burst and sixths to damage."""
 
+_OTHER_AMMUNITION = "instead-front"
+"""The place of a weapon that is the hull gun itself, firing another kind of shell."""
 _SNIPER_LEAST = 12 * INCH
 _RUBBLE = {"": 3, "ambush": 3, "down": 3, "fire": 2, "rally": 2}
 
@@ -146,11 +149,8 @@ class _Sighting:
         self.hindrances: list[str] = []
 
     def volleys(self) -> list[Volley]:
-        if "reloading" in self.firer.marks:
-            self.hindrances.append("it must Rally to reload")
-            return []
-        if self.cover is None and not self.firer.spotter:
-            self.hindrances.append("it is out of sight")
+        if problem := self._why_no_fire():
+            self.hindrances.append(problem)
             return []
         merged: dict[tuple[str, int], Volley] = {}
         for volley in self._mounted() if self.firer.is_vehicle else self._carried():
@@ -158,22 +158,34 @@ class _Sighting:
             merged[key] = like._replace(number=like.number + volley.number) if like else volley
         return list(merged.values())
 
+    def _why_no_fire(self) -> str:
+        marks = self.firer.marks
+        if "reloading" in marks:
+            return "it must Rally to reload"
+        if OUT_OF_AMMUNITION in marks or OUT_OF_SUPPLY in marks:
+            return "there is no ammunition left"
+        if self.target.fools(self.firer):
+            return "it passes for a friend"
+        return "it is out of sight" if self.cover is None and not self.firer.spotter else ""
+
     def _mounted(self) -> Iterator[Volley]:
         """A vehicle fires every weapon that bears, but a gun or its coaxial machine gun and not both."""
         quarter = arc(self.firer.at, self.firer.facing, self.target.at)
         found: list[tuple[str, Volley]] = []
         for mount in self.firer.mounts:
             name, _, place = mount.partition("@")
+            if place == _OTHER_AMMUNITION and self.manner.indirect:
+                continue
             if place not in ("turret", "coaxial") and not place.endswith(quarter):
                 self.hindrances.append(f"it is outside the arc of the {name}")
             elif volley := self._volley(self.battle.book.weapons[name]):
                 found.append((place, volley))
-        for main, beside in (("turret", "coaxial"), ("front", "coaxial-front")):
+        for main, beside in (("turret", "coaxial"), ("front", "coaxial-front"), ("front", _OTHER_AMMUNITION)):
             gun = next((pair for pair in found if pair[0] == main), None)
             coaxial = next((pair for pair in found if pair[0] == beside), None)
             if coaxial and gun:
                 found.remove(min(coaxial, gun, key=lambda pair: worth(self.battle, self.target, pair[1])))
-            elif coaxial and self.manner.part:
+            elif coaxial and self.manner.part and beside != _OTHER_AMMUNITION:
                 found.remove(coaxial)
         return (volley for _, volley in found)
 
@@ -183,6 +195,8 @@ class _Sighting:
         crewed = sum(
             "crewed" in weapons[arm].rules for man in men if (arm := man.partition("+")[0]) in weapons
         )
+        if self.manner.only == ("krumlauf",) and self.battle.corrects(KRUMLAUF):
+            crewed = 0
         plain = [man for man in men if man == "crew" or "crewed" not in weapons[man.partition("+")[0]].rules]
         loaders = Counter(sorted(plain, key=lambda man: (man != "crew", man != "rifle", len(man)))[:crewed])
         unloaded = len(plain) < crewed or ("team" in self.firer.flags and len(men) == 1)

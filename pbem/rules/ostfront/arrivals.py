@@ -10,7 +10,7 @@ from pbem.engine.tabletop.table import EDGES, OPPOSITE
 from pbem.rules.ostfront.battle import Battle, measure
 from pbem.rules.ostfront.morale import Reasons
 from pbem.rules.ostfront.movement import crowding, passage
-from pbem.rules.ostfront.state import HEADQUARTERS, OUTFLANKING, RESERVE, SEWER, WAVE, Troop
+from pbem.rules.ostfront.state import HEADQUARTERS, LONG_JUMP, OUTFLANKING, RESERVE, SEWER, WAVE, Troop
 
 _FURTHER = 12 * INCH
 """How much further along its flank a unit may enter on each later turn."""
@@ -56,7 +56,7 @@ def gates(battle: Battle, troop: Troop) -> list[Gate]:
     if troop.where != OUTFLANKING:
         return [Gate(own, 0), *(Gate(edge, half) for edge in flanks_of(battle, troop.side) if half)]
     reach = half + force.flank_inches * INCH + (battle.state.turn - due_turn(battle, troop)) * _FURTHER
-    behind = "deep-raid" in troop.flags or "long-jump" in troop.flags
+    behind = "deep-raid" in troop.flags or LONG_JUMP in troop.flags
     flank = Gate(troop.flank, _FURTHER if "sabotaged" in troop.marks else reach)
     return [flank, *([Gate(OPPOSITE[own], whole)] if behind else [])]
 

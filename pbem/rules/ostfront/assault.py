@@ -1,22 +1,31 @@
 """Assaults: the charge, close quarters, and infantry against tanks and tanks against infantry."""
 
+from contextlib import suppress
+from itertools import pairwise
+
 from pbem.engine.orders import Illegal
-from pbem.engine.tabletop.geometry import INCH, Path
+from pbem.engine.tabletop.geometry import INCH, Path, Point, is_near, towards
+from pbem.engine.tabletop.notation import format_point
 from pbem.rules.ostfront.aiming import Manner, aim
-from pbem.rules.ostfront.battle import Battle, count_of, faces
+from pbem.rules.ostfront.battle import Battle, faces
 from pbem.rules.ostfront.damage import damage_vehicle, knock_out, lose_men
+from pbem.rules.ostfront.disguises import sees_through, show_hand
+from pbem.rules.ostfront.errata import FOXHOLES
 from pbem.rules.ostfront.marching import Dash, march
 from pbem.rules.ostfront.morale import bail_out, destroy, hold_or_break, is_fanatic
 from pbem.rules.ostfront.movement import approach, check_dash, check_room, check_steering, relocate, settle
 from pbem.rules.ostfront.script import Pick, Script, ask, die, roll
 from pbem.rules.ostfront.shooting import lie_in_wait, shoot, spot
 from pbem.rules.ostfront.state import TABLE, Troop
+from pbem.rules.ostfront.wording import count_of
 
 _MOST_ROUNDS = 50
 """Close quarters that is still drawn after so many rounds is broken off."""
 
 
-def check_assault(battle: Battle, attacker: Troop, target: Troop, corners: Path) -> None:
+def check_assault(
+    battle: Battle, attacker: Troop, target: Troop, corners: Path, stop: Point | None = None
+) -> None:
     if attacker.is_vehicle:
         if attacker.drive != "tracked" or attacker.armour < 8:
             raise Illegal("8.3", f"{attacker} is not a tank, and cannot assault")
@@ -30,11 +39,39 @@ def check_assault(battle: Battle, attacker: Troop, target: Troop, corners: Path)
         raise Illegal("5.7", f"{attacker} is mounted, and cannot assault a building")
     if battle.table.cover(attacker.footprint, target.footprint) is None:
         raise Illegal("8.1", f"{attacker} cannot see {target}")
-    path = approach(attacker, target, corners)
+    if target.fools(attacker):
+        raise Illegal("14.4", f"{target} passes for a friend")
+    path = charge_path(battle, attacker, target, corners, stop)
+    if stop and not _meets_foxholes(battle, attacker, target):
+        raise Illegal("10.4", "only a tank that assaults dug-in men says where it stops", "Leave out `to`.")
+    if stop and not any(is_near(target.at, leg, attacker.radius + target.radius) for leg in pairwise(path)):
+        raise Illegal("10.4", f"{attacker} would not touch {target} on its way to {format_point(stop)}")
     if len(path) > 1:
-        check_dash(battle, attacker, path)
-        check_steering(battle, attacker, path, "run", None)
-        check_room(battle, attacker, path, contact=target)
+        _check_charge(battle, attacker, target, path)
+
+
+def _check_charge(battle: Battle, attacker: Troop, target: Troop, path: Path) -> None:
+    check_dash(battle, attacker, path)
+    check_steering(battle, attacker, path, "run", None)
+    check_room(battle, attacker, path, contact=target)
+
+
+def _meets_foxholes(battle: Battle, attacker: Troop, target: Troop) -> bool:
+    is_dug_in = "dug-in" in target.marks and not target.is_vehicle
+    return attacker.is_vehicle and is_dug_in and battle.corrects(FOXHOLES)
+
+
+def charge_path(battle: Battle, attacker: Troop, target: Troop, corners: Path, stop: Point | None) -> Path:
+    """Into contact. A tank goes on to `stop`, or else as far on to the foxholes as it can."""
+    way = [attacker.at, *corners]
+    if stop:
+        return [*way, stop]
+    if _meets_foxholes(battle, attacker, target):
+        for apart in range(0, attacker.radius + target.radius, INCH // 2):
+            with suppress(Illegal):
+                _check_charge(battle, attacker, target, path := [*way, towards(target.at, way[-1], apart)])
+                return path
+    return approach(attacker, target, corners)
 
 
 def fears(attacker: Troop, target: Troop) -> bool:
@@ -43,11 +80,16 @@ def fears(attacker: Troop, target: Troop) -> bool:
     return enclosed and not attacker.is_vehicle and "tank-hunters" not in attacker.flags
 
 
-def assault(battle: Battle, attacker: Troop, target: Troop, corners: Path) -> Script[None]:
+def assault(
+    battle: Battle, attacker: Troop, target: Troop, corners: Path, stop: Point | None
+) -> Script[None]:
     battle.report("order", f"{attacker} assaults {target}.", attacker, target)
     if (yield from spot(battle, attacker, target)) is None:
         return
-    manner = Manner(charged=True)
+    if not (yield from sees_through(battle, attacker, target)):
+        return
+    show_hand(battle, attacker)
+    manner, path = Manner(charged=True), charge_path(battle, attacker, target, corners, stop)
     surprised = attacker.gap(target) <= battle.book.inches("surprise charge")
     if not target.order and not surprised and aim(battle, target, attacker, manner):
         fire, prompt = (
@@ -60,8 +102,7 @@ def assault(battle: Battle, attacker: Troop, target: Troop, corners: Path) -> Sc
             yield from shoot(battle, target, attacker, manner, reacts=False)
     if attacker.where != TABLE or attacker.order != "run" or target.where != TABLE:
         return
-    path = approach(attacker, target, corners)
-    arrived = yield from march(battle, attacker, path, "run", goes="charges", lookout=lie_in_wait)
+    arrived = yield from march(battle, attacker, path, "run", gait="charge", lookout=lie_in_wait)
     if not arrived or target.where != TABLE:
         return
     attacker.unmark("hidden")
@@ -86,9 +127,7 @@ def attacks(battle: Battle, troop: Troop) -> int:
 
 def _blows(battle: Battle, striker: Troop, struck: Troop) -> Script[int]:
     needs = battle.book.toughness[struck.quality]
-    dice = yield from roll(
-        f"{striker.id} strikes {struck.id}, needing {needs}+", striker.side, attacks(battle, striker)
-    )
+    dice = yield from roll(("blows", striker.id, struck.id, needs), striker.side, attacks(battle, striker))
     kills = min(sum(face >= needs for face in dice), len(struck.men))
     text = f"{striker} strikes at {struck.id}, needing {needs}+: {faces(dice)}, {count_of(kills, 'kill')}."
     battle.report("combat", text, striker, struck, dice=dice)
@@ -115,10 +154,9 @@ def _close_quarters(battle: Battle, attacker: Troop, defender: Troop) -> Script[
         together = True
     for troop in (attacker, defender):
         if troop.is_in_play:
-            troop.pins, troop.order = (
-                0,
-                "run" if troop is attacker or troop.order in ("", "ambush") else troop.order,
-            )
+            troop.pins = 0
+            if troop is attacker or troop.order in ("", "ambush"):
+                battle.reorder(troop, "run")
     if attacker.is_in_play and not defender.is_in_play and indoors:
         path = [attacker.at, defender.at]
         relocate(battle, attacker, defender.at)
@@ -131,14 +169,14 @@ def _close_quarters(battle: Battle, attacker: Troop, defender: Troop) -> Script[
 def _regroup(battle: Battle, troop: Troop) -> Script[None]:
     if troop.is_gun or battle.policy(troop.side, "regroup") == "stay":
         return
-    face = yield from die(f"Inches that {troop.id} may regroup", troop.side)
+    face = yield from die(("regroup", troop.id), troop.side)
     prompt = f"{troop} may regroup up to {count_of(face, 'inch', 'inches')}."
     battle.report("order", prompt, troop, dice=(face,))
     standing = battle.standing(troop.side, "regroup", stay="pass")
     if path := (
         yield from ask(Dash(battle, troop, "regroup", face * INCH, "8.1", prompt, lambda _: standing()))
     ):
-        yield from march(battle, troop, path, "advance", goes="regroups")
+        yield from march(battle, troop, path, "advance", gait="regroup")
 
 
 def _storm(battle: Battle, attacker: Troop, vehicle: Troop) -> Script[None]:
@@ -147,13 +185,13 @@ def _storm(battle: Battle, attacker: Troop, vehicle: Troop) -> Script[None]:
         if not rider.is_gun:
             bail_out(battle, rider, vehicle)
     hunters, needs = "tank-hunters" in attacker.flags, 6 if vehicle.order == "advance" else 4
-    label = f"{attacker.id} attacks {vehicle.id}, needing {needs}+"
-    dice = yield from roll(label, attacker.side, len(attacker.men) * (1 + hunters))
+    key = "storm", attacker.id, vehicle.id, needs
+    dice = yield from roll(key, attacker.side, len(attacker.men) * (1 + hunters))
     hits = sum(face >= needs for face in dice)
     text = f"{attacker} attacks {vehicle}, needing {needs}+: {faces(dice)}, {count_of(hits, 'hit')}."
     battle.report("combat", text, attacker, vehicle, dice=dice)
     if hits:
-        face = yield from die(f"Damage to {vehicle.id}, adding {hits}", attacker.side)
+        face = yield from die(("storm-damage", vehicle.id, hits), attacker.side)
         text = f"Damage to {vehicle.id}, needing {vehicle.armour}: {face} +{hits}."
         battle.report("combat", text, attacker, dice=(face,))
         if face + hits >= vehicle.armour and (not vehicle.is_armoured or "open-topped" in vehicle.flags):
@@ -163,15 +201,29 @@ def _storm(battle: Battle, attacker: Troop, vehicle: Troop) -> Script[None]:
     yield from _regroup(battle, attacker)
 
 
+def men_under(tank: Troop, target: Troop) -> int:
+    """One for each inch of the unit's width that the tank covers, to the nearest inch."""
+    covered = min(-tank.footprint.gap(target.footprint), 2 * target.radius)
+    return min(max(0, (covered + INCH // 2) // INCH), len(target.men))
+
+
 def _overrun(battle: Battle, tank: Troop, target: Troop) -> Script[None]:
     if target.is_vehicle:
         yield from knock_out(battle, target)
         return
-    if "dug-in" in target.marks:
-        crushed = yield from die(f"Men of {target.id} under the tracks", tank.side, 3)
+    if _meets_foxholes(battle, tank, target):
+        if not (crushed := men_under(tank, target)):
+            battle.report(
+                "combat", f"{target} ducks into its foxholes, and {tank} does it no harm.", tank, target
+            )
+            return
+        battle.report("combat", f"{tank} stops on the foxholes of {target}.", tank, target)
+        yield from lose_men(battle, target, crushed)
+    elif "dug-in" in target.marks:
+        crushed = yield from die(("crush", target.id), tank.side, 3)
         battle.report("combat", f"{tank} stops on the foxholes, and rolls {crushed}.", tank, dice=(crushed,))
         yield from lose_men(battle, target, crushed)
     elif target.is_gun:
         destroy(battle, target, "is crushed")
     if "no-way-out" not in target.flags:
-        yield from hold_or_break(battle, target, "the tank")
+        yield from hold_or_break(battle, target, "tank")

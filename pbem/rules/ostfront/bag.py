@@ -7,14 +7,17 @@ from pbem.engine.hand import Hand
 from pbem.engine.nodes import Option
 from pbem.engine.orders import BadOrder, Illegal, fold
 from pbem.rules.ostfront.activation import activate
-from pbem.rules.ostfront.battle import Battle, count_of
+from pbem.rules.ostfront.battle import Battle
 from pbem.rules.ostfront.commands import ANY, VERBS, Command, parse_command
+from pbem.rules.ostfront.disguises import look_closely
 from pbem.rules.ostfront.legality import check_command, check_ready, why_idle
 from pbem.rules.ostfront.player import dragged, generate_commands, plan
 from pbem.rules.ostfront.script import Question, Script, ask, die
 from pbem.rules.ostfront.secrets import reveal, seal_next
 from pbem.rules.ostfront.state import Troop
+from pbem.rules.ostfront.supply import count_supplies
 from pbem.rules.ostfront.victory import take_bunkers
+from pbem.rules.ostfront.wording import count_of
 
 Answer = Command | Literal["queue", "end"]
 
@@ -26,17 +29,19 @@ def dice_of(battle: Battle, side: str) -> list[Troop]:
 
 def draw(battle: Battle, _: str) -> Script[None]:
     """Draw one die. Its side then acts, and the next is drawn, until the bag is empty."""
-    (first, ours), (second, theirs) = ((side, len(dice_of(battle, side))) for side in battle.sides)
-    if not ours + theirs:
+    first, second = battle.sides
+    ours, theirs = (sorted(dice_of(battle, side), key=lambda troop: troop.platoon) for side in battle.sides)
+    colours = [(troop.side, troop.platoon) for troop in (*ours, *theirs)]
+    if not colours:
         return
-    side = first if ours else second
-    if ours and theirs:
-        names = [battle.side_name(side) for side in battle.sides]
-        face = yield from die(f"The order die: 1-{ours} is {names[0]}", "", ours + theirs)
-        side = first if face <= ours else second
-        bag = f"{ours} {names[0]} and {theirs} {names[1]}"
-        text = f"The bag holds {bag}: die {face} is {battle.side_name(side)}."
-        battle.report("draw", text, side=side, dice=(face,))
+    side, platoon = colours[0]
+    if len(set(colours)) > 1:
+        face = yield from die(("draw", len(ours), first), "", len(colours))
+        side, platoon = colours[face - 1]
+        bag = f"{len(ours)} {battle.side_name(first)} and {len(theirs)} {battle.side_name(second)}"
+        owner = f"{battle.side_name(side)}, platoon {platoon}" if platoon else battle.side_name(side)
+        battle.report("draw", f"The bag holds {bag}: die {face} is {owner}.", side=side, dice=(face,))
+    battle.state.platoon = platoon
     battle.state.agenda[:0] = [f"order {side}", "draw"]
 
 
@@ -50,15 +55,20 @@ def give_order(battle: Battle, side: str) -> Script[None]:
             command = answer
         elif answer == "end":
             command = yield from _from_queue(battle, side)
+    troop = command.troop
+    stood = troop.where, troop.at
     yield from activate(battle, command)
+    if stood != (troop.where, troop.at):
+        yield from look_closely(battle, troop)
+    yield from count_supplies(battle)
     take_bunkers(battle)
 
 
 def _from_queue(battle: Battle, side: str) -> Script[Command | None]:
     """The first written order that can still be obeyed. Those before it lapse."""
     queue = battle.state.queue.get(side, [])
-    while queue:
-        troop = battle.troop[queue.pop(0)]
+    for troop in [battle.troop[id] for id in queue if battle.troop[id].platoon == battle.state.platoon]:
+        queue.remove(troop.id)
         item, troop.note = troop.note, ""
         if troop.order or not troop.is_in_play:
             continue
@@ -82,8 +92,10 @@ class Orders(Question[Answer]):
 
     def __init__(self, battle: Battle, side: str, writing: bool) -> None:
         self._battle, self.writing = battle, writing
-        self._units = dice_of(battle, side)
-        prompt = f"Your die: give an order to one of {count_of(len(self._units), 'unit')}."
+        platoon = battle.state.platoon
+        self._units = [troop for troop in dice_of(battle, side) if writing or troop.platoon == platoon]
+        among = f" in platoon {platoon}" if platoon else ""
+        prompt = f"Your die: give an order to one of {count_of(len(self._units), 'unit')}{among}."
         super().__init__(side, "Write orders for your units, then `end`." if writing else prompt)
 
     def read(self, verb: str, rest: str, hand: Hand) -> tuple[str, Answer]:
@@ -107,6 +119,10 @@ class Orders(Question[Answer]):
             check_command(battle, command, aimed=False)
             return self._write(command.troop, str(command), hand)
         check_command(battle, command)
+        if command.troop not in self._units:
+            raise Illegal(
+                "15.3", f"the die is platoon {battle.state.platoon}'s, and {command.troop} is not in it"
+            )
         return str(command), command
 
     def _write(self, troop: Troop, order: str | None, hand: Hand) -> tuple[str, Answer]:

@@ -6,21 +6,22 @@ from functools import cached_property
 from msgspec import json
 from msgspec.structs import replace
 
+from pbem.engine.editions import word
 from pbem.engine.game import Game
-from pbem.engine.nodes import Dice
+from pbem.engine.nodes import Dice, Key
 from pbem.engine.orders import Illegal, Roster
 from pbem.engine.pack import Shape, Tabletop, Unit
 from pbem.engine.tabletop.geometry import INCH, Outline, Path, Point, ahead, distance
 from pbem.engine.tabletop.notation import format_point, inches
 from pbem.engine.tabletop.table import EDGES, Feature, Table
-from pbem.rules.ostfront.book import Area, Book, Bound
-from pbem.rules.ostfront.state import ABOARD, TABLE, BattleState, Troop, Work
+from pbem.rules.ostfront import format1
+from pbem.rules.ostfront.book import Book
+from pbem.rules.ostfront.errata import MUZZLE_FLASHES
+from pbem.rules.ostfront.state import ABOARD, TABLE, BattleState, Objective, Troop, Work
+from pbem.rules.ostfront.terms import Area, Bound
+from pbem.rules.ostfront.wording import ROLLS
 
 INDOORS = ("building", "bunker")
-
-
-def count_of(number: int, one: str, many: str = "") -> str:
-    return f"{number or 'no'} {one if number == 1 else many or one + 's'}"
 
 
 def faces(dice: Dice) -> str:
@@ -41,6 +42,7 @@ class Battle:
         self.sides = [side.id for side in game.pack.sides]
         self.policy, self.side_name = game.policy, game.pack.side_name
         self.troop = {troop.id: troop for troop in self.state.troops}
+        self.corrects, self.ending, self.is_format_1 = game.corrects, game.ending, game.edition.is_format_1
         self._game = game
         self._spots: dict[tuple[str, str], list[Point]] = {}
 
@@ -65,9 +67,17 @@ class Battle:
             dice=dice,
         )
 
+    def label(self, key: Key) -> str:
+        """What a roll is for, to begin a report of it."""
+        return word(ROLLS, self._game, key)
+
     def standing(self, side: str, policy: str, **orders: str) -> Callable[[], str | None]:
         """What a standing order answers, for each of its values."""
         return lambda: orders.get(self.policy(side, policy))
+
+    @property
+    def light(self) -> str:
+        return self.state.light or self.terms.light
 
     # Forces
 
@@ -95,18 +105,28 @@ class Battle:
 
     def enlist(self, troop: Troop) -> None:
         troop.id = f"{troop.side[0].upper()}{len(self.force_of(troop.side)) + 1}"
+        if self.is_format_1 and "captured" in troop.flags:
+            troop.name = format1.CAPTURED + troop.name
+        if self.option["platoons"] == "on" and troop.side == self.terms.larger_side:
+            troop.platoon = max(1, sum(t.slot == "lieutenant" for t in (*self.force_of(troop.side), troop)))
         self.state.troops.append(troop)
         self.troop[troop.id] = troop
+
+    def reorder(self, troop: Troop, order: str) -> None:
+        """Give a unit an order out of its own turn."""
+        if order != troop.order and self.corrects(MUZZLE_FLASHES):
+            troop.unmark("muzzle")
+        troop.order = order
 
     def counters(self) -> list[Unit]:
         return [
             Unit(
                 troop.id,
                 troop.side,
-                troop.name,
+                troop.title,
                 type=troop.type,
                 style=self.terms.forces[troop.side].nation,
-                front=f"{troop.quality} {troop.name}",
+                front=f"{troop.quality} {troop.title}",
                 steps=troop.full or 1,
                 flags=tuple(troop.flags),
                 extra={"profile": troop.profile, "footprint": inches(2 * troop.radius)},
@@ -129,8 +149,7 @@ class Battle:
     @property
     def tabletop(self) -> Tabletop:
         """The agreed terrain, without what has been built or destroyed since."""
-        tabletop = self._game.scenario.tabletop
-        assert tabletop
+        tabletop = self.book.tabletop
         return tabletop if self.state.shapes is None else replace(tabletop, shapes=tuple(self.state.shapes))
 
     @cached_property
@@ -154,6 +173,9 @@ class Battle:
             spots = [(x - x % 50, y - y % 50) for x, y in indoors] + outdoors
             self._spots[side, area.name] = [spot for spot in spots if self.is_in(area, side, spot)]
         return self._spots[side, area.name]
+
+    def add_objective(self, id: str, at: Point) -> None:
+        self.state.objectives.append(Objective(format1.objective_name(id) if self.is_format_1 else id, at))
 
     def resurvey(self) -> None:
         """The terrain has changed."""

@@ -4,11 +4,12 @@ import re
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from pbem.engine.nodes import Key
 from pbem.engine.orders import fold
 from pbem.engine.pack import Unit
 from pbem.engine.tabletop.notation import parse_inches
 from pbem.rules.ostfront.book import QUALITIES, Book, Refit
-from pbem.rules.ostfront.state import Troop
+from pbem.rules.ostfront.state import DISGUISED, IMPOSTOR, Troop
 
 _QUALITY = {word: quality for quality in QUALITIES for word in (quality, quality[:3], f"{quality}s")}
 _QUALITY |= {"inexp": "inexperienced"}
@@ -27,7 +28,7 @@ class Extra(NamedTuple):
 
 class Line(NamedTuple):
     troops: list[Troop]
-    faults: list[str]
+    faults: list[Key]
 
 
 def slug(text: str) -> str:
@@ -40,9 +41,15 @@ def short_id(profile: str) -> str:
 
 
 def matches(troop: Troop, words: tuple[str, ...]) -> bool:
-    """Whether a selector's words take in this unit."""
+    """Whether a selector's words take in this unit. A word such as `flag:recce` names a special rule."""
     own = ("any", short_id(troop.profile), troop.slot, troop.type, troop.drive, troop.drive and "vehicle")
-    return any(word in own for word in words)
+    return any(word in own or word.partition("flag:")[2] in troop.flags for word in words)
+
+
+def brandenburgers_of(book: Book, side: str) -> Unit | None:
+    """Their profile, if the side's nation has them."""
+    nation = book.terms.forces[side].nation
+    return next((u for u in book.pack.units if u.style == nation and "behind-lines" in u.flags), None)
 
 
 def extras_of(profile: Unit) -> dict[str, Extra]:
@@ -65,22 +72,23 @@ def read_line(book: Book, side: str, text: str) -> Line:
     if found := re.match(r"([0-9]{1,4}) ?[x×] ", head, re.IGNORECASE):
         copies, head = int(found[1]), head[found.end() :]
     if not 1 <= copies <= _MOST_COPIES:
-        return Line([], [f"a line holds from 1 to {_MOST_COPIES} units"])
+        return Line([], [("copies", _MOST_COPIES)])
     words = slug(head).split("-") + [slug(part) for part in parts if slug(part) in _QUALITY]
     parts = [part for part in parts if slug(part) and slug(part) not in _QUALITY]
     name, quality, notes = _split_head(book, side, words)
-    profile = _find(book, side, name, "captured" in notes)
-    if isinstance(profile, str):
+    profile = _find(book, side, name, notes)
+    if not isinstance(profile, Unit):
         return Line([], [profile])
     builders = [_Builder(book, side, profile, quality, notes, parts) for _ in range(copies)]
     return Line([builder.troop for builder in builders], builders[0].faults)
 
 
 def _split_head(book: Book, side: str, words: list[str]) -> tuple[str, str, list[str]]:
-    notes: list[str] = [word for word in ("captured", "free") if word in words]
+    known = ("captured", "free", IMPOSTOR, DISGUISED) if book.lists_tactics else ("captured", "free")
+    notes = [word for word in known if word in words]
     words = [word for word in words if word not in notes]
     whole = "-".join(words)
-    if not isinstance(_find(book, side, whole, "captured" in notes), str):  # As in `veteran-squad`.
+    if isinstance(_find(book, side, whole, notes), Unit):  # As in `veteran-squad`.
         return whole, "", notes
     for index in (0, -1):
         if words and words[index] in _QUALITY:
@@ -89,10 +97,10 @@ def _split_head(book: Book, side: str, words: list[str]) -> tuple[str, str, list
     return whole, "", notes
 
 
-def _find(book: Book, side: str, name: str, captured: bool) -> Unit | str:
+def _find(book: Book, side: str, name: str, notes: list[str]) -> Unit | Key:
     """The profile of that name, or what is wrong."""
-    forces = book.terms.forces
-    nation = next(force.nation for owner, force in forces.items() if (owner != side) == captured)
+    forces, is_enemys = book.terms.forces, "captured" in notes or IMPOSTOR in notes
+    nation = next(force.nation for owner, force in forces.items() if (owner != side) == is_enemys)
     if exact := book.pack.unit.get(f"{nation}-{name}"):
         return exact
     own = [unit for unit in book.pack.units if unit.style == nation]
@@ -100,8 +108,7 @@ def _find(book: Book, side: str, name: str, captured: bool) -> Unit | str:
     if name in names:
         return names[name]
     near = dict.fromkeys(short_id(names[key].id) for key in get_close_matches(name[:60], names))
-    hint = f" (did you mean {' or '.join(near)}?)" if near else ""
-    return f"the {nation.capitalize()} list has no unit called {name[:40]!r}{hint}"
+    return "unknown-unit", nation, name[:40], *near
 
 
 class _Builder:
@@ -109,14 +116,14 @@ class _Builder:
         self, book: Book, side: str, profile: Unit, quality: str, notes: list[str], parts: list[str]
     ) -> None:
         self.book, self.profile = book, profile
-        self.faults: list[str] = []
+        self.faults: list[Key] = []
         extra, prices = profile.extra, prices_of(profile)
         if quality not in prices:
             if quality:
-                self.faults.append(f"it cannot be {quality}, only {' or '.join(prices)}")
+                self.faults.append(("quality", quality, *prices))
             quality = "regular" if "regular" in prices else next(iter(prices))
         if int(extra.get("year", 0)) > book.terms.year:
-            self.faults.append(f"it is not in service until {extra['year']}, and this is {book.terms.year}")
+            self.faults.append(("unit-year", extra["year"], book.terms.year))
         self.troop = Troop(
             "",
             side,
@@ -140,6 +147,8 @@ class _Builder:
             self._buy(name, wanted[name], offered[name])
         if "captured" in notes:
             self._capture()
+        if IMPOSTOR in notes or DISGUISED in notes:
+            self._disguise(side)
 
     def _read_parts(self, parts: list[str]) -> tuple[int, dict[str, int]]:
         men, offered = self.profile.steps, extras_of(self.profile)
@@ -154,16 +163,14 @@ class _Builder:
             elif name in offered:
                 wanted[name] = wanted.get(name, 0) + count
             else:
-                choice = f"its options are {', '.join(offered)}" if offered else "it has no options"
-                self.faults.append(f"it cannot have {part[:40]!r}: {choice}")
+                self.faults.append(("unknown-option", part[:40], *offered))
         return men, {name: count for name, count in wanted.items() if count}
 
     def _muster(self, men: int) -> None:
         troop, least = self.troop, self.profile.steps
         most = int(self.profile.extra.get("most", least))
         if not least <= men <= most:
-            size = f"{least} to {most}" if most > least else str(least)
-            self.faults.append("it has no men to count" if troop.drive else f"it has {size} men, not {men}")
+            self.faults.append(("no-men",) if troop.drive else ("men", least, most, men))
             men = min(max(men, least), most)
         weapons = self.profile.extra.get("weapons", "").split()
         if troop.is_vehicle:
@@ -175,9 +182,9 @@ class _Builder:
     def _buy(self, name: str, count: int, extra: Extra) -> None:
         troop, year = self.troop, self.book.terms.year
         if extra.year > year:
-            self.faults.append(f"{name} is not to be had until {extra.year}, and this is {year}")
+            self.faults.append(("option-year", name, extra.year, year))
         if extra.most is not None and count > extra.most:
-            self.faults.append(f"it may have {extra.most} {name} at most, not {count}")
+            self.faults.append(("option-count", extra.most, name, count))
         count = 1 if extra.most is None else min(count, extra.most)
         troop.cost += extra.cost * (troop.full if extra.most is None else count)
         plain = Refit(adds=name) if name in self.book.weapons else Refit(flags=(name,))
@@ -188,8 +195,8 @@ class _Builder:
         if troop.is_vehicle:
             troop.mounts = [mount for mount in troop.mounts if mount != refit.removes] + refit.adds.split()
         elif refit.adds and not all(self._arm(refit) for _ in range(count)):
-            lacking = f"a {refit.removes} to give up" if refit.removes else "men enough"
-            self.faults.append(f"it has not {lacking} for {count} {name}")
+            lack = ("no-swap", refit.removes) if refit.removes else ("no-bearer",)
+            self.faults.append((*lack, count, name))
 
     def _arm(self, refit: Refit) -> bool:
         """Give one more man the weapon."""
@@ -214,11 +221,33 @@ class _Builder:
             men[index] = "+".join(kit)
             crewed = sum("crewed" in weapons[man.split("+")[0]].rules for man in men)
             return 2 * crewed <= len(men)
-        return False
+        return refit.anyone and self._rearm_last_man(weapon.name)
+
+    def _rearm_last_man(self, weapon: str) -> bool:
+        """He gives up his own small arm, but never the weapon of a team."""
+        own, *rest = self.troop.men[-1].split("+")
+        if self.book.weapons.get(own) and self.book.weapons[own].rules & {"crewed", "sniper"}:
+            return False
+        self.troop.men[-1] = "+".join((weapon, *rest))
+        return True
+
+    def _disguise(self, side: str) -> None:
+        book, troop = self.book, self.troop
+        troop.mark(DISGUISED)
+        if book.option["tactics"] == "off":
+            self.faults.append(("tactics-off",))
+        elif not brandenburgers_of(book, side):
+            self.faults.append(("no-brandenburgers",))
+        if DISGUISED in troop.flags:
+            if not troop.is_vehicle or IMPOSTOR in troop.flags or "captured" in troop.flags:
+                self.faults.append(("disguised-men",))
+        elif troop.is_vehicle and troop.quality == "veteran":
+            self.faults.append(("impostor-vehicle",))
+        elif not troop.is_vehicle and (troop.is_gun or troop.quality != "veteran"):
+            self.faults.append(("impostor-men",))
 
     def _capture(self) -> None:
         if self.troop.is_infantry:
-            self.faults.append("only a vehicle or a gun can be captured")
+            self.faults.append(("captured-men",))
         if self.troop.quality == "veteran" and "unreliable" not in self.troop.flags:
             self.troop.flags.append("unreliable")
-        self.troop.name = f"captured {self.troop.name}"

@@ -7,6 +7,7 @@ from pbem.engine.tabletop.geometry import Point
 from pbem.engine.tabletop.notation import format_path, format_point, parse_path, parse_point
 from pbem.rules.ostfront.aiming import Manner, site
 from pbem.rules.ostfront.battle import Battle
+from pbem.rules.ostfront.errata import FOXHOLES
 from pbem.rules.ostfront.state import Troop
 
 ANY = "any"
@@ -48,6 +49,8 @@ class Command(NamedTuple):
     indirect: bool = False
     lurks: bool = False
     """It ends an Advance in Ambush."""
+    stop: Point | None = None
+    """Where a tank that assaults foxholes ends."""
 
     def __str__(self) -> str:
         clauses = _CLAUSES[self.verb]
@@ -61,7 +64,11 @@ class Command(NamedTuple):
             "then": self.lurks and "ambush",
         }
         words = [f"{keyword} {text}" for keyword, text in parts.items() if text]
-        return " ".join((self.verb, self.troop.id, *words, *["indirect"] * self.indirect))
+        if self.stop:
+            words.append(f"to {format_point(self.stop)}")
+        if self.indirect:
+            words.append("indirect")
+        return " ".join((self.verb, self.troop.id, *words))
 
     @property
     def die(self) -> str:
@@ -82,6 +89,7 @@ def parse_command(battle: Battle, side: str, verb: str, rest: str) -> Command:
         raise Unreadable(f"{verb[:40]!r} is not an order for a unit", f"Choose from: {', '.join(VERBS)}.")
     head, clauses = split_clauses(rest, *_KEYWORDS)
     troop = battle.find_own(head, side, "4.1")
+    stop = clauses.pop("to", None) if verb == "assault" and battle.corrects(FOXHOLES) else None
     if stray := next((keyword for keyword in clauses if keyword not in _CLAUSES[verb]), None):
         raise Unreadable(f"`{verb}` does not take `{stray}`")
     needed = _NEEDS.get(verb) or ("at" if "also" in clauses or "with" in clauses else "")
@@ -103,6 +111,7 @@ def parse_command(battle: Battle, side: str, verb: str, rest: str) -> Command:
         only,
         "indirect" in clauses,
         "then" in clauses,
+        None if stop is None else parse_point(stop),
     )
 
 

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from pbem.engine.hand import Hand
-from pbem.engine.nodes import Option, Roll
+from pbem.engine.nodes import Option
 from pbem.engine.orders import Illegal, fold, split_list
 from pbem.engine.tabletop.table import Feature
-from pbem.rules.ostfront.battle import Battle, count_of, faces
+from pbem.rules.ostfront.battle import Battle, faces
 from pbem.rules.ostfront.book import Throw
 from pbem.rules.ostfront.morale import destroy, friends_near, hold_or_break, is_fanatic, pin
 from pbem.rules.ostfront.movement import refuge, relocate
-from pbem.rules.ostfront.script import Question, Script, ask, die, roll, roll_all
+from pbem.rules.ostfront.script import Question, Script, ask, die, keyed, roll, roll_all
 from pbem.rules.ostfront.state import TABLE, Troop
+from pbem.rules.ostfront.wording import count_of
 
 COLLAPSE = 12
 """The hits from one shell that bring a building down."""
@@ -59,13 +60,13 @@ def suffer(battle: Battle, target: Troop, volleys: Sequence[Hits], *, shaken: st
     needs = [needed_to_damage(battle, target, hits) for hits in volleys]
     label = f"Damage to {target.id}, needing"
     rolled = yield from roll_all(
-        [Roll(f"{label} {need}+", hits.number, 6, side) for hits, need in zip(volleys, needs, strict=True)]
+        [keyed(("damage", target.id, need), side, h.number) for h, need in zip(volleys, needs, strict=True)]
     )
     wounds: list[tuple[Hits, int]] = []
     for hits, need, dice in zip(volleys, needs, rolled, strict=True):
         if "white-death" in hits.firer and max(dice) < need:
             battle.report("combat", f"{label} {need}+: {faces(dice)}, rolled again.", side=side, dice=dice)
-            dice = yield from roll(f"{label} {need}+, again", side, hits.number)
+            dice = yield from roll(("damage-again", target.id, need), side, hits.number)
         scored = [(hits, face) for face in dice if face >= need]
         text = f"{label} {need}+: {faces(dice)}, {count_of(len(scored), 'success', 'successes')}."
         battle.report("combat", text, side=side, dice=dice)
@@ -79,7 +80,7 @@ def suffer(battle: Battle, target: Troop, volleys: Sequence[Hits], *, shaken: st
     if shaken:
         yield from hold_or_break(battle, target, shaken)
     elif men and 2 * len(target.men) <= men and not is_fanatic(target):
-        yield from hold_or_break(battle, target, "losing half its men")
+        yield from hold_or_break(battle, target, "losses")
     return bool(wounds)
 
 
@@ -88,14 +89,14 @@ def _wound(battle: Battle, target: Troop, wounds: list[tuple[Hits, int]]) -> Scr
     picked = sum(hits.aimed for hits, _ in wounds)
     sixes = sum(face == 6 and not hits.aimed for hits, face in wounds)
     if sixes and len(set(target.men)) > 1 and len(wounds) < len(target.men):
-        dice = yield from roll(f"Exceptional damage to {target.id}, on a 6", side, sixes)
+        dice = yield from roll(("exceptional", target.id), side, sixes)
         picked += dice.count(6)
         text = f"Each 6 is rolled again, and another lets the firer pick the casualty: {faces(dice)}."
         battle.report("combat", text, side=side, dice=dice)
     lost = len(wounds) - picked
     treatable = min(lost, sum(hits.kind == "bullet" for hits, _ in wounds))
     if treatable and _has_medic(battle, target):
-        dice = yield from roll(f"Medic for {target.id}, saving on a 6", target.side, treatable)
+        dice = yield from roll(("medic", target.id), target.side, treatable)
         lost -= dice.count(6)
         text = f"A medic saves on a 6: {faces(dice)}, {count_of(dice.count(6), 'man', 'men')} saved."
         battle.report("combat", text, target, dice=dice)
@@ -123,7 +124,7 @@ def lose_men(battle: Battle, troop: Troop, count: int, picked: int = 0) -> Scrip
     listed = ", ".join(f"{number} {man}" for man, number in Counter(fallen).items())
     text = f"{troop} loses {count_of(len(fallen), 'man', 'men')} ({listed}), and has {len(troop.men)} left."
     battle.report("loss", text, troop)
-    if set(troop.men) == {"crew"}:
+    if set(troop.men) == {"crew"} or ("team" in troop.flags and set(troop.men) <= {"crew", "krumlauf"}):
         destroy(battle, troop, "has lost its weapon, and is out of the battle")
     elif "green" in troop.flags:
         yield from _blood(battle, troop)
@@ -131,7 +132,7 @@ def lose_men(battle: Battle, troop: Troop, count: int, picked: int = 0) -> Scrip
 
 def _blood(battle: Battle, troop: Troop) -> Script[None]:
     troop.flags.remove("green")
-    face = yield from die(f"{troop.id} is green: 1 panics, 5-6 becomes regular", troop.side)
+    face = yield from die(("green", troop.id), troop.side)
     fate = "panics and goes Down" if face == 1 else "becomes regular" if face >= 5 else "fights on"
     battle.report(
         "morale", f"{troop} is green, and at its first loss rolls {face}: it {fate}.", troop, dice=(face,)
@@ -139,8 +140,8 @@ def _blood(battle: Battle, troop: Troop) -> Script[None]:
     if face >= 5:
         troop.quality = "regular"
     elif face == 1:
-        troop.order = "down"
-        pin(battle, troop, (yield from die(f"Pins on {troop.id}", troop.side)), by_enemy=False)
+        battle.reorder(troop, "down")
+        pin(battle, troop, (yield from die(("pins", troop.id), troop.side)), by_enemy=False)
 
 
 class _Casualties(Question[list[str]]):
@@ -180,7 +181,7 @@ def _worth(man: str) -> tuple[bool, bool, int, int, str]:
 def damage_vehicle(battle: Battle, vehicle: Troop, superficial: bool) -> Script[None]:
     if not vehicle.is_in_play:
         return
-    face = yield from die(f"Damage result on {vehicle.id}", battle.enemy(vehicle.side))
+    face = yield from die(("damage-result", vehicle.id), battle.enemy(vehicle.side))
     change = superficial * battle.book.figure["superficial damage"] + ("volatile" in vehicle.flags)
     result = battle.book.outcome("vehicle damage", face + change)
     if result == "immobilised" and "dug-in" in vehicle.marks:
@@ -192,16 +193,17 @@ def damage_vehicle(battle: Battle, vehicle: Troop, superficial: bool) -> Script[
     elif result == "on fire":
         yield from catch_fire(battle, vehicle)
     else:
-        vehicle.order = "down"
+        battle.reorder(vehicle, "down")
         if result == "immobilised":
             vehicle.mark(result)
         pin(battle, vehicle, 1, by_enemy=False)
 
 
 def catch_fire(battle: Battle, vehicle: Troop) -> Script[None]:
-    vehicle.order, was = "down", vehicle.where
+    was = vehicle.where
+    battle.reorder(vehicle, "down")
     pin(battle, vehicle, 1, by_enemy=False)
-    yield from hold_or_break(battle, vehicle, "the fire")
+    yield from hold_or_break(battle, vehicle, "fire")
     if not vehicle.is_in_play and was == TABLE:
         battle.state.wrecks.append(vehicle.at)
 
@@ -212,7 +214,7 @@ def knock_out(battle: Battle, vehicle: Troop) -> Script[None]:
         battle.state.wrecks.append(vehicle.at)
     destroy(battle, vehicle, "is destroyed")
     for troop in passengers:
-        count = yield from die(f"Hits on {troop.id} in the wreck", battle.enemy(troop.side))
+        count = yield from die(("wreck", troop.id), battle.enemy(troop.side))
         battle.report("combat", f"{troop} takes {count_of(count, 'hit')} in the wreck.", troop, dice=(count,))
         pin(battle, troop, 1)
         yield from suffer(battle, troop, [Hits(count, 0)])
@@ -233,10 +235,10 @@ def burst(
     on_ice = on_table and battle.going(target.at) == "ice"
     building = battle.building(target.at) if on_table else None
     for _ in range(shells):
-        dice = yield from roll(f"Hits on {target.id}", side, throw.dice, throw.faces)
+        dice = yield from roll(("burst", target.id), side, throw.dice, throw.faces)
         text = faces(dice)
         if on_ice and 2 * (sum(dice) + throw.plus) < throw.twice_mean:
-            dice = yield from roll(f"Hits on {target.id}, rolled again on ice", side, throw.dice, throw.faces)
+            dice = yield from roll(("burst-on-ice", target.id), side, throw.dice, throw.faces)
             text += f", rolled again on the ice: {faces(dice)}"
         count = sum(dice) + throw.plus
         halved = count >> (0 if flame else shelter(target))
@@ -266,7 +268,7 @@ def ignite(battle: Battle, building: Feature, side: str) -> Script[None]:
     """Flame sets a building alight on a 4 or more, and drives out whoever is in it."""
     if building.kind != "building" or building.name in battle.state.blazes:
         return
-    face = yield from die(f"{building.name} catches fire on 4+", side)
+    face = yield from die(("ignite", building.name), side)
     fate = "catches fire" if face >= 4 else "does not catch fire"
     battle.report("combat", f"{building.name} burns on 4+: {face}, it {fate}.", side=side, dice=(face,))
     if face >= 4:
@@ -274,5 +276,5 @@ def ignite(battle: Battle, building: Feature, side: str) -> Script[None]:
         for troop in battle.inmates(building):
             path = [troop.at, refuge(battle, troop, troop.at)]
             relocate(battle, troop, path[1])
-            troop.order = "down"
+            battle.reorder(troop, "down")
             battle.report("move", f"{troop} is driven out by the fire, and goes Down.", troop, path=path)

@@ -2,30 +2,33 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 
 from pbem.engine.hand import Hand
-from pbem.engine.nodes import Option, Roll
+from pbem.engine.nodes import Option
 from pbem.engine.orders import Illegal, Unreadable, fold, split_clauses, split_list
 from pbem.engine.tabletop.notation import format_point, parse_point
 from pbem.rules.ostfront.arrivals import flanks_of, may_use_sewers
 from pbem.rules.ostfront.battle import Battle, names
 from pbem.rules.ostfront.commands import parse_facing
 from pbem.rules.ostfront.damage import lose_men
+from pbem.rules.ostfront.errata import LONG_JUMPERS
 from pbem.rules.ostfront.lists import command_vehicles
 from pbem.rules.ostfront.morale import check_morale, destroy
 from pbem.rules.ostfront.posting import (
     check_zone,
     generate_faults,
+    generate_unbuilt,
     may_dig,
     pick_long_jumpers,
     post,
+    why_no_jump,
     why_no_post,
 )
-from pbem.rules.ostfront.script import Question, Script, ask, roll_all
+from pbem.rules.ostfront.script import Question, Script, ask, keyed, roll_all
 from pbem.rules.ostfront.secrets import seal_next
-from pbem.rules.ostfront.staff import deploy_rest, hold, hold_back, spots_for
-from pbem.rules.ostfront.state import OUTFLANKING, POOL, RESERVE, SEWER, TABLE, WAVE, Troop
+from pbem.rules.ostfront.staff import deploy_rest, hold, hold_back, spell_holding_back, spots_for
+from pbem.rules.ostfront.state import LONG_JUMP, OUTFLANKING, POOL, RESERVE, SEWER, TABLE, WAVE, Troop
 from pbem.rules.ostfront.support import bombard
 from pbem.rules.ostfront.transport import check_seats, embark
 from pbem.rules.ostfront.victory import mark_objectives
@@ -35,7 +38,7 @@ from pbem.rules.ostfront.works import build, fields_of, lay_mines, suggest_mines
 def roll_for_spades(battle: Battle, side: str) -> Script[None]:
     if battle.terms.forces[side].dug_in == "roll":
         troops = [troop for troop in battle.force_of(side) if troop.is_infantry]
-        rolled = yield from roll_all([Roll(f"{troop.id} may dig in on 4+", side=side) for troop in troops])
+        rolled = yield from roll_all([keyed(("spades", troop.id), side) for troop in troops])
         for troop, dice in zip(troops, rolled, strict=True):
             troop.flags += ["may-dig"] * (dice[0] >= 4)
             battle.report("status", f"{troop} may be dug in on 4+: {dice[0]}.", troop, dice=dice)
@@ -51,7 +54,7 @@ class Deployment(Question[bool]):
 
     rule = "2.4"
     verbs = (
-        *("place", "board", "wave", "reserve", "outflank", "ambush", "dig", "spotter", "control"),
+        *("place", "board", "wave", "reserve", "outflank", "ambush", "dig", "spotter", "control", "jump"),
         *("build", "mines", "conceal", "auto", "end"),
     )
     edits = True
@@ -64,12 +67,7 @@ class Deployment(Question[bool]):
     def read(self, verb: str, rest: str, hand: Hand) -> tuple[str, bool]:
         battle, side = self._battle, self.side
         if verb == "end":
-            hold_back(battle, side)
-            if fault := next(generate_faults(battle, side), None):
-                raise fault
-            pick_long_jumpers(battle, side)
-            battle.report("phase", f"The {battle.side_name(side)} side has deployed.", side=side)
-            return verb, True
+            return self._end(rest, hand), True
         if verb == "auto":
             deploy_rest(battle, side)
             return verb, False
@@ -85,6 +83,32 @@ class Deployment(Question[bool]):
             return f"{verb} {names(troops)}", False
         troop = battle.find_own(head, side, self.rule)
         return f"{verb} {troop.id} {self._arrange(verb, troop, clauses, hand)}".strip(), False
+
+    def _end(self, rest: str, hand: Hand) -> str:
+        battle, side = self._battle, self.side
+        if battle.is_format_1:
+            hold_back(battle, side)
+            signed = ""
+        else:
+            signed = self._empty_pool(rest.split(";") if rest else spell_holding_back(battle, side), hand)
+        if fault := next(chain(generate_faults(battle, side), generate_unbuilt(battle, side)), None):
+            raise fault
+        if not battle.corrects(LONG_JUMPERS):
+            pick_long_jumpers(battle, side)
+        battle.report("phase", f"The {battle.side_name(side)} side has deployed.", side=side)
+        return f"end {signed}".strip()
+
+    def _empty_pool(self, orders: Sequence[str], hand: Hand) -> str:
+        """`end` is signed with the orders that found a place for the units left in the pool."""
+        signed = []
+        for order in orders:
+            verb, _, rest = order.strip().partition(" ")
+            if verb not in ("board", WAVE, RESERVE):
+                raise Unreadable(f"{order.strip()[:40]!r} cannot follow `end`", "Order `end` alone.")
+            signed.append(self.read(verb, rest, hand)[0])
+        if left := [troop for troop in self._battle.force_of(self.side) if troop.where == POOL]:
+            raise Illegal(self.rule, f"these are not deployed: {names(left)}", "Order `end` alone.")
+        return "; ".join(signed)
 
     def _arrange(self, verb: str, troop: Troop, clauses: dict[str, str], hand: Hand) -> str:
         """An order for one unit. Gives the clauses that are to be signed."""
@@ -153,12 +177,24 @@ class Deployment(Question[bool]):
             battle.report(
                 "place", f"{troop} {'starts' if troop.order else 'does not start'} in Ambush.", troop
             )
+        elif verb == "jump":
+            self._toggle_jump(troop)
         elif not may_dig(battle, troop):
             raise Illegal("10.1", f"{troop} may not start dug in")
         else:
             was = "dug-in" in troop.marks
             (troop.unmark if was else troop.mark)("dug-in")
             battle.report("place", f"{troop} is {'not ' * was}dug in.", troop)
+
+    def _toggle_jump(self, troop: Troop) -> None:
+        if LONG_JUMP in troop.flags:
+            troop.flags.remove(LONG_JUMP)
+            self._battle.report("place", f"{troop} does not make the Long Jump.", troop)
+        elif problem := why_no_jump(self._battle, troop):
+            raise Illegal("14.2", f"{troop} cannot make the Long Jump: {problem}")
+        else:
+            troop.flags.append(LONG_JUMP)
+            self._battle.report("place", f"{troop} makes the Long Jump.", troop)
 
     def _next_step(self) -> str:
         """What the suggestion still asks for, once works and mines are laid."""
@@ -167,6 +203,8 @@ class Deployment(Question[bool]):
         deploy_rest(trial, side)
         if trial.state != battle.state:
             return "auto"
+        if any(generate_unbuilt(battle, side)):
+            return suggest_mines(battle, side, Hand()) or "auto"
         held = [
             t for t in battle.force_of(side) if t.where in (POOL, RESERVE) and self._force.outflank == "must"
         ]
@@ -198,7 +236,7 @@ class Deployment(Question[bool]):
                 ways = (*flanks_of(battle, side), *[SEWER] * may_use_sewers(battle, troop))
                 orders += [f"reserve {troop.id}"] * (force.outflank != "must")
                 orders += (f"outflank {troop.id} by {way}" for way in ways if force.outflank != "no")
-        return [Option(order) for order in orders if order]
+        return [Option(order) for order in dict.fromkeys(orders) if order]
 
     def drag(self, unit: str, path: Sequence[str]) -> str:
         if path[-1] in (WAVE, RESERVE):
@@ -214,7 +252,7 @@ def suffer_ordeals(battle: Battle, side: str) -> Script[None]:
     force = battle.terms.forces[side]
     if side == battle.sides[0]:
         mark_objectives(battle)
-    for troop in battle.force_of(side) if force.frostbite else ():
+    for troop in battle.force_of(side) if force.frostbite and battle.terms.snow else ():
         outdoors = battle.bearer(troop).where == TABLE and not battle.building(battle.bearer(troop).at)
         for _ in range(force.frostbite if outdoors else 1):
             if troop.is_in_play and (margin := (yield from check_morale(battle, troop, "frostbite"))):

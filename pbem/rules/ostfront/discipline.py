@@ -4,7 +4,7 @@ from pbem.engine.tabletop.geometry import INCH, ahead, bearing
 from pbem.rules.ostfront.aiming import Manner, aim
 from pbem.rules.ostfront.arrivals import penalties
 from pbem.rules.ostfront.assault import fears
-from pbem.rules.ostfront.battle import Battle, count_of, faces
+from pbem.rules.ostfront.battle import Battle, faces
 from pbem.rules.ostfront.commands import Command
 from pbem.rules.ostfront.damage import lose_men
 from pbem.rules.ostfront.marching import march
@@ -13,6 +13,7 @@ from pbem.rules.ostfront.movement import is_legal, rate
 from pbem.rules.ostfront.script import Pick, Script, ask, die, roll
 from pbem.rules.ostfront.shooting import lie_in_wait, shoot
 from pbem.rules.ostfront.state import OUTFLANKING, RESERVE, SEWER, TABLE, WAVE, Troop
+from pbem.rules.ostfront.wording import count_of
 
 _ALWAYS_TESTED = ("shirkers", "experimental", "teletank")
 _MISTAKEN = 12 * INCH
@@ -32,28 +33,31 @@ def _test_for(battle: Battle, command: Command) -> Reasons | None:
     return [] if troop.pins or awkward or any(flag in troop.flags for flag in _ALWAYS_TESTED) else None
 
 
-def roll_test(battle: Battle, troop: Troop, what: str, reasons: Reasons) -> Script[tuple[bool, bool]]:
+def roll_test(
+    battle: Battle, troop: Troop, kind: str, reasons: Reasons, *about: str
+) -> Script[tuple[bool, bool]]:
     """Whether it passes, and whether it rolls a double six."""
     morale, why = morale_of(battle, troop, reasons)
-    dice = yield from roll(f"{troop.id} tests {what}", troop.side, 3 if "teletank" in troop.flags else 2)
+    dice = yield from roll((kind, troop.id, *about), troop.side, 3 if "teletank" in troop.flags else 2)
     total = sum(sorted(dice)[-2:])
     passed = total <= min(morale, 11)
     fate = "passed" if passed else "FUBAR" if total == 12 else "failed"
-    text = f"{troop} tests {what}, needing {min(morale, 11)} or less{why}: {faces(dice)}, {fate}."
+    test = battle.label((kind, str(troop), *about))
+    text = f"{test}, needing {min(morale, 11)} or less{why}: {faces(dice)}, {fate}."
     battle.report("order", text, troop, dice=dice)
     return passed, total == 12
 
 
 def obeys(battle: Battle, command: Command) -> Script[bool]:
     """Take the order test if one is needed. A unit that fails has done all that it will this turn."""
-    troop, what = command.troop, f"to {command.verb}"
+    troop, verb = command.troop, command.verb
     if (reasons := _test_for(battle, command)) is None:
         return True
-    passed, fubar = yield from roll_test(battle, troop, what, reasons)
+    passed, fubar = yield from roll_test(battle, troop, "order-test", reasons, verb)
     if not passed and command.die == "rally" and sees_flag(battle, troop):
-        passed, fubar = yield from roll_test(battle, troop, f"{what} to the flag", reasons)
+        passed, fubar = yield from roll_test(battle, troop, "flag-test", reasons, verb)
     elif not passed and not fubar and (yield from _make_example(battle, troop)):
-        passed, fubar = yield from roll_test(battle, troop, f"{what} for the commissar", reasons)
+        passed, fubar = yield from roll_test(battle, troop, "commissar-test", reasons, verb)
     if passed:
         troop.pins = max(0, troop.pins - 1)
     elif troop.is_in_play:
@@ -83,7 +87,7 @@ def _fubar(battle: Battle, troop: Troop) -> Script[None]:
         destroy(battle, troop, "is lost in the sewers")
     if troop.where != TABLE:
         return
-    face = yield from die(f"FUBAR for {troop.id}: on 1-2 it fires on a friend", troop.side)
+    face = yield from die(("fubar", troop.id), troop.side)
     paranoid = battle.fields(battle.enemy(troop.side), "paranoia")
     fires = face - 2 * paranoid <= 2
     text = f"{troop} rolls {face}{' -2 for paranoia' * paranoid}: {'friendly fire' if fires else 'panic'}."
@@ -119,7 +123,7 @@ def _flee(battle: Battle, troop: Troop) -> Script[None]:
         path = [troop.at, ahead(troop.at, away, far)]
         if is_legal(battle, troop, path, "run") or is_legal(battle, troop, path, "advance"):
             troop.order = "run"
-            yield from march(battle, troop, path, "run", goes="flees", lookout=lie_in_wait)
+            yield from march(battle, troop, path, "run", gait="flee", lookout=lie_in_wait)
             return
 
 
@@ -128,7 +132,7 @@ def rally(battle: Battle, troop: Troop) -> Script[None]:
     if not troop.pins:
         battle.report("order", f"{troop} rallies.", troop)
         return
-    dice = yield from roll(f"Pins that {troop.id} sheds", troop.side, 1 + sees_flag(battle, troop))
+    dice = yield from roll(("rally", troop.id), troop.side, 1 + sees_flag(battle, troop))
     troop.pins = max(0, troop.pins - max(dice))
     text = f"{troop} rallies: {faces(dice)}, leaving {count_of(troop.pins, 'pin')}."
     battle.report("order", text, troop, dice=dice)

@@ -8,11 +8,12 @@ from pbem.engine.tabletop.geometry import INCH, Point
 from pbem.engine.tabletop.notation import format_point
 from pbem.rules.ostfront.aiming import ONE, Manner, aim, hindrance, worth
 from pbem.rules.ostfront.bag import dice_of
-from pbem.rules.ostfront.battle import Battle, count_of, measure
+from pbem.rules.ostfront.battle import Battle, measure, names
 from pbem.rules.ostfront.damage import needed_to_damage
 from pbem.rules.ostfront.morale import explain
 from pbem.rules.ostfront.state import ABOARD, TABLE, Troop
 from pbem.rules.ostfront.victory import score
+from pbem.rules.ostfront.wording import count_of
 
 
 def position_of(battle: Battle, phase: str) -> Position:
@@ -43,7 +44,7 @@ def _piece(battle: Battle, troop: Troop) -> Piece:
         format_point((x, y)) if bearer.where == TABLE else bearer.where,
         troop.full - len(troop.men) if troop.is_in_play else 0,
         tuple(marker.id for marker in battle.book.pack.markers if marker.id in marks and troop.is_in_play),
-        {"pins": troop.pins} if troop.pins else {},
+        {name: count for name, count in (("pins", troop.pins), ("supply", troop.supply)) if count},
         bearer.facing if bearer.where == TABLE else 0,
     )
 
@@ -79,6 +80,9 @@ def _facts(battle: Battle) -> dict[str, str]:
         facts["Light"] = "dark" if state.dark else "normal"
         if battle.terms.contest == "points":
             facts["Victory points"] = by_side([score(battle, side) for side in battle.sides])
+    platoons = sorted({troop.platoon for troop in state.troops if troop.platoon})
+    for number in platoons:
+        facts[f"Platoon {number}"] = names(troop for troop in state.troops if troop.platoon == number)
     if marked := [f"{field.id} at {format_point(field.at)}" for field in state.minefields if field.at]:
         facts["Minefields"] = "; ".join(marked)
     return facts

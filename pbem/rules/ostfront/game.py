@@ -1,34 +1,41 @@
 """The game: an agenda of stages, each of which is one procedure."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import msgspec
 
-from pbem.engine.editions import Edition
+from pbem.engine.editions import Edition, word
+from pbem.engine.hand import Hand
 from pbem.engine.nodes import Over
 from pbem.engine.orders import BadOrder, Illegal, fold
 from pbem.engine.pack import Pack, Tabletop, Unit
 from pbem.engine.position import Position
 from pbem.engine.tabletop.notation import format_point
 from pbem.engine.tabletop.table import Table
-from pbem.rules.ostfront import bag, deployment, mustering, turn
+from pbem.rules.ostfront import bag, deployment, light, mustering, turn
 from pbem.rules.ostfront.battle import Battle
 from pbem.rules.ostfront.book import Book
 from pbem.rules.ostfront.commands import parse_command, target_named
 from pbem.rules.ostfront.display import odds_of, position_of
+from pbem.rules.ostfront.errata import ERRATA
+from pbem.rules.ostfront.format1 import FORMAT_1
 from pbem.rules.ostfront.lists import columns_of, lines_from_rows, read_army, ready_list
 from pbem.rules.ostfront.rulebook import RULES
 from pbem.rules.ostfront.script import Script, Scripted
 from pbem.rules.ostfront.secrets import Forfeit
+from pbem.rules.ostfront.staff import spell_deployment
 from pbem.rules.ostfront.state import ABOARD, TABLE, BattleState, Minefield
+from pbem.rules.ostfront.variants import lacking_variants
 from pbem.rules.ostfront.verbs import CHOICES, POLICIES, VERBS
+from pbem.rules.ostfront.wording import ENDINGS, ROLLS, word_fault
 
 Stage = Callable[[Battle, str], Script[None]]
 
 _PHASES: dict[str, dict[str, Stage]] = {
     "Army lists": {"muster": mustering.muster, "agree": mustering.agree, "open": mustering.open_list},
     "The ground": {
+        "night": light.choose_light,
         "ground": mustering.choose_ground,
         "hill": mustering.place_hill,
         "objective": mustering.place_objective,
@@ -47,7 +54,11 @@ _STAGES = {name: (phase, stage) for phase, stages in _PHASES.items() for name, s
 
 class Ostfront(Scripted[BattleState]):
     rules = RULES
-    spells_auto = False
+    revision = 2
+    errata = ERRATA
+    labels = ROLLS
+    endings = ENDINGS
+    format_1 = FORMAT_1
     verbs = VERBS
     choices = CHOICES
     policies = POLICIES
@@ -61,7 +72,7 @@ class Ostfront(Scripted[BattleState]):
         edition: Edition | None = None,
     ) -> None:
         super().__init__(pack, scenario, options, edition)
-        self.book = Book(pack, self.scenario, self.option)
+        self.book = Book(pack, self.scenario, self.option, self.edition.revision)
 
     def initial_state(self, seats: list[str]) -> BattleState:
         terms, table, (host, guest) = self.book.terms, self.scenario.tabletop, seats
@@ -70,8 +81,12 @@ class Ostfront(Scripted[BattleState]):
             agenda=[f"muster {guest}", f"muster {host}", f"open {host}", f"open {guest}", "ground"],
             last_turn=terms.turns,
             edges={side: force.edge for side, force in terms.forces.items()},
-            dark=terms.light in ("night", "dawn", "flare"),
+            dark=terms.light in light.BEGINS_DARK,
         )
+        for variant in lacking_variants(self.scenario, self.option):
+            self.report("warning", f"This scenario has no variant for {variant}, which changes nothing.")
+        if self.option["night"] == "rolled":
+            state.agenda.insert(state.agenda.index("ground"), "night")
         if terms.mined_centre and table:
             defender = next(side for side, force in terms.forces.items() if force.areas)
             state.minefields.append(
@@ -95,9 +110,15 @@ class Ostfront(Scripted[BattleState]):
         try:
             yield from stage(self.battle, side)
         except Forfeit as forfeit:
-            reason = f"The {self.pack.side_name(forfeit.side)} player {forfeit.reason}, and forfeits."
-            self.state.result = Over(self.battle.enemy(forfeit.side), reason)
-            self.report("forfeit", reason, forfeit.side)
+            key = (*forfeit.key, *forfeit.fault) if self.edition.is_format_1 else forfeit.key
+            self.state.result = self.ending(self.battle.enemy(forfeit.side), *key)
+            fault = f" The fault: {word_fault(forfeit.fault)}." if forfeit.fault else ""
+            self.report("forfeit", word(ENDINGS, self, forfeit.key) + fault, forfeit.side)
+
+    def auto_orders(self, side: str, hand: Hand) -> Iterable[str]:
+        if not isinstance(self.waiting, deployment.Deployment):
+            return super().auto_orders(side, hand)
+        return spell_deployment(self.battle, side)
 
     def position(self) -> Position:
         return position_of(self.battle, self._phase)
@@ -164,7 +185,8 @@ class Ostfront(Scripted[BattleState]):
                 for side in game.book.terms.forces:
                     army = read_army(game.book, side, ready_list(game.book, side))
                     faults += [
-                        f"scenario {scenario.id}, the ready {side} list: {fault}" for fault in army.faults
+                        f"scenario {scenario.id}, the ready {side} list: {word_fault(fault)}"
+                        for fault in army.faults
                     ]
             except (KeyError, ValueError, IndexError, msgspec.ValidationError, BadOrder) as error:
                 faults.append(

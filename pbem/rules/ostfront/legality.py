@@ -11,8 +11,9 @@ from pbem.engine.tabletop.table import Footprint
 from pbem.rules.ostfront.aiming import Manner, aim, best_target, hindrance
 from pbem.rules.ostfront.arrivals import due_turn, entrance, generate_doorsteps
 from pbem.rules.ostfront.assault import check_assault
-from pbem.rules.ostfront.battle import Battle, count_of
+from pbem.rules.ostfront.battle import Battle
 from pbem.rules.ostfront.commands import ANY, MOVES, Command, target_named
+from pbem.rules.ostfront.errata import HIDE_AND_STING
 from pbem.rules.ostfront.mines import underfoot
 from pbem.rules.ostfront.movement import (
     approach,
@@ -21,10 +22,12 @@ from pbem.rules.ostfront.movement import (
     check_reverse,
     check_room,
     check_steering,
+    is_legal,
     rate,
 )
-from pbem.rules.ostfront.state import ABOARD, OUTFLANKING, SEWER, TABLE, WAITING, WAVE, Troop
+from pbem.rules.ostfront.state import ABOARD, DISGUISED, OUTFLANKING, SEWER, TABLE, WAITING, WAVE, Troop
 from pbem.rules.ostfront.transport import check_seats
+from pbem.rules.ostfront.wording import count_of
 
 SEARCHLIGHT = "searchlight@turret"
 
@@ -55,14 +58,14 @@ def check_command(battle: Battle, command: Command, *, aimed: bool = True) -> No
     troop, verb = command.troop, command.verb
     check_ready(troop)
     _check_whereabouts(battle, command)
-    if "must-move" in troop.marks and command.die not in ("run", "down") and not command.corners:
+    if "must-move" in troop.marks and _lingers(battle, command):
         raise Illegal("14.2", f"{troop} fired last turn, and must change its position")
     if verb in MOVES:
         check_move(battle, command, aimed=aimed)
     elif verb == "fire" and aimed:
         _check_fire(battle, troop, command)
     elif verb == "assault":
-        check_assault(battle, troop, _on_table(battle, troop, command.target), command.corners)
+        check_assault(battle, troop, _on_table(battle, troop, command.target), command.corners, command.stop)
     elif verb == "board":
         _check_boarding(battle, troop, _on_table(battle, troop, command.target), command)
     elif verb == "call":
@@ -77,6 +80,23 @@ def check_command(battle: Battle, command: Command, *, aimed: bool = True) -> No
         raise Illegal("10.3", "digging in during the game needs the match option digging=on")
     elif verb == "dig" and (troop.is_vehicle or "mounted" in troop.marks or "dug-in" in troop.marks):
         raise Illegal("10.3", f"{troop} is a vehicle, mounted, or dug in already")
+
+
+def _lingers(battle: Battle, command: Command) -> bool:
+    """Whether an order leaves a unit where it is, although it could move."""
+    troop = command.troop
+    if not battle.corrects(HIDE_AND_STING):
+        return command.die not in ("run", "down") and not command.corners
+    if command.die == "down":
+        return next(generate_sidesteps(battle, troop), None) is not None
+    return command.verb not in ("assault", "board", "exit") and command.corners[-1:] in ((), (troop.at,))
+
+
+def generate_sidesteps(battle: Battle, troop: Troop) -> Iterator[Command]:
+    """Legal Advances of an inch."""
+    for way in range(0, 360, 45) if troop.where == TABLE else ():
+        if is_legal(battle, troop, [troop.at, end := ahead(troop.at, way, INCH)], "advance"):
+            yield Command("advance", troop, (end,))
 
 
 def is_allowed(battle: Battle, command: Command) -> bool:
@@ -206,7 +226,10 @@ def _check_call(battle: Battle, troop: Troop, target: str) -> None:
     if "calls-aircraft" in troop.flags:
         if battle.state.dark:
             raise Illegal("11.2", "no air strike can be called in the dark")
-        _check_sight(battle, troop, _on_table(battle, troop, target).footprint, target)
+        foe = _on_table(battle, troop, target)
+        if foe.fools(troop) or DISGUISED in foe.flags:
+            raise Illegal("14.4", f"to an aircraft {foe} looks like a friend")
+        _check_sight(battle, troop, foe.footprint, target)
     elif not battle.table.holds(point := parse_point(target)):
         raise Illegal("7.1", f"{target} is off the table")
     elif not battle.state.dark:

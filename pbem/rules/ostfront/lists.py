@@ -6,11 +6,18 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, repeat
 from typing import NamedTuple
 
-from pbem.rules.ostfront.book import Book, Force, Limit
-from pbem.rules.ostfront.catalogue import matches, read_line, short_id, slug
-from pbem.rules.ostfront.state import Troop
+from msgspec.structs import replace
+
+from pbem.engine.nodes import Key
+from pbem.rules.ostfront.book import Book
+from pbem.rules.ostfront.catalogue import brandenburgers_of, matches, read_line, short_id, slug
+from pbem.rules.ostfront.state import DISGUISED, IMPOSTOR, PANZERSCHRECK_CARRIER, Troop
+from pbem.rules.ostfront.terms import Force, Limit
 
 MOST_UNITS = 60
+
+_SECTION_COST = 50
+_MINEFIELDS = re.compile(r"(?:([0-9]{1,4}) ?[x×] )?minefields?", re.IGNORECASE)
 
 _HEADINGS = {
     "unit": ("unit", "units", "name", "unit-name"),
@@ -23,11 +30,13 @@ _HEADINGS = {
 
 class Army(NamedTuple):
     troops: list[Troop]
-    faults: list[str]
+    faults: list[Key]
+    minefields: int = 0
+    """The sections that it buys."""
 
     @property
     def cost(self) -> int:
-        return sum(troop.cost for troop in self.troops)
+        return sum(troop.cost for troop in self.troops) + self.minefields * _SECTION_COST
 
 
 def allowance(book: Book, side: str) -> int:
@@ -35,8 +44,17 @@ def allowance(book: Book, side: str) -> int:
 
 
 def ready_list(book: Book, side: str) -> str:
-    """The scenario's own list. For fewer points it gives up the last units that it legally can."""
-    lines = list(book.terms.forces[side].ready)
+    """The first of the scenario's own lists that can be made legal."""
+    force = book.terms.forces[side]
+    allowed = (
+        lines for lines in (force.ready, *force.other_lists) if _is_legal_but_for_cost(book, side, lines)
+    )
+    fitted = (_cut_to_fit(book, side, list(lines)) for lines in allowed)
+    return next((text for text in fitted if not read_army(book, side, text).faults), "; ".join(force.ready))
+
+
+def _cut_to_fit(book: Book, side: str, lines: list[str]) -> str:
+    """For fewer points a list gives up the last units that it legally can."""
     while read_army(book, side, "; ".join(lines)).cost > allowance(book, side):
         backwards = range(len(lines) - 1, -1, -1)
         cuts = (cut for size in (1, 2) for cut in combinations(backwards, size))
@@ -53,22 +71,26 @@ def _is_legal_but_for_cost(book: Book, side: str, lines: Sequence[str]) -> bool:
     return len(army.faults) == (army.cost > allowance(book, side))
 
 
-def read_army(book: Book, side: str, text: str, *, captured: bool = False) -> Army:
+def read_army(book: Book, side: str, text: str) -> Army:
     """The units of a list whose lines are parted by semicolons, with every fault in it."""
-    force, troops, faults = book.terms.forces[side], list[Troop](), list[str]()
+    force, troops, faults = book.terms.forces[side], list[Troop](), list[Key]()
     selector = book.selectors[force.selector]
     lines = [line for part in text.split(";") if (line := part.strip())]
+    minefields = 0
     for number, line in enumerate(lines[: MOST_UNITS + 1], 1):
+        if book.lists_tactics and (bought := _MINEFIELDS.fullmatch(line)):
+            minefields += int(bought[1] or 1)
+            continue
         found, wrong = read_line(book, side, line)
         if found:
-            wrong += _unit_faults(book, force, found[0], captured)
-        faults += [f"unit {number} ({line[:50]!r}): {fault}" for fault in wrong]
+            wrong += _unit_faults(book, force, found[0])
+        faults += [("line", number, line[:50], *fault) for fault in wrong]
         troops += found
     if max(len(troops), len(lines)) > MOST_UNITS:
-        return Army([], [f"a list holds at most {MOST_UNITS} units"])
+        return Army([], [("too-long", MOST_UNITS)])
     free = [troop for troop in troops if "free" in troop.flags]
     if len(free) > 1:
-        faults.append("only one unit is free")
+        faults.append(("one-free",))
     paid = [troop for troop in troops if "free" not in troop.flags]
     if force.free and not free:
         free = read_line(book, side, f"free regular {force.free[0]}").troops
@@ -77,67 +99,82 @@ def read_army(book: Book, side: str, text: str, *, captured: bool = False) -> Ar
     for troop in troops:
         if short_id(troop.profile) in selector.experimental:
             troop.flags.append("experimental")
-    army = Army([*paid, *free], faults)
+    army = Army([*paid, *free], faults, minefields)
     if army.cost > (points := allowance(book, side)):
-        faults.append(
-            f"the list costs {army.cost} points, {army.cost - points} more than the {points} allowed"
-        )
-    faults += _force_faults(book, force, paid)
+        faults.append(("cost", army.cost, army.cost - points, points))
+    faults += _force_faults(book, force, [_as_selected(book, troop) for troop in paid])
+    faults += _special_faults(book, side, army)
     return army
 
 
-def _unit_faults(book: Book, force: Force, troop: Troop, captured: bool) -> Iterator[str]:
+def _as_selected(book: Book, troop: Troop) -> Troop:
+    """An impostor takes the place of a Brandenburger squad."""
+    squad = brandenburgers_of(book, troop.side) if IMPOSTOR in troop.flags else None
+    return replace(troop, profile=squad.id, slot=squad.extra["slot"], type=squad.type) if squad else troop
+
+
+def _special_faults(book: Book, side: str, army: Army) -> Iterator[Key]:
+    troops = army.troops
+    squads, disguises = (sum(flag in t.flags for t in troops) for flag in ("behind-lines", DISGUISED))
+    if disguises > squads:
+        yield "disguises", squads, disguises
+    carrier = next((troop for troop in troops if PANZERSCHRECK_CARRIER in troop.flags), None)
+    if carrier and not any(troop.carries("panzerschreck") for troop in troops):
+        yield "panzerschrecks", carrier.name
+    if army.minefields and (book.option["minefields"] != "bought" or side not in book.terms.defenders):
+        yield ("mines-off",)
+    elif army.minefields * _SECTION_COST > (tenth := allowance(book, side) // 10):
+        yield "mines-cost", army.minefields * _SECTION_COST, tenth
+
+
+def _unit_faults(book: Book, force: Force, troop: Troop) -> Iterator[Key]:
     selector = book.selectors[force.selector]
     if "captured" in troop.flags:
-        if not captured:
-            yield "captured units need the match option captured=on"
-    elif not matches(troop, selector.units):
-        yield f"the {selector.name} selector does not offer it"
+        if book.option["captured"] == "off":
+            yield ("captured-off",)
+    elif not matches(_as_selected(book, troop), selector.units):
+        yield "not-offered", selector.name
     if "free" in troop.flags and not (
         matches(troop, force.free) and troop.quality == "regular" and troop.full == 1
     ):
-        yield (
-            f"only a lone regular {' or '.join(force.free)} is free" if force.free else "no unit is free here"
-        )
+        yield "not-free", *force.free
     if force.mounted and troop.is_infantry and "mounted" not in troop.marks:
-        yield "it must be mounted in this scenario"
+        yield ("unmounted",)
 
 
-def _force_faults(book: Book, force: Force, troops: list[Troop]) -> Iterator[str]:
+def _force_faults(book: Book, force: Force, troops: list[Troop]) -> Iterator[Key]:
     selector = book.selectors[force.selector]
     platoons = max(1, _count(selector.limits[0], troops))
-    for source, limits in (
-        (f"the {selector.name} selector", selector.limits),
-        ("the scenario", force.limits),
-    ):
+    for source, limits in ((selector.name, selector.limits), ("", force.limits)):
         for limit in limits:
             if limit.name not in force.waived:
                 yield from _limit_faults(source, limit, force, troops, 1 if limit.in_all else platoons)
     for name, count in Counter(troop.name for troop in troops if "unique" in troop.flags).items():
         if count > 1:
-            yield f"there is only one {name}"
+            yield "unique", name
     if force.mounted and sum(t.is_gun for t in troops) > sum("tows" in t.flags for t in troops):
-        yield "every gun needs a limber in this scenario"
+        yield ("limbers",)
     if any("teletank" in t.flags for t in troops) and not command_vehicles(troops):
-        yield "a teletank needs another armoured vehicle to command it"
+        yield ("teletank",)
 
 
 def command_vehicles(troops: Sequence[Troop]) -> list[Troop]:
     return [troop for troop in troops if troop.is_armoured and "teletank" not in troop.flags]
 
 
-def _limit_faults(source: str, limit: Limit, force: Force, troops: list[Troop], times: int) -> Iterator[str]:
+def _limit_faults(source: str, limit: Limit, force: Force, troops: list[Troop], times: int) -> Iterator[Key]:
+    """`source` is the selector's name, or empty for the scenario."""
     count, least = _count(limit, troops), limit.least * times
     if count < least:
-        yield f"{limit.name}: {source} needs {least}, and the list has {count}"
+        yield "too-few", limit.name, source, least, count
     if limit.most is None:
         return
     plus = (*limit.plus, *force.plus.get(limit.name, "").split())
     most = limit.most * times + sum(matches(troop, plus) for troop in troops)
     if count > most:
-        yield f"{limit.name}: {source} allows {most or 'none'}, and the list has {count}"
+        yield "too-many", limit.name, source, most, count
     elif count < most and limit.name in force.full:
-        yield f"{limit.name}: the scenario needs the full allocation of {most}, and the list has {count}"
+        yield "not-full", limit.name, most, count
 
 
 def _count(limit: Limit, troops: list[Troop]) -> int:

@@ -12,13 +12,14 @@ from pbem.engine.tabletop.notation import format_path, format_point, parse_path
 from pbem.engine.tabletop.table import Stretch
 from pbem.rules.ostfront.battle import Battle, measure
 from pbem.rules.ostfront.book import QUALITIES
+from pbem.rules.ostfront.errata import ANY_POINT
+from pbem.rules.ostfront.interruptions import Interruption
 from pbem.rules.ostfront.mines import find_concealed, strike, threatens
 from pbem.rules.ostfront.morale import Reasons, destroy, explain
 from pbem.rules.ostfront.movement import check_path, check_room, crowding, is_legal, relocate, settle
 from pbem.rules.ostfront.script import Pick, Question, Script, ask, die
 from pbem.rules.ostfront.state import TABLE, Minefield, Troop
-
-_GOES = {"advance": "advances", "run": "runs"}
+from pbem.rules.ostfront.supply import MOVED, note_use
 
 
 class Halt(NamedTuple):
@@ -44,7 +45,7 @@ def point_at(path: Path, distance: int) -> Point:
 
 
 def march(
-    battle: Battle, troop: Troop, path: Path, pace: str, *, goes: str = "", lookout: Lookout | None = None
+    battle: Battle, troop: Troop, path: Path, pace: str, *, gait: str = "", lookout: Lookout | None = None
 ) -> Script[bool]:
     """Move along a legal path, and say whether the unit got to the end able to act."""
     whole = length(path)
@@ -52,21 +53,23 @@ def march(
     path = split(path, fate.reach)[0]
     halts: list[Halt] = []
     if length(path):
+        note_use(battle, troop, MOVED)
         yield from find_concealed(battle, troop, path)
         for field in battle.state.minefields:
             if field.at and threatens(field, troop) and (entry := field.outline.entry(path)) is not None:
                 distance = yield from _striking_distance(battle, field, troop, path, entry)
-                halts.append(Halt(distance, partial(strike, battle, field, troop, pace)))
+                if distance is not None:
+                    halts.append(Halt(distance, partial(strike, battle, field, troop, pace)))
         halts += (yield from lookout(battle, troop, path)) if lookout else ()
-    order, gone, goes = troop.order, 0, goes or _GOES[pace]
+    order, gone, gait = troop.order, 0, gait or pace
     for halt in sorted(halts, key=lambda halt: halt.distance):
-        _step(battle, troop, path, gone, halt.distance, goes)
+        _step(battle, troop, path, gone, halt.distance, gait)
         gone = halt.distance
         yield from halt.happen()
         if troop.where != TABLE or troop.order != order or "immobilised" in troop.marks:
             _stop_short(battle, troop, split(path, gone)[0])
             return False
-    _step(battle, troop, path, gone, length(path), goes)
+    _step(battle, troop, path, gone, length(path), gait)
     if fate.doom:
         for lost in (*battle.passengers(troop), troop):
             destroy(battle, lost, fate.doom)
@@ -80,16 +83,17 @@ def march(
     return True
 
 
-def _step(battle: Battle, troop: Troop, path: Path, start: int, end: int, goes: str) -> None:
+def _step(battle: Battle, troop: Troop, path: Path, start: int, end: int, gait: str) -> None:
     if end <= start:
         return
     leg = [troop.at, *split(path, end)[0][len(path) - len(split(path, start)[1]) :]]
     if len(leg) < 2:
         return
     relocate(battle, troop, leg[-1])
-    if goes != "reverses" and leg[-2] != leg[-1]:
+    if gait != "reverse" and leg[-2] != leg[-1]:
         troop.facing = bearing(leg[-2], leg[-1])
-    text = f"{troop} {goes} {measure(end - start)} from {format_point(leg[0])} to {format_point(leg[-1])}."
+    way = f"from {format_point(leg[0])} to {format_point(leg[-1])}"
+    text = f"{troop} {gait}s {measure(end - start)} {way}."
     battle.report("move", text, troop, path=leg)
 
 
@@ -101,12 +105,17 @@ def _stop_short(battle: Battle, troop: Troop, path: Path) -> None:
         settle(battle, troop)
 
 
-def _striking_distance(battle: Battle, field: Minefield, troop: Troop, path: Path, entry: int) -> Script[int]:
+def _striking_distance(
+    battle: Battle, field: Minefield, troop: Troop, path: Path, entry: int
+) -> Script[int | None]:
     side, whole = battle.enemy(troop.side), length(path)
     last = max(entry, whole - (field.outline.entry(path[::-1]) or 0))
     orders = {f"strike {format_point(point_at(path, distance))}": distance for distance in (entry, last)}
     standing = battle.standing(side, "mines", entry=next(iter(orders)), exit=list(orders)[-1])
-    return (yield from ask(Pick(side, "12.2", f"Say where {field.id} attacks {troop}.", orders, standing)))
+    prompt = f"Say where {field.id} attacks {troop}."
+    if not battle.corrects(ANY_POINT):
+        return (yield from ask(Pick(side, "12.2", prompt, orders, standing)))
+    return (yield from ask(Interruption(side, "12.2", prompt, {**orders, "pass": None}, standing, path)))
 
 
 def _try_ground(battle: Battle, troop: Troop, path: Path, pace: str) -> Script[_Fate]:
@@ -130,7 +139,7 @@ def _try_ground(battle: Battle, troop: Troop, path: Path, pace: str) -> Script[_
 
 
 def _consult(battle: Battle, troop: Troop, table: str, reasons: Reasons) -> Script[str]:
-    face = yield from die(f"{troop.id} on the {table} table", troop.side)
+    face = yield from die((table.replace(" ", "-"), troop.id), troop.side)
     result = battle.book.outcome(table, face + sum(size for _, size in reasons))
     battle.report(
         "ground", f"{troop} rolls {face} for {table}{explain(reasons)}: {result}.", troop, dice=(face,)
@@ -148,7 +157,7 @@ def _after(crossed: Sequence[Stretch], allowed: int) -> int | None:
 
 
 def _slide(battle: Battle, troop: Troop, crossed: Sequence[Stretch]) -> Script[int]:
-    face = yield from die(f"Inches that {troop.id} slides", troop.side)
+    face = yield from die(("slide", troop.id), troop.side)
     battle.report("ground", f"{troop} gets {measure(face * INCH)} across at most.", troop, dice=(face,))
     return _after(crossed, face * INCH) or crossed[-1].end
 

@@ -3,67 +3,98 @@
 from collections.abc import Sequence
 from functools import partial
 
-from pbem.engine.orders import BadOrder, Illegal, Unreadable, fold
+from pbem.engine.orders import Illegal, Unreadable, fold
 from pbem.engine.tabletop.geometry import INCH, Outline, Path, Point, distance
 from pbem.engine.tabletop.notation import format_point, parse_point
-from pbem.rules.ostfront.battle import Battle, count_of, faces
-from pbem.rules.ostfront.book import QUALITIES, Area, Bound
+from pbem.rules.ostfront.battle import Battle, faces
+from pbem.rules.ostfront.book import QUALITIES
 from pbem.rules.ostfront.damage import Hits, catch_fire, suffer
+from pbem.rules.ostfront.errata import MARKED_MINES
 from pbem.rules.ostfront.morale import explain, pin
 from pbem.rules.ostfront.script import Script, die, roll
 from pbem.rules.ostfront.secrets import NOTHING, Forfeit, is_sealed, reveal
 from pbem.rules.ostfront.state import SECTION, Denial, Minefield, Troop
+from pbem.rules.ostfront.terms import Area, Bound
+from pbem.rules.ostfront.wording import count_of, word_fault
 
 HALVES = {"anti-personnel": 2, "anti-tank": 2, "mixed": 4, "flamethrower": 4, "dummy": 1}
 """What each kind uses up, in halves of a section."""
 
 CLEARING_HITS = 6
 
-_ANYWHERE = Area("the ground more than 12 inches from the enemy's edge", (Bound("enemy", beyond=12),))
+_ENTRY_DEPTH = 12
+_ENTRY_ZONE = Area("the ground by its edge", (Bound("own", within=_ENTRY_DEPTH),))
+"""Stands for the set-up zone of a side that begins off the table."""
+
+
+class BadMines(Illegal):
+    """A minefield that may not be laid. If it was sealed all the same, `fault` says why it forfeits."""
+
+    def __init__(self, *fault: str | int, hint: str = "") -> None:
+        super().__init__("12.1", word_fault(fault), hint)
+        self.fault = fault
 
 
 def parse_kind(text: str) -> str:
     kind = fold(text).replace(" ", "-")
     if kind not in HALVES:
-        raise Unreadable(f"{text[:40]!r} is not a kind of minefield", f"Choose from: {', '.join(HALVES)}.")
+        raise Unreadable(word_fault(("mine-kind", text[:40])), f"Choose from: {', '.join(HALVES)}.")
     return kind
 
 
-def mine_area(battle: Battle, side: str) -> Area:
-    return battle.terms.forces[side].mine_area or _ANYWHERE
+def sections_of(battle: Battle, side: str) -> int:
+    """A side's allowance of marked minefields."""
+    return battle.terms.forces[side].minefields + battle.state.bought.get(side, 0)
 
 
-def check_site(battle: Battle, side: str, at: Point, kind: str = "") -> None:
-    area = mine_area(battle, side)
-    if not battle.table.holds(at) or not battle.is_in(area, side, at):
-        raise Illegal(
-            "12.1", f"the centre of a minefield must be in {area.name}, and {format_point(at)} is not"
-        )
+def check_site(battle: Battle, side: str, at: Point, kind: str, *, concealed: bool) -> None:
+    area, place = battle.terms.forces[side].mine_area, format_point(at)
+    is_on_table = battle.table.holds(at)
+    if area and not (is_on_table and battle.is_in(area, side, at)):
+        raise BadMines("mine-area", area.name, place)
+    if not is_on_table:
+        raise BadMines("mine-table", place)
+    is_restricted = concealed or not battle.corrects(MARKED_MINES)
+    enemy = battle.enemy(side)
+    if not area and is_restricted and any(battle.is_in(zone, enemy, at) for zone in zones_of(battle, enemy)):
+        raise BadMines("mine-zone", place)
     if kind not in ("", "anti-tank", "dummy") and battle.going(at) == "water":
-        raise Illegal("12.1", "only anti-tank mines and dummies can lie in water")
+        raise BadMines("mine-water")
+
+
+def zones_of(battle: Battle, side: str) -> tuple[Area, ...]:
+    """Where the enemy may conceal no mines."""
+    areas = battle.terms.forces[side].areas if battle.corrects(MARKED_MINES) else ()
+    return areas or (_ENTRY_ZONE,)
 
 
 def check_allowance(battle: Battle, side: str, kinds: Sequence[str], concealed: bool) -> None:
     """A kind that is still sealed counts as the cheapest."""
-    allowed = battle.terms.forces[side].minefields // (2 if concealed else 1)
+    allowed = sections_of(battle, side) // (2 if concealed else 1)
     used = sum(HALVES.get(kind, 0 if concealed else 1) for kind in kinds)
     if used > 2 * allowed:
-        raise Illegal(
-            "12.1",
-            f"that is more than the {count_of(allowed, 'section')} allowed{' when concealed' * concealed}",
-            "A mixed or flamethrower minefield counts as two sections, and a dummy as half of one.",
-        )
+        hint = "A mixed or flamethrower minefield counts as two sections, and a dummy as half of one."
+        raise BadMines("concealed-allowance" if concealed else "marked-allowance", allowed, hint=hint)
 
 
 def check_apart(fields: Sequence[Minefield], at: Point) -> None:
     square = Outline.rectangle(at, SECTION, SECTION)
     if other := next((field for field in fields if field.at and field.outline.overlaps(square)), None):
-        raise Illegal("12.1", f"the minefield at {format_point(at)} would overlap {other.id}")
+        raise BadMines("mine-overlap", format_point(at), other.id)
 
 
-def read_concealed(value: str) -> tuple[str, Point]:
-    kind, _, place = value.strip().partition(" ")
-    return parse_kind(kind), parse_point(place.removeprefix("at "))
+def read_sealed(value: str, marked_at: Point | None = None) -> tuple[str, Point]:
+    """The kind and place of a minefield. The value of a marked one is its kind alone."""
+    kind, _, place = (value, "", "") if marked_at else value.strip().partition(" ")
+    place = place.removeprefix("at ")
+    try:
+        kind = parse_kind(kind)
+    except Unreadable:
+        raise BadMines("mine-kind", kind[:40]) from None
+    try:
+        return kind, marked_at or parse_point(place)
+    except Unreadable:
+        raise BadMines("mine-place", place) from None
 
 
 def uncover(battle: Battle, field: Minefield, value: str) -> None:
@@ -72,21 +103,20 @@ def uncover(battle: Battle, field: Minefield, value: str) -> None:
     if field.concealed and value == NOTHING:
         return
     try:
-        kind, at = read_concealed(value) if field.concealed else (parse_kind(value), field.outline.centre)
-        check_site(battle, field.side, at, kind)
+        kind, at = read_sealed(value, None if field.concealed else field.outline.centre)
+        check_site(battle, field.side, at, kind, concealed=field.concealed)
         check_apart([other for other in own if other is not field], at)
         field.kind, field.at = kind, at
         check_allowance(battle, field.side, [other.kind for other in own], field.concealed)
-    except BadOrder as error:
-        raise Forfeit(field.side, f"sealed an illegal minefield as {field.id} ({error.message})") from error
+    except BadMines as error:
+        raise Forfeit("illegal-mines", field.side, field.id, fault=error.fault) from error
     what = "a dummy" if kind == "dummy" else f"{kind} mines"
     battle.report("mines", f"{field.id} at {format_point(at)} is {what}.", side=field.side, path=[at])
     if not field.concealed:
         return
     for denial in battle.state.denials:
         if denial.side == field.side and field.outline.entry(denial.path) is not None:
-            lie = f"denied that {field.id} lay in the path of {denial.unit} on turn {denial.turn}"
-            raise Forfeit(field.side, lie)
+            raise Forfeit("denied-mines", field.side, field.id, denial.unit, denial.turn)
     shelled = any(distance(point, at) <= reach for point, reach in field.blasts)
     if shelled or (field.bombarded and is_in_set_up_area(battle, field)):
         clear(battle, field, "was cleared by shellfire")
@@ -107,7 +137,7 @@ def lies_on(path: Path, value: str) -> bool:
     """Whether a path enters the concealed minefield that a sealed value describes."""
     if value == NOTHING:
         return False
-    return Outline.rectangle(read_concealed(value)[1], SECTION, SECTION).entry(path) is not None
+    return Outline.rectangle(read_sealed(value)[1], SECTION, SECTION).entry(path) is not None
 
 
 def find_concealed(battle: Battle, troop: Troop, path: Path) -> Script[None]:
@@ -126,7 +156,10 @@ def find_concealed(battle: Battle, troop: Troop, path: Path) -> Script[None]:
 def _may_be_mined(battle: Battle, side: str, path: Path) -> bool:
     """False only if the whole path is too far from the ground where the side may lay mines."""
     edges = {"own": battle.state.edges[side], "enemy": battle.state.edges[battle.enemy(side)]}
-    for bound in mine_area(battle, side).bounds:
+    area = battle.terms.forces[side].mine_area
+    if not area and zones_of(battle, battle.enemy(side)) != (_ENTRY_ZONE,):
+        return True
+    for bound in area.bounds if area else [Bound("enemy", beyond=_ENTRY_DEPTH)]:
         if bound.of in edges:
             depths = [battle.table.depth_from(edges[bound.of], point) for point in path]
             if bound.within is not None and min(depths) > bound.within * INCH + SECTION // 2:
@@ -159,11 +192,11 @@ def strike(
         return
     side = battle.enemy(troop.side)
     needs = 6 if field.cleared else 3 + QUALITIES.index(troop.quality)
-    label = f"{field.id} attacks {troop.id}, needing {needs}+"
-    dice = yield from roll(label, side, 3 if pace == "run" and not field.cleared else 1)
+    about = field.id, troop.id, needs
+    dice = yield from roll(("mines", *about), side, 3 if pace == "run" and not field.cleared else 1)
     text = faces(dice)
     if pace == "advance" and dice[0] >= needs and (field.side == troop.side or "engineers" in troop.flags):
-        dice = yield from roll(f"{label}, again", side, 1)
+        dice = yield from roll(("mines-again", *about), side, 1)
         text += f", rolled again as it knows the ground: {faces(dice)}"
     hits = sum(face >= needs for face in dice)
     text = f"Minefield {field.id} attacks {troop}, needing {needs}+: {text}, {count_of(hits, 'hit')}."
@@ -180,17 +213,17 @@ def strike(
 def _explode(battle: Battle, field: Minefield, troop: Troop, hits: int) -> Script[None]:
     side, flames = battle.enemy(troop.side), field.kind == "flamethrower"
     heavy = field.kind == "anti-tank" or (field.kind == "mixed" and troop.is_vehicle)
-    pin(battle, troop, (yield from die(f"Pins on {troop.id} from {field.id}", side, 3)))
+    pin(battle, troop, (yield from die(("mine-pins", troop.id, field.id), side, 3)))
     blast = Hits(hits, 5 if heavy else 3 if troop.is_armoured else 2, "mine")
-    damaged = yield from suffer(battle, troop, [blast], shaken="the flames" if flames else "")
+    damaged = yield from suffer(battle, troop, [blast], shaken="flames" if flames else "")
     if flames and troop.is_vehicle and troop.is_in_play and not damaged:
-        face = yield from die(f"{troop.id} catches fire on a 6", side)
+        face = yield from die(("mines-ignite", troop.id), side)
         battle.report("mines", f"{troop} catches fire on a 6: {face}.", troop, dice=(face,))
         if face == 6:
             yield from catch_fire(battle, troop)
     if not field.cleared:
         needs = 4 if troop.armour >= 8 else 6
-        face = yield from die(f"{field.id} is spent on {needs}+", troop.side)
+        face = yield from die(("mines-spent", field.id, needs), troop.side)
         battle.report("mines", f"{field.id} is spent on {needs}+: {face}.", troop, dice=(face,))
         if face >= needs:
             clear(battle, field, "is cleared")
@@ -212,7 +245,7 @@ def clear_by_hand(battle: Battle, troop: Troop) -> Script[None]:
         ("pins", -troop.pins),
     ]
     needs = min(max(6 - sum(size for _, size in reasons), 2), 6)
-    face = yield from die(f"{troop.id} clears {field.id} on {needs}+", troop.side)
+    face = yield from die(("clear", troop.id, field.id, needs), troop.side)
     text = f"{troop} goes Down to clear {field.id}, needing {needs}+{explain(reasons)}: {face}."
     battle.report("mines", text, troop, dice=(face,))
     if face >= needs:

@@ -1,10 +1,11 @@
 """Morale, pins, and the end of a unit."""
 
 from pbem.engine.tabletop.geometry import INCH
-from pbem.rules.ostfront.battle import Battle, count_of, faces
+from pbem.rules.ostfront.battle import Battle, faces
 from pbem.rules.ostfront.movement import leave_foxholes, refuge
 from pbem.rules.ostfront.script import Script, roll
 from pbem.rules.ostfront.state import ELIMINATED, OUTFLANKING, RESERVE, TABLE, Troop
+from pbem.rules.ostfront.wording import count_of
 
 Reasons = list[tuple[str, int]]
 """Modifiers, each with its cause."""
@@ -41,14 +42,15 @@ def morale_of(battle: Battle, troop: Troop, extra: Reasons | None = None) -> tup
     return max(2, battle.book.morale[troop.quality] + sum(size for _, size in reasons)), explain(reasons)
 
 
-def check_morale(battle: Battle, troop: Troop, cause: str) -> Script[int]:
+def check_morale(battle: Battle, troop: Troop, cause: str, extra: Reasons | None = None) -> Script[int]:
     """By how much a morale check is failed: 0 is a pass."""
-    morale, why = morale_of(battle, troop)
+    morale, why = morale_of(battle, troop, extra)
     tries = 2 if "huntsman" in troop.flags and troop.order == "ambush" else 1
     for _ in range(tries):
-        dice = yield from roll(f"{troop.id} morale check for {cause}", troop.side, 2)
+        dice = yield from roll(("morale", troop.id, cause), troop.side, 2)
         margin = max(0, sum(dice) - morale)
-        text = f"{troop} checks morale for {cause}, needing {morale} or less{why}: {faces(dice)}"
+        check = battle.label(("morale", str(troop), cause))
+        text = f"{check}, needing {morale} or less{why}: {faces(dice)}"
         battle.report("morale", f"{text}, {'failed' if margin else 'passed'}.", troop, dice=dice)
         if not margin:
             break
@@ -64,9 +66,9 @@ def is_fanatic(troop: Troop) -> bool:
     return "no-way-out" in troop.flags or ("fanatics" in troop.flags and len(troop.men) > 1)
 
 
-def pin(battle: Battle, troop: Troop, pins: int, *, by_enemy: bool = True) -> None:
-    """Pin a unit and whoever rides in it. Pins that reach its morale rout it."""
-    for pinned in (*battle.passengers(troop), troop):
+def pin(battle: Battle, troop: Troop, pins: int, *, by_enemy: bool = True, alone: bool = False) -> None:
+    """Pin a unit and, unless `alone`, whoever rides in it. Pins that reach its morale rout it."""
+    for pinned in [troop] if alone else [*battle.passengers(troop), troop]:
         if not pins or not pinned.is_in_play or "teletank" in pinned.flags:
             continue
         added = pins + (by_enemy and "unreliable" in pinned.flags)
@@ -101,7 +103,8 @@ def destroy(battle: Battle, troop: Troop, how: str) -> None:
 def bail_out(battle: Battle, troop: Troop, left: Troop) -> None:
     """A unit is forced out of a vehicle, and goes Down beside it."""
     troop.at = refuge(battle, troop, left.at)
-    troop.where, troop.carrier, troop.order = TABLE, "", "down"
+    troop.where, troop.carrier = TABLE, ""
+    battle.reorder(troop, "down")
     battle.report("move", f"{troop} gets off {left.id} and goes Down.", troop, path=[left.at, troop.at])
 
 

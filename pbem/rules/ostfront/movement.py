@@ -20,11 +20,12 @@ from pbem.engine.tabletop.geometry import (
 from pbem.engine.tabletop.notation import format_point
 from pbem.engine.tabletop.table import Feature
 from pbem.rules.ostfront.battle import INDOORS, Battle, measure
-from pbem.rules.ostfront.state import Troop, Work
+from pbem.rules.ostfront.errata import BARRIERS, CLOSE_START
+from pbem.rules.ostfront.state import OUT_OF_FUEL, OUT_OF_SUPPLY, Troop, Work
 
 Passage = Literal["free", "slow", "barred"]
 
-_STUCK = {"immobilised": "6.8", "dug-in": "10.2"}
+_STUCK = {"immobilised": "6.8", "dug-in": "10.2", OUT_OF_FUEL: "15.4", OUT_OF_SUPPLY: "15.4"}
 _GROUND_RULES = {"snow": "9.1", "mud": "9.2", "rubble": "13.1", "high-rubble": "13.1"}
 
 
@@ -54,8 +55,9 @@ def rate(battle: Battle, troop: Troop, pace: str) -> int:
 
 def stuck(troop: Troop) -> str:
     """The mark that keeps a unit where it is for the rest of the game."""
-    if "immobilised" in troop.marks:
-        return "immobilised"
+    for mark in ("immobilised", OUT_OF_FUEL, OUT_OF_SUPPLY):
+        if mark in troop.marks:
+            return mark
     return "dug-in" if troop.is_vehicle and "dug-in" in troop.marks else ""
 
 
@@ -78,9 +80,21 @@ def check_path(battle: Battle, troop: Troop, path: Path, pace: str, reach: int |
         elif index:
             name = stretch.feature.name or "a building"
             raise Illegal("5.5", f"{troop} cannot pass through {name}", "Stop in it, or go round by corners.")
-    for barrier in battle.table.barriers(path):
-        if not barrier.is_near(path[0], 2):
-            _check_ground(battle, troop, barrier, pace)
+    for feature in _generate_obstacles(battle, path):
+        _check_ground(battle, troop, feature, pace)
+
+
+def _generate_obstacles(battle: Battle, path: Path) -> Iterator[Feature]:
+    """The lines that a path crosses, and the ground under its corners, however little of it is touched."""
+    table = battle.table
+    if not battle.corrects(BARRIERS):
+        yield from (barrier for barrier in table.barriers(path) if not barrier.is_near(path[0], 2))
+        return
+    start, *onward = path
+    # A unit that stands on the very line has paid for it, and may step off to either side.
+    yield from (barrier for barrier in table.barriers(path[:2]) if not barrier.is_near(start, 0))
+    yield from table.barriers(onward)
+    yield from (table.surface(corner) for corner in onward if not battle.building(corner))
 
 
 def check_dash(battle: Battle, troop: Troop, path: Path) -> None:
@@ -135,9 +149,12 @@ def check_room(battle: Battle, troop: Troop, path: Path, contact: Troop | None =
     """Keeping an inch from the enemy all the way, and finding room at the end. `contact` is exempt."""
     for foe in battle.foes(troop):
         reach = troop.radius + foe.radius + INCH - 1
-        if foe is contact or distance(path[0], foe.at) <= reach:
+        apart = distance(path[0], foe.at)
+        if foe is contact or (apart <= reach and not battle.corrects(CLOSE_START)):
             continue
-        if any(is_near(foe.at, leg, reach) for leg in pairwise(path)):
+        if apart <= reach:
+            reach = apart - 2  # It is too near already, and may only come no nearer. The 2 is for rounding.
+        if reach > 0 and any(is_near(foe.at, leg, reach) for leg in pairwise(path)):
             raise Illegal("5.3", f"{troop} would come within an inch of {foe}", "Go round it, or assault it.")
     if problem := crowding(battle, troop, path[-1], contact):
         raise Illegal("5.3", f"{troop} has no room at {format_point(path[-1])}: {problem}")

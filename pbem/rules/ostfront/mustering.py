@@ -1,32 +1,34 @@
 """Before anyone deploys: the table is agreed, the army lists are exchanged, and the ground is chosen."""
 
 from pbem.engine.hand import Hand
-from pbem.engine.nodes import Option, Roll
+from pbem.engine.nodes import Option
 from pbem.engine.orders import Illegal, Unreadable, fold
 from pbem.engine.pack import Shape
 from pbem.engine.tabletop.geometry import INCH, Outline, Point, distance
 from pbem.engine.tabletop.notation import format_path, format_point, parse_path, parse_point
 from pbem.engine.tabletop.table import OPPOSITE
-from pbem.rules.ostfront.battle import Battle, count_of
-from pbem.rules.ostfront.lists import Army, allowance, command_vehicles, read_army, ready_list
-from pbem.rules.ostfront.script import Pick, Question, Script, ask, roll_all
+from pbem.next_steps import Action
+from pbem.rules.ostfront.battle import Battle
+from pbem.rules.ostfront.errata import LARGE_BUILDINGS
+from pbem.rules.ostfront.lists import allowance, command_vehicles, read_army, ready_list
+from pbem.rules.ostfront.script import Pick, Question, Script, ask, keyed, roll_all
 from pbem.rules.ostfront.secrets import Forfeit, reveal, seal
-from pbem.rules.ostfront.state import Objective, Work
+from pbem.rules.ostfront.state import Work
+from pbem.rules.ostfront.wording import count_of, word_fault
 
 ARMY = "army"
 
 _MOST_SHAPES = 200
+_LARGEST_BUILDING = 8 * INCH
 _LINES = ("obstacle", "roadblock")
-
-
-def army_of(battle: Battle, side: str, text: str) -> Army:
-    return read_army(battle.book, side, text, captured=battle.option["captured"] == "on")
 
 
 def muster(battle: Battle, side: str) -> Script[None]:
     state = battle.state
     if not (yield from ask(Muster(battle, side))):
         state.agenda.insert(0, f"muster {side}")
+    elif state.proposal is not None and battle.option["ground"] == "on" and side == battle.terms.smaller_side:
+        _settle_terrain(battle, side, agreed=True)
     elif state.proposal is not None:
         state.agenda.insert(0, f"agree {battle.enemy(side)}")
 
@@ -47,10 +49,10 @@ class Muster(Question[bool]):
         if verb == "terrain":
             return _change_terrain(battle, self.side, rest), False
         text = ready_list(battle.book, self.side) if fold(rest) == "ready" else rest
-        if text and (faults := army_of(battle, self.side, text).faults):
-            listed = "".join(f"\n      {fault}" for fault in faults)
+        if text and (faults := read_army(battle.book, self.side, text).faults):
+            listed = "".join(f"\n      {word_fault(fault)}" for fault in faults)
             problem = f"the army list has {count_of(len(faults), 'fault')}:{listed}"
-            raise Illegal(self.rule, problem, "`pbem options units` lists what you can buy.")
+            raise Illegal(self.rule, problem, Action.OPTIONS("See what you can buy.", "units"))
         seal(battle, self.side, hand, ARMY, text or None)
         battle.report("army", f"The {battle.side_name(self.side)} army list is sealed.", side=self.side)
         return verb, True
@@ -108,8 +110,13 @@ def _parse_shape(battle: Battle, kind: str, corners: str, shapes: list[Shape]) -
 
 
 def agree(battle: Battle, side: str) -> Script[None]:
-    state, prompt = battle.state, "Agree to the changes to the terrain, or pass to keep the table as it was."
+    prompt = "Agree to the changes to the terrain, or pass to keep the table as it was."
     agreed = yield from ask(Pick(side, "2.1", prompt, {"agree": True, "pass": False}))
+    _settle_terrain(battle, side, agreed=agreed)
+
+
+def _settle_terrain(battle: Battle, side: str, *, agreed: bool) -> None:
+    state = battle.state
     state.shapes, state.proposal = state.proposal if agreed else state.shapes, None
     battle.resurvey()
     battle.report(
@@ -119,10 +126,12 @@ def agree(battle: Battle, side: str) -> Script[None]:
 
 def open_list(battle: Battle, side: str) -> Script[None]:
     text = (yield from reveal(battle, side, [ARMY], "Reveal your army list."))[ARMY]
-    army = army_of(battle, side, text)
+    army = read_army(battle.book, side, text)
     if army.faults:
-        raise Forfeit(side, f"sealed an illegal army list ({army.faults[0]})")
+        raise Forfeit("illegal-list", side, fault=army.faults[0])
     battle.report("army", f"The {battle.side_name(side)} list, {army.cost} points: {text}.", side=side)
+    if army.minefields:
+        battle.state.bought[side] = army.minefields
     for troop in army.troops:
         battle.enlist(troop)
     for troop in army.troops:
@@ -136,7 +145,9 @@ def open_list(battle: Battle, side: str) -> Script[None]:
 def choose_ground(battle: Battle, _: str) -> Script[None]:
     """The picker takes an edge. Then hills or objectives are placed, and both sides deploy."""
     terms, state = battle.terms, battle.state
-    picker = (yield from _roll_off(battle)) if terms.picker == "roll-off" else terms.picker
+    if battle.corrects(LARGE_BUILDINGS):
+        _divide_buildings(battle)
+    picker = (yield from roll_off(battle)) if terms.picker == "roll-off" else terms.picker
     if picker:
         usual = terms.forces[picker].edge
         edges = {f"edge {edge}": edge for edge in sorted(terms.edges, key=lambda edge: edge != usual)}
@@ -151,9 +162,23 @@ def choose_ground(battle: Battle, _: str) -> Script[None]:
     state.agenda += [*(f"ordeal {side}" for side in battle.sides), "turn"]
 
 
-def _roll_off(battle: Battle) -> Script[str]:
+def _divide_buildings(battle: Battle) -> None:
+    shapes = []
+    for shape in battle.tabletop.shapes:
+        parts = Outline(shape.points).divide(_LARGEST_BUILDING) if shape.kind == "building" else []
+        if len(parts) < 2:
+            shapes.append(shape)
+            continue
+        shapes += (Shape(shape.kind, tuple(part), f"{shape.name}-{n}") for n, part in enumerate(parts, 1))
+        battle.report("terrain", f"{shape.name} is large, and counts as {len(parts)} buildings.")
+    if len(shapes) > len(battle.tabletop.shapes):
+        battle.state.shapes = shapes
+        battle.resurvey()
+
+
+def roll_off(battle: Battle) -> Script[str]:
     while True:
-        (first,), (second,) = yield from roll_all([Roll("The roll-off", side=side) for side in battle.sides])
+        (first,), (second,) = yield from roll_all([keyed(("roll-off",), side) for side in battle.sides])
         names = [battle.side_name(side) for side in battle.sides]
         battle.report(
             "place", f"The roll-off: {names[0]} {first}, {names[1]} {second}.", dice=(first, second)
@@ -172,9 +197,9 @@ def place_hill(battle: Battle, side: str) -> Script[None]:
 
 def place_objective(battle: Battle, side: str) -> Script[None]:
     at = yield from ask(_Marker(battle, side, "objective"))
-    name = f"objective {len(battle.state.objectives) + 1}"
-    battle.state.objectives.append(Objective(name, at))
-    battle.report("place", f"The marker for {name} is at {format_point(at)}.", side=side)
+    number = len(battle.state.objectives) + 1
+    battle.add_objective(f"objective-{number}", at)
+    battle.report("place", f"The marker for objective {number} is at {format_point(at)}.", side=side)
 
 
 class _Marker(Question[Point]):

@@ -12,13 +12,22 @@ from pbem.rules.ostfront.aiming import ONE, Manner, aim, best_target, harm
 from pbem.rules.ostfront.assault import attacks
 from pbem.rules.ostfront.battle import Battle
 from pbem.rules.ostfront.commands import Command
-from pbem.rules.ostfront.legality import check_move, generate_entries, is_allowed, why_idle
-from pbem.rules.ostfront.movement import rate
-from pbem.rules.ostfront.state import ABOARD, OUTFLANKING, TABLE, WAITING, Troop
+from pbem.rules.ostfront.legality import (
+    check_move,
+    generate_entries,
+    generate_sidesteps,
+    is_allowed,
+    why_idle,
+)
+from pbem.rules.ostfront.mines import threatens
+from pbem.rules.ostfront.movement import rate, stuck
+from pbem.rules.ostfront.state import ABOARD, HEADQUARTERS, OUTFLANKING, TABLE, WAITING, Troop
 from pbem.rules.ostfront.victory import LANDING
 
 _SWERVES = (0, 25, -25, 50, -50, 80, -80)
 _SNAP = INCH // 2
+_SPARE_TURNS = 3
+_DANGER = 24 * INCH
 _FIRE_TEAMS = ("gun", "mortar", "machine-gun")
 
 
@@ -50,7 +59,11 @@ def goal_of(battle: Battle, troop: Troop) -> Point:
     if objectives := battle.state.objectives:
         wanted = [objective for objective in objectives if objective.holder != troop.side] or objectives
         here = [o for o in objectives if bearer.where == TABLE and battle.within(o.at, 3 * INCH, [bearer])]
-        return (here[0] if here and battle.terms.contest != "bunkers" else wanted[number % len(wanted)]).at
+        if here and battle.terms.contest != "bunkers":
+            return here[0].at
+        if force.areas and bearer.where == TABLE:
+            return min((objective.at for objective in wanted), key=lambda at: distance(at, bearer.at))
+        return wanted[number % len(wanted)].at
     foes = battle.foes(troop)
     return min(foes, key=bearer.gap).at if foes and bearer.where == TABLE else table.centre
 
@@ -81,6 +94,8 @@ def generate_commands(battle: Battle, troop: Troop) -> Iterator[Command]:
         for pace in ("advance", "run"):
             legal = (move for move in _generate_moves(battle, troop, pace, goal) if is_allowed(battle, move))
             moves += islice(legal, 2)
+        if "must-move" in troop.marks:
+            moves += islice(generate_sidesteps(battle, troop), 1)
     aimed: list[Command] = []
     if troop.where == TABLE:
         aimed += (
@@ -102,8 +117,9 @@ def _generate_wishes(battle: Battle, troop: Troop) -> Iterator[Command]:
         yield from generate_entries(battle, troop, goal)
     elif troop.where == ABOARD:
         carrier = battle.bearer(troop)
-        is_near = any(carrier.gap(foe) < 24 * INCH for foe in battle.foes(troop))
-        if (is_near and not battle.terms.forces[troop.side].exits) or troop.is_gun or carrier.pins:
+        is_near = any(carrier.gap(foe) < _DANGER for foe in battle.foes(troop))
+        exits = battle.terms.forces[troop.side].exits
+        if ((is_near or troop.is_gun) and not exits) or carrier.pins or stuck(carrier):
             yield from _generate_moves(battle, troop, "advance", goal)
             yield from _generate_moves(battle, troop, "run", goal)
     else:
@@ -111,50 +127,111 @@ def _generate_wishes(battle: Battle, troop: Troop) -> Iterator[Command]:
 
 
 def _generate_tactics(battle: Battle, troop: Troop, goal: Point) -> Iterator[Command]:
-    if troop.pins >= 3 or "reloading" in troop.marks:
+    hurries = _must_hurry(battle, troop, goal)
+    if troop.pins >= (4 if hurries else 3) or "reloading" in troop.marks:
         yield Command("rally", troop)
-    yield from _generate_calls(battle, troop)
     yield Command("exit", troop)
-    holds = _holds(battle, troop, goal)
-    if troop.slot == "squad" and not holds:
-        weaker = (
-            f for f in battle.foes(troop) if f.men and 3 * attacks(battle, f) <= 2 * attacks(battle, troop)
-        )
-        yield from (Command("assault", troop, target=foe.id) for foe in sorted(weaker, key=troop.gap)[:2])
-    if "engineers" in troop.flags:
+    yield from _generate_calls(battle, troop)
+    holds = not hurries and _holds(battle, troop, goal)
+    if not holds and not (hurries and troop.is_vehicle):
+        yield from _generate_assaults(battle, troop)
+    if "engineers" in troop.flags and not hurries:
         yield Command("clear", troop)
-    target = best_target(battle, troop, Manner())
+    target = _pick_target(battle, troop, goal, Manner())
     deadly = target and harm(battle, troop, target, Manner()) >= (ONE // 6 if target.is_vehicle else 2 * ONE)
-    if target and (holds or deadly or troop.type in _FIRE_TEAMS or troop.slot == "sniper"):
+    is_supporting = troop.type in _FIRE_TEAMS or troop.slot == "sniper"
+    if target and not hurries and (holds or deadly or is_supporting):
         yield Command("fire", troop, target=target.id)
     if "mounted" in troop.marks and (holds or troop.type in _FIRE_TEAMS) and battle.state.turn > 1:
         yield Command("dismount", troop)
-    if troop.type in _FIRE_TEAMS:
+    if troop.type in _FIRE_TEAMS and not target and not hurries:
         for foe in sorted(battle.foes(troop), key=troop.gap)[:4]:
             facing = bearing(troop.at, foe.at)
-            if not target and aim(battle, replace(troop, facing=facing), foe, Manner()):
+            if aim(battle, replace(troop, facing=facing), foe, Manner()):
                 yield Command("advance", troop, facing=facing)
     if not holds or "must-move" in troop.marks:
-        for pace in ("advance", "run") if target else ("run", "advance"):
-            for move in _generate_moves(battle, troop, pace, goal):
-                if pace == "advance" and is_allowed(battle, move):
-                    moved = replace(troop, at=move.corners[-1], facing=bearing(troop.at, move.corners[-1]))
-                    if victim := best_target(battle, moved, Manner(moved=True)):
-                        yield move._replace(target=victim.id)
-                yield move
+        yield from _generate_marches(battle, troop, goal, runs=hurries or not target)
     if target:
         yield Command("fire", troop, target=target.id)
     yield Command("rally" if troop.pins else "ambush", troop)
 
 
+def _pick_target(battle: Battle, troop: Troop, goal: Point, manner: Manner) -> Troop | None:
+    """Whoever disputes its objective, or else whoever would suffer most."""
+    rivals = battle.within(goal, 6 * INCH, battle.foes(troop)) if battle.state.objectives else []
+    harms = {rival.id: harm(battle, troop, rival, manner) for rival in rivals}
+    if any(harms.values()):
+        return max(rivals, key=lambda rival: harms[rival.id])
+    return best_target(battle, troop, manner)
+
+
+def _generate_assaults(battle: Battle, troop: Troop) -> Iterator[Command]:
+    """A squad charges the weak, and vehicles if it is armed for them. A tank overruns guns and trucks."""
+    foes = battle.foes(troop)
+    if troop.slot == "squad":
+        prey = [foe for foe in foes if foe.men and 3 * attacks(battle, foe) <= 2 * attacks(battle, troop)]
+        if "tank-hunters" in troop.flags:
+            prey += (foe for foe in foes if foe.is_vehicle)
+    elif troop.is_armoured:
+        prey = [f for f in foes if f.is_gun or f.type in _FIRE_TEAMS or (f.is_vehicle and not f.is_armoured)]
+    else:
+        return
+    yield from (Command("assault", troop, target=foe.id) for foe in sorted(prey, key=troop.gap)[:2])
+
+
+def _generate_marches(battle: Battle, troop: Troop, goal: Point, *, runs: bool) -> Iterator[Command]:
+    """Moves towards the goal. One that `runs` still Advances, and fires, if that gets it as near."""
+    run, advance = (
+        next((move for move in _generate_moves(battle, troop, pace, goal) if is_allowed(battle, move)), None)
+        for pace in ("run", "advance")
+    )
+    if (
+        run
+        and advance
+        and runs
+        and distance(run.corners[-1], goal) + INCH < distance(advance.corners[-1], goal)
+    ):
+        yield run
+    for pace in ("advance", "run"):
+        for move in _generate_moves(battle, troop, pace, goal):
+            if pace == "advance" and is_allowed(battle, move):
+                moved = replace(troop, at=move.corners[-1], facing=bearing(troop.at, move.corners[-1]))
+                if victim := _pick_target(battle, moved, goal, Manner(moved=True)):
+                    yield move._replace(target=victim.id)
+            yield move
+
+
+def _must_hurry(battle: Battle, troop: Troop, goal: Point) -> bool:
+    """Whether it has ground to take, and only just the time to get there."""
+    force, state = battle.terms.forces[troop.side], battle.state
+    is_wanted = any(objective.at == goal and objective.holder != troop.side for objective in state.objectives)
+    takes_ground = troop.slot == "squad" or (troop.is_vehicle and battle.terms.captors == "any")
+    if not (force.exits or (is_wanted and takes_ground)) or stuck(troop):
+        return False
+    if force.exits and troop.is_vehicle:
+        return True
+    turns, far = state.last_turn - state.turn + 1, distance(troop.at, goal) - 3 * INCH
+    if is_wanted and battle.terms.contest == "points" and 0 < far <= rate(battle, troop, "run"):
+        return True  # A hill stays with whoever takes it first.
+    slowest, fastest = (rate(battle, troop, pace) for pace in ("advance", "run"))
+    return far > 0 and slowest * (turns - _SPARE_TURNS) < far <= fastest * (turns + 1)
+
+
 def _holds(battle: Battle, troop: Troop, goal: Point) -> bool:
     """Whether it is where it should stay."""
+    exits = battle.terms.forces[troop.side].exits
     defends = battle.terms.forces[battle.enemy(troop.side)].deployed == "none"
     if defends and ("dug-in" in troop.marks or battle.building(troop.at)):
         return True
-    if battle.terms.contest == "bunkers" or battle.table.surface(troop.at).name == LANDING:
+    if battle.table.surface(troop.at).name == LANDING:
         return False
-    return not battle.terms.forces[troop.side].exits and distance(troop.at, goal) <= 2 * INCH + troop.radius
+    is_helpless = (
+        not (troop.mounts or battle.passengers(troop)) if troop.is_vehicle else troop.slot in HEADQUARTERS
+    )
+    if is_helpless and not exits and any(troop.gap(foe) < _DANGER for foe in battle.foes(troop)):
+        return True
+    is_there = distance(troop.at, goal) <= 2 * INCH + troop.radius
+    return is_there and not exits and battle.terms.contest != "bunkers"
 
 
 def _generate_calls(battle: Battle, troop: Troop) -> Iterator[Command]:
@@ -173,13 +250,16 @@ def _generate_moves(battle: Battle, troop: Troop, pace: str, goal: Point) -> Ite
     if troop.where == ABOARD:
         reach += troop.radius + bearer.radius
     way, far = bearing(start, goal), min(reach - _SNAP * 3 // 4, distance(start, goal))
-    ends = (
+    ends = [
         ahead(start, way + swerve, part) for part in (far, far // 2) for swerve in _SWERVES if part > _SNAP
-    )
+    ]
+    if troop.is_vehicle and battle.going(start) == "road":
+        ends.append(ahead(start, way, min(2 * far, distance(start, goal))))
     snapped = dict.fromkeys(
         ((x + _SNAP // 2) // _SNAP * _SNAP, (y + _SNAP // 2) // _SNAP * _SNAP) for x, y in ends
     )
-    mines = [field.outline for field in battle.state.minefields if field.at and not field.cleared]
+    live = (field for field in battle.state.minefields if field.at and not field.cleared)
+    mines = [field.outline for field in live if threatens(field, troop)]
 
     def rank(end: Point) -> tuple[bool, int]:
         return any(field.entry([start, end]) for field in mines), distance(end, goal)

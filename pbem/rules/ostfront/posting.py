@@ -6,12 +6,14 @@ from pbem.engine.orders import Illegal
 from pbem.engine.tabletop.geometry import INCH, Point
 from pbem.engine.tabletop.notation import format_point
 from pbem.engine.tabletop.table import EDGES
-from pbem.rules.ostfront.battle import Battle, count_of, names
-from pbem.rules.ostfront.book import Area, share_of
+from pbem.next_steps import Action
+from pbem.rules.ostfront.battle import Battle, names
 from pbem.rules.ostfront.catalogue import matches
 from pbem.rules.ostfront.movement import crowding
-from pbem.rules.ostfront.state import ABOARD, OUTFLANKING, POOL, RESERVE, SEWER, TABLE, WAVE, Troop
-from pbem.rules.ostfront.works import bunkers_of
+from pbem.rules.ostfront.state import ABOARD, LONG_JUMP, OUTFLANKING, POOL, RESERVE, SEWER, TABLE, WAVE, Troop
+from pbem.rules.ostfront.terms import Area, share_of
+from pbem.rules.ostfront.wording import count_of
+from pbem.rules.ostfront.works import bunkers_of, fields_of, obstacles_left
 
 _FORWARD_CLEARANCE = 12 * INCH
 
@@ -29,7 +31,7 @@ def check_zone(battle: Battle, troop: Troop, at: Point, *, forward: bool) -> Non
     if not (forward and force.forward):
         zones = " or ".join(area.name for area in force.areas)
         problem = f"{place} is not in {zones}" if zones else "your units do not start on the table"
-        raise Illegal("2.4", problem, "`pbem options` shows legal places.")
+        raise Illegal("2.4", problem, Action.OPTIONS("See the legal places.", troop.id))
     if not battle.is_in_half(troop.side, at) or battle.within(at, _FORWARD_CLEARANCE, battle.foes(troop)):
         raise Illegal("2.7", "a forward post is in your half, more than 12 inches from any enemy")
 
@@ -46,15 +48,10 @@ def may_dig(battle: Battle, troop: Troop) -> bool:
 
 
 def lift(troop: Troop, where: str = POOL) -> None:
-    troop.where, troop.carrier, troop.flank, troop.order, troop.at, troop.facing = (
-        where,
-        "",
-        "",
-        "",
-        (0, 0),
-        0,
-    )
+    troop.where, troop.at, troop.facing = where, (0, 0), 0
+    troop.carrier = troop.flank = troop.order = ""
     troop.unmark("hidden", "dug-in")
+    troop.flags = [flag for flag in troop.flags if flag != LONG_JUMP]
 
 
 def post(battle: Battle, troop: Troop, at: Point, facing: int | None = None) -> None:
@@ -97,7 +94,7 @@ def generate_table_faults(battle: Battle, side: str) -> Iterator[Illegal]:
     bunkers, deployed = bunkers_of(battle, side), units_in(battle, side, TABLE)
     if len(bunkers) < force.bunkers:
         yield Illegal("2.3", f"you have built {len(bunkers)} of your {count_of(force.bunkers, 'bunker')}")
-    for work in bunkers if force.manned_bunkers else ():
+    for work in bunkers[: force.bunkers] if force.manned_bunkers else ():
         if (bunker := battle.table.named(work.name)) and not battle.inmates(bunker):
             yield Illegal("2.4", f"bunker {work.name} needs a unit in it")
     if force.areas and len(deployed) not in (share := share_of(force.deployed, len(troops))):
@@ -127,10 +124,35 @@ def generate_faults(battle: Battle, side: str) -> Iterator[Illegal]:
         yield Illegal("5.9", f"all your reserves must outflank, and these do not: {names(held)}", hint)
 
 
-def pick_long_jumpers(battle: Battle, side: str) -> None:
-    """With Skorzeny, half the Brandenburgers may come on behind the enemy: the first that outflank."""
+def generate_unbuilt(battle: Battle, side: str) -> Iterator[Illegal]:
+    """The obstacles and mines that a scenario demands, and that are not there."""
+    force = battle.terms.forces[side]
+    if not force.all_works:
+        return
+    for area in force.areas:
+        if left := obstacles_left(battle, side, area):
+            yield Illegal("2.3", f"{area.name} lacks {count_of(left, 'obstacle')}", "Build, or order `auto`.")
+    if force.minefields and not fields_of(battle, side):
+        yield Illegal("12.1", "your minefields must be laid", "Order `mines` or `conceal`.")
+
+
+def _long_jumps(battle: Battle, side: str) -> tuple[list[Troop], int]:
+    """The Brandenburgers who outflank by an edge, and how many of them may come on behind the enemy."""
     raiders = [troop for troop in battle.force_of(side) if "behind-lines" in troop.flags]
-    if battle.fields(side, "long-jumper"):
-        outflankers = [troop for troop in raiders if troop.where == OUTFLANKING and troop.flank != SEWER]
-        for troop in outflankers[: (len(raiders) + 1) // 2]:
-            troop.flags.append("long-jump")
+    outflankers = [troop for troop in raiders if troop.where == OUTFLANKING and troop.flank != SEWER]
+    return outflankers, (len(raiders) + 1) // 2 if battle.fields(side, "long-jumper") else 0
+
+
+def why_no_jump(battle: Battle, troop: Troop) -> str:
+    outflankers, most = _long_jumps(battle, troop.side)
+    if not most or troop not in outflankers:
+        return "it takes Skorzeny in the force, and Brandenburgers who outflank by an edge"
+    is_full = sum(LONG_JUMP in other.flags for other in outflankers) >= most
+    return f"only {count_of(most, 'unit')} may" if is_full else ""
+
+
+def pick_long_jumpers(battle: Battle, side: str) -> None:
+    """Revision 1 gives the player no choice."""
+    outflankers, most = _long_jumps(battle, side)
+    for troop in outflankers[:most]:
+        troop.flags.append(LONG_JUMP)

@@ -5,6 +5,7 @@ from pbem.engine.nodes import Rule
 _PRINTED = {
     "1.2": "A list keeps to its theatre selector and to the scenario's limits.",
     "1.4": "By agreement a list may hold captured vehicles and guns; veteran ones are unreliable.",
+    "1.5": "By agreement a scenario is played in a variant, or in a later campaign that suggests it.",
     "2.2": "The scenario says who picks an edge, and where its hills or objectives may go.",
     "2.3": "The defender builds the scenario's bunkers and obstacles; two wires count as one wall.",
     "2.4": "The scenario's share of a force sets up in its areas.",
@@ -21,13 +22,16 @@ _PRINTED = {
     "10.1": "Dug-in men count as Down, twice over if they are Down. Foxholes can be taken over.",
     "10.2": "A dug-in vehicle is in hard cover and cannot move.",
     "10.3": "By agreement a unit digs in by passing a test and staying Down for another turn.",
+    "10.4": "Dug-in men let a tank pass overhead. If it stops on them, those beneath it are lost.",
     "11.1": "A game may be at night, or have a dawn, a dusk or flares.",
     "11.2": "In the dark a target must be spotted, barrages are at -1 and aircraft do not fly.",
     "11.3": "Infrared sights and searchlights add to spotting.",
+    "11.4": "By agreement the kind of night game is rolled for.",
     "12.1": "Minefields keep to the scenario's allowance, which is halved if they are concealed.",
-    "12.2": "A minefield attacks a unit that moves in it, with three dice if it runs.",
+    "12.2": "A minefield attacks a unit that enters it, at any point of the move; with three dice on a Run.",
     "12.3": "Hits, shells, barrages and bombardment can clear a minefield.",
     "12.4": "Five men in a minefield may try to clear it by hand.",
+    "12.6": "By agreement a defender has two more sections for each 1,000 points, or buys them at 50.",
     "13.1": "Tracked vehicles roll on the Rubble table in high rubble.",
     "13.2": "Rubble covers infantry according to its order. Open ground in a city adds 1 to damage.",
     "13.3": "In a city, squads, headquarters and snipers may outflank by the sewers.",
@@ -35,6 +39,12 @@ _PRINTED = {
     "14.1": "The infantry's special rules: Brandenburgers, partisans, riders, Goliaths, the Krumlauf.",
     "14.2": "The special rules of Häyhä, Törni, Zaitsev and Skorzeny.",
     "14.3": "The vehicles' and guns' special rules: experimental, teletank, unreliable, rockets.",
+    "14.4": "By agreement Brandenburgers use the enemy's uniforms and vehicles, or disguise a tank.",
+    "15.1": "By agreement an outnumbered side multiplies its victory points by the odds.",
+    "15.2": "By agreement the turns are divided by the odds, and the outnumbered side wins a draw.",
+    "15.3": "By agreement each platoon of the larger side has its own order dice.",
+    "15.4": "By agreement the larger side's units run out of ammunition and fuel.",
+    "15.5": "By agreement an outnumbered side picks its ground, and has more works and mines.",
 }
 
 _RULINGS = {

@@ -12,9 +12,10 @@ from typing import Any, ClassVar, Generic, TypeVar
 import msgspec
 from msgspec import Struct
 
-from pbem.engine.game import Game, State
+from pbem.engine.editions import Erratum, Wording, word
+from pbem.engine.game import AUTO, Game, State
 from pbem.engine.hand import Hand
-from pbem.engine.nodes import Applied, Chance, Decision, Dice, Event, Node, Option, Over, Roll
+from pbem.engine.nodes import Applied, Chance, Decision, Dice, Event, Key, Node, Option, Over, Roll
 from pbem.engine.orders import BadOrder, Illegal, fold
 
 T = TypeVar("T")
@@ -97,12 +98,17 @@ def roll_all(rolls: Sequence[Roll]) -> Script[list[Dice]]:
     return [tuple(next(shown)) if roll.dice else () for roll in rolls]
 
 
-def roll(label: str, side: str, dice: int, faces: int = 6) -> Script[Dice]:
-    return (yield from roll_all([Roll(label, dice, faces, side)]))[0]
+def keyed(key: Key, side: str, dice: int = 1, faces: int = 6) -> Roll:
+    """A roll as a procedure asks for it. The game adds the label."""
+    return Roll("", dice, faces, side, key)
 
 
-def die(label: str, side: str, faces: int = 6) -> Script[int]:
-    return (yield from roll(label, side, 1, faces))[0]
+def roll(key: Key, side: str, dice: int, faces: int = 6) -> Script[Dice]:
+    return (yield from roll_all([keyed(key, side, dice, faces)]))[0]
+
+
+def die(key: Key, side: str, faces: int = 6) -> Script[int]:
+    return (yield from roll(key, side, 1, faces))[0]
 
 
 class Given(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -116,6 +122,8 @@ class Given(Struct, omit_defaults=True, forbid_unknown_fields=True):
 class ScriptState(State):
     since: list[Given] = []
     """In a saved game, what has been given since the rest of this state held."""
+    revision: int = 1
+    """The one that `since` was given under."""
 
 
 class _Witness(Hand):
@@ -144,13 +152,26 @@ S = TypeVar("S", bound=ScriptState)
 class Scripted(Game[S]):
     """A game that is one procedure after another."""
 
+    labels: ClassVar[Wording]
+    """How a player is told of each roll."""
     waiting: Chance | Question[Any] | Over
+    _earlier_revision: int | None = None
 
     @abstractmethod
     def next_procedure(self) -> Script[None] | Over: ...
 
+    def corrects(self, erratum: Erratum) -> bool:
+        """A match that moves to a later revision finishes the present procedure as it began it."""
+        return self._revision >= erratum.revision
+
+    @property
+    def _revision(self) -> int:
+        return self._earlier_revision or self.edition.revision
+
     def restored(self) -> None:
-        since, self.state.since = self.state.since, []
+        since, revision = self.state.since, self.state.revision
+        self.state.since, self.state.revision = [], 1
+        self._earlier_revision = min(revision, self.edition.revision) if since else None
         self._begin()
         self.proceed()
         for given in since:
@@ -163,12 +184,16 @@ class Scripted(Game[S]):
         if not self._since:
             return self._began
         state = msgspec.json.decode(self._began, type=self.state_type)
-        state.since = self._since
+        state.since, state.revision = self._since, self._revision
         return msgspec.json.encode(state)
 
     def node(self) -> Node:
         waiting = self.waiting
-        return Decision(waiting.side, waiting.prompt) if isinstance(waiting, Question) else waiting
+        if isinstance(waiting, Question):
+            return Decision(waiting.side, waiting.prompt)
+        if isinstance(waiting, Chance):
+            return Chance(tuple(map(self._labelled, waiting.rolls)))
+        return self.worded(waiting)
 
     def order(self, text: str, hand: Hand | None = None) -> Applied:
         question = self.waiting
@@ -218,16 +243,21 @@ class Scripted(Game[S]):
             raise Illegal("", "units move one at a time", "Drag one piece to where it is to go.")
         return self.waiting.drag(units[0], path)
 
+    def _labelled(self, roll: Roll) -> Roll:
+        return Roll(word(self.labels, self, roll.key), roll.dice, roll.faces, roll.side, roll.key)
+
     def _order(self, text: str, hand: _Witness) -> Applied:
         since = self._since  # If the order ends the procedure, this list is already forgotten.
         applied = super().order(text, hand)
-        since.append(Given(applied.order, hand.opened))
+        if not applied.order.startswith(f"{AUTO} "):  # The orders that it holds have noted themselves.
+            since.append(Given(applied.order, hand.opened))
         return applied
 
     def _resume(self, answer: object) -> None:
         try:
             self.waiting = self._procedure.send(answer)
         except StopIteration:
+            self._earlier_revision = None
             self._begin()
 
     def _begin(self) -> None:

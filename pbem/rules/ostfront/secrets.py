@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from pbem.engine.hand import Hand
-from pbem.engine.nodes import Option
+from pbem.engine.nodes import Key, Option
 from pbem.engine.orders import Illegal, split_list
 from pbem.rules.ostfront.battle import Battle
 from pbem.rules.ostfront.script import Question, Script, ask
@@ -14,9 +14,9 @@ NOTHING = "nothing"
 class Forfeit(Exception):
     """What a side opened was not legal, or gave the lie to something that it had said."""
 
-    def __init__(self, side: str, reason: str) -> None:
-        super().__init__(reason)
-        self.side, self.reason = side, reason
+    def __init__(self, kind: str, side: str, *about: str | int, fault: Key = ()) -> None:
+        super().__init__(kind)
+        self.side, self.key, self.fault = side, (kind, side, *about), fault
 
 
 def seal(battle: Battle, side: str, hand: Hand, item: str, value: str | None) -> None:

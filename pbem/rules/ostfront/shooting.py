@@ -5,20 +5,35 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from pbem.engine.nodes import Roll
 from pbem.engine.tabletop.geometry import INCH, Path, length
 from pbem.engine.tabletop.notation import format_point
 from pbem.engine.tabletop.table import Footprint
-from pbem.rules.ostfront.aiming import ONE, SITE, Manner, Volley, aim, hindrance, overhead, spotting, worth
-from pbem.rules.ostfront.battle import Battle, count_of, faces, measure
+from pbem.rules.ostfront.aiming import (
+    ONE,
+    SITE,
+    Manner,
+    Volley,
+    aim,
+    harm,
+    hindrance,
+    overhead,
+    spotting,
+    worth,
+)
+from pbem.rules.ostfront.battle import Battle, faces, measure
 from pbem.rules.ostfront.damage import Hits, burst, ignite, suffer
+from pbem.rules.ostfront.disguises import sees_through, show_hand
+from pbem.rules.ostfront.errata import ANY_POINT
+from pbem.rules.ostfront.interruptions import Interruption
 from pbem.rules.ostfront.marching import Dash, Halt, march, point_at
 from pbem.rules.ostfront.mines import CLEARING_HITS, clear
 from pbem.rules.ostfront.morale import Reasons, bail_out, destroy, explain, pin
 from pbem.rules.ostfront.movement import rate, stuck
-from pbem.rules.ostfront.script import Pick, Script, ask, die, roll, roll_all
-from pbem.rules.ostfront.state import TABLE, Ranging, Troop
+from pbem.rules.ostfront.script import Pick, Script, ask, die, keyed, roll, roll_all
+from pbem.rules.ostfront.state import DISGUISED, TABLE, Ranging, Troop
+from pbem.rules.ostfront.supply import SHOT, note_use
 from pbem.rules.ostfront.transport import riders_on
+from pbem.rules.ostfront.wording import count_of
 
 _AMBUSH_STEP = 3 * INCH
 
@@ -28,7 +43,7 @@ def spot(battle: Battle, firer: Troop, target: Troop, bonus: Reasons | None = No
     if not battle.state.dark:
         return 999
     reasons = spotting(battle, firer, target, bonus)
-    dice = yield from roll(f"{firer.id} spots {target.id}", firer.side, 2)
+    dice = yield from roll(("spot", firer.id, target.id), firer.side, 2)
     sight, gap = max(2, sum(dice) + sum(size for _, size in reasons)) * INCH, firer.gap(target)
     text = f"{firer} looks for {target} at {measure(gap)} in the dark: {faces(dice)}{explain(reasons)}"
     fate = "spotted" if sight >= gap else "not spotted"
@@ -42,6 +57,9 @@ def shoot(
     if firer.where != TABLE or target.where != TABLE:
         return
     volleys = aim(battle, firer, target, manner)
+    if volleys and not (yield from sees_through(battle, firer, target)):
+        yield from _fire_elsewhere(battle, firer, target, manner, reacts=reacts)
+        return
     if volleys and not all(volley.indirect and volley.needs == 2 for volley in volleys):
         margin = yield from spot(battle, firer, target)
         if margin is None:
@@ -65,7 +83,9 @@ def shoot(
         battle.report("combat", f"{firer} has no shot at {target}: {why}.", firer, target)
         return
     firer.unmark("hidden")
-    if battle.terms.light != "day":
+    show_hand(battle, firer)
+    note_use(battle, firer, SHOT)
+    if battle.light != "day":
         firer.mark("muzzle")
     if "hide-and-sting" in firer.flags and not manner.moved:
         firer.mark("stung")
@@ -74,17 +94,38 @@ def shoot(
         yield from _wear(battle, firer, volley)
 
 
+def fire_orders(battle: Battle, firer: Troop, manner: Manner) -> dict[str, Troop | None]:
+    """An order for each enemy that a unit can fire at, the one that would suffer most first, and a pass."""
+    foes = [foe for foe in battle.foes(firer) if aim(battle, firer, foe, manner)]
+    foes.sort(key=lambda foe: -harm(battle, firer, foe, manner))
+    return {**{f"fire {firer.id} at {foe.id}": foe for foe in foes}, "pass": None}
+
+
+def _fire_elsewhere(
+    battle: Battle, firer: Troop, spared: Troop, manner: Manner, *, reacts: bool
+) -> Script[None]:
+    """A unit has been fooled by a disguise. An ambush goes on waiting, and others pick another target."""
+    if manner.ambush or manner.charged:
+        firer.order = "ambush" if manner.ambush else ""
+        return
+    orders = fire_orders(battle, firer, manner).items()
+    choices = {order: foe for order, foe in orders if foe is None or DISGUISED not in foe.marks}
+    prompt = f"{firer} takes {spared} for a friend: pick another target."
+    if other := (yield from ask(Pick(firer.side, "14.4", prompt, choices))):
+        yield from shoot(battle, firer, other, manner, reacts=reacts)
+
+
 def _react(battle: Battle, firer: Troop, target: Troop, volleys: Sequence[Volley]) -> Script[bool]:
     """Let the target go Down or escape. Says whether it moved."""
     side = target.side
     if side == firer.side or target.order == "down":
         return False
-    harm = sum(worth(battle, target, volley) for volley in volleys)
+    danger = sum(worth(battle, target, volley) for volley in volleys)
     if "recce" in target.flags and not stuck(target):
 
         def standing(dash: Dash) -> str | None:
             policy = battle.policy(side, "recce")
-            spots = dash.spots() if policy == "escape" and harm else []
+            spots = dash.spots() if policy == "escape" and danger else []
             hidden = (
                 s for s in spots if battle.table.cover(firer.footprint, Footprint(s, target.radius)) is None
             )
@@ -95,16 +136,16 @@ def _react(battle: Battle, firer: Troop, target: Troop, volleys: Sequence[Volley
             Dash(battle, target, "escape", rate(battle, target, "advance"), "6.2", prompt, standing)
         )
         if path:
-            target.order = "down"
-            yield from march(battle, target, path, "advance", goes="escapes")
+            battle.reorder(target, "down")
+            yield from march(battle, target, path, "advance", gait="escape")
         return bool(path)
     if not target.order and not target.is_vehicle and "mounted" not in target.marks:
         down = f"down {target.id}"
-        grave = down if 4 * harm >= ONE * len(target.men) and 2 * harm >= ONE else "pass"
+        grave = down if 4 * danger >= ONE * len(target.men) and 2 * danger >= ONE else "pass"
         orders = battle.standing(side, "down", danger=grave, always=down, never="pass")
         prompt = f"{firer} is firing at {target}, which may go Down and lose its order."
         if (yield from ask(Pick(side, "6.2", prompt, {"pass": False, down: True}, orders))):
-            target.order = "down"
+            battle.reorder(target, "down")
             battle.report("order", f"{target} goes Down under fire.", target)
     return False
 
@@ -117,12 +158,7 @@ def _fire(battle: Battle, firer: Troop, target: Troop, volleys: Sequence[Volley]
             hit = partial(overhead, battle, penetration=volley.weapon.blast)
             shots += [(other, volley._replace(hit=hit(other))) for other in beaten if other is not target]
     rolls = [
-        Roll(
-            f"{firer.id} {v.weapon.name} at {t.id}, needing {min(v.needs, 6)}+",
-            v.needs and v.shots,
-            6,
-            firer.side,
-        )
+        keyed(("hit", firer.id, v.weapon.name, t.id, min(v.needs, 6)), firer.side, v.shots if v.needs else 0)
         for t, v in shots
     ]
     rolled = yield from roll_all(rolls)
@@ -131,7 +167,7 @@ def _fire(battle: Battle, firer: Troop, target: Troop, volleys: Sequence[Volley]
         needs, text = volley.needs, faces(dice)
         hits = sum(face >= min(needs, 6) for face in dice) if needs else volley.shots
         if needs > 6 and hits:
-            again = yield from roll(f"{firer.id} at {unit.id}, needing another 6", firer.side, hits)
+            again = yield from roll(("second-six", firer.id, unit.id), firer.side, hits)
             hits, text = again.count(6), f"{text}, then {faces(again)}"
         need = "a 6 and then a 6" if needs > 6 else f"{needs}+"
         text = f", needing {need}{explain(volley.reasons)}: {text}, {count_of(hits, 'hit')}" if needs else ""
@@ -168,9 +204,9 @@ def _take_hits(
         if field and not field.cleared and max(hits.number for hits in volleys) >= CLEARING_HITS:
             clear(battle, field, "is cleared by the shell")
     elif target.is_in_play:
-        pins = 1 + (yield from die(f"Pins on {target.id} from the flame", firer.side, 3)) if flame else 1
+        pins = 1 + (yield from die(("flame-pins", target.id), firer.side, 3)) if flame else 1
         pin(battle, target, pins, by_enemy=firer.side != target.side)
-        yield from suffer(battle, target, volleys, shaken="the flames" if flame else "")
+        yield from suffer(battle, target, volleys, shaken="flames" if flame else "")
     if flame and building and building.name not in battle.state.ruins:
         yield from ignite(battle, building, firer.side)
 
@@ -182,15 +218,10 @@ def _wear(battle: Battle, firer: Troop, volley: Volley) -> Script[None]:
         _spend(firer, name, volley.number)
     elif "salvo" in rules and firer.is_in_play:
         firer.mark("reloading")
-        pin(
-            battle,
-            firer,
-            (yield from die(f"Pins on {firer.id} for reloading", firer.side, 3)),
-            by_enemy=False,
-        )
+        pin(battle, firer, (yield from die(("reload-pins", firer.id), firer.side, 3)), by_enemy=False)
     elif "flame" in rules and firer.is_in_play:
         empty = 1 if firer.is_vehicle else 2
-        face = yield from die(f"{firer.id} runs out of fuel on {empty} or less", firer.side)
+        face = yield from die(("fuel", firer.id, empty), firer.side)
         fate = "it is empty" if face <= empty else "there is more"
         battle.report("combat", f"{firer} rolls {face} for fuel: {fate}.", firer, dice=(face,))
         if face <= empty and "team" in firer.flags:
@@ -208,36 +239,48 @@ def _spend(firer: Troop, weapon: str, count: int) -> None:
 
 def lie_in_wait(battle: Battle, mover: Troop, path: Path) -> Script[list[Halt]]:
     """Ask each enemy on Ambush whether, and where, it fires on a unit that moves along a path."""
-    halts, whole, manner = list[Halt](), length(path), Manner(ambush=True)
-    marks = [mark for mark in mover.marks if mark not in ("hidden", "dug-in")]
+    halts = []
     for lurker in battle.foes(mover):
-        if lurker.order != "ambush" or battle.policy(lurker.side, "ambush") == "never":
-            continue
-        shots: dict[int, int] = {}
-        for distance in (whole, *range(1, whole - INCH, _AMBUSH_STEP)):
-            seen = replace(mover, at=point_at(path, distance), marks=marks)
-            if volleys := aim(battle, lurker, seen, manner):
-                shots[distance] = sum(worth(battle, seen, volley) for volley in volleys)
-        if not shots:
-            continue
-        ranked = sorted(shots, key=lambda distance: -shots[distance])
-        choices: dict[str, int | None] = {
-            f"fire {lurker.id} at {mover.id} when {format_point(point_at(path, far))}": far for far in ranked
-        }
-        best, harm = next(iter(choices)), shots[ranked[0]]
-        good = best if harm >= (ONE // 6 if mover.is_vehicle else ONE // 2) else "pass"
-        standing = battle.standing(
-            lurker.side, "ambush", first=best if harm else "pass", good=good, never="pass"
-        )
-        prompt = f"{mover} is moving to {format_point(path[-1])}, and {lurker} may spring its ambush."
-        chosen = yield from ask(Pick(lurker.side, "6.4", prompt, choices | {"pass": None}, standing))
-        if chosen is not None:
-            halts.append(Halt(chosen, partial(_spring, battle, lurker, mover)))
+        if lurker.order == "ambush" and battle.policy(lurker.side, "ambush") != "never":
+            chosen = yield from _ambush_distance(battle, lurker, mover, path)
+            if chosen is not None:
+                halts.append(Halt(chosen, partial(_spring, battle, lurker, mover)))
     return halts
+
+
+def _ambush_distance(battle: Battle, lurker: Troop, mover: Troop, path: Path) -> Script[int | None]:
+    whole, manner = length(path), Manner(ambush=True)
+    marks = [mark for mark in mover.marks if mark not in ("hidden", "dug-in")]
+
+    def seen_at(distance: int) -> Troop:
+        return replace(mover, at=point_at(path, distance), marks=marks)
+
+    def why_not(distance: int) -> str:
+        seen = seen_at(distance)
+        return "" if aim(battle, lurker, seen, manner) else hindrance(battle, lurker, seen, manner)
+
+    shots: dict[int, int] = {}
+    for distance in (whole, *range(1, whole - INCH, _AMBUSH_STEP)):
+        if volleys := aim(battle, lurker, seen := seen_at(distance), manner):
+            shots[distance] = sum(worth(battle, seen, volley) for volley in volleys)
+    if not shots:
+        return None
+    ranked = sorted(shots, key=lambda distance: -shots[distance])
+    choices: dict[str, int | None] = {
+        f"fire {lurker.id} at {mover.id} when {format_point(point_at(path, far))}": far for far in ranked
+    }
+    best, most = next(iter(choices)), shots[ranked[0]]
+    choices["pass"] = None
+    good = best if most >= (ONE // 6 if mover.is_vehicle else ONE // 2) else "pass"
+    standing = battle.standing(lurker.side, "ambush", first=best if most else "pass", good=good, never="pass")
+    prompt = f"{mover} is moving to {format_point(path[-1])}, and {lurker} may spring its ambush."
+    if not battle.corrects(ANY_POINT):
+        return (yield from ask(Pick(lurker.side, "6.4", prompt, choices, standing)))
+    return (yield from ask(Interruption(lurker.side, "6.4", prompt, choices, standing, path, why_not)))
 
 
 def _spring(battle: Battle, lurker: Troop, mover: Troop) -> Script[None]:
     if lurker.order == "ambush":
-        lurker.order = "fire"
+        battle.reorder(lurker, "fire")
         battle.report("order", f"{lurker} springs its ambush on {mover.id}.", lurker)
         yield from shoot(battle, lurker, mover, Manner(ambush=True), reacts=False)

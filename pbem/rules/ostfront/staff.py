@@ -2,8 +2,8 @@
 
 from pbem.engine.orders import Illegal
 from pbem.engine.tabletop.geometry import INCH, Point, distance
-from pbem.rules.ostfront.battle import Battle
-from pbem.rules.ostfront.book import Area, share_of
+from pbem.engine.tabletop.notation import format_point
+from pbem.rules.ostfront.battle import Battle, names
 from pbem.rules.ostfront.catalogue import matches
 from pbem.rules.ostfront.posting import (
     generate_faults,
@@ -15,7 +15,8 @@ from pbem.rules.ostfront.posting import (
     wave_share,
     why_no_post,
 )
-from pbem.rules.ostfront.state import POOL, RESERVE, TABLE, WAVE, Troop
+from pbem.rules.ostfront.state import ABOARD, POOL, RESERVE, TABLE, WAVE, Troop
+from pbem.rules.ostfront.terms import Area, share_of
 from pbem.rules.ostfront.transport import embark, no_room
 from pbem.rules.ostfront.works import build, bunkers_of, front_post, suggest_work
 
@@ -38,17 +39,48 @@ def spots_for(battle: Battle, troop: Troop, area: Area) -> list[Point]:
     return sorted(battle.spots_in(area, side), key=rank)
 
 
-def deploy_rest(battle: Battle, side: str) -> None:
-    """Build and place what is left. If the player's own choices leave no way, begin again."""
+def spell_deployment(battle: Battle, side: str) -> list[str]:
+    """The plain orders that do what `deploy_rest` does."""
+    trial = battle.trial()
+    began_again = deploy_rest(trial, side)
+    built = trial.state.works[len(battle.state.works) :]
+    orders = [f"build {work.marker} at {format_point(work.at)}" for work in built]
+    if began_again:
+        orders.append(f"reserve {names(battle.force_of(side))}")
+    for troop in trial.on_table(side):
+        if began_again or battle.troop[troop.id].where == POOL:
+            orders.append(f"place {troop.id} at {format_point(troop.at)} facing {troop.facing}")
+    return [*orders, *spell_holding_back(trial, side)] if began_again else orders
+
+
+def spell_holding_back(battle: Battle, side: str) -> list[str]:
+    """The plain orders that do what `hold_back` does."""
+    trial = battle.trial()
+    pool = [troop for troop in trial.force_of(side) if troop.where == POOL]
+    hold_back(trial, side)
+    orders = [f"board {troop.id} on {troop.carrier}" for troop in pool if troop.where == ABOARD]
+    for where in (WAVE, RESERVE):
+        if held := [troop for troop in pool if troop.where == where]:
+            orders.append(f"{where} {names(held)}")
+    return orders
+
+
+def deploy_rest(battle: Battle, side: str) -> bool:
+    """Build and place what is left. If the player's own choices leave no way, begin again, and say so.
+
+    Format 1 signs `auto` and `end` bare, so what this and `hold_back` do with its packs must never change.
+    """
     while order := suggest_work(battle, side):
         build(battle, side, order.removeprefix("build "))
     trial = battle.trial()
     _place_rest(trial, side)
     hold_back(trial, side)
-    if any(fault.rule != "5.9" for fault in generate_faults(trial, side)):
+    begins_again = any(fault.rule != "5.9" for fault in generate_faults(trial, side))
+    if begins_again:
         for troop in battle.force_of(side):
             lift(troop)
     _place_rest(battle, side)
+    return begins_again
 
 
 def _place_rest(battle: Battle, side: str) -> None:
@@ -60,7 +92,7 @@ def _place_rest(battle: Battle, side: str) -> None:
         (troop for troop in battle.force_of(side) if troop.where == POOL),
         key=lambda troop: (troop not in first, troop.is_vehicle and force.deployed != "all"),
     )
-    for work in bunkers_of(battle, side):
+    for work in bunkers_of(battle, side)[: force.bunkers]:
         fit = (troop for troop in pool if troop.type in ("infantry", "machine-gun", "officer"))
         troop = min(fit, key=lambda troop: troop.type == "officer", default=None)
         if troop and not why_no_post(battle, troop, work.at):

@@ -6,6 +6,7 @@ from pbem.engine.nodes import Over
 from pbem.engine.pack import Shape
 from pbem.engine.tabletop.geometry import INCH, Outline, Point, Segment
 from pbem.engine.tabletop.table import Footprint
+from pbem.rules.ostfront.format1 import CAPTURED
 from pbem.rules.ostfront.script import ScriptState
 
 TABLE, ABOARD, POOL, WAVE, RESERVE = "table", "aboard", "pool", "wave", "reserve"
@@ -13,6 +14,15 @@ OUTFLANKING, EXITED, ELIMINATED = "outflanking", "exited", "eliminated"
 WAITING = (WAVE, RESERVE, OUTFLANKING)
 
 SEWER = "sewer"
+
+IMPOSTOR, DISGUISED = "impostor", "disguised"
+"""The flags of Brandenburgers who pass for the enemy, and of a disguised tank. Both bear the second as a mark
+until they are found out."""
+
+LONG_JUMP = "long-jump"
+PANZERSCHRECK_CARRIER = "panzerschreck-carrier"
+
+OUT_OF_AMMUNITION, OUT_OF_FUEL, OUT_OF_SUPPLY = "out-of-ammunition", "out-of-fuel", "out-of-supply"
 
 ARMOURED = 7
 """The least damage value that small arms cannot beat."""
@@ -76,9 +86,17 @@ class Troop(Part):
     """An outflanker's edge, or `SEWER`; until it is opened, the name of the sealed item."""
     note: str = ""
     """The name of the sealed item that holds its queued order."""
+    platoon: int = 0
+    """Counted from 1, if each platoon of its side has its own dice."""
+    supply: int = 0
+    """The times that it may still move or shoot, if they are counted."""
 
     def __str__(self) -> str:
-        return f"{self.id} ({self.name})"
+        return f"{self.id} ({self.title})"
+
+    @property
+    def title(self) -> str:
+        return f"captured {self.name.removeprefix(CAPTURED)}" if "captured" in self.flags else self.name
 
     @property
     def footprint(self) -> Footprint:
@@ -107,6 +125,10 @@ class Troop(Part):
     @property
     def is_in_play(self) -> bool:
         return self.where not in (EXITED, ELIMINATED)
+
+    def fools(self, other: "Troop") -> bool:
+        """Whether it is an impostor that the other may not attack."""
+        return IMPOSTOR in self.flags and DISGUISED in self.marks and self.side != other.side
 
     def gap(self, other: "Troop") -> int:
         return max(0, self.footprint.gap(other.footprint))
@@ -203,3 +225,9 @@ class BattleState(ScriptState):
     queue: dict[str, list[str]] = {}
     """Each side's units with a written order, in the order that they take the dice."""
     result: Over | None = None
+    light: str = ""
+    """The kind of night game, if it was rolled for."""
+    bought: dict[str, int] = {}
+    """The sections of minefield in each side's list."""
+    platoon: int = 0
+    """The one whose die was drawn last."""

@@ -1,16 +1,17 @@
 """Fire from off the table: the opening bombardment, barrages and air strikes."""
 
-from pbem.engine.nodes import Roll
 from pbem.engine.tabletop.geometry import INCH, ahead, distance
 from pbem.engine.tabletop.notation import format_point
 from pbem.rules.ostfront.aiming import overhead
-from pbem.rules.ostfront.battle import Battle, count_of, faces, measure
+from pbem.rules.ostfront.battle import Battle, faces, measure
 from pbem.rules.ostfront.damage import Hits, burst, suffer
+from pbem.rules.ostfront.errata import BOMBARDED_PASSENGERS
 from pbem.rules.ostfront.mines import CLEARING_HITS, clear, is_in_set_up_area
 from pbem.rules.ostfront.morale import pin
-from pbem.rules.ostfront.script import Script, die, roll, roll_all
+from pbem.rules.ostfront.script import Script, die, keyed, roll, roll_all
 from pbem.rules.ostfront.secrets import is_sealed
-from pbem.rules.ostfront.state import ABOARD, TABLE, Minefield, Strike, Troop
+from pbem.rules.ostfront.state import ABOARD, DISGUISED, TABLE, Minefield, Strike, Troop
+from pbem.rules.ostfront.wording import count_of
 
 _SHELL, _BOMB = "heavy-howitzer", "medium-howitzer"
 """The weapons whose HE a barrage and an aircraft deliver."""
@@ -20,20 +21,26 @@ def bombard(battle: Battle, side: str) -> Script[None]:
     """The preparatory bombardment of one side."""
     force, enemy = battle.terms.forces[side], battle.enemy(side)
     if force.bombarded_on > 1:
-        face = yield from die(f"The bombardment comes on {force.bombarded_on}+", enemy)
+        face = yield from die(("bombardment", force.bombarded_on), enemy)
         battle.report(
             "support", f"The bombardment comes on {force.bombarded_on}+: {face}.", side=enemy, dice=(face,)
         )
         if face < force.bombarded_on:
             return
-    troops = battle.on_table(side) if force.bombarded == "table" else battle.force_of(side)
-    troops = [troop for troop in troops if troop.where != ABOARD and troop.is_in_play]
-    rolled = yield from roll_all([Roll(f"Bombardment of {troop.id}", 1, 6, enemy) for troop in troops])
+    each_alone = battle.corrects(BOMBARDED_PASSENGERS)
+    troops = [
+        troop
+        for troop in battle.force_of(side)
+        if troop.is_in_play and (each_alone or troop.where != ABOARD)
+        if force.bombarded == "all" or battle.bearer(troop).where == TABLE
+    ]
+    rolled = yield from roll_all([keyed(("bombard", troop.id), enemy) for troop in troops])
     for troop, dice in zip(troops, rolled, strict=True):
         result = battle.book.outcome("bombardment", dice[0])
         text = f"Bombardment of {troop}: {dice[0]}, {'no effect' if result == '-' else result}."
         battle.report("support", text, troop, dice=dice)
-        pin(battle, troop, 2 if result == "hit" else 0 if result == "-" else int(result.split()[0]))
+        pins = 2 if result == "hit" else 0 if result == "-" else int(result.split()[0])
+        pin(battle, troop, pins, alone=each_alone)
         if result == "hit":
             yield from suffer(battle, troop, [Hits(1, battle.book.figure["bombardment penetration"])])
     for field in battle.state.minefields:
@@ -46,7 +53,7 @@ def bombard(battle: Battle, side: str) -> Script[None]:
 
 
 def _is_hit(battle: Battle, field: Minefield, side: str) -> Script[bool]:
-    face = yield from die(f"Shells fall on {field.id} on a 6", side)
+    face = yield from die(("shell-mines", field.id), side)
     where = "" if field.at else ", if it lies under the fire,"
     battle.report("support", f"Minefield {field.id}{where} is hit on a 6: {face}.", side=side, dice=(face,))
     return face == 6
@@ -56,7 +63,7 @@ def resolve_strikes(battle: Battle) -> Script[None]:
     """At the start of a turn, roll for each strike that has been called."""
     for strike in list(battle.state.strikes):
         observer, table = battle.troop[strike.observer], "air strike" if strike.target else "barrage"
-        face = yield from die(f"The {table} called by {observer.id}", observer.side)
+        face = yield from die((table.replace(" ", "-"), observer.id), observer.side)
         night = battle.state.dark and not strike.target
         result = battle.book.outcome(table, max(1, face - night))
         text = f"The {table} called by {observer}: {face}{' -1 by night' * night}, {result}."
@@ -71,29 +78,29 @@ def _barrage(battle: Battle, strike: Strike, side: str, astray: bool) -> Script[
     at = strike.at
     if astray:
         way, far = yield from roll_all(
-            [Roll("The hour it strays to", 1, 12, side), Roll("Inches astray", 3, 6, side)]
+            [keyed(("stray-hour",), side, 1, 12), keyed(("stray-inches",), side, 3)]
         )
         x, y = ahead(at, 30 * way[0], sum(far) * INCH)
         at = min(max(x, 0), battle.table.width), min(max(y, 0), battle.table.depth)
-    face = yield from die("Inches added to the barrage's reach", side)
+    face = yield from die(("barrage-reach",), side)
     reach = battle.book.inches("barrage") + face * INCH
     text = f"The barrage falls within {measure(reach)} of {format_point(at)}."
     battle.report("support", text, side=side, dice=(face,), path=[at])
     for troop in battle.within(at, reach):
         if troop.where != TABLE:
             continue
-        face = yield from die(f"The barrage hits {troop.id} on a 6", side)
+        face = yield from die(("barrage-hit", troop.id), side)
         battle.report("support", f"The barrage hits {troop} on a 6: {face}.", troop, dice=(face,))
         if face == 6:
             yield from _shell(battle, troop, _SHELL, side)
         else:
-            pin(battle, troop, (yield from die(f"Pins on {troop.id}", side, 3)))
+            pin(battle, troop, (yield from die(("pins", troop.id), side, 3)))
     throw = battle.book.weapons[_SHELL].hits
     assert throw
     for field in battle.state.minefields:
         under = distance(field.at, at) <= reach if field.at else is_sealed(battle, field.side, field.id)
         if under and not field.cleared and (yield from _is_hit(battle, field, side)):
-            dice = yield from roll(f"Hits on {field.id}", side, throw.dice, throw.faces)
+            dice = yield from roll(("burst", field.id), side, throw.dice, throw.faces)
             battle.report(
                 "support",
                 f"{field.id} is cleared by {CLEARING_HITS} hits: {faces(dice)}.",
@@ -108,13 +115,14 @@ def _barrage(battle: Battle, strike: Strike, side: str, astray: bool) -> Script[
 
 def _air_strike(battle: Battle, strike: Strike, side: str, astray: bool) -> Script[None]:
     called = battle.troop[strike.target]
-    target = min(battle.on_table(side), key=called.gap, default=None) if astray else called
+    seeming_friends = [troop for troop in battle.on_table() if troop.side == side or DISGUISED in troop.flags]
+    target = min(seeming_friends, key=called.gap, default=None) if astray else called
     if target is None or target.where != TABLE or battle.state.dark:
         battle.report("support", "The aircraft finds no target.", side=side)
         return
     battle.report("support", f"The aircraft attacks {target}.", target, side=side)
     if shots := sum(_flak(battle, troop) for troop in battle.on_table(battle.enemy(side))):
-        dice = yield from roll("Flak, needing 5+", battle.enemy(side), shots)
+        dice = yield from roll(("flak",), battle.enemy(side), shots)
         hits = sum(face >= 5 for face in dice)
         driven_off = hits >= battle.book.figure["flak hits"]
         text = f"Flak needs 5+: {faces(dice)}, {count_of(hits, 'hit')}{', and drives it off' * driven_off}."
@@ -143,5 +151,5 @@ def _shell(battle: Battle, troop: Troop, name: str, side: str) -> Script[None]:
     troop.unmark("hidden")
     hits = yield from burst(battle, troop, weapon.hits, 1, side)
     if troop.is_in_play:
-        pin(battle, troop, (yield from die(f"Pins on {troop.id}", side, 3)))
+        pin(battle, troop, (yield from die(("pins", troop.id), side, 3)))
         yield from suffer(battle, troop, [overhead(battle, troop, weapon.blast)._replace(number=hits)])

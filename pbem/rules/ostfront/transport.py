@@ -2,7 +2,7 @@
 
 from pbem.engine.orders import Illegal
 from pbem.rules.ostfront.battle import Battle
-from pbem.rules.ostfront.state import ABOARD, Troop
+from pbem.rules.ostfront.state import ABOARD, PANZERSCHRECK_CARRIER, Troop
 
 _HEAVY_CREW = 5
 """A gun with so many men needs a heavy tow."""
@@ -17,6 +17,8 @@ def no_room(battle: Battle, troop: Troop, vehicle: Troop) -> str:
         if ("tows-heavy" if troop.full >= _HEAVY_CREW else "tows") not in vehicle.flags:
             return "it cannot tow that gun"
         return f"it has {aboard[0].id} already" if aboard else ""
+    if PANZERSCHRECK_CARRIER in vehicle.flags and not troop.carries("panzerschreck"):
+        return "it carries only Panzerschreck teams"
     if "riders" in troop.flags and vehicle.type == "assault-gun":
         return f"{aboard[0].id} rides on it already" if aboard else ""
     if any(other.is_gun for other in aboard):

@@ -8,19 +8,28 @@ from pbem.engine.orders import Illegal, split_list
 from pbem.engine.tabletop.geometry import INCH
 from pbem.engine.tabletop.table import EDGES
 from pbem.rules.ostfront.aiming import Manner, best_target
-from pbem.rules.ostfront.battle import Battle, count_of, names
+from pbem.rules.ostfront.battle import Battle, names
 from pbem.rules.ostfront.catalogue import read_line
 from pbem.rules.ostfront.discipline import roll_test
+from pbem.rules.ostfront.errata import ABSENT_UNITS, KRUMLAUF
+from pbem.rules.ostfront.light import roll_light
 from pbem.rules.ostfront.mines import uncover
 from pbem.rules.ostfront.movement import crowding
 from pbem.rules.ostfront.script import Pick, Question, Script, ask, die
 from pbem.rules.ostfront.secrets import reveal
-from pbem.rules.ostfront.shooting import shoot
+from pbem.rules.ostfront.shooting import fire_orders, shoot
 from pbem.rules.ostfront.state import HEADQUARTERS, TABLE, WAVE, Troop
+from pbem.rules.ostfront.supply import count_supplies, issue_supplies
 from pbem.rules.ostfront.support import resolve_strikes
-from pbem.rules.ostfront.victory import LANDING, near, take_bunkers, take_objectives, verdict
-
-_LIGHT_CHANGES = 8
+from pbem.rules.ostfront.victory import (
+    LANDING,
+    near,
+    take_bunkers,
+    take_objectives,
+    verdict,
+    write_off_absentees,
+)
+from pbem.rules.ostfront.wording import count_of
 
 
 def begin_turn(battle: Battle, _: str) -> Script[None]:
@@ -28,38 +37,21 @@ def begin_turn(battle: Battle, _: str) -> Script[None]:
     state.turn += 1
     state.agenda += ["draw", "close"]
     battle.report("phase", f"Turn {state.turn}.")
-    yield from _roll_light(battle)
+    yield from issue_supplies(battle)
+    yield from roll_light(battle)
     yield from resolve_strikes(battle)
-
-
-def _roll_light(battle: Battle) -> Script[None]:
-    state, light = battle.state, battle.terms.light
-    if light == "flare" and state.turn >= battle.terms.first_flare:
-        face = yield from die("A flare goes up on 4+", "")
-        state.dark, text = face < 4, f"A flare goes up on 4+: {face}"
-    elif state.turn > 1 and light == ("dawn" if state.dark else "dusk"):
-        face = yield from die(f"It is {light} on {_LIGHT_CHANGES - state.turn}+", "")
-        state.dark ^= face + state.turn >= _LIGHT_CHANGES
-        text = f"It is {light} on {_LIGHT_CHANGES}+: {face} +{state.turn}"
-    else:
-        return
-    battle.report("light", f"{text}, so it is {'dark' if state.dark else 'light'}.", dice=(face,))
 
 
 def close_turn(battle: Battle, _: str) -> Script[None]:
     state = battle.state
     for troop in battle.on_table():
-        manner = Manner(only=("krumlauf",))
-        if (
-            troop.order == "down"
-            and troop.carries("krumlauf")
-            and (foe := best_target(battle, troop, manner))
-        ):
-            yield from shoot(battle, troop, foe, manner, reacts=False)
+        if troop.order == "down" and troop.carries("krumlauf"):
+            yield from _fire_krumlauf(battle, troop)
+    yield from count_supplies(battle)
     take_bunkers(battle)
     take_objectives(battle)
     if state.turn == battle.terms.turns:
-        face = yield from die("There is one more turn on 4+", "")
+        face = yield from die(("extra-turn",), "")
         state.last_turn += face >= 4
         fate = "there is" if face >= 4 else "the game ends"
         battle.report("phase", f"There is one more turn on 4+: {face}, {fate}.", dice=(face,))
@@ -68,6 +60,18 @@ def close_turn(battle: Battle, _: str) -> Script[None]:
     else:
         state.agenda += [f"{stage} {side}" for stage in ("return", "reinforce") for side in battle.sides]
         state.agenda.append("turn")
+
+
+def _fire_krumlauf(battle: Battle, troop: Troop) -> Script[None]:
+    manner = Manner(only=("krumlauf",))
+    foe = best_target(battle, troop, manner)
+    if foe and battle.corrects(KRUMLAUF):
+        choices = fire_orders(battle, troop, manner)
+        standing = battle.standing(troop.side, "krumlauf", best=f"fire {troop.id} at {foe.id}")
+        prompt = f"{troop} is Down, and may fire its Krumlauf."
+        foe = yield from ask(Pick(troop.side, "14.1", prompt, choices, standing))
+    if foe:
+        yield from shoot(battle, troop, foe, manner, reacts=False)
 
 
 def return_dice(battle: Battle, side: str) -> Script[None]:
@@ -102,7 +106,7 @@ def _dig(battle: Battle, side: str) -> Script[None]:
         if digging:
             troop.mark("dug-in")
             battle.report("status", f"{troop} is dug in.", troop)
-        elif starting and (yield from roll_test(battle, troop, "to dig in", []))[0]:
+        elif starting and (yield from roll_test(battle, troop, "dig-test", []))[0]:
             troop.mark("digging")
 
 
@@ -113,7 +117,7 @@ def _cut_off(battle: Battle, side: str, troops: Sequence[Troop]) -> Script[Troop
     standing = battle.standing(enemy, "victim", dearest=next(iter(choices)))
     prompt = "Pick the enemy unit that is out of touch, and stays Down or on Ambush."
     troop, order = yield from ask(Pick(enemy, "13.4", prompt, choices, standing))
-    troop.order = order
+    battle.reorder(troop, order)
     if troop.order == "ambush":
         troop.pins = max(0, troop.pins - 1)
     return troop
@@ -165,7 +169,7 @@ def reinforce(battle: Battle, side: str) -> Script[None]:
     if stage and (battle.inmates(stage) or near(battle, LANDING, 6 * INCH, battle.enemy(side))):
         battle.report("reinforcement", "The landing stage is not clear, so nothing lands.", side=side)
         return
-    face = yield from die("Reinforcements", side)
+    face = yield from die(("reinforcements",), side)
     has_tank = any(
         "reinforcement" in t.flags and t.is_vehicle and t.is_in_play for t in battle.force_of(side)
     )
@@ -202,5 +206,7 @@ def disclose(battle: Battle, side: str) -> Script[None]:
 
 
 def give_verdict(battle: Battle, _: str) -> Script[None]:
+    if battle.corrects(ABSENT_UNITS) and battle.terms.contest == "points":
+        write_off_absentees(battle)
     battle.state.result = verdict(battle)
     yield from ()

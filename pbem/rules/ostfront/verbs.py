@@ -4,8 +4,8 @@ from pbem.engine.game import ASK, STANDING
 from pbem.engine.nodes import Choice, Menu, Verb
 
 
-def _verb(usage: str, help: str, *menus: tuple[str, str]) -> Verb:
-    return Verb(usage.partition(" ")[0], usage, help, tuple(Menu(*menu) for menu in menus))
+def _verb(usage: str, help: str, *menus: tuple[str, str], since: int = 1) -> Verb:
+    return Verb(usage.partition(" ")[0], usage, help, tuple(Menu(*menu) for menu in menus), since=since)
 
 
 def _plain(name: str, help: str, label: str = "") -> Verb:
@@ -40,10 +40,11 @@ _BATTLE = (
         "reverse UNIT to PLACE [at TARGET]", "Back a vehicle up.", ("Reverse", "reverse {units} to {place}")
     ),
     _verb(
-        "assault UNIT at UNIT [by PATH]",
-        "Run into close quarters.",
+        "assault UNIT at UNIT [by PATH] [to PLACE]",
+        "Run into close quarters. A tank that attacks foxholes may say where it stops.",
         ("Assault", "assault {units} at {target_unit}"),
         ("Assault", "assault {units} at {target_unit} by {path}"),
+        ("Drive over foxholes, to here", "assault {units} at {target_unit} to {place}"),
     ),
     _plain("ambush", "Hold fire until an enemy moves. In the set-up, start a hidden unit so."),
     _plain("rally", "Shed pins, and reload rockets."),
@@ -110,6 +111,12 @@ _SET_UP = (
     ),
     _verb("agree", "Accept the changes to the table.", ("Agree to the terrain", "agree")),
     _verb("edge north|east|south|west", "Pick your table edge.", ("Pick an edge", "edge {text}")),
+    _verb(
+        "light night|flare|dawn|dusk|day",
+        "Choose the kind of night game.",
+        ("Choose the light", "light {text}"),
+        since=2,
+    ),
     _verb("hill at PLACE", "Place a hill.", ("Hill at the target", "hill at {target}")),
     _verb("objective at PLACE", "Place an objective.", ("Objective at the target", "objective at {target}")),
     _verb(
@@ -145,10 +152,52 @@ _SET_UP = (
         "Name a teletank's command vehicle.",
         ("Control from the target", "control {units} by {target_unit}"),
     ),
+    _verb(
+        "jump UNIT",
+        "Switch whether outflanking Brandenburgers make Skorzeny's Long Jump.",
+        ("Long Jump", "jump {units}"),
+        since=2,
+    ),
     _verb("auto", "Take the suggested works and places for whatever is left."),
 )
 
 VERBS = (*_BATTLE, *_ANSWERS, *_SET_UP)
+
+_OFF_OR_ON = ("off", "on")
+
+_VARIANTS = (
+    Choice("night", ("agreed", "rolled"), "Roll for the kind of night game, in place of `light`.", 2),
+    Choice(
+        "minefields", ("scenario", "agreed", "bought"), "The defender is given more mines, or buys them.", 2
+    ),
+    Choice(
+        "tactics", _OFF_OR_ON, "A German list may hold the Brandenburgers' impostors and disguised tanks.", 2
+    ),
+    Choice("motors", _OFF_OR_ON, "Scenario 1 allows transports, tows and recce vehicles.", 2),
+    Choice("table", ("scenario", "small", "large"), "Scenario 3 has a front of 48 or 96 inches.", 2),
+    Choice(
+        "campaign",
+        ("scenario", "barbarossa", "blue", "kursk", "bagration"),
+        "Play the scenario as the supplement suggests for a later campaign.",
+        2,
+    ),
+    Choice("roles", ("suggested", "swapped"), "In another campaign, each side takes the other's part.", 2),
+    Choice("snow", ("scenario", "off"), "Off, there is no snow, ice or frostbite.", 2),
+)
+
+_UNEQUAL_STRUGGLE = (
+    Choice(
+        "larger",
+        ("scenario", "soviet-2", "soviet-3", "axis-2", "axis-3"),
+        "The side that has twice or three times the points.",
+        2,
+    ),
+    Choice("bonus", _OFF_OR_ON, "The smaller side's victory points are multiplied by the odds.", 2),
+    Choice("hurry", _OFF_OR_ON, "The turns are divided by the odds, and the smaller side wins a draw.", 2),
+    Choice("platoons", _OFF_OR_ON, "Each platoon of the larger side has its own order dice.", 2),
+    Choice("supply", ("off", "stock", "roll"), "The larger side's units run out of ammunition and fuel.", 2),
+    Choice("ground", _OFF_OR_ON, "The smaller side changes the terrain at will, and has more works.", 2),
+)
 
 CHOICES = (
     Choice("queue", ("off", "on"), "Let a player write sealed orders for several units at one sitting."),
@@ -161,6 +210,8 @@ CHOICES = (
     Choice("digging", ("off", "on"), "Units may dig in during the game."),
     Choice("captured", ("off", "on"), "A list may hold the enemy's vehicles and guns."),
     Choice("motti", ("off", "on"), "Scenario 4 is a night attack on a frozen, dug-in pocket."),
+    *_VARIANTS,
+    *_UNEQUAL_STRUGGLE,
 )
 
 POLICIES = (
@@ -177,4 +228,5 @@ POLICIES = (
     Choice("commissar", ("shoot", "spare", ASK), "Whether a commissar shoots a man when a squad fails."),
     Choice("victim", ("dearest", ASK), "Which enemy suffers friendly fire, or is out of touch in a city."),
     Choice("reinforcements", ("best", ASK), "Take the first choice that the roll allows."),
+    Choice("krumlauf", ("best", ASK), "The target of a Krumlauf whose unit is Down.", 2),
 )

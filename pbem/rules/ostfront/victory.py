@@ -1,10 +1,11 @@
 """Objectives, victory points, and who has won."""
 
-from pbem.engine.nodes import Over
+from pbem.engine.nodes import Key, Over
 from pbem.engine.tabletop.geometry import INCH, Outline
 from pbem.rules.ostfront.aiming import Manner, aim
-from pbem.rules.ostfront.battle import Battle, count_of
-from pbem.rules.ostfront.state import ELIMINATED, EXITED, TABLE, Objective, Troop
+from pbem.rules.ostfront.battle import Battle
+from pbem.rules.ostfront.state import ELIMINATED, EXITED, TABLE, WAITING, Objective, Troop
+from pbem.rules.ostfront.wording import word_objective
 
 LANDING, ROADBLOCK = "landing", "roadblock"
 """The names of the pieces of terrain that two scenarios turn on."""
@@ -21,10 +22,10 @@ def mark_objectives(battle: Battle) -> None:
     if contest == "bunkers":
         objectives += (Objective(w.name, w.at, w.side) for w in battle.state.works if w.marker == "bunker")
     if contest == "crossing":
-        objectives.append(Objective("the crossing", table.centre))
-    objectives += (
-        Objective(f"the {f.name}", f.centre) for f in table.features if f.name in (LANDING, ROADBLOCK)
-    )
+        battle.add_objective("crossing", table.centre)
+    for feature in table.features:
+        if feature.name in (LANDING, ROADBLOCK):
+            battle.add_objective(feature.name, feature.centre)
 
 
 def near(battle: Battle, name: str, reach: int, side: str = "") -> list[Troop]:
@@ -37,7 +38,9 @@ def _hand_over(battle: Battle, objective: Objective, side: str) -> None:
     if objective.holder != side:
         objective.holder = side
         holder = f"the {battle.side_name(side)} side" if side else "nobody"
-        battle.report("objective", f"Control of {objective.name} passes to {holder}.", side=side)
+        battle.report(
+            "objective", f"Control of {word_objective(objective.name)} passes to {holder}.", side=side
+        )
 
 
 def take_bunkers(battle: Battle) -> None:
@@ -95,26 +98,39 @@ def _quarters(battle: Battle, side: str) -> set[tuple[bool, bool]]:
     return {(troop.at[0] < x, troop.at[1] < y) for troop in battle.on_table(side)}
 
 
+def write_off_absentees(battle: Battle) -> None:
+    for troop in [troop for troop in battle.state.troops if battle.bearer(troop).where in WAITING]:
+        troop.where, troop.carrier, troop.order, troop.pins = ELIMINATED, "", "", 0
+        battle.report("loss", f"{troop} has never come on, and counts as destroyed.", troop)
+
+
 def verdict(battle: Battle) -> Over:
-    terms, name = battle.terms, battle.side_name
-    attacker = max(battle.sides, key=lambda side: terms.forces[side].times)
+    winner, key = _judge(battle)
+    outnumbered = battle.terms.smaller_side
+    if winner is None and outnumbered and battle.option["hurry"] == "on":
+        return battle.ending(outnumbered, "held-out", outnumbered)
+    return battle.ending(winner, *key)
+
+
+def _judge(battle: Battle) -> tuple[str | None, Key]:
+    terms = battle.terms
+    attacker = terms.attacker
     defender = battle.enemy(attacker)
     if terms.contest == "bunkers":
         taken, left = _held(battle, attacker), _held(battle, defender)
-        reason = f"The {name(attacker)} side took {count_of(taken, 'bunker')} of {taken + left}."
-        return Over(attacker if not left else None if left == 1 else defender, reason)
+        winner = attacker if not left else None if left == 1 else defender
+        return winner, ("bunkers", attacker, taken, taken + left)
     if terms.contest == "landing":
         if _held(battle, attacker):
-            return Over(attacker, f"The {name(attacker)} side holds the landing stage.")
+            return attacker, ("landing-taken", attacker)
         if _held(battle, defender) and _is_under_fire(battle, attacker):
-            return Over(None, f"The {name(defender)} side holds the landing stage, but under fire.")
-        return Over(defender, f"The {name(attacker)} side has failed to close the landing stage.")
+            return None, ("landing-under-fire", defender)
+        return defender, ("landing-open", attacker)
     by_points = terms.contest == "points"
     first, second = (score(battle, side) if by_points else _held(battle, side) for side in battle.sides)
-    what = "Victory points" if by_points else "Objectives held"
-    reason = f"{what}: {name(battle.sides[0])} {first}, {name(battle.sides[1])} {second}."
     is_clear = abs(first - second) >= (_MARGIN if by_points else 1)
-    return Over(battle.sides[second > first] if is_clear else None, reason)
+    leader = battle.sides[0] if first > second else battle.sides[1]
+    return leader if is_clear else None, ("points" if by_points else "objectives", first, second)
 
 
 def _is_under_fire(battle: Battle, attacker: str) -> bool:

@@ -6,14 +6,25 @@ from pbem.engine.hand import Hand
 from pbem.engine.orders import Illegal, Unreadable, fold, split_clauses
 from pbem.engine.tabletop.geometry import INCH, Outline, Point, distance
 from pbem.engine.tabletop.notation import format_point, parse_point
-from pbem.rules.ostfront.battle import INDOORS, Battle, count_of
-from pbem.rules.ostfront.book import Area
-from pbem.rules.ostfront.mines import check_allowance, check_apart, check_site, parse_kind, read_concealed
+from pbem.rules.ostfront.battle import INDOORS, Battle
+from pbem.rules.ostfront.mines import (
+    check_allowance,
+    check_apart,
+    check_site,
+    parse_kind,
+    read_sealed,
+    sections_of,
+)
 from pbem.rules.ostfront.secrets import NOTHING, seal
 from pbem.rules.ostfront.state import Minefield, Work
+from pbem.rules.ostfront.terms import Area, Bound
+from pbem.rules.ostfront.wording import count_of
 
 _HALVES = {"bunker": 0, "wall-ew": 2, "wall-ns": 2, "wire-ew": 1, "wire-ns": 1}
 """What each uses up, in halves of an obstacle."""
+
+_OWN_HALF = Area("your half of the table", (Bound("half"),))
+"""Where a side builds if it has no set-up area."""
 
 
 def works_of(battle: Battle, side: str, area: Area | None = None) -> list[Work]:
@@ -25,19 +36,26 @@ def bunkers_of(battle: Battle, side: str, area: Area | None = None) -> list[Work
     return [work for work in works_of(battle, side, area) if work.marker == "bunker"]
 
 
+def obstacles_left(battle: Battle, side: str, area: Area) -> int:
+    """The whole ones that a side may still build in an area."""
+    force = battle.terms.forces[side]
+    share, where = (len(force.areas), area) if force.works_by_area else (1, None)
+    used = sum(_HALVES[work.marker] for work in works_of(battle, side, where))
+    return (2 * force.obstacles // share - used) // 2
+
+
 def check_work(battle: Battle, side: str, marker: str, at: Point) -> None:
     force = battle.terms.forces[side]
-    if not force.bunkers + force.obstacles:
+    areas, bunkers = force.areas or (_OWN_HALF,), force.bunkers + force.spare_bunkers
+    if not bunkers + force.obstacles:
         raise Illegal("2.3", "your side has no bunkers or obstacles in this scenario")
-    area = next((area for area in force.areas if battle.is_in(area, side, at)), None)
+    area = next((area for area in areas if battle.is_in(area, side, at)), None)
     if area is None or not battle.table.holds(at):
-        raise Illegal("2.3", f"{format_point(at)} is not in {' or '.join(area.name for area in force.areas)}")
+        raise Illegal("2.3", f"{format_point(at)} is not in {' or '.join(area.name for area in areas)}")
     share, where = (len(force.areas), area) if force.works_by_area else (1, None)
     there = f" in {area.name}" if where else ""
-    if marker == "bunker" and len(bunkers_of(battle, side, where)) >= force.bunkers // share:
-        raise Illegal(
-            "2.3", f"you have built the {count_of(force.bunkers // share, 'bunker')} allowed{there}"
-        )
+    if marker == "bunker" and len(bunkers_of(battle, side, where)) >= bunkers // share:
+        raise Illegal("2.3", f"you have built the {count_of(bunkers // share, 'bunker')} allowed{there}")
     used = sum(_HALVES[work.marker] for work in works_of(battle, side, where))
     if used + _HALVES[marker] > 2 * force.obstacles // share:
         allowed = count_of(force.obstacles // share, "obstacle")
@@ -60,7 +78,8 @@ def build(battle: Battle, side: str, text: str) -> str:
         raise Unreadable(f"{head[:40]!r} cannot be built", f"Choose from: {', '.join(_HALVES)}.")
     at = parse_point(clauses.get("at", ""))
     check_work(battle, side, marker, at)
-    name = f"K{len(bunkers_of(battle, side)) + 1}" if marker == "bunker" else ""
+    bunkers = sum(work.marker == "bunker" for work in battle.state.works)
+    name = f"K{bunkers + 1}" if marker == "bunker" else ""
     battle.state.works.append(Work(marker, at, side, name))
     battle.resurvey()
     for troop in battle.on_table(side):
@@ -78,19 +97,19 @@ def fields_of(battle: Battle, side: str) -> list[Minefield]:
 def check_mines(battle: Battle, side: str, hand: Hand, kind: str, at: Point | None, concealed: bool) -> None:
     """As far as can be told: the opponent knows no kind, and of a concealed minefield no place."""
     laid = fields_of(battle, side)
-    if not battle.terms.forces[side].minefields:
+    if not sections_of(battle, side):
         raise Illegal("12.1", "your side has no minefields in this scenario")
     if any(field.concealed != concealed for field in laid):
         raise Illegal("12.1", "your minefields are either all marked or all concealed")
-    if concealed and len(laid) >= (most := battle.terms.forces[side].minefields // 2 * 2):
+    if concealed and len(laid) >= (most := sections_of(battle, side) // 2 * 2):
         raise Illegal("12.1", f"you may conceal {count_of(most, 'minefield')} at most")
     values = [value for field in laid if (value := hand.peek(field.id) or "") != NOTHING] if kind else []
     kinds = [value.partition(" ")[0] for value in values] if kind else [""] * len(laid)
     check_allowance(battle, side, [*kinds, kind], concealed)
     if at:
-        check_site(battle, side, at, kind)
+        check_site(battle, side, at, kind, concealed=concealed)
         hidden = [
-            Minefield("another", side, read_concealed(value)[1]) for value in values if concealed and value
+            Minefield("another", side, read_sealed(value)[1]) for value in values if concealed and value
         ]
         check_apart([*battle.state.minefields, *hidden], at)
 
@@ -101,9 +120,8 @@ def lay_mines(battle: Battle, side: str, text: str, hand: Hand, *, concealed: bo
     kind = parse_kind(head) if head and not bluff else ""
     at = parse_point(clauses.get("at", "")) if kind or clauses or not concealed else None
     check_mines(battle, side, hand, kind, at, concealed)
-    field = Minefield(
-        f"M{len(fields_of(battle, side)) + 1}", side, None if concealed else at, concealed=concealed
-    )
+    number = 1 + sum(len(fields_of(battle, each)) for each in battle.sides)
+    field = Minefield(f"M{number}", side, None if concealed else at, concealed=concealed)
     value = f"{kind} {format_point(at)}" if kind and at and concealed else kind
     seal(battle, side, hand, field.id, NOTHING if bluff else value or None)
     battle.state.minefields.append(field)
@@ -129,7 +147,7 @@ def generate_sites(battle: Battle, side: str, index: int, eighths: int) -> Itera
 
 def suggest_work(battle: Battle, side: str) -> str | None:
     force, built = battle.terms.forces[side], works_of(battle, side)
-    if len(bunkers_of(battle, side)) < force.bunkers:
+    if len(bunkers_of(battle, side)) < force.bunkers + force.spare_bunkers:
         marker, eighths = "bunker", 3
     elif sum(_HALVES[work.marker] for work in built) + 2 <= 2 * force.obstacles:
         marker, eighths = "wall-ew" if battle.state.edges[side] in ("north", "south") else "wall-ns", 4
@@ -148,7 +166,7 @@ def suggest_work(battle: Battle, side: str) -> str | None:
 def suggest_mines(battle: Battle, side: str, hand: Hand) -> str | None:
     """Real ones and dummies by turns; in a city, concealed."""
     laid = fields_of(battle, side)
-    concealed = laid[0].concealed if laid else battle.terms.city
+    concealed = laid[0].concealed if laid else battle.terms.city and sections_of(battle, side) > 1
     kind = ("anti-personnel", "dummy", "anti-tank", "dummy")[len(laid) % 4]
     try:
         check_mines(battle, side, hand, kind, None, concealed)

@@ -11,7 +11,7 @@ from pbem.keeper.addresses import checked_url, is_url
 from pbem.keeper.calls import LARGEST_REPLY
 from pbem.keeper.client import KeeperSilent, Line, introduce
 from pbem.match.people import checked_address
-from pbem.next_steps import Action
+from pbem.next_steps import Action, NextStep
 from pbem.protocol.messages import Keeper
 
 MAIL_SECONDS = 120.0
@@ -27,7 +27,9 @@ def find_keeper(home: Path, address: str) -> Keeper:
     try:
         return introduce(address, line_to(home, address))
     except KeeperSilent as error:
-        raise KeeperSilent(error.message, "Check the address, and that the keeper is running.") from error
+        if not error.next_step.actions:
+            error.next_step = NextStep.of("Check the address, and that the keeper is running.")
+        raise
 
 
 def line_to(home: Path, address: str, *, wait: bool = True) -> Line:

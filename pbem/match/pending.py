@@ -63,10 +63,10 @@ def pending_notes(match: Match) -> PendingNotes:
 
 def is_current(match: Match, proposal: Proposal) -> bool:
     """Whether the chain still ends where the proposal was made, or within the turns that it would void."""
+    ledger = match.ledger
+    if ledger.head == proposal.head or proposal.change != "void":
+        return ledger.head == proposal.head
+
     from pbem.protocol.amendments import base_of, voided_hashes
 
-    ledger = match.ledger
-    if ledger.head == proposal.head:
-        return True
-    voided = voided_hashes(proposal)
-    return bool(voided) and (ledger.sequence == base_of(proposal) or ledger.head in voided)
+    return ledger.sequence == base_of(proposal) or ledger.head in voided_hashes(proposal)

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from msgspec import Struct, structs
+
 from pbem.engine.nodes import Event
 from pbem.errors import PbemError
 from pbem.match.match import Match
@@ -16,8 +18,7 @@ Rules = Literal["checked", "declared", "unchecked", "agreed"]
 """How far a turn's orders were checked."""
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(Struct, frozen=True):
     """What was checked of one turn, or of the turns of a sitting together."""
 
     author: str
@@ -40,7 +41,7 @@ class Tally:
         )
 
     def __add__(self, next: "Tally") -> "Tally":
-        return replace(
+        return structs.replace(
             next,
             first=self.first,
             rules=next.rules if self.rules == "checked" else self.rules,

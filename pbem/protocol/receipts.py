@@ -1,7 +1,9 @@
 """What a player and a dice keeper sign for each other. Each is a fixed run of bytes and a signature."""
 
 import struct
-from dataclasses import astuple, dataclass
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from pbem.protocol.faults import BadFile
 from pbem.protocol.keys import Secret, is_signed_by
@@ -17,8 +19,7 @@ _RECEIPT = struct.Struct(f">{_REQUEST.size + _SIGNATURE}s?32sQ")
 _COUNT = struct.Struct(">32s32sIQ")
 
 
-@dataclass(frozen=True)
-class Book:
+class Book(Struct, frozen=True):
     """Where a keeper files one appointment's requests. Nobody but its two players can write in it."""
 
     match: bytes
@@ -38,8 +39,7 @@ class Book:
         return self.invited if seat else self.inviter
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     """A player asks for the dice of a turn that they have signed, and that the keeper never sees."""
 
     data: bytes
@@ -81,8 +81,7 @@ class Request:
         return any(is_signed_by(key, signature, signed) for key in (self.book.inviter, self.book.invited))
 
 
-@dataclass(frozen=True)
-class Receipt:
+class Receipt(Struct, frozen=True):
     """The keeper's only answer, for ever, to one number of a book."""
 
     data: bytes
@@ -114,8 +113,7 @@ class Receipt:
         return receipt_hash(self.data)
 
 
-@dataclass(frozen=True)
-class Count:
+class Count(Struct, frozen=True):
     """The keeper says how many receipts a book holds, at some time after the challenge was made."""
 
     data: bytes

@@ -28,10 +28,10 @@ class Correspondent(Player):
         return self.provider.messages(self.email)
 
     @contextmanager
-    def watching(self, *flags):
+    def watching(self, *flags, command=("watch",)):
         """Run `pbem watch`, and give a function that reads what it has printed."""
         log = self.folder.with_name(f"{self.name}-watch.log")
-        command = [sys.executable, "-m", "pbem", "watch", *flags]
+        command = [sys.executable, "-m", "pbem", *command, *flags]
         with (
             log.open("w") as file,
             subprocess.Popen(command, env=self.environment, cwd=ROOT, stdout=file, stderr=file) as process,

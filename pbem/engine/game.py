@@ -32,6 +32,7 @@ from pbem.engine.pack import Pack, Tabletop, Unit
 from pbem.engine.position import Position
 from pbem.engine.queries import Area, Feature, PendingChoice, UnitOptions, map_features
 from pbem.errors import PbemError
+from pbem.next_steps import Action
 
 BIDDERS = ("host", "guest")
 """What the inviter and the invited are called until a bid has given them sides."""
@@ -85,6 +86,8 @@ class Game(ABC, Generic[S]):
     choices: ClassVar[tuple[Choice, ...]] = (VOLLEYS, STANDING)
     policies: ClassVar[tuple[Choice, ...]] = ()
     """The standing orders. Each has `ASK` among its values."""
+    former_policies: ClassVar[Mapping[Erratum, Choice]] = {}
+    """What a standing order was before an erratum changed its values or its default."""
     takes_bids: ClassVar[bool] = False
     spells_auto: ClassVar[bool] = True
     state_type: type[S]
@@ -143,8 +146,9 @@ class Game(ABC, Generic[S]):
 
     @cached_property
     def standing_orders(self) -> tuple[Choice, ...]:
-        """Those of this edition. Override it where a revision has changed their values or defaults."""
-        return tuple(policy for policy in self.policies if policy.since <= self.edition.revision)
+        """Those of this edition."""
+        former = {it.name: it for erratum, it in self.former_policies.items() if not self.corrects(erratum)}
+        return tuple(former.get(it.name, it) for it in self.policies if it.since <= self.edition.revision)
 
     # Playing
 
@@ -209,8 +213,12 @@ class Game(ABC, Generic[S]):
         path: Sequence[str] = (),
         dice: Dice = (),
         declared: bool = False,
+        column: str = "",
+        result: str = "",
     ) -> None:
-        self._events.append(Event(kind, text, side, tuple(units), tuple(path), dice, declared))
+        self._events.append(
+            Event(kind, text, side, tuple(units), tuple(path), dice, declared, column, result)
+        )
 
     # What a rules system must say
 
@@ -269,7 +277,7 @@ class Game(ABC, Generic[S]):
 
     def drag(self, units: Sequence[str], path: Sequence[str]) -> str:
         """The order meant by dropping these counters, now, in each place of `path` in turn."""
-        raise Illegal("", "no counter can be moved now", "`pbem options` lists what can be done.")
+        raise Illegal("", "no counter can be moved now", Action.OPTIONS("See what can be done."))
 
     def orders_from_rows(self, rows: Sequence[Sequence[str]]) -> list[str]:
         """The orders that a spreadsheet stands for. Unless the rules know better, each row is one."""
@@ -288,15 +296,17 @@ class Game(ABC, Generic[S]):
 
     def unit_options(self, units: Sequence[str]) -> UnitOptions:
         """All that these units, given by id, can do together now; or why they can do nothing."""
-        options = () if self.waiting_ban(units) else tuple(self.options_for(units))
-        ban = None if options else self.waiting_ban(units) or self.idle_ban(units)
-        return UnitOptions(tuple(units), options, ban)
+        ban = self.waiting_ban(units)
+        options = () if ban else tuple(dict.fromkeys(self.options_for(units)))
+        return UnitOptions(tuple(units), options, None if options else ban or self.idle_ban(units))
 
     def waiting_ban(self, units: Sequence[str]) -> Ban | None:
         """Why no order can be given to these units, whatever they are: their side is not to decide."""
         node, rule = self.node(), self.cite("sequence")
         if not isinstance(node, Decision):
             return Ban(rule, "dice are needed first" if isinstance(node, Chance) else "the game is over")
+        if node.side in BIDDERS:
+            return Ban(rule, "the sides are not settled yet")
         if any(unit.side != node.side for unit in self.units() if unit.id in units):
             return Ban(rule, f"it is the {self.pack.side_name(node.side)} player who is to decide")
         return None

@@ -64,6 +64,10 @@ class Event(Struct, frozen=True, omit_defaults=True):
     dice: Dice = ()
     declared: bool = False
     """Stated by a player and not checked."""
+    column: str = ""
+    """For a roll on a combat table: the heading that it was read under."""
+    result: str = ""
+    """What was read there, as `Outcome.result` has it."""
 
 
 class Applied(Struct, frozen=True):
@@ -92,6 +96,11 @@ class Option(Struct, frozen=True):
 
     def __post_init__(self) -> None:
         force_setattr(self, "verb", self.order.partition(" ")[0])
+
+    @property
+    def place(self) -> str:
+        """Where a player would point to give it: at its target, or else at the end of its path."""
+        return self.target or (self.path[-1] if self.path else "")
 
 
 class Menu(Struct, frozen=True):

@@ -5,6 +5,8 @@ from fractions import Fraction
 
 from msgspec import Struct
 
+from pbem.engine.orders import Ban
+
 Number = Fraction | int
 
 
@@ -57,11 +59,12 @@ class Odds(Struct, frozen=True):
     """A place, or on a tabletop a unit."""
     attackers: tuple[Strength, ...]
     defenders: tuple[Strength, ...] = ()
+    verb: str = "attack"
     base_column: str = ""
     """The heading that the strengths give, in a game that has a table."""
     shifts: tuple[Modifier, ...] = ()
     column: str = ""
-    """The heading that the dice are read under."""
+    """The heading that the dice are read under. There is none if the attack is void, and needs no dice."""
     modifiers: tuple[Modifier, ...] = ()
     """Of the dice. A limit on their sum is one more of them."""
     outcomes: tuple[Outcome, ...] = ()
@@ -70,6 +73,8 @@ class Odds(Struct, frozen=True):
     """Chances on the way there, which `outcomes` allows for: that a shot hits, that bombers turn back."""
     notes: tuple[str, ...] = ()
     """Sentences on what may yet change the odds, and is not allowed for."""
+    ban: Ban | None = None
+    """Why it could not be ordered as it stands, as when the odds are too low."""
 
     @property
     def attack(self) -> Number:
@@ -96,6 +101,10 @@ def percent(chance: Fraction) -> int:
     return round(chance * 100)
 
 
+def show_chance(chance: Fraction, what: str) -> str:
+    """A line of a table: ` 17%  DR`."""
+    return f"{percent(chance):>3}%  {what}"
+
+
 def show_outcomes(outcomes: Iterable[Outcome]) -> list[str]:
-    """A line for each: ` 17%  DR`."""
-    return [f"{percent(outcome.chance):>3}%  {outcome.result}" for outcome in outcomes]
+    return [show_chance(outcome.chance, outcome.result) for outcome in outcomes]

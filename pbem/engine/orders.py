@@ -40,6 +40,7 @@ class Illegal(BadOrder):
         super().__init__(f"{rule}: {message}" if rule else message, hint)
         self.rule = rule
         self.details = {"rule": rule}
+        self.ban = Ban(rule, message, hint)
 
 
 class Ban(NamedTuple):
@@ -74,6 +75,10 @@ def split_clauses(text: str, *keywords: str) -> tuple[str, dict[str, str]]:
         else:
             words = clauses[keyword] = []
     return " ".join(head), {keyword: " ".join(words) for keyword, words in clauses.items()}
+
+
+def without_words(text: str, *words: str) -> str:
+    return " ".join(word for word in text.split() if fold(word) not in words)
 
 
 def split_list(text: str) -> list[str]:
@@ -120,7 +125,9 @@ class Roster:
         if len(found) == 1:
             return found[0]
         if found:
-            candidates = ", ".join(describe(unit) for unit in found[:12]) + (", ..." if found[12:] else "")
+            candidates = ", ".join(describe(unit) for unit in found[:12]) + (
+                ", ..." if len(found) > 12 else ""
+            )
             raise Ambiguous(f"{text!r} could be any of: {candidates}", f"Name one, such as {found[0].id}.")
         near = ", ".join(self._units[id].id for id in get_close_matches(fold(text)[:60], self._units))
         hint = f"Did you mean {near}?" if near else Action.SHOW("See the units.")

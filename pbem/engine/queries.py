@@ -77,7 +77,7 @@ class PendingChoice(Struct, frozen=True):
 class Feature(Struct, frozen=True):
     """One thing about a place that the rules use."""
 
-    kind: Literal["terrain", "route", "hexside", "victory", "status"]
+    kind: Literal["terrain", "route", "hexside", "victory", "marker", "status"]
     """A `status` comes of the scenario or of play: who holds the place, that it is a supply source."""
     id: str
     """A key of `Pack.terrain`, or a word of the rules system's own."""

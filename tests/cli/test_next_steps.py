@@ -16,7 +16,7 @@ from tests.needs import ROOT
 NAMES = "|".join(name for section in COMMANDS.values() for name in section)
 COMMAND = re.compile(rf"\bpbem ({NAMES})\b|(?<![\w-])(--[a-z]{{2,}}|-m\b)")
 MAY_SPELL = ("cli/", "instructions.py")
-NOT_YET = ("engine/game.py", "engine/hexwar/", *(f"rules/{start}" for start in "kltwo"))
+NOT_YET = ("rules/ostfront/",)
 
 
 def spelt_commands(source):

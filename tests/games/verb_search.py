@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from pbem.engine.game import BIDDERS
 from pbem.engine.hand import Hand
-from pbem.engine.hexwar.duties import ANSWERS
 from pbem.engine.hexwar.game import HexGame
+from pbem.engine.hexwar.pending import ANSWERS
 from pbem.engine.nodes import Chance, Over
 from pbem.engine.orders import BadOrder
 from pbem.rules import rules_system

@@ -112,8 +112,8 @@ def drill(
     }
     soviet = game.state.counters.items()
     taken = list(dict.fromkeys(c.place for id, c in soviet if pack.unit[id].side == "soviet"))
-    game.state.held = [hex for hex in taken if hex in game.ground.stars]
-    game.state.breached = [hex for hex in taken if hex in game.ground.line]
+    game.state.held = [hex for hex in taken if hex in game.map.stars]
+    game.state.breached = [hex for hex in taken if hex in game.map.line]
     for name, value in state.items():
         setattr(game.state, name, copy(value))
     game.restored()

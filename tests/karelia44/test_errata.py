@@ -224,13 +224,13 @@ def test_terrain_a_line_and_the_other_terrain_of_its_hex_do_not_add_up(terrain, 
     old, new = old_and_new("soviet combat", {"25.19": GUARDS, "25.20": "1/10"}, pack=pack)
     for game in (old, new):
         game.do("attack 25.20")
-    assert [game.state.volley[0].shift for game in (old, new)] == [was, now]
+    assert [game.state.attacks[0].shift for game in (old, new)] == [was, now]
 
 
 # Standing orders
 
 
-def fight(games, target, roll):
+def attack(games, target, roll):
     for game in games:
         game.do(f"attack {target}", "end")
         game.dice(roll)
@@ -245,13 +245,13 @@ def test_the_new_standing_orders_are_not_those_of_revision_1():
 def test_wary_finns_stay_in_their_line():
     old, new = old_and_new("finnish combat", {"25.20": ("1/10", "58/10"), "25.19": "Arty1"})
     in_the_open = new.but({"1/10": "25.18", "58/10": "25.18"})
-    fight((old, new, in_the_open), "25.19", 7)
+    attack((old, new, in_the_open), "25.19", 7)
     assert [len(game.forces.at("25.19")) for game in (old, new, in_the_open)] == [2, 0, 2]
 
 
 def test_wary_finns_retake_a_hex_of_the_line_and_leave_a_garrison():
     game = drill("finnish combat", {"25.20": ("1/10", "Er20/10", "58/10"), "26.20": "Arty1"})
-    fight([game], "26.20", 7)
+    attack([game], "26.20", 7)
     assert game.forces.at("25.20") == ("Er20/10",)
 
 
@@ -260,10 +260,10 @@ def test_a_wary_advance_leaves_a_star_only_for_a_better_one_or_by_order():
     ordered = new.copy()
     ordered.do("attack 10.26 then advance", "end")
     ordered.dice(7)
-    fight((old, new), "10.26", 7)
+    attack((old, new), "10.26", 7)
     assert [len(game.forces.at("10.25")) for game in (old, new, ordered)] == [0, 1, 0]
     better = drill("soviet combat", {"5.31": "1Tk", "6.30": "9/10"}, pack=PACK)
-    fight([better], "6.30", 12)
+    attack([better], "6.30", 12)
     assert better.at("1Tk") == "6.30"
 
 
@@ -279,7 +279,7 @@ def test_a_wary_advance_leaves_a_star_only_for_a_better_one_or_by_order():
 )
 def test_the_stubborn_pay_steps_to_keep_a_star(hex, defenders, roll, steps):
     old, new = old_and_new("soviet combat", {f"10.{int(hex[-2:]) - 1}": TANKS, hex: defenders})
-    fight((old, new), hex, roll)
+    attack((old, new), hex, roll)
     assert not old.forces.friends_at(hex, "finnish")
     assert (sum(map(new.forces.steps, new.forces.friends_at(hex, "finnish"))) or None) == steps
 

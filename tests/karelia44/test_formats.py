@@ -18,8 +18,8 @@ def test_a_declared_attack_is_kept_by_format_and_reads_the_same(edition, strengt
     game = drill("soviet combat", stacks, {GUARDS[0]: "dg"}, edition=edition, is_offensive=True)
     game.do("attack 42.05", "end")
     game = game.copy()
-    (fight,) = game.state.volley
-    assert (fight.strengths, fight.shifts, game.signed_label(*game.rolls())) == (strengths, shifts, label)
+    (attack,) = game.state.attacks
+    assert (attack.strengths, attack.shifts, game.signed_label(*game.rolls())) == (strengths, shifts, label)
     game.dice(7)
     assert "12 1/2 against 5, column 3:1, 1L for village, 1R for the offensive: 3:1" in game.log
 

@@ -106,11 +106,11 @@ def test_1_4c_out_of_supply_halves_and_silences():
 
 
 def test_1_4d_soviet_sources_are_the_routes_that_leave_south_of_the_mlr():
-    assert drill("soviet combat", {}).ground.sources["soviet"] == ["20.01", "30.01", "60.01"]
+    assert drill("soviet combat", {}).map.sources["soviet"] == ["20.01", "30.01", "60.01"]
 
 
 def test_1_4e_finnish_sources_are_the_routes_that_leave_north_and_west():
-    assert drill("soviet combat", {}).ground.sources["finnish"] == ["1.25", "20.35", "30.35", "60.35"]
+    assert drill("soviet combat", {}).map.sources["finnish"] == ["1.25", "20.35", "30.35", "60.35"]
 
 
 def test_1_5a_dg_halves_and_takes_away_zone_overrun_and_exploitation():

@@ -38,7 +38,7 @@ def test_the_defender_makes_all_his_choices_of_a_volley_together():
     game.do("attack 25.15", "attack 35.15", "end")
     game.dice(10, 10)
     sides = []
-    while game.state.duties:
+    while game.state.pending:
         sides.append(game.deciding)
         game.do(game.options()[-1].order if game.deciding == "soviet" else game.options()[0].order)
     assert sides == ["finnish", "finnish", "soviet", "soviet"]
@@ -55,7 +55,7 @@ def test_no_retreat_of_a_volley_takes_back_a_hex_lost_in_it():
 def test_a_barrage_is_rolled_before_its_hex_is_overrun():
     game = drill("finnish movement", {"25.05": RIFLES[0], "25.08": ("303AG", "9/10")})
     game.do("barrage 25.05")
-    game.refuses("3.4", "overrun 25.05 with 303AG", "`roll`", unless=game.but(volley=[]))
+    game.refuses("3.4", "overrun 25.05 with 303AG", "`roll`", unless=game.but(attacks=[]))
 
 
 @pytest.mark.parametrize(("policy", "left"), [("sparing", 1), ("defend", 1), ("save", 3)])
@@ -89,7 +89,7 @@ def test_an_attack_may_override_the_standing_order_for_advances(standing, then, 
     game = drill("soviet combat", TWO_FIGHTS)
     game.do(f"standing advance {standing}", f"attack 25.15{then}", "end")
     game.dice(9)
-    assert (game.at("1Tk"), game.state.duties) == (hex, [])
+    assert (game.at("1Tk"), game.state.pending) == (hex, [])
 
 
 def test_orders_are_read_as_a_player_would_type_them():

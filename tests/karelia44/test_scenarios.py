@@ -72,7 +72,7 @@ def test_play_area_bounds_moves_and_moves_the_finnish_edge():
         "play area", "move 381/109 to 52.03", unless=drill("soviet movement", {"51.03": RIFLES[0]}, pack=PACK)
     )
     game.do("move 381/109 to 50.03")
-    assert {hex[-2:] for hex in game.ground.sources["finnish"]} == {"23"}
+    assert {hex[-2:] for hex in game.map.sources["finnish"]} == {"23"}
 
 
 @pytest.mark.parametrize(

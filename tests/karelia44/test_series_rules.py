@@ -57,7 +57,7 @@ def test_scs_overrun_starts_free_ends_the_move_and_leaves_the_combat_phase():
     )
     game.do("overrun 25.06 with 1Tk")
     game.refuses("SCS movement", "move 1Tk to 25.04", unless="move 152Tk to 25.04")
-    game.refuses("SCS combat", "overrun 25.06 with 152Tk", unless=game.but(fought=["1Tk"], volley=[]))
+    game.refuses("SCS combat", "overrun 25.06 with 152Tk", unless=game.but(fought=["1Tk"], attacks=[]))
     game.do("end")
     assert "No effect" in game.log
     game.do("attack 25.06 with 1Tk, 30GdTk")
@@ -82,7 +82,7 @@ def test_scs_overrun_may_follow_its_move_at_once_and_not_later():
 def test_scs_combat_is_once_for_each_unit_and_hex():
     game = drill("soviet combat", {"25.05": GUARDS, "25.06": "9/10", "26.05": "15/2", "25.07": "1/10"})
     game.refuses(
-        "SCS combat", "attack 25.07 with 129/45Gd", "not next to", unless=game.but({GUARDS[0]: "25.08"})
+        "SCS combat", "attack 25.07 with 129/45Gd", "not adjacent", unless=game.but({GUARDS[0]: "25.08"})
     )
     game.do("attack 25.06 with 129/45Gd")
     game.refuses("SCS combat", "attack 26.05 with 129/45Gd", unless="attack 26.05 with 131/45Gd")
@@ -125,7 +125,7 @@ def test_scs_losses_leave_a_tie_to_the_owner():
     game.dice(2)
     game.refuses("SCS losses", "lose 381/109", unless="lose 129/45Gd")
     game.refuses("SCS losses", "lose 129/45Gd, 129/45Gd", unless="lose 129/45Gd, 131/45Gd")
-    game.refuses("sequence", "end turn", unless=game.but(duties=[], ended=False))
+    game.refuses("sequence", "end turn", unless=game.but(pending=[], ended=False))
     game.do("lose 131/45Gd, 381/109")
 
 

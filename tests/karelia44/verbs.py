@@ -1,13 +1,16 @@
 """Where `tests.games.test_verbs` finds each verb legal."""
 
-from pbem.rules.karelia44.combat import generate_attacks
 from tests.games.verb_search import Trial
 
 
 def attack_at_any_odds(game):
     """The Soviets defend with air points only if they have kept some, and the Finns then attack."""
-    is_due = "attack" in game.phase.verbs and not game.state.duties
-    return [f"attack {fight.hex}" for fight in generate_attacks(game)] if is_due else ()
+    is_due = "attack" in game.phase.verbs and not game.state.pending
+    return (
+        [f"attack {lineup.hex}" for lineup, _ in game.combat.generate_attacks(game.phase.side)]
+        if is_due
+        else ()
+    )
 
 
 TRIALS = (Trial("2", beats=600, steer=attack_at_any_odds), Trial("3", 1, beats=600, steer=attack_at_any_odds))

@@ -144,7 +144,7 @@ def drill(
         for id in names.split():
             game.arm(id).put(id, spelt(place))
             owners[spelt(place)] = pack.unit[id].side
-    first = game.theatre.first_owner
+    first = game.map.first_owner
     game.state.owners = {h: side for h, side in owners.items() if h in game.grid.cells and side != first(h)}
     for id, mark in (marks or {}).items():
         game.forces.set_losses(id, 1) if mark == "cadre" else game.arm(id).mark(id, mark)

@@ -218,7 +218,7 @@ def test_25_a_unit_that_drops_on_the_enemy_must_attack():
 
 def test_25a_minus_one_leaves_no_attack_and_half_the_defence():
     game = drop("1505", 1, {"1504": "3Bde 47Art", "1503": "1Inf"})
-    game.refuses("9A", "attack 1504 with 1FJ", "0 to 5", unless=game.but(fit="1FJ"))
+    game.refuses("9A", "attack 1504 with 1FJ", "0 against 5", unless=game.but(fit="1FJ"))
     game.enter("soviet combat")
     assert " to 1 1/2 is" in game.odds_of("1505")
 
@@ -239,7 +239,7 @@ def test_25e_airborne_units_are_supported_in_the_turn_of_their_drop():
 @pytest.mark.parametrize(("hex", "is_supplied"), [("2718", True), ("2712", False)])
 def test_25f_a_drop_cuts_supply_once_it_has_its_own_or_a_turn_later(hex, is_supplied):
     def is_cut():
-        return not Lines(game, "soviet").overland([f"1B:{hex}"])
+        return not Lines(game, "soviet").overland(game.map.regions.bit[f"1B:{hex}"])
 
     game = drop(hex, 6)
     assert not is_cut()

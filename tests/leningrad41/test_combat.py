@@ -26,15 +26,15 @@ def test_9a_a_unit_attacks_and_a_hex_is_attacked_once():
     game.refuses("9A", "attack 1019 with 21Inf", "not adjacent", unless=game.but(at={"21Inf": "1018"}))
     game.refuses("9A", "attack 1018", unless=game.but(at={"10R": "1018"}))
     game.do("attack 1019 with 1Inf")
-    game.refuses("9A", "attack 1019 with 11Inf", "attacked already", unless=game.but(fought=["1Inf"]))
-    game.refuses("9A", "attack 1021 with 1Inf", "attacked already", unless="attack 1021 with 11Inf")
+    game.refuses("9A", "attack 1019 with 11Inf", "already been attacked", unless=game.but(fought=["1Inf"]))
+    game.refuses("9A", "attack 1021 with 1Inf", "already attacked", unless="attack 1021 with 11Inf")
     game.do("attack 1021", "end")
     assert game.asked == ["Attack on 1B:1019 at 2:1", "Attack on 1B:1021 at 2:1"]
 
 
 def test_9a_no_attack_is_worse_than_one_to_four():
     game = drill("soviet combat", {"1020": "3Bde", "1019": "InfRgt1 InfRgt2 InfRgt3 667Pio"})
-    game.refuses("9A", "attack 1019", "1 to 4 1/2", unless=game.but(at={"InfRgt3": "spare"}))
+    game.refuses("9A", "attack 1019", "1 against 4 1/2", unless=game.but(at={"InfRgt3": "spare"}))
 
 
 def test_9a_without_volleys_each_attack_is_rolled_at_once():

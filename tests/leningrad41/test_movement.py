@@ -154,5 +154,5 @@ def test_33_the_pskov_garrison_may_not_leave_until_it_is_relieved():
 
 def test_36_no_unit_leaves_the_playing_area():
     game = drill("soviet movement", {"2A:2224": "10R"}, pack=REAL)
-    outside = next(hex for hex in game.grid.neighbours("2A:2224") if game.theatre.is_a(hex, "outside"))
+    outside = next(hex for hex in game.grid.neighbours("2A:2224") if game.map.is_a(hex, "outside"))
     game.refuses("36", f"move 10R to {outside}", unless="move 10R to 2A:2125")

@@ -122,7 +122,7 @@ def test_an_owners_figure_is_played():
     ("pack", "words"),
     [
         (with_chart("combat", "1", "D2"), "Chart combat, row 1, column 1:4"),
-        (with_chart("terrain", "woods", "slow"), "a whole number or P"),
+        (with_chart("terrain", "woods", "slow"), "or P for prohibited"),
         (with_front("Ju52", "2-20"), "4B5 4/22"),
         (with_front("Kirov", "big"), "gunfire"),
         (replace(REAL, data=REAL.data | {"pskov": "1B:9999"}), "1B:9999, which is not on the map"),

@@ -4,7 +4,7 @@ import pytest
 
 from pbem.engine.hexwar.paths import MP
 from pbem.rules.leningrad41 import railways
-from pbem.rules.leningrad41.ground import RE
+from pbem.rules.leningrad41.rules import RE
 from pbem.rules.leningrad41.state import AUG_I, JUL_I, JUL_II, JUN_II
 from pbem.rules.leningrad41.supply import Lines
 from tests.leningrad41.drill import REAL, drill
@@ -13,7 +13,7 @@ LINE = "2724 2723 2722 2721 2720"
 
 
 def is_supplied(game, side, hex):
-    return bool(Lines(game, side).supplied() & game.theatre.regions.bit[f"1B:{hex}"])
+    return bool(Lines(game, side).supplied() & game.map.regions.bit[f"1B:{hex}"])
 
 
 def test_7a_a_train_keeps_to_its_gauge_and_out_of_enemy_zocs():
@@ -196,7 +196,7 @@ def test_33_without_its_garrison_pskov_carries_no_axis_train():
 
 def test_12c_no_one_landing_in_germany_cuts_off_the_front():
     game = drill("axis movement", {}, pack=REAL, axis="2523 2522 2421 2420 2320 2319 2218 2118 2017")
-    beaches = [hex for hex in game.theatre.germany if hex in game.theatre.coast]
+    beaches = [hex for hex in game.map.germany if hex in game.map.coast]
     assert "1B:2731" in beaches
     for hex in beaches:
         landed = game.but(at={"16R": hex})

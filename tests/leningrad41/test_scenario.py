@@ -91,7 +91,7 @@ def test_36_no_step_of_the_set_up_ends_with_a_unit_left_out(steps, unit):
 
 def test_36_nothing_sets_up_in_the_western_md():
     game = started()
-    hex = next(hex for hex in game.theatre.land if game.theatre.district(hex) == "western")
+    hex = next(hex for hex in game.map.land if game.map.district(hex) == "western")
     game.refuses("36", f"place 179R at {hex}", "Western MD", unless="place 179R at 3015")
 
 

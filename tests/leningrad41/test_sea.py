@@ -80,7 +80,7 @@ def test_31l2_from_jul_i_saaremaa_bars_axis_ships(goal):
 
 
 def test_31l2_once_the_island_has_been_axis_the_way_stays_open():
-    island = afloat("axis", {}).theatre.saaremaa
+    island = afloat("axis", {}).map.saaremaa
     rest = [hex for hex in island if hex != "1B:1118"]
     start = next(hex for hex in rest if hex in REAL.map.grid.neighbours("1B:1118"))
     game = afloat("axis", {"2224": "1Inf", start: "667Pio"}, axis=" ".join(rest), transports=1)

@@ -56,13 +56,13 @@ def test_the_ring_is_a_chain_from_shore_to_shore_within_the_kbf_hqs_range():
     assert [GRID.distance("B2204", hex) for hex in RING] == [1, 2, 2, 2, 1, 1, 2]
     game = drill("soviet movement", {"B2204": "KBF"})
     assert [game.commanders(hex) for hex in RING] == [["KBF"]] * 7
-    inside = game.board.spread(["B2204"], lambda _, hex: hex not in RING and hex not in game.terrain.sea)
+    inside = game.board.spread(["B2204"], lambda _, hex: hex not in RING and hex not in game.map.sea)
     assert set(inside) == {"B2204", "B2205"}
 
 
 def test_every_port_is_on_the_sea_and_has_its_printed_capacity():
     game = drill("soviet movement", {})
-    assert all(game.terrain.sea & set(GRID.neighbours(port)) for port in game.terrain.ports)
+    assert all(game.map.sea & set(GRID.neighbours(port)) for port in game.map.ports)
     assert [game.charts.capacity(kind) for kind in ("anchorage", "minor-port", "major-port")] == [
         10,
         15,

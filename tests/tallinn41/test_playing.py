@@ -140,7 +140,7 @@ def test_an_owners_values_change_the_game():
     ("pack", "words"),
     [
         (with_cell(PACK, "combat", "3", "2:1", "EX"), "row 3, column 2:1: 'EX' cannot be read"),
-        (with_cell(PACK, "values", "Axis steps per point", "Value", "0"), "above 0"),
+        (with_cell(PACK, "values", "Axis steps per point", "Value", "0"), "from 1 to 99"),
         (
             replace(PACK, charts={id: c for id, c in PACK.charts.items() if id != "sea-loss"}),
             "sea-loss is missing",

@@ -51,8 +51,8 @@ def test_s4_a_railway_speeds_nobody():
 def test_s4_a_railway_carries_soviet_supply_but_not_axis():
     railway = [route for route in PACK.map.routes if route.kind == "rail"]
     game = drill("axis movement", {}, pack=replace(PACK, map=replace(PACK.map, routes=tuple(railway))))
-    assert "B2916" in supply.supplied_hexes(game, "soviet", ["B2204"])
-    assert "B2916" not in supply.supplied_hexes(game, "axis", ["B2204"])
+    assert "B2916" in set(game.map.regions.hexes(supply.supplied_from(game, "soviet", ["B2204"])))
+    assert "B2916" not in set(game.map.regions.hexes(supply.supplied_from(game, "axis", ["B2204"])))
 
 
 def test_s5_axis_sources_are_main_roads_east_and_south_and_captured_ports():

@@ -110,16 +110,16 @@ def test_e7_an_hq_activates_infantry_to_move_before_combat_instead_of_after():
 
 def test_e8_attacks_are_declared_by_adjacent_units_once_each():
     game = drill("axis declaration", {**FIELD, "B2312": "62/10", "B2214": "176/61 161Art", "pool": "504/291"})
-    game.refuses(
-        "E8", "attack 2212 with 176/61", "not next to it", unless=game.but(places={"176/61": "B2213"})
-    )
+    game.refuses("E8", "attack 2212 with 176/61", "not adjacent", unless=game.but(places={"176/61": "B2213"}))
     game.refuses(
         "E8", "attack 2212 with 504/291", "not on the map", unless=game.but(places={"504/291": "B2213"})
     )
-    game.refuses("E8", "attack 2212 with 161Art", "no unit attacks", unless="attack 2212 with 161Art, 151/61")
+    game.refuses(
+        "E8", "attack 2212 with 161Art", "no ground unit attacks", unless="attack 2212 with 161Art, 151/61"
+    )
     game.refuses("E8", "attack 2112 with 151/61", "no enemy", unless=game.but(places={"98/10": "B2112"}))
     game.do("attack 2212 with 151/61")
-    game.refuses("E8", "attack 2312 with 151/61", "already in an attack", unless="attack 2312 with 162/61")
+    game.refuses("E8", "attack 2312 with 151/61", "already attacked", unless="attack 2312 with 162/61")
     assert game.do("attack 2212") == "attack B2212 with 162/61"
     game.refuses("E8", "attack 2212", "already do", unless=game.but(places={"176/61": "B2213"}))
     assert game.asked == []
@@ -216,9 +216,9 @@ def test_e10_a_face_down_order_stays_secret_until_the_attacker_has_placed_his_gu
         assert game.do(f"order 2212 {order}") == "order B2212"
         game.do("end", "support 2212 with 161Art", "end")
         saved.add((game.save(), game.log))
-        game.refuses("E10", "end", "must be turned up", unless=game.but(battles={}))
+        game.refuses("E10", "end", "must be turned up", unless=game.but(attacks={}))
         game.do(game.automatic(game.hand))
-        assert game.state.battles["B2212"].order == order
+        assert game.state.attacks["B2212"].order == order
     assert len(saved) == 1
 
 
@@ -474,5 +474,5 @@ def test_e23_mud_slows_movement():
 @pytest.mark.parametrize(("weather", "reach"), [("Dry", 7), ("Mud", 5)])
 def test_e23_mud_shortens_the_overland_part_of_a_supply_line(weather, reach):
     game = drill("axis movement", {}, pack=replace(PACK, map=replace(PACK.map, routes=())), weather=weather)
-    fed = supply.supplied_hexes(game, "soviet", ["B2204"])
+    fed = set(game.map.regions.hexes(supply.supplied_from(game, "soviet", ["B2204"])))
     assert max(game.grid.distance("B2204", hex) for hex in fed) == reach

@@ -21,7 +21,7 @@ def crowd_loksa(game):
         yield from (f"place {id} at {LOKSA}" for id in game.forces.friends_at("arriving", "soviet"))
     if game.phase.id == "movement":
         for id in filter(MARCHES.get, game.forces.on_map(side)):
-            way = game.distances_from([MARCHES[id]])
+            way = game.map.distances([MARCHES[id]])
             if move := best_move(game, [id], lambda hex, way=way: -way.get(hex, 99)):
                 yield move.order
     if game.phase.id in ("movement", "motorized", "declaration"):

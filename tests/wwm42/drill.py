@@ -29,7 +29,7 @@ class Drill(Drilling, WarWithoutMercy):
 
     def __init__(self, *terms: Any) -> None:
         super().__init__(*terms)
-        self.board, self.theatre = _geography()
+        self.board, self.map = _geography()
         self.hand = Hand()
 
     def after(self, *orders: str) -> Self:
@@ -65,8 +65,8 @@ class Drill(Drilling, WarWithoutMercy):
         """By hex, place name or box. A `-` after a unit's id reduces it."""
         for spot, stack in stacks.items():
             for name in stack.split():
-                id, hex = name.rstrip("-"), self.theatre.hex(spot)
-                if PACK.unit[id].type != PARTISAN and hex in self.theatre.held:
+                id, hex = name.rstrip("-"), self.map.hex(spot)
+                if PACK.unit[id].type != PARTISAN and hex in self.map.held:
                     self.take(PACK.unit[id].side, hex)
                 self.forces.put(id, hex)
                 self.forces.set_losses(id, name.count("-"))
@@ -95,7 +95,7 @@ class Drill(Drilling, WarWithoutMercy):
         self._tell(self._events)
 
     def give(self, side: str, *spots: str) -> None:
-        for hex in self.theatre.hexes(spots):
+        for hex in self.map.hexes(spots):
             self.take(side, hex)
 
     def offered(self, about: str = "") -> list[str]:
@@ -109,7 +109,7 @@ class Drill(Drilling, WarWithoutMercy):
 def _geography():
     """All drills share it, as working out the map's zones costs more than most tests."""
     game = WarWithoutMercy(PACK, "1")
-    return game.board, game.theatre
+    return game.board, game.map
 
 
 @cache

@@ -58,9 +58,9 @@ def test_33_52_a_garrison_does_not_advance_off_its_frontier():
     for game in (old, new):
         game.do("attack S3703", "end")
         game.dice(6)
-        while game.deciding == "axis" and game.duties.asked:
+        while game.deciding == "axis" and game.results.asked:
             game.do(game.suggest(Hand()))
-    assert ("advance 73Rif to S3703" in old.offered(), new.duties.asked) == (True, None)
+    assert ("advance 73Rif to S3703" in old.offered(), new.results.asked) == (True, None)
 
 
 def test_s4_a_unit_does_not_double_back_through_the_zone_that_it_began_in():

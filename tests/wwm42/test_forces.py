@@ -128,7 +128,7 @@ def test_the_totals(side, sectors, totals):
 )
 def test_33_52_and_33_53_named_garrisons(place, counters):
     game = at_step(1)
-    units = [PACK.unit[id] for id in game.forces.at(game.theatre.hex(place))]
+    units = [PACK.unit[id] for id in game.forces.at(game.map.hex(place))]
     assert sorted(f"{u.type} {u.front}" if u.type in GROUND else u.type for u in units) == sorted(counters)
 
 
@@ -158,16 +158,16 @@ def test_the_two_front_lines_face_each_other():
 
 def test_the_east_edge_is_land_as_far_south_as_the_caspian():
     game = at_step(1)
-    assert not any(game.theatre.is_water(hex) for hex in game.board.edge("east") if not hex.startswith("S"))
+    assert not any(game.map.is_water(hex) for hex in game.board.edge("east") if not hex.startswith("S"))
     east = max(x for shape in PACK.map.shapes for x, _ in shape.points)
     seas = (shape for shape in PACK.map.shapes if shape.kind == "water")
     assert not [(x, y) for sea in seas for x, y in sea.points if x > east - 100 and y < 4000]
 
 
 def test_every_port_opens_on_the_water():
-    theatre = at_step(1).theatre
-    assert [port for port in theatre.ports if not theatre.is_coast(port)] == [theatre.hex("Leningrad")]
-    assert theatre.approaches[theatre.hex("Leningrad")] == "2731"
+    map = at_step(1).map
+    assert [port for port in map.ports if not map.is_coast(port)] == [map.hex("Leningrad")]
+    assert map.approaches[map.hex("Leningrad")] == "2731"
 
 
 def test_33_7_the_cities_worth():
@@ -190,7 +190,7 @@ def test_33_7_the_opening_score_is_28_and_a_half():
 
 
 def is_soviet(game, hex):
-    return game.theatre.country[hex] in ("ussr", "annexed")
+    return game.map.country[hex] in ("ussr", "annexed")
 
 
 def test_r1_fourteen_turns():

@@ -119,7 +119,7 @@ def test_33_5_step_5_the_reserves():
         game.board.map.places[game.at(id)].name for id in ("75Rif", "76Rif", "77Rif", "78Rif", "8Cav", "9Cav")
     }
     assert cities == {"Gorki", "Kuibyshev", "Saratov", "Voronezh", "Krasnodar", "Tiflis"}
-    assert game.at("15Tk") == game.theatre.hex("Stalingrad")
+    assert game.at("15Tk") == game.map.hex("Stalingrad")
 
 
 def test_33_5_the_fronts_leave_room_for_the_reserves():
@@ -156,7 +156,7 @@ def test_33_51_one_corps_of_the_finnish_front_may_break_down():
 @pytest.mark.parametrize(("city", "full"), [("Smolensk", 1), ("Orel", 1), ("Kursk", 2), ("Stalino", 2)])
 def test_33_51_panzer_groups(city, full):
     game = suggested(3)
-    near = [id for hex in game.grid.within(game.theatre.hex(city), 2) for id in game.forces.at(hex)]
+    near = [id for hex in game.grid.within(game.map.hex(city), 2) for id in game.forces.at(hex)]
     panzers, motorized = (game.forces.only(near, kind) for kind in ("armour", "motorized"))
     assert len(panzers) >= 2
     assert sum(game.forces.steps(id) == 2 for id in panzers) >= full

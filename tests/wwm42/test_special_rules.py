@@ -44,7 +44,7 @@ def test_33_52_the_transport_is_repaired_at_the_end_of_the_soviet_jun_2_turn():
     assert game.at("TT") == "later"
     game.jump("soviet combat", "JUN 2")
     game.do("end")
-    assert (game.at("TT"), game.forces.steps("TT")) == (game.theatre.hex("Batum"), 1)
+    assert (game.at("TT"), game.forces.steps("TT")) == (game.map.hex("Batum"), 1)
 
 
 def test_33_61_the_axis_railways_carry_five_corps_and_one_in_finland():
@@ -155,7 +155,7 @@ def test_33_64_a_die_gives_the_weather_where_the_table_leaves_a_doubt(face, weat
 )
 def test_33_65_each_minor_ally_has_its_area(unit, inside, outside):
     game = at_step(1)
-    bans = [area_ban(game, unit, game.theatre.hex(spot)) for spot in (*inside, *outside)]
+    bans = [area_ban(game, unit, game.map.hex(spot)) for spot in (*inside, *outside)]
     assert [ban and ban.rule for ban in bans] == [None] * len(inside) + ["33.65"] * len(outside)
 
 
@@ -273,7 +273,7 @@ def test_33_68_losses_in_the_pocket_go_to_leningrad(hex, account):
     game = drill("axis combat", {hex: "8Rif-", "2729": "1Pz 8Pz"})
     game.do(f"attack {hex}", "end")
     game.resolve([(6,)])
-    game.duties.settle()
+    game.results.settle()
     assert (game.at("8Rif"), game.state.points) == ("eliminated", {account: 1})
 
 
@@ -301,7 +301,7 @@ def test_33_7_a_city_scores_in_full_if_held_and_at_half_if_cut_off():
         ("axis", ["Taganrog"]),
         ("axis", ["Leningrad"]),
         ("axis", ["Gorki"]),
-        ("axis", game.grid.neighbours(game.theatre.hex("Moscow"))),
+        ("axis", game.grid.neighbours(game.map.hex("Moscow"))),
         ("soviet", ["Warsaw"]),
     ):
         before = victory_points(game)

@@ -95,7 +95,7 @@ def test_s6_supply_runs_six_hexes_from_a_railway():
     game = drill("axis movement", {})
     is_supplied = supply_test(game, "soviet")
     assert [is_supplied(hex) for hex in ("1613", "1612")] == [True, False]
-    assert not any(map(is_supplied, game.theatre.hexes(("Leningrad", "Sevastopol", "Taganrog"))))
+    assert not any(map(is_supplied, game.map.hexes(("Leningrad", "Sevastopol", "Taganrog"))))
 
 
 def test_s6_a_unit_that_is_cut_off_weakens_and_then_wastes():
@@ -150,7 +150,7 @@ def test_s7_attacks_that_are_refused():
         "axis combat", {"S1621": "2Inf 3Inf-", "S1620": "60Rif 61Rif", "S1520": "62Rif", "S1622": "4Inf"}
     )
     game.refuses("S7", "attack S1720 with 2Inf", "no enemy", unless="attack S1620 with 2Inf")
-    game.refuses("S7", "attack S1620 with 4Inf", "not next to", unless=game.having({"S1621": "4Inf"}))
+    game.refuses("S7", "attack S1620 with 4Inf", "not adjacent", unless=game.having({"S1621": "4Inf"}))
     game.refuses("S7", "attack S1620 with 3Inf", "under 1:2", unless=game.having({"S1621": "3Inf"}))
     game.do("attack S1620 with 2Inf")
     game.refuses(
@@ -387,7 +387,7 @@ def test_s11_ships_no_more_than_double_a_defence():
 
 def test_s11_enemy_troops_on_its_approach_close_a_port():
     game = drill("soviet movement", {"Rostov": "BlackSeaFleet"})
-    sea = next(filter(game.theatre.is_water, game.grid.neighbours(game.at("BlackSeaFleet"))))
+    sea = next(filter(game.map.is_water, game.grid.neighbours(game.at("BlackSeaFleet"))))
     game.having({"Taganrog": "2Inf"}).refuses("S11", f"move BlackSeaFleet to {sea}", "close", unless=game)
 
 

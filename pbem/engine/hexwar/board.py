@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from pbem.engine.grid import Hex
+from pbem.engine.hexwar.regions import Regions, Walls
 from pbem.engine.pack import Map
 
 Kinds = tuple[str, ...]
@@ -20,6 +21,7 @@ class Board:
         self._routes_in: dict[Hex, Kinds] = {}
         self._routes_between: dict[tuple[Hex, Hex], Kinds] = {}
         self._hexsides: dict[tuple[Hex, Hex], Kinds] = {}
+        self._along: dict[tuple[str, ...], Walls] = {}
         for route in map.routes:
             for hex in route.hexes:
                 self._routes_in[hex] = _with(self.routes_in(hex), route.kind)
@@ -29,6 +31,10 @@ class Board:
         for hexside in map.hexsides:
             a, b = hexside.hexes
             self._hexsides[a, b] = self._hexsides[b, a] = _with(self.hexside(a, b), hexside.kind)
+
+    @cached_property
+    def regions(self) -> Regions:
+        return Regions(self.grid)
 
     def terrain(self, hex: Hex) -> Kinds:
         return self.map.terrain(hex)
@@ -47,6 +53,16 @@ class Board:
         """Every hex that a route of one of these kinds passes through."""
         wanted = set(kinds)
         return [hex for hex, found in self._routes_in.items() if not wanted.isdisjoint(found)]
+
+    def links(self, *kinds: str) -> list[tuple[Hex, Hex]]:
+        """Each pair of hexes that a route of one of these kinds joins."""
+        return [link for route in self.map.routes if route.kind in kinds for link in pairwise(route.hexes)]
+
+    def along(self, *kinds: str) -> Walls:
+        """The walls that keep a line to routes of these kinds."""
+        if kinds not in self._along:
+            self._along[kinds] = self.regions.walls_except(self.links(*kinds))
+        return self._along[kinds]
 
     def name(self, hex: Hex) -> str:
         """A hex as a report gives it: `6.30 (Viipuri)`."""
@@ -68,10 +84,7 @@ class Board:
     def spread(
         self, sources: Iterable[Hex], is_open: Callable[[Hex, Hex], bool], limit: int | None = None
     ) -> dict[Hex, int]:
-        """How many hexes from the nearest source each hex is, going only by steps that are open.
-
-        This traces supply, command ranges and the sides of a front line.
-        """
+        """How many hexes from the nearest source each hex is, going only by steps that are open."""
         found = dict.fromkeys(sources, 0)
         ring = list(found)
         distance = 0

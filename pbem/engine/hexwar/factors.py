@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -39,22 +38,3 @@ def factor_faults(units: Iterable[Unit]) -> list[str]:
         for face, text in (("front", unit.front), ("back", unit.back or "0-0"))
         if parse_factors(text) is None
     ]
-
-
-def show_number(number: Fraction | int) -> str:
-    """A strength or a cost as players write it: `7`, `7 1/2`, `1/3`."""
-    if number.denominator == 1:
-        return str(number)
-    whole, part = divmod(number, 1)
-    return f"{whole} {part}" if whole and part else str(part or whole)
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    """`1 step`, `2 steps`."""
-    return f"{number} {noun if number == 1 else plural or noun + 's'}"
-
-
-def listed(names: Iterable[str]) -> str:
-    """`A`, `A and B`, `A, B and C`."""
-    *most, last = list(names) or ["nothing"]
-    return f"{', '.join(most)} and {last}" if most else last

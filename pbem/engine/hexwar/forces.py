@@ -99,6 +99,13 @@ class Forces:
         self._changed(id)
         return True
 
+    def mark_all(self, units: Iterable[str], mark: str, on: bool = True) -> list[str]:
+        """Do so for each of these units, and return those that it changed."""
+        changed = [id for id in units if self.has(id, mark) != on]
+        for id in changed:
+            self.mark(id, mark, on)
+        return changed
+
     def set_losses(self, id: str, losses: int) -> None:
         self.counters[id].losses = losses
         self._changed(id)

@@ -1,35 +1,52 @@
 """The base of every hex game: the sequence of play, and the orders that all of them share."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from typing import Any, ClassVar
 
 from pbem.engine.grid import Hex
 from pbem.engine.hand import Hand
 from pbem.engine.hexwar import placing
-from pbem.engine.hexwar.duties import ANSWERS, Duties
-from pbem.engine.hexwar.factors import listed
-from pbem.engine.hexwar.movement import Move, generate_moves, plan_move, sample_move
-from pbem.engine.hexwar.paths import Ban, show_mp
+from pbem.engine.hexwar.areas import generate_areas, generate_features, generate_zones
+from pbem.engine.hexwar.combat import Combat
+from pbem.engine.hexwar.movement import Move, immobile_ban, plan_move
+from pbem.engine.hexwar.options import Listing
+from pbem.engine.hexwar.paths import show_mp
+from pbem.engine.hexwar.pending import ANSWERS, ResultQueue
 from pbem.engine.hexwar.rules import H, HexRules
-from pbem.engine.hexwar.state import UNPLACED, Duty
+from pbem.engine.hexwar.spelling import placed_at
+from pbem.engine.hexwar.state import PendingResult
 from pbem.engine.hexwar.verbs import COMMON_POLICIES
 from pbem.engine.nodes import Chance, Decision, Event, Node, Option, Roll
-from pbem.engine.orders import Illegal, Unreadable, fold, parse_hex, parse_hexes, split_clauses, split_list
+from pbem.engine.odds import Odds
+from pbem.engine.orders import (
+    Ban,
+    Illegal,
+    Unreadable,
+    fold,
+    parse_hex,
+    parse_hexes,
+    split_clauses,
+    split_list,
+)
 from pbem.engine.position import Mark, Position
+from pbem.engine.queries import Area, Feature, PendingChoice
+from pbem.engine.wording import listed
 
 
 class HexGame(HexRules[H]):
     """A game supplies `phases`, the hooks of `HexRules`, and a method `obey_VERB` for each verb of its own.
 
     In each phase `begin_phase` runs; its side gives orders until `end`, unless `can_act` finds nothing to do;
-    whenever `rolls` asks for dice they go to `resolve`; duties are carried out; and `finish_phase` runs.
+    whenever `rolls` asks for dice they go to `resolve`; results are carried out; and `finish_phase` runs.
     """
 
     policies = COMMON_POLICIES
+    listing: ClassVar[type[Listing[Any]]] = Listing
+    combat: Combat[Any]
 
     def restored(self) -> None:
         super().restored()
-        self.duties = Duties(self)
+        self.results = ResultQueue(self)
 
     # What a game adds
 
@@ -37,7 +54,7 @@ class HexGame(HexRules[H]):
         """Do what happens by itself as a phase begins. Setting `state.outcome` ends the game."""
 
     def finish_phase(self) -> None:
-        """Do what happens by itself once a phase's orders, dice and duties are all done."""
+        """Do what happens by itself once a phase's orders, dice and results are all done."""
 
     def can_act(self) -> bool:
         """Whether a phase that has just begun offers its side anything. If not, nobody is asked."""
@@ -48,7 +65,7 @@ class HexGame(HexRules[H]):
         waiting = self.unplaced() if self.phase.setup else ()
         if not waiting:
             return None
-        names = listed(waiting[:5] + [f"{len(waiting) - 5} more"] * (len(waiting) > 5))
+        names = listed([*waiting[:5], f"{len(waiting) - 5} more"] if len(waiting) > 5 else waiting)
         return Ban(self.cite("set-up"), f"{names} must still be placed", "`auto` places all that are left.")
 
     def rolls(self) -> Sequence[Roll]:
@@ -61,18 +78,14 @@ class HexGame(HexRules[H]):
 
     def generate_options(self, unit: str = "", hex: Hex = "") -> Iterator[Option]:
         """The phase's legal orders other than `end`: all for a unit or a hex, or else a few for each unit."""
-        side, verbs = self.phase.side, self.phase.verbs
-        if "auto" in verbs and not unit and not hex and self._has_suggestion():
-            yield Option("auto", "the suggested set-up for all that is not yet placed")
-        units = [unit] if unit else [id for id in self.forces.counters if self.forces.side(id) == side]
-        for id in units:
-            if "place" in verbs and (unit or not self.forces.is_on_map(id)):
-                places = (place for place in placing.generate_places(self, id) if not hex or place == hex)
-                yield from (Option(f"place {id} at {place}") for place in islice(places, None if unit else 1))
-            if "move" in verbs and self.forces.is_on_map(id):
-                yield from (
-                    Option(m.order, show_mp(m.cost)) for m in self._moves_to_list(id, bool(unit), hex)
-                )
+        return iter(self.listing(self, self.combat, unit, hex))
+
+    def command_ranges(self) -> Iterable[Area]:
+        return ()
+
+    def hex_status(self, hex: Hex) -> Iterable[Feature]:
+        """What the game's own rules use in a hex, that no marker or area shows."""
+        return ()
 
     def marks(self) -> Sequence[Mark]:
         return ()
@@ -88,8 +101,8 @@ class HexGame(HexRules[H]):
     def node(self) -> Node:
         if self.state.outcome:
             return self.worded(self.state.outcome)
-        if duty := self.duties.asked:
-            return Decision(duty.side, self.duties.prompt(duty))
+        if pending := self.results.asked:
+            return Decision(pending.side, self.results.prompt(pending))
         if rolls := self.rolls():
             return Chance(tuple(rolls))
         return Decision(self.phase.side, self.prompt())
@@ -104,8 +117,8 @@ class HexGame(HexRules[H]):
 
     def proceed(self) -> None:
         while not self.state.outcome:
-            self.duties.settle()
-            if self.state.outcome or self.state.duties or self.is_waiting():
+            self.results.settle()
+            if self.state.outcome or self.state.pending or self.is_waiting():
                 return
             self.finish_phase()
             if not self.state.outcome:
@@ -149,22 +162,19 @@ class HexGame(HexRules[H]):
 
     def check_verb(self, verb: str) -> None:
         """Refuse an order that has no place at this point of the turn."""
-        rule = self.cite("sequence")
-        if duty := self.duties.asked:
-            if verb not in ANSWERS[duty.kind]:
-                raise Illegal(
-                    rule, f"the fight at {duty.hex} must be settled first", self.duties.prompt(duty)
-                )
+        if pending := self.results.asked:
+            if verb not in ANSWERS[pending.kind]:
+                raise self.results.first_ban(pending).error()
         elif verb != "end" and verb not in self.phase.verbs:
             later = (
                 p for p in self.phases[self.state.phase :] if p.side == self.phase.side and verb in p.verbs
             )
             fix = next((f"`end` each phase until the {phase.name}." for phase in later), self.prompt())
-            raise Illegal(rule, f"`{verb}` is not an order for the {self.phase.name}", fix)
+            raise Illegal(self.cite("sequence"), f"`{verb}` is not an order for the {self.phase.name}", fix)
 
     def obey_end(self, side: str, rest: str) -> str:
-        if duty := self.duties.asked:
-            return self.duties.hold(duty)
+        if pending := self.results.asked:
+            return self.results.hold(pending)
         phase = self.phase
         word = fold(rest).removesuffix("phase").strip()
         if (
@@ -185,20 +195,19 @@ class HexGame(HexRules[H]):
     def obey_place(self, side: str, rest: str) -> str:
         names, place = split_destination(rest)
         units, hex = self.own_units(side, names, on_map=False), parse_hex(self.grid, place)
-        self.check_placing(units, hex)
-        placing.place(self, units, hex)
-        return f"place {', '.join(units)} at {hex}"
-
-    def check_placing(self, units: Sequence[str], hex: Hex) -> None:
-        if ban := placing.placing_ban(self, units, hex):
+        if ban := self.placing_ban(units, hex):
             raise ban.error(f"{listed(units)} cannot be placed in {hex}")
+        self.place(units, hex)
+        return placed_at("place", units, hex).order
+
+    def place(self, units: Sequence[str], hex: Hex) -> None:
+        """Carry out a legal `place`."""
+        placing.place(self, units, hex)
 
     def auto_orders(self, side: str, hand: Hand) -> Iterable[str]:
         self.check_verb("auto")
-        return [
-            f"place {', '.join(units)} at {hex}"
-            for hex, units in placing.suggest_steps(self, self.unplaced())
-        ]
+        steps = placing.suggest_steps(self, self.unplaced())
+        return [placed_at("place", units, hex).order for hex, units in steps]
 
     def obey_auto(self, side: str, rest: str) -> str:
         """Format 1 signs this bare, so what it does there can never change."""
@@ -206,11 +215,6 @@ class HexGame(HexRules[H]):
         for hex, units in placing.suggest_places(self, self.unplaced()).items():
             placing.place(self, units, hex)
         return "auto"
-
-    def unplaced(self) -> list[str]:
-        """The units that the side must place in this phase, and `auto` will."""
-        waiting = self.forces.friends_at(UNPLACED, self.phase.side)
-        return [id for id in waiting if not isinstance(self.zone(id), Ban)]
 
     def obey_move(self, side: str, rest: str) -> str:
         names, hexes = split_destination(rest)
@@ -220,11 +224,14 @@ class HexGame(HexRules[H]):
 
     def make_move(self, move: Move) -> None:
         self.state.moved += move.units
-        if move.path[1:]:
+        if move.goes_anywhere:
             self.relocate("move", move.units, move.path, f" ({show_mp(move.cost)})")
 
+    def obey_attack(self, side: str, rest: str) -> str:
+        return self.combat.declare(self.combat.read_attack(side, rest))
+
     def obey_lose(self, side: str, rest: str) -> str:
-        return self.duties.lose(self._duty(), self.losers(side, rest))
+        return self.results.lose(self._asked(), self.losers(side, rest))
 
     def losers(self, side: str, text: str, *, on_map: bool = True) -> list[str]:
         """The units named to take losses. One that is named twice loses two steps."""
@@ -233,20 +240,20 @@ class HexGame(HexRules[H]):
     def obey_retreat(self, side: str, rest: str) -> str:
         names, hexes = split_destination(rest)
         units = self.own_units(side, names) if names else []
-        return self.duties.retreat(self._duty(), units, parse_hexes(self.grid, hexes))
+        return self.results.retreat(self._asked(), units, parse_hexes(self.grid, hexes))
 
     def obey_advance(self, side: str, rest: str) -> str:
         names, clauses = split_clauses(rest, "to", "into")
         hexes = [hex for text in clauses.values() for hex in parse_hexes(self.grid, text)]
-        return self.duties.advance(self._duty(), self.own_units(side, names), hexes)
+        return self.results.advance(self._asked(), self.own_units(side, names), hexes)
 
     def obey_hold(self, side: str, rest: str) -> str:
         refuse_more("hold", rest)
-        return self.duties.hold(self._duty())
+        return self.results.hold(self._asked())
 
-    def _duty(self) -> Duty:
-        if duty := self.duties.asked:
-            return duty
+    def _asked(self) -> PendingResult:
+        if pending := self.results.asked:
+            return pending
         raise Illegal(self.cite("sequence"), "no combat result is waiting to be carried out", self.prompt())
 
     # Help for the player
@@ -254,8 +261,8 @@ class HexGame(HexRules[H]):
     def options(self, about: str = "") -> list[Option]:
         if not isinstance(self.node(), Decision):
             return []
-        if duty := self.duties.asked:
-            return self.duties.options(duty)
+        if pending := self.results.asked:
+            return self.results.options(pending)
         ending = [] if self.unfinished() else [Option(f"end {self.phase.id}")]
         if not about:
             return [*self.generate_options(), *ending]
@@ -269,15 +276,77 @@ class HexGame(HexRules[H]):
             found = [option for id in units for option in self.generate_options(unit=id)]
         return list(dict.fromkeys(found))
 
+    def options_for(self, units: Sequence[str]) -> Iterator[Option]:
+        if pending := self.results.asked:
+            yield from self.results.options_for(pending, units)
+            return
+        listing = self.listing(self, self.combat)
+        options = listing.for_stack(units) if len(units) > 1 else self.generate_options(unit=units[0])
+        yield from (it for it in options if set(units) <= set(it.units) and it.verb != "attack")
+        yield from listing.unlisted(units)
+        if "attack" in self.phase.verbs and self._are_in_play(units):
+            yield from (attack for attack in self.combat.attacks_by(units) if isinstance(attack, Option))
+
+    def waiting_ban(self, units: Sequence[str]) -> Ban | None:
+        present = {piece.unit for piece in self.position().pieces}
+        if not present.issuperset(units):
+            return Ban(self.cite("set-up"), "it is not in this scenario")
+        return super().waiting_ban(units)
+
+    def idle_ban(self, units: Sequence[str]) -> Ban:
+        verbs = self.phase.verbs
+        if pending := self.results.asked:
+            return self.results.idle_ban(pending, units)
+        if "attack" in verbs and self._are_in_play(units):
+            return self.combat.idle_ban(units)
+        if "move" in verbs and self.is_stack(units):
+            return immobile_ban(self, units)
+        if "place" in verbs and self._are_in_play(units):
+            bans = (zone for id in units if isinstance(zone := self.zone(id), Ban))
+            return next(bans, Ban(self.cite("set-up"), "no hex where it may be placed is open"))
+        if "move" in verbs and self._are_in_play(units):
+            are_apart = all(map(self.forces.is_on_map, units))
+            return Ban(
+                self.cite("movement"), "they are not in one hex" if are_apart else "it is not on the map"
+            )
+        return Ban(self.cite("sequence"), f"the {self.phase.name} has no order for it", self.prompt())
+
+    def _are_in_play(self, units: Sequence[str]) -> bool:
+        """Whether they are among `forces`, on the map or in a box. A game may keep other arms apart."""
+        return all(id in self.forces.counters for id in units)
+
+    def work_out_odds(self, text: str) -> Odds:
+        verb, _, rest = text.strip().partition(" ")
+        return self.combat.answer(self.combat.read_question(rest if fold(verb) == "attack" else text))
+
+    def word_odds(self, odds: Odds) -> list[str]:
+        return self.combat.word_odds(odds)
+
+    def pending_choice(self) -> PendingChoice | None:
+        pending = self.results.asked
+        return self.results.choice(pending) if pending and not self.state.outcome else None
+
+    def areas(self) -> list[Area]:
+        is_placing = "place" in self.phase.verbs and not self.state.outcome
+        units = (piece.unit for piece in self.position().pieces) if is_placing else ()
+        waiting = [id for id in units if self.pack.unit[id].side == self.phase.side]
+        return [*generate_areas(self), *self.command_ranges(), *generate_zones(self, waiting)]
+
+    def features(self, place: str) -> list[Feature]:
+        if place not in self.grid.cells:
+            return []
+        areas = [*generate_areas(self), *self.command_ranges()]
+        return [*generate_features(self, place, areas, self.marks()), *self.hex_status(place)]
+
     def drag(self, units: Sequence[str], path: Sequence[str]) -> str:
-        names, duty = ", ".join(units), self.duties.asked
+        names, pending = ", ".join(units), self.results.asked
         hexes = [place for place in path if place in self.grid.cells]
-        if duty and duty.kind == "lose" and path[-1] not in hexes:
+        if pending and pending.kind == "lose" and path[-1] not in hexes:
             return f"lose {names}"
         if path[-1] not in hexes:
             raise Illegal("", f"{listed(units)} cannot be taken off the map now", "Undo that move.")
-        if duty and duty.kind != "lose":
-            return f"{duty.kind} {names} to {' '.join(hexes)}"
+        if pending and pending.kind != "lose":
+            return f"{pending.kind} {names} to {' '.join(hexes)}"
         if self.phase.setup or not all(map(self.forces.is_on_map, units)) or self.phase.verbs == ("place",):
             return f"place {names} at {hexes[-1]}"
         return f"move {names} to {' '.join(hexes)}"
@@ -294,21 +363,6 @@ class HexGame(HexRules[H]):
             if self.forces.enemies_at(counter.place, self.forces.side(id)):
                 faults.append(f"{id} shares {counter.place} with the enemy.")
         return faults
-
-    def _moves_to_list(self, id: str, is_full: bool, hex: Hex) -> Iterator[Move]:
-        if hex:
-            return (move for move in generate_moves(self, [id]) if move.path[-1] == hex)
-        if is_full:
-            return generate_moves(self, [id])
-        # One step stands for all of a unit's moves. It varies, so that play from this list gets about.
-        move = sample_move(self, id, self.state.turn + len(self.state.moved))
-        return iter([move] if move else [])
-
-    def _has_suggestion(self) -> bool:
-        try:
-            return bool(placing.suggest_places(self, self.unplaced()))
-        except Illegal:
-            return False
 
 
 def split_destination(text: str) -> tuple[str, str]:

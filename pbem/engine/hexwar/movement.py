@@ -1,14 +1,16 @@
 """Finding and checking moves."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.factors import listed
-from pbem.engine.hexwar.paths import Ban, StepCost, reach, show_mp
+from pbem.engine.hexwar.paths import MP, StepCost, path_cost, reach, show_mp
 from pbem.engine.hexwar.rules import HexRules
-from pbem.engine.orders import Illegal
+from pbem.engine.hexwar.spelling import along
+from pbem.engine.nodes import Option
+from pbem.engine.orders import Ban, Illegal
+from pbem.engine.wording import listed
+from pbem.next_steps import Action
 
 LONGEST_PATH = 200
 
@@ -20,8 +22,21 @@ class Move(NamedTuple):
     cost: int
 
     @property
+    def option(self) -> Option:
+        return self.by("move")
+
+    @property
     def order(self) -> str:
-        return f"move {', '.join(self.units)} to {' '.join(self.path[1:])}"
+        return self.option.order
+
+    @property
+    def goes_anywhere(self) -> bool:
+        """An overrun may be made from where the units stand."""
+        return len(self.path) > 1
+
+    def by(self, verb: str) -> Option:
+        """As an order of another verb, such as `rail`."""
+        return along(verb, self.units, self.path, show_mp(self.cost), self.cost / MP)
 
 
 def plan_move(game: HexRules[Any], units: Sequence[str], waypoints: Sequence[Hex], extra: int = 0) -> Move:
@@ -35,7 +50,7 @@ def plan_move(game: HexRules[Any], units: Sequence[str], waypoints: Sequence[Hex
     for waypoint in waypoints:
         path += _leg(game, units, step_cost, path[-1], waypoint)
         if len(path) > LONGEST_PATH:
-            fix = f"`pbem options {units[0]}` lists its moves."
+            fix = Action.OPTIONS("See its moves.", units[0])
             raise Illegal(game.cite("movement"), f"that move is more than {LONGEST_PATH} hexes long", fix)
     if len(path) == 1 and not extra:
         raise Illegal(game.cite("movement"), f"{listed(units)} would not leave {start}", "Name another hex.")
@@ -60,17 +75,18 @@ def starting_hex(game: HexRules[Any], units: Sequence[str]) -> Hex:
     return next(iter(hexes))
 
 
-def generate_moves(game: HexRules[Any], units: Sequence[str], farthest: bool = True) -> Iterator[Move]:
-    """A legal move to each hex that a stack can reach, cheapest first; or only to adjacent hexes."""
+def generate_moves(game: HexRules[Any], units: Sequence[str]) -> Iterator[Move]:
+    """A legal move to each hex that a stack can reach, cheapest first."""
     if any(game.move_ban(id) for id in units):
         return
     start = game.forces.place(units[0])
     step_cost = stack_cost(game, units)
     allowance = min(game.allowance(id) for id in units)
-    found = reach(game.grid, start, step_cost, allowance if farthest else -1)
+    found = reach(game.grid, start, step_cost, allowance)
+    own_costs = [game.step_cost(id) for id in units] if len(units) > 1 else []
     for hex, cost in found.cost.items():
         if hex != start and not game.stop_ban(units, path := found.path(hex)):
-            yield Move(units, path, cost)
+            yield Move(units, path, max((path_cost(own, path) for own in own_costs), default=cost))
     for hex in game.grid.neighbours(start):
         if hex in found.cost or isinstance(step := step_cost(start, hex), Ban):
             continue
@@ -92,6 +108,18 @@ def sample_move(game: HexRules[Any], id: str, facing: int) -> Move | None:
     return next(generate_moves(game, [id]), None)
 
 
+def immobile_ban(game: HexRules[Any], units: Sequence[str]) -> Ban:
+    """Why a stack for which `generate_moves` finds nothing cannot move."""
+    if ban := next(filter(None, map(game.move_ban, units)), None):
+        return ban
+    start, step_cost = game.forces.place(units[0]), stack_cost(game, units)
+    steps = ((hex, step_cost(start, hex)) for hex in game.grid.neighbours(start))
+    bans = [cost if isinstance(cost, Ban) else game.stop_ban(units, [start, hex]) for hex, cost in steps]
+    if all(bans) and (ban := bans[0]):
+        return Ban(ban.rule, f"no hex next to it is open; at one, {ban.why}")
+    return Ban(game.cite("movement"), "it has too few movement points to reach a hex where it may stop")
+
+
 def stack_cost(game: HexRules[Any], units: Sequence[str]) -> StepCost:
     """A stack's path is found at the pace of whoever is slowest in each hex."""
     costs = [game.step_cost(id) for id in units]
@@ -104,7 +132,7 @@ def stack_cost(game: HexRules[Any], units: Sequence[str]) -> StepCost:
             most = max(most, cost)
         return most
 
-    return dearest if costs[1:] else costs[0]
+    return dearest if len(costs) > 1 else costs[0]
 
 
 def _leg(game: HexRules[Any], units: Sequence[str], step_cost: StepCost, start: Hex, end: Hex) -> list[Hex]:
@@ -127,20 +155,16 @@ def _leg(game: HexRules[Any], units: Sequence[str], step_cost: StepCost, start: 
     raise ban.error(f"{listed(units)} cannot go from {start} to {end}{blocked}")
 
 
-def _path_cost(step_cost: StepCost, path: Sequence[Hex]) -> int:
-    return sum(cost for a, b in pairwise(path) if isinstance(cost := step_cost(a, b), int))
-
-
 def _afford(game: HexRules[Any], id: str, path: Sequence[Hex], extra: int) -> int:
     step_cost, allowance = game.step_cost(id), game.allowance(id)
-    cost = _path_cost(step_cost, path) + extra
+    cost = path_cost(step_cost, path) + extra
     if cost <= allowance or (game.minimum_move and len(path) == 2 and not extra):
         return cost
-    within = [hex for n, hex in enumerate(path, 1) if _path_cost(step_cost, path[:n]) + extra <= allowance]
-    fix = f"On that path it gets as far as {within[-1]}. " if within[1:] else ""
+    within = [hex for n, hex in enumerate(path, 1) if path_cost(step_cost, path[:n]) + extra <= allowance]
+    fix = f"On that path it gets as far as {within[-1]}." if len(within) > 1 else ""
     raise Illegal(
         game.cite("movement"),
         f"{id} has {show_mp(allowance)}, and {' '.join(path)} costs {show_mp(cost)}"
         + (f" with the {show_mp(extra)} due at its end" if extra else ""),
-        f"{fix}`pbem options {id}` lists its moves.",
+        fix + Action.OPTIONS("See its moves.", id),
     )

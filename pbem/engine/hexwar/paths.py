@@ -1,14 +1,15 @@
 """Cheapest paths over a hex grid."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from heapq import heappop, heappush
+from itertools import pairwise
 from typing import NamedTuple
 
 from pbem.engine.grid import Grid, Hex
-from pbem.engine.hexwar.factors import show_number
-from pbem.engine.orders import Ban as Ban
+from pbem.engine.orders import Ban
+from pbem.engine.wording import show_number
 
 MP = 120
 """Costs are whole numbers, for speed. This is one movement point, so that its usual fractions are exact."""
@@ -54,6 +55,11 @@ def reach(grid: Grid, start: Hex, step_cost: StepCost, limit: int | None, goal: 
                 came_from[onward] = hex
                 heappush(frontier, (cost, length + 1, onward))
     return Reach(settled, came_from)
+
+
+def path_cost(step_cost: StepCost, path: Sequence[Hex]) -> int:
+    """Of a path whose every step is legal."""
+    return sum(cost for a, b in pairwise(path) if isinstance(cost := step_cost(a, b), int))
 
 
 @lru_cache(maxsize=1024)

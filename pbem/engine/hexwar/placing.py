@@ -4,25 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.factors import listed
-from pbem.engine.hexwar.paths import Ban
 from pbem.engine.hexwar.rules import HexRules
-from pbem.engine.orders import Illegal
-
-
-def placing_ban(game: HexRules[Any], units: Sequence[str], hex: Hex) -> Ban | None:
-    """Why these units may not be placed in the hex."""
-    for id in units:
-        zone = game.zone(id)
-        if isinstance(zone, Ban):
-            return zone
-        if hex not in zone.hexes:
-            return Ban(
-                zone.rule, f"{id} must be placed {zone.where}", f"`pbem options {id}` lists the hexes."
-            )
-    if game.forces.enemies_at(hex, game.forces.side(units[0])):
-        return Ban(game.cite("set-up"), "the enemy is there", "Choose another hex.")
-    return game.stacking_ban(game.joined(units, hex), hex)
+from pbem.engine.orders import Ban, Illegal
+from pbem.engine.wording import with_verb
 
 
 def generate_places(game: HexRules[Any], id: str) -> Iterator[Hex]:
@@ -38,7 +22,7 @@ def place(game: HexRules[Any], units: Sequence[str], hex: Hex) -> None:
     """Put units in a hex, with no check."""
     for id in units:
         game.forces.put(id, hex)
-    text = f"{listed(units)} {'are' if units[1:] else 'is'} placed in {game.board.name(hex)}."
+    text = f"{with_verb(units, 'are')} placed in {game.board.name(hex)}."
     game.report("place", text, game.forces.side(units[0]), units=units, path=[hex])
     game.entered(units, [hex])
 

@@ -11,8 +11,8 @@ from pbem.engine.hexwar.movement import Move, generate_moves
 
 def routine_order(game: HexGame[Any]) -> str | None:
     """The order for a combat result or a set-up, if that is what the game waits for."""
-    if duty := game.duties.asked:
-        return game.duties.options(duty)[0].order
+    if pending := game.results.asked:
+        return game.results.options(pending)[0].order
     if game.phase.setup and game.unplaced():
         return "auto"
     return None
@@ -37,16 +37,3 @@ def yet_to_move(game: HexGame[Any], units: Sequence[str]) -> Sequence[str]:
     """Those after the last one moved, so that a unit that chose to stay is not thought about twice."""
     moved = [rank for rank, id in enumerate(units, 1) if id in game.state.moved]
     return units[max(moved, default=0) :]
-
-
-def contacts(game: HexGame[Any], side: str) -> dict[Hex, list[str]]:
-    """Each enemy hex not yet attacked in this phase, with the adjacent units that have yet to attack."""
-    enemy = game.forces.stacks(game.enemy(side))
-    found: dict[Hex, list[str]] = {}
-    for id in game.forces.on_map(side):
-        if id in game.state.fought or not game.forces.factors(id).attack:
-            continue
-        for hex in game.grid.neighbours(game.forces.place(id)):
-            if hex in enemy and hex not in game.state.fought:
-                found.setdefault(hex, []).append(id)
-    return found

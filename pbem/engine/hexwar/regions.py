@@ -46,6 +46,10 @@ class Regions:
             walls[shift] = walls.get(shift, 0) | low
         return walls
 
+    def walls_except(self, hexsides: Iterable[tuple[Hex, Hex]]) -> Walls:
+        gaps = self.walls(hexsides)
+        return {shift: ~gaps.get(shift, 0) for shift in self._shifts}
+
     def rings(self, sources: Region, within: Region, walls: Walls | None = None) -> Iterator[Region]:
         """All that is no more than 0, 1, 2... steps from the sources, going only through `within`."""
         within &= self.everywhere
@@ -72,9 +76,11 @@ class Regions:
 class Distances(Mapping[Hex, int]):
     """How many steps each hex is from the nearest source. Hexes that cannot be reached are left out."""
 
-    def __init__(self, regions: Regions, sources: Region, within: Region = -1) -> None:
+    def __init__(
+        self, regions: Regions, sources: Region, within: Region = -1, walls: Walls | None = None
+    ) -> None:
         self._regions = regions
-        self._rings = list(regions.rings(sources, within)) or [0]
+        self._rings = list(regions.rings(sources, within, walls)) or [0]
         self._known: dict[Hex, int] = {}
 
     def __getitem__(self, hex: Hex) -> int:

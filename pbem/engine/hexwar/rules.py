@@ -1,21 +1,24 @@
 """The questions that a hex game answers, and the look-ups that it can answer them with."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import ClassVar, NamedTuple, TypeVar
 
 from pbem.engine.editions import Edition
 from pbem.engine.game import Game
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.board import Board
-from pbem.engine.hexwar.factors import listed
 from pbem.engine.hexwar.forces import Forces
-from pbem.engine.hexwar.paths import MP, Ban, StepCost
-from pbem.engine.hexwar.state import ELIMINATED, Duty, HexState
-from pbem.engine.orders import Illegal, Roster
+from pbem.engine.hexwar.paths import MP, StepCost
+from pbem.engine.hexwar.regions import Region
+from pbem.engine.hexwar.state import ELIMINATED, UNPLACED, HexState, PendingResult
+from pbem.engine.hexwar.terrain import HexMap
+from pbem.engine.orders import Ban, Illegal, Roster, Unreadable
 from pbem.engine.pack import Pack
+from pbem.engine.wording import with_verb
 from pbem.errors import PbemError
+from pbem.next_steps import Action
 
 H = TypeVar("H", bound=HexState)
 
@@ -48,12 +51,14 @@ class Zone(NamedTuple):
 class HexRules(Game[H]):
     """Every hook has a plain default or is abstract. A hook only answers: it changes nothing."""
 
+    forces_type: ClassVar[type[Forces]] = Forces
     minimum_move = True
     """Whether a unit that can move at all may always go one hex."""
     steps_for_hexes = False
     """Whether a step may be lost for each hex not retreated. If not, who cannot retreat is eliminated."""
 
     phases: Sequence[Phase]
+    map: HexMap
     forces: Forces
 
     def __init__(
@@ -69,16 +74,38 @@ class HexRules(Game[H]):
         self.board = Board(pack.map)
         self.grid = pack.map.grid
         self.roster = Roster(pack.units)
+        self.read_pack()
+
+    @abstractmethod
+    def read_pack(self) -> None:
+        """Work out all that never changes in play, `map` among it."""
 
     def restored(self) -> None:
-        self.forces = Forces(self.pack.unit, self.state.counters, self.grid)
+        self.forces = self.forces_type(self.pack.unit, self.state.counters, self.grid)
         self._zones_of_control: dict[str, tuple[int, dict[Hex, str]]] = {}
+        self._regions: dict[tuple[str, str], tuple[int, Region]] = {}
 
     # Look-ups
 
     @property
     def phase(self) -> Phase:
         return self.phases[self.state.phase]
+
+    @property
+    def has_volleys(self) -> bool:
+        """Whether several attacks are declared for one exchange of dice."""
+        return self.option.get("volleys") == "on"
+
+    def next_volley(self, hexes: list[Hex]) -> list[Hex]:
+        """Of the hexes that wait to be fought over, those that the next dice are for."""
+        return hexes if self.has_volleys else hexes[:1]
+
+    def is_a(self, id: str, flag: str) -> bool:
+        return flag in self.pack.unit[id].flags
+
+    def is_stack(self, units: Sequence[str]) -> bool:
+        """Whether these units are all in one hex."""
+        return all(map(self.forces.is_on_map, units)) and len(self.forces.by_place(units)) == 1
 
     def enemy(self, side: str) -> str:
         first, second = self.pack.sides[:2]
@@ -93,6 +120,23 @@ class HexRules(Game[H]):
             self._zones_of_control[enemy] = (self.forces.changes[enemy], zone)
         return zone
 
+    def occupied(self, side: str) -> Region:
+        return self._region("occupied", side, lambda: self.forces.hexes_of(side))
+
+    def traceable(self, side: str, friends: Region | None = None) -> Region:
+        """Where a side can trace: not through the enemy, nor his zone of control where no friend stands."""
+        enemy = self.enemy(side)
+        zone = self._region("zone", enemy, lambda: self.enemy_zoc(side))
+        return ~(self.occupied(enemy) | zone & ~(self.occupied(side) if friends is None else friends))
+
+    def _region(self, name: str, side: str, hexes: Callable[[], Iterable[Hex]]) -> Region:
+        """The region of these hexes, which are read only if the side's counters have changed."""
+        changes, region = self._regions.get((name, side), (-1, 0))
+        if changes != self.forces.changes[side]:
+            region = self.board.regions.of(hexes())
+            self._regions[name, side] = (self.forces.changes[side], region)
+        return region
+
     def own_units(self, side: str, text: str, *, on_map: bool = True) -> list[str]:
         """The units that an order names, which must be in the scenario and the side's own."""
         units = [unit.id for unit in self.roster.find_all(text, side)]
@@ -100,12 +144,20 @@ class HexRules(Game[H]):
             if self.forces.side(id) != side:
                 raise Illegal("", f"{id} is not a {self.pack.side_name(side)} unit", "Name one of your own.")
             if id not in self.forces.counters:
-                raise Illegal("", f"{id} is not in this scenario", "`pbem show` lists the units.")
+                raise Illegal("", f"{id} is not in this scenario", Action.SHOW("See the units."))
             if on_map and not self.forces.is_on_map(id):
                 box = self.forces.place(id)
                 where = self.pack.boxes.get(box, box)
                 raise Illegal("", f"{id} is not on the map but in the box {where!r}", "Name another unit.")
         return units
+
+    def one_unit(self, side: str, text: str, *, on_map: bool = True) -> str:
+        id, *others = self.own_units(side, text, on_map=on_map)
+        if others:
+            raise Unreadable(
+                f"this order takes one unit, and names {len(others) + 1}", "Give an order for each."
+            )
+        return id
 
     # Changes
 
@@ -127,8 +179,7 @@ class HexRules(Game[H]):
         """Carry out a `move`, `retreat` or `advance` along a path that begins where the units are."""
         for id in units:
             self.forces.put(id, path[-1])
-        verb = kind if units[1:] else f"{kind}s"
-        text = f"{listed(units)} {verb} from {path[0]} to {self.board.name(path[-1])}{note}."
+        text = f"{with_verb(units, kind)} from {path[0]} to {self.board.name(path[-1])}{note}."
         self.report(kind, text, self.forces.side(units[0]), units=units, path=path)
         self.entered(units, path[1:])
 
@@ -151,7 +202,39 @@ class HexRules(Game[H]):
     def zone(self, id: str) -> Zone | Ban:
         """Where a unit may be placed now, in the set-up or as a reinforcement; or why it may not be."""
 
+    def placing_ban(self, units: Sequence[str], hex: Hex) -> Ban | None:
+        """Why these units may not be placed in the hex."""
+        for id in units:
+            zone = self.zone(id)
+            if isinstance(zone, Ban):
+                return zone
+            if hex not in zone.hexes:
+                return Ban(
+                    zone.rule, f"{id} must be placed {zone.where}", Action.OPTIONS("See the hexes.", id)
+                )
+        if self.forces.enemies_at(hex, self.forces.side(units[0])):
+            return Ban(self.cite("set-up"), "the enemy is there", "Choose another hex.")
+        return self.stacking_ban(self.joined(units, hex), hex)
+
+    def unplaced(self) -> list[str]:
+        """The units that the side must place in this phase, and `auto` will."""
+        waiting = self.forces.friends_at(UNPLACED, self.phase.side)
+        return [id for id in waiting if not isinstance(self.zone(id), Ban)]
+
+    # Hooks: supply
+
+    @abstractmethod
+    def supply_sources(self, side: str) -> Sequence[Hex]: ...
+
+    @abstractmethod
+    def supplied(self, side: str) -> Region:
+        """Every hex from which the side could trace supply now."""
+
     # Hooks: movement
+
+    def mover(self, id: str) -> int:
+        """Which of the terrain chart's costs a unit pays now: by default the second if it is motorized."""
+        return int(self.is_a(id, "motorized"))
 
     @abstractmethod
     def step_cost(self, id: str) -> StepCost:
@@ -163,7 +246,7 @@ class HexRules(Game[H]):
     def move_ban(self, id: str) -> Ban | None:
         """Why a unit on the map may not move now."""
         if id in self.state.moved:
-            fix = "Give its whole move in one order; `pbem undo` takes the first part back."
+            fix = "Give its whole move in one order." + Action.UNDO("Take the first part back.")
             return Ban(self.cite("movement"), "it has already moved in this phase", fix)
         return None if self.allowance(id) else Ban(self.cite("movement"), "it has no movement allowance")
 
@@ -180,19 +263,19 @@ class HexRules(Game[H]):
 
     # Hooks: combat results
 
-    def loss_candidates(self, duty: Duty) -> list[str]:
-        """Which of a duty's units, all of which are on the map, may take its next step loss."""
-        return duty.units
+    def loss_candidates(self, pending: PendingResult) -> list[str]:
+        """Which of a result's units, all of which are on the map, may take its next step loss."""
+        return pending.units
 
-    def loss_worth(self, duty: Duty, id: str) -> int:
-        """How much of a duty's count is paid by one step from this unit."""
+    def loss_worth(self, pending: PendingResult, id: str) -> int:
+        """How much of a result's count is paid by one step from this unit."""
         return 1
 
-    def loss_measure(self, duty: Duty) -> str:
-        """What a duty's losses are counted in."""
+    def loss_measure(self, pending: PendingResult) -> str:
+        """What a result's losses are counted in."""
         return "step"
 
-    def loss_preference(self, duty: Duty) -> Sequence[str]:
+    def loss_preference(self, pending: PendingResult) -> Sequence[str]:
         """The candidates that a standing order of the game's own would take first."""
         return ()
 
@@ -204,11 +287,11 @@ class HexRules(Game[H]):
 
     def homeward(self, side: str) -> Mapping[Hex, int]:
         """How far each hex is from where the side retreats to. With none, any direction will do."""
-        return {}
+        return self.map.distances(self.supply_sources(side))
 
-    def advance_limit(self, id: str, duty: Duty) -> int:
+    def advance_limit(self, id: str, pending: PendingResult) -> int:
         """How many hexes a unit may advance."""
-        return duty.count
+        return pending.count
 
     def advance_ban(self, units: Sequence[str], path: Sequence[Hex]) -> Ban | None:
         """Why units may not advance along a path, which begins where they are."""

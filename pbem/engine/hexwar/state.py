@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from pbem.engine.game import State
 from pbem.engine.grid import Hex
@@ -14,6 +14,8 @@ POOL = "pool"
 """The box of reinforcements."""
 ELIMINATED = "eliminated"
 
+ResultKind = Literal["lose", "retreat", "advance"]
+
 
 class Counter(Struct, array_like=True, omit_defaults=True):
     """One unit in play. Change it through `Forces`, which keeps an index."""
@@ -24,16 +26,16 @@ class Counter(Struct, array_like=True, omit_defaults=True):
     marks: tuple[str, ...] = ()
 
 
-class Duty(Struct, omit_defaults=True, forbid_unknown_fields=True):
+class PendingResult(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """A part of a combat result that has yet to be carried out."""
 
-    kind: Literal["lose", "retreat", "advance"]
+    kind: ResultKind
     side: str
     units: list[str]
     count: int
     """Steps to lose, hexes to retreat, or the most hexes that any unit may advance."""
     hex: Hex
-    """The hex that was attacked. The duties of one hex are done in order."""
+    """The hex that was attacked. The results for one hex are carried out in order."""
     role: str = ""
     """`attack` or `defence`, or any word that the game's own hooks look for."""
     hit: list[str] = []
@@ -50,7 +52,7 @@ class HexState(State, omit_defaults=True, forbid_unknown_fields=True):
     phase: int = 0
     """An index into the game's `phases`."""
     ended: bool = False
-    """No more orders come in this phase, though dice and duties may."""
+    """No more orders come in this phase, though dice and their results may."""
     passing: list[str] = []
     """The sides that have given up the rest of their turn."""
     counters: dict[str, Counter] = {}
@@ -58,5 +60,5 @@ class HexState(State, omit_defaults=True, forbid_unknown_fields=True):
     """The units that have moved in this phase."""
     fought: list[str] = []
     """The units that have attacked in this phase, and the hexes that they attacked."""
-    duties: list[Duty] = []
+    pending: list[PendingResult] = field(default_factory=list, name="duties")
     outcome: Over | None = None

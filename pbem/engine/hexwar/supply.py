@@ -1,30 +1,28 @@
-"""Tracing supply."""
+"""Tracing supply, and any other line that the enemy can cut."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from pbem.engine.grid import Hex
-from pbem.engine.hexwar.rules import HexRules
-
-
-def blocked_hexes(game: HexRules[Any], side: str) -> frozenset[Hex]:
-    """Where a side cannot trace: enemy hexes, and enemy zones of control in which no friend stands."""
-    friends = game.forces.stacks(side)
-    zone = (hex for hex in game.enemy_zoc(side) if hex not in friends)
-    return frozenset((*zone, *game.forces.stacks(game.enemy(side))))
+from pbem.engine.hexwar.regions import Region, Regions, Walls
 
 
-def trace(
-    game: HexRules[Any],
-    side: str,
-    sources: Iterable[Hex],
-    is_passable: Callable[[Hex, Hex], bool],
-    limit: int | None = None,
-) -> dict[Hex, int]:
-    """The hexes that a line from one of the sources reaches, each with the length of that line.
+class Leg(NamedTuple):
+    """One part of a line, such as the railway or the way overland from it."""
 
-    A line of several parts, such as rail and then overland, is traced by passing one result to the next.
+    walls: Walls | None = None
+    """The hexsides that it cannot cross. `Board.along` gives those that keep it to routes."""
+    limit: int | None = None
+    """The most hexes that it may run."""
+    through: Region = -1
+    """The hexes that it keeps to, beyond the one that it starts in."""
+
+
+def trace(regions: Regions, sources: Region, open_ground: Region, legs: Iterable[Leg]) -> Region:
+    """Every hex that a line from a source reaches, by these legs in turn, each of which may be left out.
+
+    `HexRules.traceable` gives the ground that the enemy leaves open.
     """
-    blocked = blocked_hexes(game, side)
-    open_sources = [hex for hex in sources if hex not in blocked]
-    return game.board.spread(open_sources, lambda a, b: b not in blocked and is_passable(a, b), limit)
+    reached = sources & open_ground
+    for leg in legs:
+        reached = regions.flood(reached, open_ground & leg.through | reached, leg.limit, leg.walls)
+    return reached

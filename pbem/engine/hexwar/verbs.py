@@ -36,7 +36,7 @@ END = Verb(
 )
 
 COMMON_VERBS = (PLACE, AUTO, MOVE, LOSE, RETREAT, ADVANCE, HOLD, END)
-"""Those that `HexGame` obeys by itself."""
+"""Those that `HexGame` obeys by itself. It obeys `ATTACK` too, whose usage each game words."""
 
 LOSSES = Choice(
     "losses",

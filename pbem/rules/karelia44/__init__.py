@@ -1,7 +1,7 @@
 """Karelia '44, a game of the Standard Combat Series.
 
-`rules.KareliaRules` answers the hex engine's questions about the position. Each other module holds one
-chapter of the rules as functions of it, and `game.Karelia` hands every order and phase to its chapter.
+`rules.KareliaRules` answers the questions about a position. Each chapter of the rules is a module that works
+on it. `phases.KareliaPhases` runs them in sequence, and `game.Karelia` reads the orders.
 """
 
 from pbem.rules.karelia44.game import Karelia

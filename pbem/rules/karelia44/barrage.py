@@ -4,17 +4,19 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.combat import parse_first_number, show_chances
-from pbem.engine.hexwar.factors import counted, listed
-from pbem.engine.hexwar.paths import Ban
-from pbem.engine.hexwar.state import Duty
-from pbem.engine.nodes import Dice
-from pbem.engine.orders import Illegal
-from pbem.rules.karelia44 import figures
+from pbem.engine.hexwar.combat import halved, scaled
+from pbem.engine.hexwar.spelling import aimed_at
+from pbem.engine.hexwar.state import PendingResult
+from pbem.engine.nodes import Dice, Option
+from pbem.engine.odds import Odds, Outcome
+from pbem.engine.orders import Ban, Illegal
+from pbem.engine.wording import counted, listed
+from pbem.next_steps import Action
+from pbem.rules.karelia44 import declared
 from pbem.rules.karelia44.charts import parse_barrage
 from pbem.rules.karelia44.movement import phase_ban
 from pbem.rules.karelia44.rules import KareliaRules
-from pbem.rules.karelia44.state import FINNISH, OUT_OF_SUPPLY, SOVIET, WAVE, Fight
+from pbem.rules.karelia44.state import FINNISH, OUT_OF_SUPPLY, SOVIET, WAVE, Attack
 
 RANGE = 4
 COORDINATED_GUNS = 3
@@ -43,22 +45,22 @@ def gun_ban(game: KareliaRules, id: str) -> Ban | None:
 
 def target_ban(game: KareliaRules, hex: Hex) -> Ban | None:
     if not game.forces.enemies_at(hex, game.phase.side):
-        return Ban("1.6a", "no enemy unit is there", "`pbem options` lists the targets.")
+        return Ban("1.6a", "no enemy unit is there", Action.OPTIONS("See the targets."))
     if hex in game.state.barraged:
-        fix = "Name all its guns in one order; `pbem undo` takes back an order that is not yet sent."
+        fix = "Name all its guns in one order." + Action.UNDO("Take back one that is not yet sent.")
         return Ban("1.6b" if game.phase.side == SOVIET else "3.4b", "it has had a barrage in this phase", fix)
-    if any(fight.hex == hex for fight in game.state.volley):
+    if any(attack.hex == hex for attack in game.state.attacks):
         return Ban("3.4", "the overrun of it is not yet resolved", "Order `roll` first.")
     return None
 
 
-def plan_barrage(game: KareliaRules, hex: Hex, guns: Sequence[str]) -> Fight:
+def plan_barrage(game: KareliaRules, hex: Hex, guns: Sequence[str]) -> Attack:
     """The barrage by these guns, or `Illegal`."""
     if ban := target_ban(game, hex):
         raise ban.error(f"{hex} cannot be barraged")
     if not guns:
         raise Illegal(
-            "1.6a", f"no gun that may fire is in range of {hex}", "`pbem options` lists the barrages."
+            "1.6a", f"no gun that may fire is in range of {hex}", Action.OPTIONS("See the barrages.")
         )
     for id in guns:
         if ban := gun_ban(game, id):
@@ -71,20 +73,20 @@ def plan_barrage(game: KareliaRules, hex: Hex, guns: Sequence[str]) -> Fight:
     if 0 < len(moved := [id for id in guns if id in game.state.moved]) < len(guns):
         why = f"guns fire together before all move or after all have, and only {listed(moved)} moved"
         raise Illegal("3.4a", why, "Move the others first, or leave them out.")
-    return weigh(game, hex, guns)
+    return aim(game, hex, guns)
 
 
-def weigh(game: KareliaRules, hex: Hex, guns: Sequence[str]) -> Fight:
+def aim(game: KareliaRules, hex: Hex, guns: Sequence[str]) -> Attack:
     """A barrage on its column. With no guns it is a massive one."""
     columns = game.barrage_table.columns
-    is_dug_in = game.ground.line.get(hex) in FORTIFIED_LINES and game.forces.friends_at(hex, FINNISH)
-    modifier = figures.keep_shifts(game, {figures.FORTIFIED: -1} if is_dug_in else {})
+    is_dug_in = game.map.line.get(hex) in FORTIFIED_LINES and game.forces.friends_at(hex, FINNISH)
+    modifier = declared.keep_shifts(game, {declared.FORTIFIED: -1} if is_dug_in else {})
     if not guns:
-        return Fight("massive", hex, column=len(columns) - 1, shifts=modifier)
+        return Attack("massive", hex, column=len(columns) - 1, shifts=modifier)
     strength = sum((game.strength(id, "bracketed") for id in guns), Fraction())
-    column = max(sum((parse_first_number(heading) or 0) <= strength for heading in columns[:-1]) - 1, 0)
-    return Fight(
-        "barrage", hex, list(guns), column, modifier, strengths=figures.keep_strengths(game, strength)
+    column = game.barrage_table.column_of(strength, len(columns) - 1)
+    return Attack(
+        "barrage", hex, list(guns), column, modifier, strengths=declared.keep_strengths(game, strength)
     )
 
 
@@ -100,43 +102,45 @@ def best_battery(game: KareliaRules, hex: Hex, guns: Sequence[str]) -> list[str]
     return guns[:COORDINATED_GUNS] if game.phase.side == SOVIET else guns
 
 
-def generate_barrages(game: KareliaRules, guns: Sequence[str]) -> Iterator[Fight]:
+def generate_barrages(game: KareliaRules, guns: Sequence[str]) -> Iterator[Attack]:
     """The heaviest barrage by these ready guns on each hex that they can fire at."""
-    regions = game.ground.regions
+    regions = game.map.regions
     in_range = regions.flood(regions.of(map(game.forces.place, guns)), limit=RANGE)
     for hex in regions.hexes(in_range & game.occupied(game.enemy(game.phase.side))):
         if not target_ban(game, hex):
-            yield weigh(game, hex, best_battery(game, hex, guns))
+            yield aim(game, hex, best_battery(game, hex, guns))
 
 
-def title(game: KareliaRules, fight: Fight) -> str:
-    target = game.board.name(fight.hex)
-    return f"Barrage on {target} by {listed(fight.units)}" if fight.units else f"Massive barrage on {target}"
+def work_out_odds(game: KareliaRules, barrage: Attack) -> Odds:
+    guns = (scaled(id, game.forces.factors(id).bracketed, halved(game.handicaps(id))) for id in barrage.units)
+    column = game.barrage_table.columns[barrage.column]
+    chances = game.barrage_table.chances(barrage.column, 2, modifier=barrage.shift)
+    return Odds(
+        barrage.hex,
+        tuple(guns),
+        verb=barrage.kind,
+        base_column=column,
+        column=column,
+        modifiers=declared.shifts_of(game, barrage),
+        outcomes=tuple(Outcome(cell, chance, _outcome(cell)) for cell, chance in chances.items()),
+    )
 
 
-def show_odds(game: KareliaRules, fight: Fight) -> str:
-    strength = f"strength {figures.show_strengths(fight)}, " if fight.units else ""
-    modifier = "".join(f", {shift} for {cause}" for cause, shift in figures.show_shifts(game, fight).items())
-    return f"{strength}column {game.barrage_table.columns[fight.column]}{modifier}"
+def option(game: KareliaRules, barrage: Attack) -> Option:
+    return aimed_at("barrage", barrage.hex, barrage.units, declared.show_odds(game, barrage))
 
 
-def show_prospects(game: KareliaRules, fight: Fight) -> list[str]:
-    chances = game.barrage_table.chances(fight.column, 2, modifier=fight.shift)
-    named = {_outcome(cell): chance for cell, chance in chances.items()}
-    return [f"{title(game, fight)}: {show_odds(game, fight)}.", *show_chances(named)]
-
-
-def resolve(game: KareliaRules, fight: Fight, dice: Dice) -> None:
-    side, hex = game.phase.side, fight.hex
-    cell = game.barrage_table.result(fight.column, sum(dice) + fight.shift)
-    text = f"{title(game, fight)}: {show_odds(game, fight)}. Rolled {sum(dice)}: {_outcome(cell)}."
-    game.report("barrage", text, side, units=fight.units, path=[hex], dice=dice)
+def resolve(game: KareliaRules, attack: Attack, dice: Dice) -> None:
+    side, hex, column = game.phase.side, attack.hex, game.barrage_table.columns[attack.column]
+    cell = game.barrage_table.result(attack.column, sum(dice) + attack.shift)
+    text = f"{declared.describe(game, attack)}. Rolled {sum(dice)}: {_outcome(cell)}."
+    game.report("barrage", text, side, units=attack.units, path=[hex], dice=dice, column=column, result=cell)
     steps = parse_barrage(cell)
     if steps is not None:
         game.disorganize(hex, "by the barrage")
     if steps:
-        game.state.duties.append(
-            Duty("lose", game.enemy(side), list(game.forces.at(hex)), steps, hex, "barrage")
+        game.state.pending.append(
+            PendingResult("lose", game.enemy(side), list(game.forces.at(hex)), steps, hex, "barrage")
         )
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from pbem.engine.editions import Wording
-from pbem.engine.hexwar.combat import DiceTable
-from pbem.engine.hexwar.factors import counted, listed
-from pbem.engine.hexwar.paths import Ban
+from pbem.engine.hexwar.charts import DiceTable
+from pbem.engine.hexwar.spelling import for_units
 from pbem.engine.hexwar.state import POOL
 from pbem.engine.nodes import Dice, Option, Over, Roll
-from pbem.engine.orders import Illegal
-from pbem.rules.karelia44.charts import parse_count
+from pbem.engine.orders import Ban, Illegal
+from pbem.engine.wording import counted, listed
+from pbem.next_steps import Action
 from pbem.rules.karelia44.errata import STARS_OF_SCENARIO_2
 from pbem.rules.karelia44.rules import KareliaRules
 from pbem.rules.karelia44.state import FINNISH, SOVIET, WITHDRAWN
@@ -21,7 +21,7 @@ ROLL = Roll("The Boss's patience", side=SOVIET, key=("patience",))
 
 def roll_patience(game: KareliaRules, dice: Dice) -> None:
     state = game.state
-    lost = min(parse_count(DiceTable(game.pack.charts["boss"]).result(0, sum(dice))), state.boss_points)
+    lost = min(DiceTable(game.pack.charts["boss"]).count(0, sum(dice)), state.boss_points)
     state.boss_points -= lost
     news = f"{counted(lost, 'Boss Point')} lost" if lost else "no Boss Point lost"
     text = f"The Boss's patience: rolled {sum(dice)}, {news}, {state.boss_points} left."
@@ -48,7 +48,7 @@ def check_lines(game: KareliaRules) -> None:
 def points(game: KareliaRules) -> dict[str, int]:
     """Each side's victory points. A star counts for the last side to enter it."""
     totals = {SOVIET: 0, FINNISH: 0}
-    for hex, worth in game.ground.stars.items():
+    for hex, worth in game.map.stars.items():
         totals[SOVIET if hex in game.state.held else FINNISH] += worth
     return totals
 
@@ -56,8 +56,8 @@ def points(game: KareliaRules) -> dict[str, int]:
 def soviet_stars(game: KareliaRules) -> int:
     """How many count for the Soviets, where the scenario goes by stars and not points."""
     if game.corrects(STARS_OF_SCENARIO_2):
-        return sum(bool(game.forces.friends_at(hex, SOVIET)) for hex in game.ground.stars)
-    return sum(hex in game.state.held for hex in game.ground.stars)
+        return sum(bool(game.forces.friends_at(hex, SOVIET)) for hex in game.map.stars)
+    return sum(hex in game.state.held for hex in game.map.stars)
 
 
 def show_score(game: KareliaRules) -> str:
@@ -106,12 +106,12 @@ def _finish(game: KareliaRules, outcome: Over) -> None:
 
 
 def _is_captured(game: KareliaRules, line: str) -> bool:
-    stars = game.ground.line_stars(line)
+    stars = game.map.line_stars(line)
     return bool(stars) and all(hex in game.state.held for hex in stars)
 
 
 def _is_occupied(game: KareliaRules, line: str) -> bool:
-    stars = game.ground.line_stars(line)
+    stars = game.map.line_stars(line)
     return bool(stars) and all(game.forces.friends_at(hex, SOVIET) for hex in stars)
 
 
@@ -130,7 +130,7 @@ def _award(game: KareliaRules, award: str, deed: str) -> None:
 
 
 def on_map(game: KareliaRules, *, guards: bool) -> list[str]:
-    return [id for id in game.forces.on_map(SOVIET) if game.has_flag(id, "guards") == guards]
+    return [id for id in game.forces.on_map(SOVIET) if game.is_a(id, "guards") == guards]
 
 
 def withdrawal_ban(game: KareliaRules, award: str) -> Ban | None:
@@ -144,7 +144,7 @@ def withdrawal_ban(game: KareliaRules, award: str) -> Ban | None:
     if state.moved:
         return Ban("2.1c", "withdrawals come before any move of the Soviet Movement Phase")
     if award == "guards":
-        if waiting := [id for id in game.forces.at(POOL) if game.has_flag(id, "guards")]:
+        if waiting := [id for id in game.forces.at(POOL) if game.is_a(id, "guards")]:
             return Ban("2.1c", f"all Guards must be on the map, and {listed(waiting)} must still enter")
         return None if on_map(game, guards=True) else Ban("2.1c", "no Guards are left")
     if state.withdrawn_steps + sum(map(game.forces.steps, on_map(game, guards=False))) < STEPS_FOR_A_POINT:
@@ -179,13 +179,13 @@ def withdraw(game: KareliaRules, units: Sequence[str] | None) -> str:
 def unfinished_withdrawal(game: KareliaRules) -> Ban | None:
     if steps := game.state.withdrawn_steps:
         why = f"only {steps} of the {STEPS_FOR_A_POINT} steps have been withdrawn"
-        return Ban("2.1c", why, "Withdraw the rest first, or take the withdrawal back with `pbem undo`.")
+        return Ban("2.1c", why, "Withdraw the rest first," + Action.UNDO("or take the withdrawal back."))
     return None
 
 
 def generate_withdrawals(game: KareliaRules) -> Iterator[Option]:
     if not withdrawal_ban(game, "steps"):
-        front = game.ground.distances(game.forces.stacks(FINNISH))
+        front = game.map.distances(game.forces.stacks(FINNISH))
         rear = sorted(
             on_map(game, guards=False), key=lambda id: (game.is_hq(id), -front.get(game.forces.place(id), 0))
         )
@@ -193,6 +193,6 @@ def generate_withdrawals(game: KareliaRules) -> Iterator[Option]:
         while steps < STEPS_FOR_A_POINT:
             units.append(rear.pop(0))
             steps += game.forces.steps(units[-1])
-        yield Option(f"withdraw {', '.join(units)}", "a Boss Point for 24 steps; these are farthest back")
+        yield for_units("withdraw", units, "a Boss Point for 24 steps; these are farthest back")
     if not withdrawal_ban(game, "guards"):
-        yield Option("withdraw guards", "a Boss Point for all Guards")
+        yield Option("withdraw guards", "a Boss Point for all Guards", units=tuple(on_map(game, guards=True)))

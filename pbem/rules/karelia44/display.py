@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 
+from pbem.engine.grid import Hex
+from pbem.engine.hexwar.areas import area
 from pbem.engine.position import Mark
+from pbem.engine.queries import Area, Feature
 from pbem.rules.karelia44 import air, boss, volley
 from pbem.rules.karelia44.reinforcements import has_kuhlmey
 from pbem.rules.karelia44.rules import KareliaRules
 from pbem.rules.karelia44.state import DG, FINNISH, SOVIET, WAVE
 
-_FIGHT_MARKERS = {"barrage": "barrage", "massive": "massive", "attack": "attack", "overrun": "attack"}
+_MARKERS = {"barrage": "barrage", "massive": "massive", "attack": "attack", "overrun": "attack"}
 
 
 def marks(game: KareliaRules) -> list[Mark]:
@@ -19,8 +22,30 @@ def marks(game: KareliaRules) -> list[Mark]:
         *(Mark("ghost", hex) for hex in game.ghosts()),
         *(Mark("breach", hex) for hex in state.breached if hex in posts and not forces.at(hex)),
         *(Mark("massive", hex) for hex in state.massive),
-        *(Mark(_FIGHT_MARKERS[fight.kind], fight.hex) for fight in state.volley),
+        *(Mark(_MARKERS[attack.kind], attack.hex) for attack in state.attacks),
     ]
+
+
+def command_ranges(game: KareliaRules) -> Iterator[Area]:
+    for army, hq in game.headquarters.items():
+        if game.forces.is_on_map(hq):
+            units = [id for id in game.forces.on_map(SOVIET) if game.army(id) == army]
+            yield area(
+                game, "command", f"Range of {hq}", SOVIET, game.hq_range(hq, game.occupied(SOVIET)), units
+            )
+
+
+def hex_status(game: KareliaRules, hex: Hex) -> Iterator[Feature]:
+    if hex in game.state.breached:
+        yield Feature("status", "breached", "Breached", effect="it has no ghost")
+    if hex in game.map.stars:
+        holder = game.pack.side_name(SOVIET if hex in game.state.held else FINNISH)
+        yield Feature("status", "holder", f"Held by the {holder} side")
+    elif hex in game.board.stars:
+        yield Feature("status", "ignored-star", "Its star does not count in this scenario")
+    for side in game.pack.sides:
+        if hex in game.map.entries[side.id]:
+            yield Feature("status", "entry", f"{side.name} reinforcements enter here")
 
 
 def tracks(game: KareliaRules) -> dict[str, str]:
@@ -40,24 +65,24 @@ def facts(game: KareliaRules) -> dict[str, str]:
     found = {"Score": boss.show_score(game)}
     if state.is_offensive:
         found["Prepared Offensive"] = "Under way in this turn"
-    if state.volley:
-        found["Waiting for dice"] = "; ".join(volley.describe(game, fight) for fight in state.volley)
+    if state.attacks:
+        found["Waiting for dice"] = "; ".join(volley.describe(game, attack) for attack in state.attacks)
     return found
 
 
 def generate_breaches(game: KareliaRules) -> Iterator[str]:
-    state, forces, ground = game.state, game.forces, game.ground
+    state, forces = game.state, game.forces
     if not 0 <= state.boss_points <= boss.MOST_POINTS or not (state.boss_points or state.outcome):
         yield f"The game goes on with {state.boss_points} Boss Points."
     if min(state.air.values(), default=0) < 0 or (air.points(game, SOVIET) and air.points(game, FINNISH)):
         yield f"The air points are {state.air}."
     for side in (SOVIET, FINNISH):
         for hex, stack in forces.stacks(side).items():
-            if not ground.is_in(ground.land & ground.area, hex):
+            if not game.map.is_in(game.map.play_area, hex):
                 yield f"{stack[0]} is in {hex}, which no unit can enter."
-            if state.turn and hex in ground.stars and (hex in state.held) != (side == SOVIET):
+            if state.turn and hex in game.map.stars and (hex in state.held) != (side == SOVIET):
                 yield f"{stack[0]} is on the star in {hex}, which counts for the other side."
-            if state.turn and hex in ground.line and (hex in state.breached) != (side == SOVIET):
+            if state.turn and hex in game.map.line and (hex in state.breached) != (side == SOVIET):
                 yield f"{stack[0]} is in {hex} of the line, which the other side entered last."
     for id in forces.counters:
         if forces.has(id, WAVE) and (not state.is_offensive or forces.has(id, DG)):

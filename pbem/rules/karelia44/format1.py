@@ -1,4 +1,4 @@
-"""The words that format 1 signs: rolls, endings, and the captions of a declared fight. Never reword them."""
+"""The words that format 1 signs: rolls, endings, and the captions of a declared attack. Never reword them."""
 
 from fractions import Fraction
 
@@ -28,7 +28,7 @@ FORMAT_1: Wording = {
 
 
 def cause(pack: Pack, key: str) -> str:
-    """What a fight's shift is kept under."""
+    """What an attack's shift is kept under."""
     fixed = {"offensive": "the offensive", "fortified": "the line", "MLR": "MLR", "VT": "VT", "VKT": "VKT"}
     return fixed.get(key) or (pack.terrain[key].name.lower() if key in pack.terrain else key)
 

@@ -19,7 +19,7 @@ DEFENCE_TO_A_HEX = 4
 
 def objectives(game: KareliaRules) -> list[Hex]:
     """The stars that no Soviet unit stands on."""
-    stars = game.ground.stars
+    stars = game.map.stars
     return [hex for hex in stars if not game.forces.friends_at(hex, SOVIET)] or list(stars)
 
 
@@ -29,13 +29,13 @@ class Front:
     def __init__(self, game: KareliaRules) -> None:
         self.game = game
         self.side = game.phase.side
-        self.enemy = game.ground.distances(game.forces.stacks(game.enemy(self.side)))
+        self.enemy = game.map.distances(game.forces.stacks(game.enemy(self.side)))
         stars = objectives(game)
         if self.side == FINNISH:
             nearest = min((self.enemy.get(hex, FAR) for hex in stars), default=FAR)
             stars = [hex for hex in stars if self.enemy.get(hex, FAR) <= nearest + 12]
         self.stars = stars
-        self.goal = game.ground.distances(stars)
+        self.goal = game.map.distances(stars)
 
     def worth(self, id: str) -> Worth | None:
         """None for a unit that should stay where it is."""
@@ -56,8 +56,8 @@ class Front:
             return False
         if self.side == SOVIET:
             weakest = min(fighters, key=lambda unit: game.strength(unit, "attack"))
-            return id == weakest and here in game.ground.stars
-        is_at_front = here in game.ground.line and self.enemy.get(here, FAR) <= 2
+            return id == weakest and here in game.map.stars
+        is_at_front = here in game.map.line and self.enemy.get(here, FAR) <= 2
         return id == fighters[0] and (is_at_front or here in self.stars)
 
     def _for_soviet(self, id: str) -> Worth:
@@ -66,7 +66,7 @@ class Front:
         stars = self._stars_for(game.hq_of(id) or id)
         ways = {star: way for star in stars if here in (way := self._approaches(id, star))}
         star = min(ways, key=lambda star: ways[star][here] + self._resistance(star), default=None)
-        to_go = ways[star] if star else game.ground.distances(stars)
+        to_go = ways[star] if star else game.map.distances(stars)
         return lambda hex: 2 * (self.enemy.get(hex) == 1) - 3 * to_go.get(hex, FAR)
 
     def _stars_for(self, leader: str) -> list[Hex]:
@@ -79,30 +79,30 @@ class Front:
 
     def _approaches(self, id: str, star: Hex) -> Distances:
         """How far it is, round Finns and ghosts, to an empty star or to room beside one that is defended."""
-        game, ground = self.game, self.game.ground
-        hexes = ground.open_neighbours(star, False) if game.forces.at(star) else [star]
+        game = self.game
+        hexes = game.map.open_neighbours(star, False) if game.forces.at(star) else [star]
         roomy = (hex for hex in hexes if not game.stacking_ban(game.joined([id], hex), hex))
-        closed = game.occupied(FINNISH) | ground.regions.of(game.ghosts())
-        return Distances(ground.regions, ground.regions.of(roomy), ground.land & ground.area & ~closed)
+        closed = game.occupied(FINNISH) | game.map.regions.of(game.ghosts())
+        return Distances(game.map.regions, game.map.regions.of(roomy), game.map.play_area & ~closed)
 
     def _resistance(self, star: Hex) -> int:
         """What a star's defenders are worth going round, in hexes."""
-        game, line = self.game, self.game.ground.line.get(star)
+        game, line = self.game, self.game.map.line.get(star)
         defence = sum(game.forces.factors(id).defence for id in game.forces.at(star))
-        return defence * (1 - game.ground.effects[line].shift if line else 1) // DEFENCE_TO_A_HEX
+        return defence * (1 - game.map.effects[line].shift if line else 1) // DEFENCE_TO_A_HEX
 
     def _for_finn(self, id: str, hex: Hex) -> int:
-        is_in_line, is_exposed = hex in self.game.ground.line, self.enemy.get(hex) == 1
+        is_in_line, is_exposed = hex in self.game.map.line, self.enemy.get(hex) == 1
         others = len(_fighters(self.game, hex)) - (hex == self.game.forces.place(id))
         if hex in self.stars:
-            return 3 + 2 * self.game.ground.stars[hex] - 2 * others
+            return 3 + 2 * self.game.map.stars[hex] - 2 * others
         return -2 * self.goal.get(hex, FAR) + (5 if is_in_line else -4 * is_exposed) - 2 * (others > 1)
 
     def _for_hq(self, hq: str) -> Worth:
         """Forward, out of harm's way, and in range of as much of its army as can be."""
         game = self.game
         army = [game.forces.place(id) for id in game.forces.on_map(SOVIET) if game.hq_of(id) == hq]
-        ranks = [hex for hex in army if self.enemy.get(hex, FAR) <= 6 or hex in game.ground.stars]
+        ranks = [hex for hex in army if self.enemy.get(hex, FAR) <= 6 or hex in game.map.stars]
         limit = game.forces.factors(hq).bracketed - 2
         to_go = self._by_road(self._station(hq, limit - 2))
 
@@ -125,10 +125,9 @@ class Front:
 
     def _by_road(self, start: Hex) -> Mapping[Hex, int]:
         """How far each hex is by roads that keep clear of the Finns."""
-        ground = self.game.ground
 
         def is_open(hex: Hex, onward: Hex) -> bool:
-            return ground.is_along_road(hex, onward) and self.enemy.get(onward, 0) > 1
+            return self.game.map.is_along_road(hex, onward) and self.enemy.get(onward, 0) > 1
 
         return self.game.board.spread([start], is_open)
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.paths import Ban
 from pbem.engine.hexwar.regions import Region
-from pbem.rules.karelia44.ground import Ground
+from pbem.engine.orders import Ban
+from pbem.rules.karelia44.map import KareliaMap
 
 
 @dataclass
 class Leash:
-    ground: Ground
+    map: KareliaMap
     hq: str
     hq_hex: Hex
     limit: int
@@ -21,7 +21,7 @@ class Leash:
 
     def gap(self, hex: Hex) -> int:
         """0 if the stack would be in range in the hex, or else how far off the HQ is."""
-        return 0 if self.ground.is_in(self.in_range, hex) else self._distance(hex)
+        return 0 if self.map.is_in(self.in_range, hex) else self._distance(hex)
 
     def step_ban(self, start: Hex, end: Hex) -> Ban | None:
         """Once in range a stack stays in it. Until then it goes no farther off than it began."""
@@ -49,7 +49,7 @@ class Leash:
         return Ban("2.2d", why, "Bring the HQ up first.")
 
     def _distance(self, hex: Hex) -> int:
-        return self.ground.grid.distance(self.hq_hex, hex)
+        return self.map.grid.distance(self.hq_hex, hex)
 
     @cached_property
     def _untraceable(self) -> Ban:

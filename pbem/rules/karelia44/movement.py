@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.factors import listed
 from pbem.engine.hexwar.movement import Move
-from pbem.engine.hexwar.paths import Ban, reach
+from pbem.engine.hexwar.paths import reach
+from pbem.engine.orders import Ban
+from pbem.engine.wording import listed
 from pbem.rules.karelia44.errata import FREED_TO_EXPLOIT
 from pbem.rules.karelia44.rules import STACKING_LIMIT, KareliaRules
 from pbem.rules.karelia44.state import DG, FINNISH, SOVIET, WAVE
@@ -19,7 +20,7 @@ def phase_ban(game: KareliaRules, id: str) -> Ban | None:
         return None
     if game.forces.has(id, DG):
         return Ban("1.5a", "a DG unit cannot exploit")
-    if not game.has_flag(id, "exploit") and not game.forces.has(id, WAVE):
+    if not game.is_a(id, "exploit") and not game.forces.has(id, WAVE):
         return Ban("1.8", "only exploitation-capable units and the 2nd Wave act in this phase")
     if id not in game.state.pinned:
         return None
@@ -85,12 +86,12 @@ def punish_overstacking(game: KareliaRules, hexes: Sequence[Hex] = ()) -> None:
 
 def note_entry(game: KareliaRules, units: Sequence[str], hexes: Sequence[Hex]) -> None:
     """Note who now holds the stars and the lines in these hexes, and any 2nd Wave drawn into battle."""
-    state, ground = game.state, game.ground
+    state = game.state
     if game.forces.side(units[0]) == SOVIET:
-        prizes = [hex for hex in hexes if hex in ground.stars or hex in game.campaign.viipuri]
+        prizes = [hex for hex in hexes if hex in game.map.stars or hex in game.campaign.viipuri]
         taken = [hex for hex in dict.fromkeys(prizes) if hex not in state.held]
         state.held += taken
-        state.breached += [h for h in dict.fromkeys(hexes) if h in ground.line and h not in state.breached]
+        state.breached += [h for h in dict.fromkeys(hexes) if h in game.map.line and h not in state.breached]
     else:
         taken = [hex for hex in state.held if hex in hexes]
         state.held = [hex for hex in state.held if hex not in hexes]
@@ -98,10 +99,10 @@ def note_entry(game: KareliaRules, units: Sequence[str], hexes: Sequence[Hex]) -
         if state.waves:
             _disturb_waves(game, units, hexes)
     for hex in taken:
-        if hex in ground.stars:
+        if hex in game.map.stars:
             side, star = (
                 game.forces.side(units[0]),
-                f"the {ground.stars[hex]} VP star in {game.board.name(hex)}",
+                f"the {game.map.stars[hex]} VP star in {game.board.name(hex)}",
             )
             text = f"The {game.pack.side_name(side)} side takes {star}."
             game.report("objective", text, side, path=[hex])
@@ -109,7 +110,7 @@ def note_entry(game: KareliaRules, units: Sequence[str], hexes: Sequence[Hex]) -
 
 def _disturb_waves(game: KareliaRules, finns: Sequence[str], path: Sequence[Hex]) -> None:
     for hex in dict.fromkeys(n for step in path for id in finns for n in game.controlled_from(id, step)):
-        if units := [id for id in game.forces.at(hex) if game.forces.mark(id, WAVE, False)]:
+        if units := game.forces.mark_all(game.forces.at(hex), WAVE, on=False):
             text = f"A Finnish zone of control reaches {hex} and takes {listed(units)} out of the 2nd Wave."
             game.report("wave", text, SOVIET, units=units, path=[hex])
 
@@ -120,7 +121,7 @@ def _disturb_waves(game: KareliaRules, finns: Sequence[str], path: Sequence[Hex]
 def gap(game: KareliaRules, id: str, hex: Hex) -> int:
     """How far a Soviet unit in the hex would be from where it belongs: in range, or for an HQ on a road."""
     if game.is_hq(id):
-        return game.ground.distances(game.ground.roads).get(hex, 0)
+        return game.map.distances(game.map.road_hexes).get(hex, 0)
     return game.range_gap([id], hex)
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.factors import listed
-from pbem.engine.hexwar.paths import Ban
+from pbem.engine.hexwar.spelling import for_units
 from pbem.engine.nodes import Option
-from pbem.engine.orders import Illegal
+from pbem.engine.orders import Ban, Illegal
+from pbem.engine.wording import agreeing, listed
 from pbem.rules.karelia44.rules import KareliaRules
 from pbem.rules.karelia44.state import DG, FINNISH, SOVIET, WAVE
 
@@ -71,7 +71,7 @@ def form_wave(game: KareliaRules, units: Sequence[str]) -> str:
     for id in units:
         game.forces.mark(id, WAVE)
     hex = game.forces.place(units[0])
-    text = f"{listed(units)} in {hex} {'join' if units[1:] else 'joins'} the 2nd Wave."
+    text = f"{listed(units)} in {hex} {agreeing('join', units)} the 2nd Wave."
     game.report("wave", text, SOVIET, units=units, path=[hex])
     return f"wave {', '.join(units)}"
 
@@ -109,7 +109,11 @@ def generate_options(game: KareliaRules, unit: str, hex: Hex) -> Iterator[Option
         yield Option("offensive", f"{game.state.offensives} left")
         return
     if not unit:
-        yield from (Option(f"massive {target}") for target in massive_targets(game) if hex in ("", target))
+        yield from (
+            Option(f"massive {target}", target=target)
+            for target in massive_targets(game)
+            if hex in ("", target)
+        )
     for stack in [[unit]] if unit else game.forces.stacks(SOVIET).values():
         if not hex and game.forces.is_on_map(stack[0]) and not wave_ban(game, stack):
-            yield Option(f"wave {', '.join(stack)}")
+            yield for_units("wave", stack)

@@ -4,13 +4,17 @@ from pbem.engine.hexwar import placing
 from pbem.engine.hexwar.movement import Move
 from pbem.engine.hexwar.paths import reach
 from pbem.engine.hexwar.player import routine_order, yet_to_move
-from pbem.rules.karelia44 import air, barrage, boss, combat, movement, offensive, overruns, reinforcements
+from pbem.engine.hexwar.spelling import aimed_at
+from pbem.engine.odds import Odds
+from pbem.rules.karelia44 import air, barrage, boss, movement, offensive, overruns, reinforcements
 from pbem.rules.karelia44.front import FAR, Front, Worth, objectives
 from pbem.rules.karelia44.rules import STACKING_LIMIT, KareliaRules
-from pbem.rules.karelia44.state import DG, FINNISH, SOVIET, Fight
+from pbem.rules.karelia44.state import DG, FINNISH, SOVIET, Attack
 
 FAIR_ODDS = {SOVIET: 2, FINNISH: 3}
 OVERRUN_ODDS = 4
+AMPLE_ODDS = 6
+"""An attack at these needs no air points."""
 
 
 def suggest(game: KareliaRules) -> str:
@@ -30,7 +34,7 @@ def _offensive(game: KareliaRules) -> str | None:
         facing = [hex for hex in game.forces.stacks(FINNISH) if hex in game.enemy_zoc(FINNISH)]
         is_due = game.state.turn == 1 or game.state.boss_points == 1 or set(facing) & set(objectives(game))
         return "offensive" if facing and is_due else None
-    goal = game.ground.distances(objectives(game))
+    goal = game.map.distances(objectives(game))
     targets = offensive.massive_targets(game)
     if not targets:
         return None
@@ -39,7 +43,7 @@ def _offensive(game: KareliaRules) -> str | None:
 
 def _reinforce(game: KareliaRules) -> str | None:
     side = game.phase.side
-    front = game.ground.distances(game.forces.stacks(game.enemy(side)))
+    front = game.map.distances(game.forces.stacks(game.enemy(side)))
     waiting = [
         id for id in game.forces.counters if game.forces.side(id) == side and not game.forces.is_on_map(id)
     ]
@@ -48,40 +52,40 @@ def _reinforce(game: KareliaRules) -> str | None:
     for id in sorted(waiting, key=lambda id: -game.forces.factors(id).move):
         if hexes := list(placing.generate_places(game, id)):
             own_hq = game.hq_of(id)
-            goal = game.ground.distances([game.forces.place(own_hq)]) if own_hq else front
+            goal = game.map.distances([game.forces.place(own_hq)]) if own_hq else front
             return f"place {id} at {min(hexes, key=lambda hex: goal.get(hex, FAR))}"
     return None
 
 
 def _barrage(game: KareliaRules) -> str | None:
-    def worth(fight: Fight) -> tuple[bool, bool, int, int]:
-        fresh = [id for id in game.forces.at(fight.hex) if not game.forces.has(id, DG)]
-        is_at_front = any(game.forces.friends_at(hex, side) for hex in game.grid.neighbours(fight.hex))
-        return is_at_front and bool(fresh), fight.hex in game.ground.stars, fight.column, len(fresh)
+    def worth(attack: Attack) -> tuple[bool, bool, int, int]:
+        fresh = [id for id in game.forces.at(attack.hex) if not game.forces.has(id, DG)]
+        is_at_front = any(game.forces.friends_at(hex, side) for hex in game.grid.neighbours(attack.hex))
+        return is_at_front and bool(fresh), attack.hex in game.map.stars, attack.column, len(fresh)
 
     side = game.phase.side
     guns = [id for id in barrage.ready_guns(game) if side == SOVIET or not game.is_in_zoc(id)]
-    fight = max(barrage.generate_barrages(game, guns), key=worth, default=None)
-    return f"barrage {fight.hex} with {', '.join(fight.units)}" if fight else None
+    attack = max(barrage.generate_barrages(game, guns), key=worth, default=None)
+    return f"barrage {attack.hex} with {', '.join(attack.units)}" if attack else None
 
 
 def _attack(game: KareliaRules) -> str | None:
-    side, stars = game.phase.side, game.ground.stars
+    side, stars = game.phase.side, game.map.stars
     fair = []
-    for fight in combat.generate_attacks(game):
-        points = air.spare(game, side, fight)
-        is_last_chance = side == SOVIET and fight.hex in stars and game.state.is_offensive
-        if _odds(game, fight, points) >= FAIR_ODDS[side] - is_last_chance:
-            fair.append((fight, points if _odds(game, fight, 0) < 6 else 0))
+    for lineup, odds in game.combat.generate_attacks(side):
+        lineup.points = air.spare(game, side) if _ratio(game, odds) < AMPLE_ODDS else 0
+        ratio = _ratio(game, game.combat.work_out_odds(lineup) if lineup.points else odds)
+        is_last_chance = side == SOVIET and lineup.hex in stars and game.state.is_offensive
+        if ratio >= FAIR_ODDS[side] - is_last_chance:
+            fair.append(((lineup.hex in stars, ratio), lineup))
     if not fair:
         return None
-    fight, points = max(fair, key=lambda pair: (pair[0].hex in stars, _odds(game, *pair)))
-    return f"attack {fight.hex} with {', '.join(fight.units)}" + (f" air {points}" if points else "")
+    _, best = max(fair, key=lambda pair: pair[0])
+    return aimed_at("attack", best.hex, best.attackers).order + (f" air {best.points}" if best.points else "")
 
 
-def _odds(game: KareliaRules, fight: Fight, points: int) -> int:
-    column = combat.final_column(game, fight, points)
-    return 0 if column is None else int(game.combat_table.ratios[column])
+def _ratio(game: KareliaRules, odds: Odds) -> int:
+    return int(game.combat.table.ratio(odds.column)) if odds.column else 0
 
 
 def _manoeuvre(game: KareliaRules) -> str | None:
@@ -113,8 +117,9 @@ def _overrun(game: KareliaRules, front: Front, id: str) -> str | None:
     stack = [unit for unit in game.forces.at(here) if not game.move_ban(unit) and not front.is_garrison(unit)]
     if id not in stack or not game.forces.factors(id).attack:
         return None
-    good = (o for o in overruns.generate_overruns(game, stack) if _odds(game, o.fight, 0) >= OVERRUN_ODDS)
-    return next((overrun.order for overrun in good), None)
+    found = overruns.generate_overruns(game, stack)
+    good = (it for it in found if _ratio(game, game.combat.work_out_odds(it.lineup)) >= OVERRUN_ODDS)
+    return next((it.option().order for it in good), None)
 
 
 def _best_move(game: KareliaRules, id: str, worth: Worth | None) -> Move | None:
@@ -122,7 +127,7 @@ def _best_move(game: KareliaRules, id: str, worth: Worth | None) -> Move | None:
         return None
     start = game.forces.place(id)
     found = reach(game.grid, start, game.step_cost(id), game.allowance(id))
-    staying = worth(start) - FAR * (len(game.forces.at(start)) > STACKING_LIMIT)
+    staying = worth(start) - (FAR if len(game.forces.at(start)) > STACKING_LIMIT else 0)
     better = {hex: value for hex in found.cost if hex != start and (value := worth(hex)) > staying}
     for hex in sorted(better, key=lambda hex: -better[hex]):
         if len(game.forces.at(hex)) < STACKING_LIMIT and not game.stop_ban([id], path := found.path(hex)):

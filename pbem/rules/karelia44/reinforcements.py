@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar import placing
-from pbem.engine.hexwar.combat import DiceTable
-from pbem.engine.hexwar.factors import listed
-from pbem.engine.hexwar.paths import Ban
+from pbem.engine.hexwar.charts import DiceTable
 from pbem.engine.hexwar.rules import Zone
 from pbem.engine.hexwar.state import ELIMINATED, POOL
 from pbem.engine.nodes import Dice, Roll
-from pbem.rules.karelia44.charts import parse_count
+from pbem.engine.orders import Ban
+from pbem.engine.wording import listed
+from pbem.next_steps import Action
 from pbem.rules.karelia44.errata import HQ_RETURN
 from pbem.rules.karelia44.rules import KareliaRules
 from pbem.rules.karelia44.setup import group_box
@@ -26,10 +26,10 @@ def has_kuhlmey(game: KareliaRules) -> bool:
 
 def roll_arrival(game: KareliaRules, dice: Dice) -> None:
     news = "none arrive"
-    if parse_count(DiceTable(game.pack.charts["reinforcement"]).result(0, sum(dice))):
+    if DiceTable(game.pack.charts["reinforcement"]).count(0, sum(dice)):
         group = game.campaign.groups[game.state.groups]
         game.state.groups += 1
-        names = ["Group Kuhlmey"] * group.kuhlmey + list(group.units)
+        names = ["Group Kuhlmey", *group.units] if group.kuhlmey else group.units
         news = f"Group {game.state.groups} arrives with {listed(names)}"
     game.report("reinforcement", f"Finnish reinforcements: rolled {sum(dice)}, {news}.", FINNISH, dice=dice)
 
@@ -42,7 +42,7 @@ def quota_ban(game: KareliaRules, units: Sequence[str]) -> Ban | None:
 
 
 def entry_zone(game: KareliaRules, id: str) -> Zone | Ban:
-    forces, ground, box = game.forces, game.ground, game.forces.place(id)
+    forces, box = game.forces, game.forces.place(id)
     if id in game.state.lost_hqs:
         return Ban("2.2b", f"{id} had nowhere to return to in the turn after its loss, and never comes back")
     if box == ELIMINATED and game.is_hq(id):
@@ -50,16 +50,14 @@ def entry_zone(game: KareliaRules, id: str) -> Zone | Ban:
     if box == WITHDRAWN:
         return Ban("2.1c", f"{id} was withdrawn and never comes back")
     if box == POOL:
-        hexes = ground.entries[SOVIET]
+        hexes = game.map.entries[SOVIET]
         return quota_ban(game, [id]) or Zone(hexes, f"in one of {', '.join(hexes)}", "2.3")
     if box in map(group_box, range(1, game.state.groups + 1)):
-        city = (hex for hex in game.campaign.viipuri if ground.is_in(ground.area, hex))
-        hexes = [*(hex for hex in city if hex not in game.state.held), *ground.entries[FINNISH]]
+        city = (hex for hex in game.campaign.viipuri if game.map.is_in(game.map.area, hex))
+        hexes = [*(hex for hex in city if hex not in game.state.held), *game.map.entries[FINNISH]]
         return Zone(hexes, f"in one of {', '.join(hexes)}", "3.2a")
     rule = "2.3" if forces.side(id) == SOVIET else "3.2a"
-    return Ban(
-        rule, f"{id} is not a reinforcement that may enter now", "`pbem options` lists those that are."
-    )
+    return Ban(rule, f"{id} is not a reinforcement that may enter now", Action.OPTIONS("See those that are."))
 
 
 # Eliminated HQs
@@ -96,6 +94,6 @@ def _awaited_hqs(game: KareliaRules) -> list[str]:
 
 
 def _rallying_points(game: KareliaRules, hq: str) -> list[Hex]:
-    roads = game.board.on_routes("road") if game.corrects(HQ_RETURN) else game.ground.roads
+    roads = game.board.on_routes("road") if game.corrects(HQ_RETURN) else game.map.road_hexes
     army = (id for id in game.forces.on_map(SOVIET) if game.army(id) == game.army(hq))
     return [hex for hex in game.forces.by_place(army) if hex in roads]

@@ -1,22 +1,21 @@
 """The position as the rules see it: what each unit is and may do, zones of control, ghosts and HQ ranges."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise, starmap
 
-from pbem.engine.editions import Edition
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.combat import CombatTable, DiceTable
-from pbem.engine.hexwar.factors import listed
+from pbem.engine.hexwar.charts import DiceTable
 from pbem.engine.hexwar.game import HexGame
-from pbem.engine.hexwar.paths import MP, Ban, StepCost
+from pbem.engine.hexwar.paths import MP, StepCost
 from pbem.engine.hexwar.regions import Region
-from pbem.engine.hexwar.state import Duty
-from pbem.engine.pack import Pack
+from pbem.engine.hexwar.state import PendingResult
+from pbem.engine.orders import Ban
+from pbem.engine.wording import agreeing, listed
 from pbem.rules.karelia44 import sequence
 from pbem.rules.karelia44.errata import OVERRUN_RANGE, RANGE_ALL_THE_WAY
-from pbem.rules.karelia44.ground import Ground
 from pbem.rules.karelia44.leash import Leash
+from pbem.rules.karelia44.map import KareliaMap
 from pbem.rules.karelia44.scenario import read_campaign, read_terms
 from pbem.rules.karelia44.state import DG, FINNISH, OUT_OF_SUPPLY, SOVIET, WAVE, KareliaState
 
@@ -33,34 +32,30 @@ _WAVE = Ban("2.7b", "the 2nd Wave may not enter an enemy zone of control before 
 class KareliaRules(HexGame[KareliaState]):
     state_type = KareliaState
     steps_for_hexes = True
-    cites = {topic: f"SCS {topic}" for topic in ("movement", "losses", "retreat", "advance")}
+    map: KareliaMap
+    cites = {
+        **{topic: f"SCS {topic}" for topic in ("movement", "combat", "losses", "retreat", "advance")},
+        "play": "play area",
+        "control": "SCS zones",
+        "supply": "1.4a",
+        "command": "2.2c",
+    }
 
-    def __init__(
-        self,
-        pack: Pack,
-        scenario: str,
-        options: Mapping[str, str] | None = None,
-        edition: Edition | None = None,
-    ) -> None:
-        super().__init__(pack, scenario, options, edition)
+    def read_pack(self) -> None:
+        pack = self.pack
         self.campaign = read_campaign(pack)
         self.terms = read_terms(self.scenario)
-        self.ground = Ground(pack, self.board, self.campaign, self.terms)
+        self.map = KareliaMap(pack, self.board, self.campaign, self.terms)
         self.phases = sequence.phases(self.terms.sets_up_first)
-        self.combat_table = CombatTable(pack.charts["combat"])
         self.barrage_table = DiceTable(pack.charts["barrage"])
         self.headquarters = {self.army(u.id): u.id for u in pack.units if u.type == "hq" and u.side == SOVIET}
 
     def restored(self) -> None:
         super().restored()
         self._ghosts: tuple[tuple[int, int], dict[Hex, None]] = ((-1, -1), {})
-        self._regions: dict[tuple[str, str], tuple[int, Region]] = {}
         self._ranges: dict[str, tuple[object, Region]] = {}
 
     # Units
-
-    def has_flag(self, id: str, flag: str) -> bool:
-        return flag in self.pack.unit[id].flags
 
     def army(self, id: str) -> str:
         unit = self.pack.unit[id]
@@ -72,13 +67,13 @@ class KareliaRules(HexGame[KareliaState]):
     def is_gun(self, id: str) -> bool:
         return bool(self.forces.factors(id).bracketed) and not self.is_hq(id)
 
-    def is_motorized(self, id: str) -> bool:
-        return "motorized" in self.pack.unit[id].flags
+    def handicaps(self, id: str) -> dict[str, bool]:
+        """Each of these halves a unit's factors."""
+        marks = self.forces.counters[id].marks
+        return {"being DG": DG in marks, "being out of supply": OUT_OF_SUPPLY in marks}
 
     def divisor(self, id: str) -> int:
-        """Being DG halves a unit's factors, and so does being out of supply."""
-        marks = self.forces.counters[id].marks
-        return 1 << (DG in marks) + (OUT_OF_SUPPLY in marks)
+        return 1 << sum(self.handicaps(id).values()) if self.forces.counters[id].marks else 1
 
     def strength(self, id: str, factor: str) -> Fraction:
         return Fraction(getattr(self.forces.factors(id), factor), self.divisor(id))
@@ -90,11 +85,11 @@ class KareliaRules(HexGame[KareliaState]):
         return self.forces.place(id) in self.enemy_zoc(self.forces.side(id))
 
     def disorganize(self, hex: Hex, reason: str) -> None:
-        units = [id for id in self.forces.at(hex) if self.forces.mark(id, DG)]
+        units = self.forces.mark_all(self.forces.at(hex), DG)
         for id in units:
             self.forces.mark(id, WAVE, False)
         if units:
-            text = f"{listed(units)} in {hex} {'are' if units[1:] else 'is'} disorganized {reason}."
+            text = f"{listed(units)} in {hex} {agreeing('are', units)} disorganized {reason}."
             self.report("disorganized", text, self.forces.side(units[0]), units=units, path=[hex])
 
     # Zones of control, ghosts and stacking
@@ -105,13 +100,13 @@ class KareliaRules(HexGame[KareliaState]):
     def controlled_from(self, id: str, hex: Hex) -> Iterable[Hex]:
         if DG in self.forces.counters[id].marks or not self.forces.factors(id).attack:
             return ()
-        return self.ground.open_neighbours(hex, self.is_motorized(id))
+        return self.map.open_neighbours(hex, self.mover(id))
 
     def ghosts(self) -> Mapping[Hex, None]:
         """The empty hexes of the defensive lines that the Finns next to them keep the Soviets out of."""
         key = (self.forces.changes[FINNISH], len(self.state.breached))
         if key != self._ghosts[0]:
-            line, forces = self.ground.line, self.forces
+            line, forces = self.map.line, self.forces
             posts = [forces.place(id) for id in forces.on_map(FINNISH) if forces.factors(id).attack]
             beside = (hex for post in posts if post in line for hex in self.grid.neighbours(post))
             empty = (hex for hex in beside if hex in line and not forces.at(hex))
@@ -119,7 +114,7 @@ class KareliaRules(HexGame[KareliaState]):
         return self._ghosts[1]
 
     def army_ban(self, units: Sequence[str], doing: str = "stack") -> Ban | None:
-        if units[1:] and len(armies := {self.army(id): id for id in units}) > 1:
+        if len(units) > 1 and len(armies := {self.army(id): id for id in units}) > 1:
             names = listed(f"{id} of {army} Army" for army, id in armies.items())
             return Ban("2.4a", f"{names} may not {doing} together", "Keep the two armies apart.")
         return None
@@ -131,13 +126,8 @@ class KareliaRules(HexGame[KareliaState]):
 
     # Tracing
 
-    def occupied(self, side: str) -> Region:
-        return self._kept("occupied", side, lambda: self.forces.hexes_of(side))
-
-    def traceable(self, side: str, friends: Region) -> Region:
-        """Where a side can trace: not through the enemy, nor his zone of control where no friend stands."""
-        enemy = self.enemy(side)
-        return ~(self.occupied(enemy) | self._kept("zone", enemy, lambda: self.enemy_zoc(side)) & ~friends)
+    def supply_sources(self, side: str) -> Sequence[Hex]:
+        return self.map.sources[side]
 
     def hq_of(self, id: str) -> str | None:
         """The HQ on the map that a unit depends on."""
@@ -146,7 +136,7 @@ class KareliaRules(HexGame[KareliaState]):
 
     def hq_range(self, hq: str, friends: Region) -> Region:
         """Where a unit of an HQ's army is in range, or would be: it cancels the zone in its own hex."""
-        regions, limit = self.ground.regions, self.forces.factors(hq).bracketed
+        regions, limit = self.map.regions, self.forces.factors(hq).bracketed
         start, traceable = regions.bit[self.forces.place(hq)], self.traceable(SOVIET, friends)
         question = start, traceable, self.occupied(FINNISH), limit
         if self._ranges.get(hq, (None, 0))[0] != question:  # Few moves change what can be traced.
@@ -161,9 +151,9 @@ class KareliaRules(HexGame[KareliaState]):
             return None
         start, friends = self.forces.place(units[0]), self.occupied(SOVIET)
         if all(id in units for id in self.forces.at(start)):
-            friends &= ~self.ground.regions.bit[start]
+            friends &= ~self.map.regions.bit[start]
         limit = self.forces.factors(hq).bracketed
-        return Leash(self.ground, hq, self.forces.place(hq), limit, self.hq_range(hq, friends), start)
+        return Leash(self.map, hq, self.forces.place(hq), limit, self.hq_range(hq, friends), start)
 
     def range_gap(self, units: Sequence[str], hex: Hex) -> int:
         leash = self.leash(units)
@@ -186,14 +176,6 @@ class KareliaRules(HexGame[KareliaState]):
             return leash.overrun_ban(hex, target)
         return leash.stop_ban(hex) or leash.stop_ban(target)
 
-    def _kept(self, name: str, side: str, hexes: Callable[[], Iterable[Hex]]) -> Region:
-        """The region of these hexes, which are read only if the side's counters have changed."""
-        changes, region = self._regions.get((name, side), (-1, 0))
-        if changes != self.forces.changes[side]:
-            region = self.ground.regions.of(hexes())
-            self._regions[name, side] = (self.forces.changes[side], region)
-        return region
-
     # Steps
 
     def step_cost(self, id: str) -> StepCost:
@@ -211,21 +193,21 @@ class KareliaRules(HexGame[KareliaState]):
 
     def free_step_cost(self, id: str) -> StepCost:
         """What each step would cost a unit if its HQ's range did not matter."""
-        side, is_motorized = self.forces.side(id), self.is_motorized(id)
-        ground, zone, enemies = self.ground, self.enemy_zoc(side), self.occupied(self.enemy(side))
+        side, mover = self.forces.side(id), self.mover(id)
+        ground, zone, enemies = self.map, self.enemy_zoc(side), self.occupied(self.enemy(side))
         ghosts = self.ghosts() if side == SOVIET else {}
         is_held_back = self.forces.has(id, WAVE) and self.phase.id != "exploitation"
         is_hq, bit = self.is_hq(id), ground.regions.bit
 
         def cost(start: Hex, end: Hex) -> int | Ban:
-            terrain = ground.step(start, end, is_motorized)
+            terrain = ground.step(start, end, mover)
             if isinstance(terrain, Ban):
                 return terrain
             if enemies & bit[end]:
                 return _ENEMY
             if end in ghosts:
                 return _GHOST
-            if is_hq and start in ground.roads and not ground.is_along_road(start, end):
+            if is_hq and start in ground.road_hexes and not ground.is_along_road(start, end):
                 return _OFF_ROAD
             if end in zone:
                 return _WAVE if is_held_back else terrain + ZOC_COST
@@ -235,33 +217,30 @@ class KareliaRules(HexGame[KareliaState]):
 
     def step_ban(self, units: Sequence[str], start: Hex, end: Hex) -> Ban | None:
         for id in units:
-            if isinstance(cost := self.ground.step(start, end, self.is_motorized(id)), Ban):
+            if isinstance(cost := self.map.step(start, end, self.mover(id)), Ban):
                 return cost
         return _ENEMY if self.forces.enemies_at(end, self.forces.side(units[0])) else None
 
     # Combat results
 
-    def loss_candidates(self, duty: Duty) -> list[str]:
-        if duty.role == "barrage" or not duty.units:
-            return duty.units
-        if duty.role != "retreat" and not duty.hit:
-            printed = {id: getattr(self.forces.factors(id), duty.role) for id in duty.units}
-            return [id for id in duty.units if printed[id] == max(printed.values())]
-        fewest = min(map(duty.hit.count, duty.units))
-        return [id for id in duty.units if duty.hit.count(id) == fewest]
+    def loss_candidates(self, pending: PendingResult) -> list[str]:
+        if pending.role == "barrage" or not pending.units:
+            return pending.units
+        if pending.role != "retreat" and not pending.hit:
+            printed = {id: getattr(self.forces.factors(id), pending.role) for id in pending.units}
+            return [id for id in pending.units if printed[id] == max(printed.values())]
+        fewest = min(map(pending.hit.count, pending.units))
+        return [id for id in pending.units if pending.hit.count(id) == fewest]
 
     def retreat_cost(self, units: Sequence[str], start: Hex, end: Hex) -> int | Ban:
         if self.forces.side(units[0]) == SOVIET and end in self.ghosts():
             return _GHOST
-        if not self.forces.at(end) and any(d.kind == "advance" and d.hex == end for d in self.state.duties):
+        if not self.forces.at(end) and any(d.kind == "advance" and d.hex == end for d in self.state.pending):
             return _WON
         return super().retreat_cost(units, start, end)
 
-    def homeward(self, side: str) -> Mapping[Hex, int]:
-        return self.ground.distances(self.ground.sources[side])
-
-    def advance_limit(self, id: str, duty: Duty) -> int:
-        return duty.count if self.has_flag(id, "exploit") and not self.forces.has(id, DG) else 1
+    def advance_limit(self, id: str, pending: PendingResult) -> int:
+        return pending.count if self.is_a(id, "exploit") and not self.forces.has(id, DG) else 1
 
     def advance_ban(self, units: Sequence[str], path: Sequence[Hex]) -> Ban | None:
         return super().advance_ban(units, path) or self.range_ban(units, path)

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar import placing
-from pbem.engine.hexwar.factors import counted, listed
-from pbem.engine.hexwar.paths import Ban
 from pbem.engine.hexwar.regions import Distances, Region
 from pbem.engine.hexwar.rules import Zone
+from pbem.engine.hexwar.spelling import for_units
 from pbem.engine.hexwar.state import ELIMINATED, POOL, Counter
 from pbem.engine.nodes import Option
-from pbem.engine.orders import Illegal
+from pbem.engine.orders import Ban, Illegal
+from pbem.engine.wording import counted, listed
+from pbem.next_steps import Action
 from pbem.rules.karelia44.rules import KareliaRules
 from pbem.rules.karelia44.scenario import Bounds, Losses, SetUpZone
 from pbem.rules.karelia44.state import FINNISH, KareliaState
@@ -57,7 +58,7 @@ class SetUp:
     def zone(self, id: str) -> Zone | Ban:
         game, printed = self.game, self._printed.get(id)
         if printed is None or game.forces.place(id) == ELIMINATED:
-            return Ban(RULE, f"{id} is not among the units to set up", "`pbem options` lists those that are.")
+            return Ban(RULE, f"{id} is not among the units to set up", Action.OPTIONS("See those that are."))
         if printed.beside_army:
             return self._plan(id, printed, self._beside(id, printed.beside_army))
         if id not in self._zones:
@@ -86,7 +87,7 @@ class SetUp:
             id
             for id in forces.on_map(self.game.phase.side)
             if (army := self._printed[id].beside_army)
-            and not self.game.ground.is_in(self._beside(id, army), forces.place(id))
+            and not self.game.map.is_in(self._beside(id, army), forces.place(id))
         ]
 
     def generate_orders(self, unplaced: Sequence[str]) -> Iterator[str]:
@@ -122,15 +123,15 @@ class SetUp:
     def _beside(self, id: str, army: str) -> Region:
         game = self.game
         others = (u for u in game.forces.on_map(game.forces.side(id)) if u != id and game.army(u) == army)
-        return game.ground.regions.flood(game.ground.regions.of(map(game.forces.place, others)), limit=1)
+        return game.map.regions.flood(game.map.regions.of(map(game.forces.place, others)), limit=1)
 
     def _inside(self, bounds: Bounds) -> Region:
         if bounds not in self._regions:
-            self._regions[bounds] = self.game.ground.inside(bounds)
+            self._regions[bounds] = self.game.map.inside(bounds)
         return self._regions[bounds]
 
     def _plan(self, id: str, printed: SetUpZone, region: Region) -> Zone:
-        ground, regions = self.game.ground, self.game.ground.regions
+        regions = self.game.map.regions
         half = self.game.terms.ground.get(printed.side, Bounds())
         region &= self._inside(half) & self._inside(printed)
         words = []
@@ -139,12 +140,12 @@ class SetUp:
             radius = f"within {counted(printed.radius, 'hex', 'hexes')} of" if printed.radius else "in"
             words.append(f"{radius} {printed.centre}")
         if printed.rows:
-            region &= ground.block((0, 999), printed.rows)
+            region &= self.game.map.block((0, 999), printed.rows)
             words.append(f"in rows {printed.rows[0]} to {printed.rows[1]}")
         if printed.beside_army:
             words.append(f"with or next to another unit of {printed.beside_army} Army")
         if id in printed.in_line:
-            region &= ground.on_line(printed.line)
+            region &= self.game.map.on_line(printed.line)
             words.append(f"in a hex of the {printed.line}")
         words.append(_describe(printed) or _describe(half))
         line = printed.on_or_north_of or printed.north_of or half.south_of or half.on_or_north_of or "MLR"
@@ -153,10 +154,10 @@ class SetUp:
 
     def _ranked(self, id: str, printed: SetUpZone, hexes: list[Hex], line: str) -> list[Hex]:
         """Fighting units spread along the front, from the stars outward, with the guns behind them."""
-        game, ground = self.game, self.game.ground
+        game = self.game
         if line not in self._depths:
-            self._depths[line] = Distances(ground.regions, ground.on_line(line))
-        depth, to_star = self._depths[line], ground.distances(ground.line_stars(line))
+            self._depths[line] = Distances(game.map.regions, game.map.on_line(line))
+        depth, to_star = self._depths[line], game.map.distances(game.map.line_stars(line))
         wanted = 2 if game.is_gun(id) else 0
         hexes.sort(key=lambda hex: (abs(depth.get(hex, 0) - wanted), to_star.get(hex, 99)))
         if printed.side == FINNISH and hexes:
@@ -212,7 +213,7 @@ def take_losses(game: KareliaRules, units: Sequence[str]) -> str:
 def generate_losses(game: KareliaRules, unit: str) -> Iterator[Option]:
     for losses, steps in owed_losses(game):
         note = f"{losses.name} owes {counted(steps, 'step')}"
-        yield from (Option(f"lose {id}", note) for id in _survivors(game, losses) if unit in ("", id))
+        yield from (for_units("lose", [id], note) for id in _survivors(game, losses) if unit in ("", id))
 
 
 def _survivors(game: KareliaRules, losses: Losses) -> list[str]:

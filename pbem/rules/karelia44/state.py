@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.state import HexState
@@ -17,7 +17,7 @@ WAVE = "wave"
 WITHDRAWN = "withdrawn"
 
 
-class Fight(Struct, omit_defaults=True, forbid_unknown_fields=True):
+class Attack(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """A barrage or an attack that is declared and not yet rolled. All but the air points is fixed."""
 
     kind: Literal["barrage", "massive", "attack", "overrun"]
@@ -74,7 +74,7 @@ class KareliaState(HexState, omit_defaults=True, forbid_unknown_fields=True):
 
     stage: Literal["orders", "air", "dice", "results"] = "orders"
     """How far the volley, or the phase's own roll, has got."""
-    volley: list[Fight] = []
+    attacks: list[Attack] = field(default_factory=list, name="volley")
     barraged: list[Hex] = []
     pinned: list[str] = []
     """The phasing units that began the phase in an enemy zone of control."""

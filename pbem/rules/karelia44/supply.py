@@ -1,46 +1,59 @@
 """Supply, and the clean-up that ends a player turn."""
 
-from pbem.engine.hexwar.factors import listed
+from functools import reduce
+from operator import or_
+
 from pbem.engine.hexwar.regions import Region
+from pbem.engine.hexwar.supply import Leg, trace
+from pbem.engine.wording import with_verb
 from pbem.rules.karelia44.movement import punish_overstacking
 from pbem.rules.karelia44.rules import KareliaRules
 from pbem.rules.karelia44.state import DG, FINNISH, OUT_OF_SUPPLY, SOVIET, WAVE
 
 
+def supply_line(game: KareliaRules, side: str) -> Region:
+    """Where a side can trace to a source, which is all that Finns and Soviet HQs need."""
+    regions, open_ground = game.map.regions, game.map.play_area & game.traceable(side)
+    return trace(regions, regions.of(game.supply_sources(side)), open_ground, [Leg(game.map.walls)])
+
+
+def army_ranges(game: KareliaRules, line: Region) -> dict[str, Region]:
+    """The range of each army's HQ, if that is on a supply line."""
+    forces, friends = game.forces, game.occupied(SOVIET)
+    hqs = ((army, hq) for army, hq in game.headquarters.items() if forces.is_on_map(hq))
+    return {army: game.hq_range(hq, friends) for army, hq in hqs if game.map.is_in(line, forces.place(hq))}
+
+
+def supplied_region(game: KareliaRules, side: str) -> Region:
+    """For the Soviets, where the units of at least one army would be in supply."""
+    line = supply_line(game, side)
+    return reduce(or_, army_ranges(game, line).values(), 0) if side == SOVIET else line
+
+
 def supplied(game: KareliaRules, side: str) -> dict[str, bool]:
     """Whether each of a side's units on the map can trace supply now."""
-    ground, forces, friends = game.ground, game.forces, game.occupied(side)
-    open_ground = ground.land & ground.area & game.traceable(side, friends)
-    lines = ground.regions.flood(ground.regions.of(ground.sources[side]), open_ground, walls=ground.walls)
-    ranges = {
-        army: game.hq_range(hq, friends)
-        for army, hq in game.headquarters.items()
-        if side == SOVIET and forces.is_on_map(hq) and ground.is_in(lines, forces.place(hq))
-    }
+    line = supply_line(game, side)
+    ranges = army_ranges(game, line) if side == SOVIET else {}
 
     def region(id: str) -> Region:
-        return lines if side == FINNISH or game.is_hq(id) else ranges.get(game.army(id), 0)
+        return line if side == FINNISH or game.is_hq(id) else ranges.get(game.army(id), 0)
 
-    return {id: ground.is_in(region(id), forces.place(id)) for id in forces.on_map(side)}
+    return {id: game.map.is_in(region(id), game.forces.place(id)) for id in game.forces.on_map(side)}
 
 
 def check_supply(game: KareliaRules) -> None:
     side = game.phase.side
     found = supplied(game, side)
-    changed = [
-        id for id, is_supplied in found.items() if game.forces.mark(id, OUT_OF_SUPPLY, not is_supplied)
-    ]
     for is_supplied, news in ((False, "out of supply"), (True, "back in supply")):
-        if units := [id for id in changed if found[id] == is_supplied]:
-            game.report(
-                "supply", f"{listed(units)} {'are' if units[1:] else 'is'} {news}.", side, units=units
-            )
+        units = [id for id in found if found[id] == is_supplied]
+        if changed := game.forces.mark_all(units, OUT_OF_SUPPLY, on=not is_supplied):
+            game.report("supply", f"{with_verb(changed, 'are')} {news}.", side, units=changed)
 
 
 def clean_up(game: KareliaRules) -> None:
     side, forces = game.phase.side, game.forces
-    if units := [id for id in forces.on_map(side) if forces.mark(id, DG, False)]:
-        text = f"{listed(units)} {'recover' if units[1:] else 'recovers'} from disorganization."
+    if units := forces.mark_all(forces.on_map(side), DG, on=False):
+        text = f"{with_verb(units, 'recover')} from disorganization."
         game.report("recovery", text, side, units=units)
     for id in forces.on_map(side):
         forces.mark(id, WAVE, False)

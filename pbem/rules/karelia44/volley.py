@@ -4,52 +4,50 @@ from collections.abc import Sequence
 
 from pbem.engine.game import ASK
 from pbem.engine.grid import Hex
-from pbem.engine.nodes import Dice, Roll
-from pbem.rules.karelia44 import air, barrage, combat
+from pbem.rules.karelia44 import air, barrage, declared
 from pbem.rules.karelia44.errata import EVERY_OVERSTACK
 from pbem.rules.karelia44.movement import punish_overstacking
 from pbem.rules.karelia44.rules import KareliaRules
-from pbem.rules.karelia44.state import FINNISH, Fight
+from pbem.rules.karelia44.state import FINNISH, Attack
 
 
-def declare(game: KareliaRules, fight: Fight) -> None:
+def declare(game: KareliaRules, attack: Attack) -> None:
     state, side = game.state, game.phase.side
-    places = game.forces.by_place(fight.units)
-    if fight.is_barrage:
-        state.barraged.append(fight.hex)
+    places = game.forces.by_place(attack.units)
+    if attack.is_barrage:
+        state.barraged.append(attack.hex)
         # Guns that have fired may now move, and others in their hexes may still take their turn.
-        beside = [id for id in state.acting if game.forces.place(id) in places and id not in fight.units]
-        state.acting = [*beside, *fight.units] if side == FINNISH else []
+        beside = [id for id in state.acting if game.forces.place(id) in places and id not in attack.units]
+        state.acting = [*beside, *attack.units] if side == FINNISH else []
     else:
-        punish_overstacking(game, () if game.corrects(EVERY_OVERSTACK) else [*places, fight.hex])
-        state.fought.append(fight.hex)
+        punish_overstacking(game, () if game.corrects(EVERY_OVERSTACK) else [*places, attack.hex])
+        state.fought.append(attack.hex)
         state.acting = []
-    state.fought += fight.units
+    state.fought += attack.units
     state.party, state.trail = [], []
-    state.volley.append(fight)
-    game.report("declare", f"{describe(game, fight)}.", side, units=fight.units, path=[fight.hex])
-    if _is_void(game, fight) and not air.holds_back_odds(game, fight):
-        text = f"At these odds the attack on {fight.hex} will have no effect (2.5d)."
-        game.report("warning", text, side, path=[fight.hex])
-    if game.option["volleys"] == "off":
+    state.attacks.append(attack)
+    game.report("declare", f"{describe(game, attack)}.", side, units=attack.units, path=[attack.hex])
+    if _is_void(game, attack) and not air.holds_back_odds(game, attack):
+        text = f"At these odds the attack on {attack.hex} will have no effect (2.5d)."
+        game.report("warning", text, side, path=[attack.hex])
+    if not game.has_volleys:
         state.stage = "air"
 
 
-def describe(game: KareliaRules, fight: Fight) -> str:
-    chapter = barrage if fight.is_barrage else combat
-    odds = "" if air.holds_back_odds(game, fight) else f": {chapter.show_odds(game, fight)}"
-    return f"{chapter.title(game, fight)} is declared{odds}"
+def describe(game: KareliaRules, attack: Attack) -> str:
+    odds = "" if air.holds_back_odds(game, attack) else f": {declared.show_odds(game, attack)}"
+    return f"{declared.title(game, attack.kind, attack.hex, attack.units)} is declared{odds}"
 
 
-def _is_void(game: KareliaRules, fight: Fight) -> bool:
-    return not fight.is_barrage and combat.final_column(game, fight) is None
+def _is_void(game: KareliaRules, attack: Attack) -> bool:
+    return not attack.is_barrage and declared.final_column(game, attack) is None
 
 
 def load_massive_barrages(game: KareliaRules) -> None:
     state = game.state
-    count = 1 if game.option["volleys"] == "off" else len(state.massive)
-    state.volley = [barrage.weigh(game, hex, ()) for hex in state.massive[:count] if game.forces.at(hex)]
-    del state.massive[:count]
+    hexes = game.next_volley(state.massive)
+    state.attacks = [barrage.aim(game, hex, ()) for hex in hexes if game.forces.at(hex)]
+    state.massive = state.massive[len(hexes) :]
     state.stage = "air"
 
 
@@ -69,36 +67,17 @@ def settle_air(game: KareliaRules) -> bool:
 def close(game: KareliaRules) -> None:
     """Fix the odds. An attack that is void needs no dice."""
     state = game.state
-    for fight in list(state.volley):
-        if _is_void(game, fight):
-            text = f"{combat.title(game, fight)}: {combat.show_odds(game, fight)}. No effect (2.5d)."
-            game.report("combat", text, game.phase.side, units=fight.units, path=[fight.hex])
-            state.volley.remove(fight)
+    for attack in list(state.attacks):
+        if _is_void(game, attack):
+            text = f"{declared.describe(game, attack)}. No effect (2.5d)."
+            game.report("combat", text, game.phase.side, units=attack.units, path=[attack.hex])
+            state.attacks.remove(attack)
     state.party, state.trail = [], []
-    state.stage = "dice" if state.volley else "results"
-
-
-def rolls(game: KareliaRules) -> list[Roll]:
-    names = {
-        "massive": "Massive barrage on",
-        "barrage": "Barrage on",
-        "attack": "Attack on",
-        "overrun": "Overrun of",
-    }
-    return [
-        Roll(f"{names[fight.kind]} {fight.hex}", 2, side=game.phase.side, key=(fight.kind, fight.hex))
-        for fight in game.state.volley
-    ]
-
-
-def resolve(game: KareliaRules, dice: Sequence[Dice]) -> None:
-    for fight, roll in zip(game.state.volley, dice, strict=True):
-        (barrage if fight.is_barrage else combat).resolve(game, fight, roll)
-    game.state.volley = []
+    state.stage = "dice" if state.attacks else "results"
 
 
 def sweep_along(game: KareliaRules, units: Sequence[str], hex: Hex) -> None:
     """Units that retreat into a hex whose own defenders are about to retreat must go on with them."""
-    for duty in game.state.duties:
-        if duty.kind == "retreat" and duty.hex == hex and duty.units:
-            duty.units += units
+    for pending in game.state.pending:
+        if pending.kind == "retreat" and pending.hex == hex and pending.units:
+            pending.units += units

@@ -1,7 +1,7 @@
 """Leningrad: 1941, a Europa scenario.
 
-`ground.Ground` holds the position and answers the common questions about it. Each other module is one chapter
-of the rules, and `game.Leningrad` puts them in the order of play.
+`rules.LeningradRules` answers the questions about a position. Each chapter of the rules is a module that
+works on it. `phases.LeningradPhases` runs them in sequence, and `game.Leningrad` reads the orders.
 """
 
 from pbem.rules.leningrad41.game import Leningrad

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from pbem.rules.leningrad41.airbases import is_fighter, rating, ready
 from pbem.rules.leningrad41.fighters import raiders
-from pbem.rules.leningrad41.ground import Ground, Plan
 from pbem.rules.leningrad41.planning import first_plan
+from pbem.rules.leningrad41.rules import LeningradRules, Plan
 
 
-def next_answer(game: Ground, policy: str) -> Plan | None:
+def next_answer(game: LeningradRules, policy: str) -> Plan | None:
     return first_plan(game, _generate_answers(game, policy)) if policy != "none" else None
 
 
-def _generate_answers(game: Ground, policy: str) -> Iterator[str]:
+def _generate_answers(game: LeningradRules, policy: str) -> Iterator[str]:
     """A fighter intercepts the least engaged enemy in its reach, or else patrols against the most dangerous.
 
     Then one bomber goes to each hex that the enemy's ground support has marked out for attack.

@@ -4,56 +4,53 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.factors import listed
-from pbem.engine.hexwar.paths import Ban
+from pbem.engine.hexwar.spelling import along
 from pbem.engine.hexwar.state import POOL
 from pbem.engine.nodes import Dice, Roll
-from pbem.engine.orders import Illegal
-from pbem.rules.leningrad41.data import Rating, aa_of, parse_rating
+from pbem.engine.orders import Ban, Illegal
+from pbem.engine.wording import agreeing, listed
+from pbem.next_steps import Action
 from pbem.rules.leningrad41.errata import HELD_AIRCRAFT, PVO_TRANSFER, SURPRISE_ESCAPE
-from pbem.rules.leningrad41.ground import Ground, Plan
+from pbem.rules.leningrad41.rules import LeningradRules, Plan
+from pbem.rules.leningrad41.scenario import Rating, aa_of, parse_rating
 from pbem.rules.leningrad41.state import EET, EFT, HELD, INOPERATIVE, REMNANTS, REMOVED, SOVIET, SURPRISE
 
 TRANSFER = 3
 """How many times its range an air unit may fly to another base."""
 
 
-def rating(game: Ground, id: str) -> Rating:
+def rating(game: LeningradRules, id: str) -> Rating:
     found = parse_rating(game.pack.unit[id].front)
     assert found, "pack_faults has read every air unit"
     return found
 
 
-def is_fighter(game: Ground, id: str) -> bool:
+def is_fighter(game: LeningradRules, id: str) -> bool:
     return rating(game, id).kind == "F"
 
 
-def full_capacity(game: Ground, hex: Hex) -> int:
-    return max(it.airbase for it in game.theatre.effects(hex)) + game.figures.airfield * game.has_airfield(
-        hex
-    )
+def full_capacity(game: LeningradRules, hex: Hex) -> int:
+    return max(it.airbase for it in game.map.effects(hex)) + game.figures.airfield * game.has_airfield(hex)
 
 
-def capacity(game: Ground, hex: Hex) -> int:
+def capacity(game: LeningradRules, hex: Hex) -> int:
     return full_capacity(game, hex) - game.state.hits.get(hex, 0)
 
 
-def bases(game: Ground, side: str) -> list[Hex]:
-    hexes = dict.fromkeys((*game.theatre.cities, *game.theatre.airfields, *game.state.airfields))
+def bases(game: LeningradRules, side: str) -> list[Hex]:
+    hexes = dict.fromkeys((*game.map.cities, *game.map.airfields, *game.state.airfields))
     return [hex for hex in hexes if game.owner(hex) == side]
 
 
-def basing_ban(game: Ground, id: str, hex: Hex) -> Ban | None:
+def basing_ban(game: LeningradRules, id: str, hex: Hex) -> Ban | None:
     if game.is_a(id, "pvo") and hex not in game.named.leningrad:
         return Ban("31M", "the Leningrad PVO must be based in Leningrad")
     if game.owner(hex) != game.air.side(id) or not full_capacity(game, hex):
-        return Ban(
-            "17", f"{hex} is not a city or an airfield of yours", f"`pbem options {id}` lists the bases."
-        )
+        return Ban("17", f"{hex} is not a city or an airfield of yours", Action.OPTIONS("See the bases.", id))
     return None
 
 
-def take_off_ban(game: Ground, id: str, along: Sequence[str] = ()) -> Ban | None:
+def take_off_ban(game: LeningradRules, id: str, along: Sequence[str] = ()) -> Ban | None:
     """Why an air unit cannot fly now, after those in `along` have."""
     air, flown = game.air, game.state.flown
     if not air.is_on_map(id):
@@ -68,18 +65,18 @@ def take_off_ban(game: Ground, id: str, along: Sequence[str] = ()) -> Ban | None
     return None
 
 
-def ready(game: Ground) -> list[str]:
+def ready(game: LeningradRules) -> list[str]:
     """The air units that the side whose phase it is could fly now."""
     return [id for id in game.air.on_map(game.side) if not take_off_ban(game, id)]
 
 
-def check_take_off(game: Ground, units: Sequence[str]) -> None:
+def check_take_off(game: LeningradRules, units: Sequence[str]) -> None:
     for count, id in enumerate(units):
         if ban := take_off_ban(game, id, units[:count]):
             raise ban.error(f"{id} cannot fly")
 
 
-def plan_transfer(game: Ground, units: Sequence[str], hex: Hex) -> Plan:
+def plan_transfer(game: LeningradRules, units: Sequence[str], hex: Hex) -> Plan:
     air = game.air
     for id in units:
         ban = basing_ban(game, id, hex)
@@ -96,12 +93,12 @@ def plan_transfer(game: Ground, units: Sequence[str], hex: Hex) -> Plan:
     def carry_out() -> None:
         game.state.moved += units
         for start, group in air.by_place(units).items():
-            _rebase(game, group, hex, f"{'transfer' if group[1:] else 'transfers'} from {start} to")
+            _rebase(game, group, hex, f"{agreeing('transfer', group)} from {start} to")
 
-    return Plan(f"move {', '.join(units)} to {hex}", carry_out)
+    return Plan(along("move", units, [air.place(units[0]), hex]), carry_out)
 
 
-def escape(game: Ground, hex: Hex) -> None:
+def escape(game: LeningradRules, hex: Hex) -> None:
     """Operative aircraft leave a captured base for the nearest other, and are inoperative there."""
     for id in game.air.at(hex):
         refuges = [it for it in bases(game, game.air.side(id)) if not basing_ban(game, id, it)]
@@ -114,7 +111,7 @@ def escape(game: Ground, hex: Hex) -> None:
             destroy(game, id, hex)
 
 
-def destroy(game: Ground, id: str, hex: Hex) -> None:
+def destroy(game: LeningradRules, id: str, hex: Hex) -> None:
     side = game.air.side(id)
     box = REMOVED if game.is_a(id, "pvo") else EFT if game.owner(hex) == side else EET
     game.air.remove(id, box)
@@ -122,7 +119,7 @@ def destroy(game: Ground, id: str, hex: Hex) -> None:
     game.report("loss", f"{id} is eliminated {fate}.", side, units=[id], path=[hex])
 
 
-def flak(game: Ground, hex: Hex, side: str, *, is_low: bool) -> Fraction:
+def flak(game: LeningradRules, hex: Hex, side: str, *, is_low: bool) -> Fraction:
     """The AA strength of `side` in a hex. Light AA counts half, unless its target flies low."""
     units = [id for id in game.forces.friends_at(hex, side) if id not in game.state.bound]
     units += game.fleet.friends_at(hex, side)
@@ -131,19 +128,19 @@ def flak(game: Ground, hex: Hex, side: str, *, is_low: bool) -> Fraction:
     if game.owner(hex) == side:
         light += game.has_airfield(hex)
         if side == SOVIET and hex not in game.state.sacked:
-            heavy += 3 if hex == game.named.kronshtadt else game.theatre.is_a(hex, "major-city")
+            heavy += 3 if hex == game.named.kronshtadt else game.map.is_a(hex, "major-city")
     return heavy + Fraction(light, 1 if is_low else 2)
 
 
-def surprise_rolls(game: Ground) -> list[Roll]:
+def surprise_rolls(game: LeningradRules) -> list[Roll]:
     return [
         Roll(f"Surprise air attack on {id}", side=game.side, key=("surprise", id)) for id in game.air.at(HELD)
     ]
 
 
-def resolve_surprise(game: Ground, dice: Sequence[Dice]) -> None:
+def resolve_surprise(game: LeningradRules, dice: Sequence[Dice]) -> None:
     for id, roll in zip(game.air.at(HELD), dice, strict=True):
-        result = game.charts.outcome("Surprise", roll[0])
+        result = game.charts.rolls.under("Surprise", roll[0])
         fate = "escapes harm" if result == "-" else f"is {'destroyed' if result == 'eliminated' else result}"
         text = f"The surprise air attack rolls {roll[0]}: {id} {fate}."
         game.report("air", text, game.side, units=[id], dice=roll)
@@ -155,7 +152,7 @@ def resolve_surprise(game: Ground, dice: Sequence[Dice]) -> None:
         release_held(game)
 
 
-def release_held(game: Ground) -> None:
+def release_held(game: LeningradRules) -> None:
     """Aircraft that are still held go to the bases that were noted for them."""
     for id in game.air.at(HELD):
         base = game.state.bases.pop(id)
@@ -163,29 +160,29 @@ def release_held(game: Ground) -> None:
         game.report("place", f"{id} is placed in {game.board.name(base)}.", SOVIET, units=[id], path=[base])
 
 
-def grounded(game: Ground) -> list[str]:
+def grounded(game: LeningradRules) -> list[str]:
     return [id for id in game.air.on_map(game.side) if game.air.has(id, INOPERATIVE)]
 
 
-def repair_rolls(game: Ground) -> list[Roll]:
+def repair_rolls(game: LeningradRules) -> list[Roll]:
     return [Roll(f"Repair of {id}", side=game.side, key=("repair", id)) for id in grounded(game)]
 
 
-def resolve_repairs(game: Ground, dice: Sequence[Dice]) -> None:
+def resolve_repairs(game: LeningradRules, dice: Sequence[Dice]) -> None:
     for id, roll in zip(grounded(game), dice, strict=True):
-        is_repaired = game.charts.outcome("Repair", roll[0]) == "repaired"
+        is_repaired = game.charts.rolls.under("Repair", roll[0]) == "repaired"
         game.air.mark(id, INOPERATIVE, not is_repaired)
         text = f"{id} rolls {roll[0]} and {'is repaired' if is_repaired else 'stays inoperative'}."
         game.report("air", text, game.side, units=[id], dice=roll)
 
 
-def mend_bases(game: Ground) -> None:
+def mend_bases(game: LeningradRules) -> None:
     """Each of the phasing side's airbases sheds one hit."""
     hits = {hex: count - (game.owner(hex) == game.side) for hex, count in game.state.hits.items()}
     game.state.hits = {hex: count for hex, count in hits.items() if count}
 
 
-def replace_aircraft(game: Ground) -> None:
+def replace_aircraft(game: LeningradRules) -> None:
     """Of each grouping, the best air unit comes back."""
     for box, size, rest in (EFT, 2, REMNANTS), (EET, 2, REMNANTS), (REMNANTS, 3, REMOVED):
         waiting = sorted(game.air.friends_at(box, game.side), key=lambda id: -_worth(rating(game, id)))
@@ -199,16 +196,16 @@ def replace_aircraft(game: Ground) -> None:
             game.report("air", text, game.side, units=[best, *others])
 
 
-def check_not_pvo(game: Ground, units: Sequence[str]) -> None:
+def check_not_pvo(game: LeningradRules, units: Sequence[str]) -> None:
     if guards := [id for id in units if game.is_a(id, "pvo")]:
         raise Illegal("31M", f"the Leningrad PVO only patrols and intercepts, and that is {listed(guards)}")
 
 
-def _is_tied_to_base(game: Ground, id: str) -> bool:
+def _is_tied_to_base(game: LeningradRules, id: str) -> bool:
     return game.is_a(id, "pvo") and game.corrects(PVO_TRANSFER)
 
 
-def _can_escape(game: Ground, id: str) -> bool:
+def _can_escape(game: LeningradRules, id: str) -> bool:
     is_surprised = game.state.turn == SURPRISE and game.corrects(SURPRISE_ESCAPE)
     return not (is_surprised or game.air.has(id, INOPERATIVE) or _is_tied_to_base(game, id))
 
@@ -217,7 +214,7 @@ def _worth(it: Rating) -> int:
     return it.attack + it.defence + it.bombing
 
 
-def _rebase(game: Ground, units: Sequence[str], hex: Hex, how: str) -> None:
+def _rebase(game: LeningradRules, units: Sequence[str], hex: Hex, how: str) -> None:
     path = [game.air.place(units[0]), hex]
     for id in units:
         game.air.put(id, hex)

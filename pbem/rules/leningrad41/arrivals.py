@@ -4,24 +4,26 @@ from collections.abc import Iterator, Sequence
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar import placing
-from pbem.engine.hexwar.factors import listed
 from pbem.engine.hexwar.game import split_destination
-from pbem.engine.hexwar.paths import MP, Ban
+from pbem.engine.hexwar.paths import MP
 from pbem.engine.hexwar.rules import Zone
+from pbem.engine.hexwar.spelling import placed_at
 from pbem.engine.hexwar.state import POOL, UNPLACED, Counter
-from pbem.engine.orders import Illegal, parse_hex
+from pbem.engine.orders import Ban, Illegal, parse_hex
+from pbem.engine.wording import listed, with_verb
+from pbem.next_steps import Action
 from pbem.rules.leningrad41.airbases import bases, basing_ban, capacity
-from pbem.rules.leningrad41.data import Force
 from pbem.rules.leningrad41.errata import ENTRY_HEX, HELD_AIRCRAFT
-from pbem.rules.leningrad41.ground import Ground, Plan
-from pbem.rules.leningrad41.state import EFT, HELD, SOVIET, SPARE, STRATEGIC, TURNS, State
+from pbem.rules.leningrad41.rules import LeningradRules, Plan
+from pbem.rules.leningrad41.scenario import Force
+from pbem.rules.leningrad41.state import EFT, HELD, SOVIET, SPARE, STRATEGIC, TURNS, LeningradState
 
 _DISTRICTS = {"baltic": "the Baltic MD", "leningrad": "the Leningrad MD", "germany": "Germany"}
 
 
-def opening_state(game: Ground, seats: list[str]) -> State:
+def opening_state(game: LeningradRules, seats: list[str]) -> LeningradState:
     """Ground units wait to be set up. Aircraft and ships start where the scenario suggests."""
-    state = State(seats=seats)
+    state = LeningradState(seats=seats)
     for id in game.pack.unit:
         force = game.force_of.get(id)
         counters = state.aircraft if game.is_a(id, "air") else state.ships if game.is_a(id, "ship") else None
@@ -34,11 +36,11 @@ def opening_state(game: Ground, seats: list[str]) -> State:
     return state
 
 
-def zone(game: Ground, id: str) -> Zone | Ban:
+def zone(game: LeningradRules, id: str) -> Zone | Ban:
     return _entry_zone(game, id) if game.phase.id == "reinforcement" else _set_up_zone(game, id)
 
 
-def generate_places(game: Ground, id: str) -> Iterator[Hex]:
+def generate_places(game: LeningradRules, id: str) -> Iterator[Hex]:
     """Where a unit of any arm may be placed now, the suggested hex first."""
     if id in game.forces.counters:
         return placing.generate_places(game, id)
@@ -46,31 +48,31 @@ def generate_places(game: Ground, id: str) -> Iterator[Hex]:
     return iter(() if isinstance(found, Ban) else found.hexes)
 
 
-def plan_place(game: Ground, text: str) -> Plan:
+def plan_place(game: LeningradRules, text: str) -> Plan:
     names, place = split_destination(text)
     units, hex = game.own(names, on_map=False), parse_hex(game.grid, place)
-    if game.phase.setup and game.theatre.district(hex) == "western":
+    if game.phase.setup and game.map.district(hex) == "western":
         raise Illegal("36", f"{hex} is in the Western MD, where nothing may set up", "Choose another hex.")
     ground = [id for id in units if id in game.forces.counters]
-    if ground:
-        game.check_placing(ground, hex)
+    if ground and (ban := game.placing_ban(ground, hex)):
+        raise ban.error(f"{listed(ground)} cannot be placed in {hex}")
     for id in (it for it in units if it not in ground):
         found = zone(game, id)
         ban = found if isinstance(found, Ban) else basing_ban(game, id, hex) if game.is_a(id, "air") else None
         if not ban and isinstance(found, Zone) and hex not in found.hexes:
-            ban = Ban(found.rule, f"it must be placed {found.where}", f"`pbem options {id}` lists the hexes.")
+            ban = Ban(found.rule, f"it must be placed {found.where}", Action.OPTIONS("See the hexes.", id))
         if ban:
             raise ban.error(f"{id} cannot be placed in {hex}")
-    return Plan(f"place {', '.join(units)} at {hex}", lambda: _bring_on(game, units, hex))
+    return Plan(placed_at("place", units, hex), lambda: _bring_on(game, units, hex))
 
 
-def due(game: Ground) -> list[str]:
+def due(game: LeningradRules) -> list[str]:
     """The phasing side's reinforcements and activated aircraft that have yet to enter."""
     waiting = [id for arm in (game.forces, game.air, game.fleet) for id in arm.friends_at(POOL, game.side)]
     return [id for id in waiting if _turn_of(game, id) <= game.state.turn]
 
 
-def announce(game: Ground) -> None:
+def announce(game: LeningradRules) -> None:
     """Units that were to be raised in a city that the enemy owns are lost."""
     for id in due(game):
         arrival = game.arrival_of.get(id)
@@ -81,7 +83,7 @@ def announce(game: Ground) -> None:
         game.report("arrival", f"Ready to enter: {listed(units)}.", game.side, units=units)
 
 
-def bring_on_rest(game: Ground) -> None:
+def bring_on_rest(game: LeningradRules) -> None:
     """Whatever was not placed enters at its suggested hex, or is delayed."""
     for id in due(game):
         if hex := next(generate_places(game, id), None):
@@ -90,11 +92,11 @@ def bring_on_rest(game: Ground) -> None:
             game.report("arrival", f"{id} has no open entry hex, and is delayed.", game.side, units=[id])
 
 
-def _turn_of(game: Ground, id: str) -> int:
+def _turn_of(game: LeningradRules, id: str) -> int:
     return TURNS.index(game.arrival_of[id].turn) if id in game.arrival_of else 0
 
 
-def _set_up_zone(game: Ground, id: str) -> Zone | Ban:
+def _set_up_zone(game: LeningradRules, id: str) -> Zone | Ban:
     force = game.force_of.get(id)
     if force is None or id in game.state.planned:
         return Ban("36", f"{id} does not set up on the map")
@@ -106,25 +108,25 @@ def _set_up_zone(game: Ground, id: str) -> Zone | Ban:
             "36", f"{id} sets up in another step: first the Baltic MD, then the Axis, then the other Soviets"
         )
     home = force.units[id]
-    hexes = [hex for hex in _ground_for(game, force, id) if hex in game.theatre.land]
+    hexes = [hex for hex in _ground_for(game, force, id) if hex in game.map.land]
     if game.is_a(id, "air"):
         hexes = [hex for hex in hexes if not basing_ban(game, id, hex)]
     elif game.is_a(id, "ship"):
-        hexes = [hex for hex in hexes if hex in game.theatre.ports]
+        hexes = [hex for hex in hexes if hex in game.map.ports]
     where = f"in {_DISTRICTS.get(force.district, 'the playing area')}"
     where += f", within {force.within} hexes of {home}" if force.within is not None else ""
     return Zone(hexes, f"in {home}" if force.within == 0 else where, "36")
 
 
-def _ground_for(game: Ground, force: Force, id: str) -> Sequence[Hex]:
-    home, theatre = force.units[id], game.theatre
+def _ground_for(game: LeningradRules, force: Force, id: str) -> Sequence[Hex]:
+    home = force.units[id]
     if force.within is None:
-        return theatre.district_from(force.district, home)
+        return game.map.district_from(force.district, home)
     near = game.grid.within(home, force.within)
-    return [hex for hex in near if theatre.district(hex) == (force.district or theatre.district(home))]
+    return [hex for hex in near if game.map.district(hex) == (force.district or game.map.district(home))]
 
 
-def _entry_zone(game: Ground, id: str) -> Zone | Ban:
+def _entry_zone(game: LeningradRules, id: str) -> Zone | Ban:
     side, named = game.pack.unit[id].side, game.named
     if game.arm(id).place(id) != POOL:
         return Ban("34A", f"{id} is not a reinforcement that has yet to enter")
@@ -145,13 +147,13 @@ def _entry_zone(game: Ground, id: str) -> Zone | Ban:
     return Zone(hexes, f"in {' or '.join(hexes)}", "34A")
 
 
-def _base_rank(game: Ground, side: str, hex: Hex) -> tuple[bool, bool, int]:
+def _base_rank(game: LeningradRules, side: str, hex: Hex) -> tuple[bool, bool, int]:
     """An aircraft is offered a base with room, out of the front line and toward Leningrad."""
     is_full = len(game.air.at(hex)) >= capacity(game, hex)
     return is_full, game.is_beside_enemy(hex, side), game.grid.distance(hex, game.named.leningrad[0])
 
 
-def _bring_on(game: Ground, units: Sequence[str], hex: Hex) -> None:
+def _bring_on(game: LeningradRules, units: Sequence[str], hex: Hex) -> None:
     state = game.state
     for id in units:
         if id in state.bases and game.phase.setup:
@@ -162,7 +164,8 @@ def _bring_on(game: Ground, units: Sequence[str], hex: Hex) -> None:
         arrival = game.arrival_of.get(id)
         if arrival and id in game.forces.counters and _turn_of(game, id) == state.turn:
             state.spent[id] = arrival.spent * MP
-            state.railed += [id] * bool(arrival.rail)
+            if arrival.rail:
+                state.railed.append(id)
             game.forces.mark(id, STRATEGIC, arrival.rail == "strategic")
-    text = f"{listed(units)} {'are' if units[1:] else 'is'} placed in {game.board.name(hex)}."
+    text = f"{with_verb(units, 'are')} placed in {game.board.name(hex)}."
     game.report("place", text, game.side, units=units, path=[hex])

@@ -1,206 +1,183 @@
-"""Declaring attacks and applying their results (rule 9)."""
+"""Attacks and their results (rule 9)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import NamedTuple
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.combat import show_chances
-from pbem.engine.hexwar.factors import listed, show_number
-from pbem.engine.hexwar.paths import Ban
-from pbem.engine.hexwar.state import Duty
+from pbem.engine.hexwar.combat import ATTACK, DEFENCE, HALF, Lineup, units_in
+from pbem.engine.hexwar.results import Fate, Result
+from pbem.engine.hexwar.state import PendingResult
+from pbem.engine.hexwar.volleys import VolleyCombat
 from pbem.engine.nodes import Dice, Roll
-from pbem.engine.orders import Illegal, parse_hex, split_clauses
-from pbem.rules.leningrad41.ground import Ground, Plan
+from pbem.engine.odds import Number, Odds, Strength, show_chance
+from pbem.engine.orders import Ban
+from pbem.engine.wording import listed, show_number, with_verb
+from pbem.rules.leningrad41 import strength
+from pbem.rules.leningrad41.rules import LeningradRules
 from pbem.rules.leningrad41.state import UNDER_WAY, Attack
-from pbem.rules.leningrad41.strength import air_support, attack_strength, defence_strength, gunfire, modifiers
+
+_RETREATS, _HALVED = Fate(retreat=1), Fate(retreat=1, share=HALF)
+_ELIMINATED = Fate(retreat=1, is_eliminated=True)
+"""Its divisions leave cadres, which retreat."""
 
 RESULTS = {
-    "AE": "attacker eliminated",
-    "AH": "attacker half eliminated",
-    "AR": "attacker retreats",
-    "AS": "attacker stopped",
-    "EX": "exchange",
-    "HX": "half exchange",
-    "DR": "defender retreats",
-    "DH": "defender half eliminated",
-    "DE": "defender eliminated",
+    "AE": ("attacker eliminated", Result(attacker=_ELIMINATED)),
+    "AH": ("attacker half eliminated", Result(attacker=_HALVED)),
+    "AR": ("attacker retreats", Result(attacker=_RETREATS)),
+    "AS": ("attacker stopped", Result()),
+    "EX": ("exchange", Result(_ELIMINATED, _ELIMINATED, exchange=Fraction(1))),
+    "HX": ("half exchange", Result(_ELIMINATED, _ELIMINATED, exchange=HALF)),
+    "DR": ("defender retreats", Result(defender=_RETREATS)),
+    "DH": ("defender half eliminated", Result(defender=_HALVED)),
+    "DE": ("defender eliminated", Result(defender=_ELIMINATED)),
 }
 
 
-class Odds(NamedTuple):
-    attack: Fraction
-    defence: Fraction
-    column: int
-    modifiers: dict[str, int]
+class LeningradCombat(VolleyCombat[LeningradRules, Attack]):
+    refuses_low_odds = True
 
-    @property
-    def modifier(self) -> int:
-        return sum(self.modifiers.values())
+    # Who may take part
 
+    def landing(self, hex: Hex) -> list[str]:
+        """Those who have come down on an enemy hex from the sea or the air, and must attack it."""
+        return [id for id in self.game.forces.at(UNDER_WAY) if self.game.state.bound[id] == hex]
 
-def work_out(game: Ground, hex: Hex, units: Sequence[str]) -> Odds:
-    """Aircraft and ships can at most double the strength that is on the ground."""
-    side = game.forces.side(units[0])
-    enemy = game.enemy(side)
-    attack, defence = attack_strength(game, hex, game.forces.by_place(units)), defence_strength(game, hex)
-    attack += min(attack, air_support(game, hex, side))
-    defence += min(defence, air_support(game, hex, enemy) + gunfire(game, hex, enemy))
-    return Odds(attack, defence, game.charts.combat.column(attack, defence), modifiers(game, hex, units))
+    def target_ban(self, side: str, hex: Hex) -> Ban | None:
+        """The odds against a hex are told even when it has had its attack, so `odds_ban` refuses that."""
+        return None if self.game.is_enemy_held(hex, side) else super().target_ban(side, hex)
 
+    def attacker_ban(self, id: str, hex: Hex, start: Hex = "") -> Ban | None:
+        return None if id in self.landing(hex) else super().attacker_ban(id, hex, start)
 
-def describe(game: Ground, odds: Odds) -> str:
-    causes = "".join(f", {amount:+} for {cause}" for cause, amount in odds.modifiers.items())
-    column = game.charts.combat.columns[odds.column]
-    return f"{show_number(odds.attack)} to {show_number(odds.defence)} is {column}{causes}"
+    def crossing_ban(self, id: str, start: Hex, hex: Hex) -> Ban | None:
+        """Any unit attacks wherever one on foot could go."""
+        step = self.game.map.step(start, hex)
+        return step if isinstance(step, Ban) else None
 
+    def line_up(self, side: str, hex: Hex, units: Sequence[str]) -> Lineup:
+        landing = self.landing(hex)
+        return super().line_up(side, hex, [*(id for id in units if id not in landing), *landing])
 
-def assaulting(game: Ground, hex: Hex) -> list[str]:
-    """Those who have come down on an enemy hex from the sea or the air, and must attack it."""
-    return [id for id in game.forces.at(UNDER_WAY) if game.state.bound[id] == hex]
+    def contacts(self, side: str) -> dict[Hex, list[str]]:
+        found = super().contacts(side)
+        for id in self.game.forces.at(UNDER_WAY):
+            found.setdefault(self.game.state.bound[id], []).append(id)
+        return found
 
+    def is_in_contact(self, id: str, hex: Hex) -> bool:
+        return id in self.landing(hex) or super().is_in_contact(id, hex)
 
-def read_attack(game: Ground, text: str) -> tuple[Hex, list[str]]:
-    target, clauses = split_clauses(text, "with")
-    hex, forces = parse_hex(game.grid, target), game.forces
-    landing = assaulting(game, hex)
-    near = (id for place in game.grid.neighbours(hex) for id in forces.friends_at(place, game.side))
-    named = [id for id in near if not attacker_ban(game, id, hex)]
-    if clauses:
-        named = game.own_units(game.side, clauses["with"], on_map=False)
-    if not forces.enemies_at(hex, game.side):
-        raise Illegal("9A", f"no enemy unit is in {hex}", "`pbem options` lists the attacks.")
-    units = [id for id in named if id not in landing]
-    for id in units:
-        if ban := attacker_ban(game, id, hex):
-            raise ban.error(f"{id} cannot attack {hex}")
-    if not units and not landing:
-        raise Illegal("9A", f"no unit of yours can attack {hex}", "`pbem options` lists the attacks.")
-    return hex, units + landing
+    # The odds
 
+    def attack_strength(self, id: str, lineup: Lineup) -> Strength:
+        place = self.origin(id, lineup)
+        stack = [it for it in lineup.attackers if self.origin(it, lineup) == place]
+        return strength.attacking(self.game, id, stack, place, lineup.hex)
 
-def attacker_ban(game: Ground, id: str, hex: Hex) -> Ban | None:
-    place = game.forces.place(id)
-    if place not in game.grid.neighbours(hex):
-        return Ban("9A", "it is not adjacent")
-    if id in game.state.fought:
-        return Ban("9A", "it has attacked already in this phase")
-    if not game.forces.factors(id).attack:
-        return Ban("9A", "it has no attack strength")
-    step = game.theatre.step(place, hex, False)
-    return step if isinstance(step, Ban) else None
+    def defence_strength(self, id: str, lineup: Lineup) -> Strength:
+        return strength.defending(self.game, id, lineup.hex)
 
+    def support_strengths(self, side: str, lineup: Lineup) -> Iterable[Strength]:
+        gunfire = () if side == lineup.side else strength.gunfire(self.game, lineup.hex, side)
+        return (*strength.air_support(self.game, lineup.hex, side), *gunfire)
 
-def plan_attack(game: Ground, text: str) -> Plan:
-    hex, units = read_attack(game, text)
-    if hex in game.state.fought:
-        raise Illegal(
-            "9A", f"{hex} has been attacked already in this phase", "Name all attackers in one order."
-        )
-    odds, table = work_out(game, hex, units), game.charts.combat
-    if (not odds.attack or odds.attack < table.ratios[0] * odds.defence) and not assaulting(game, hex):
-        strengths = f"{show_number(odds.attack)} to {show_number(odds.defence)}"
-        raise Illegal("9A", f"{strengths} against {hex} is worse than {table.columns[0]}", "Add attackers.")
-    order = f"attack {hex} with {', '.join(units)}"
-    return Plan(order, lambda: _declare(game, hex, units, odds), describe(game, odds))
+    def modifiers(self, lineup: Lineup) -> Mapping[str, int]:
+        return strength.modifiers(self.game, lineup.hex, lineup.attackers)
 
+    def odds_ban(self, lineup: Lineup, attack: Number, defence: Number) -> Ban | None:
+        if (ban := self.repeat_ban(lineup.hex)) or self.landing(lineup.hex):
+            return ban
+        return super().odds_ban(lineup, attack, defence) if attack else self.low_odds_ban(attack, defence)
 
-def chances(game: Ground, text: str) -> list[str]:
-    odds = work_out(game, *read_attack(game, text))
-    found = game.charts.combat.chances(odds.column, 1, modifier=odds.modifier)
-    return [describe(game, odds), *show_chances({f"{it}: {RESULTS[it]}": found[it] for it in found})]
+    def summary(self, odds: Odds) -> str:
+        causes = "".join(f", {it.amount:+} for {it.cause}" for it in odds.modifiers)
+        return f"{show_number(odds.attack)} to {show_number(odds.defence)} is {odds.column}{causes}"
 
+    def word_odds(self, odds: Odds) -> list[str]:
+        chances = (show_chance(it.chance, f"{it.result}: {it.meaning}") for it in odds.outcomes)
+        return [self.summary(odds), *chances]
 
-def declare_assaults(game: Ground) -> None:
-    for hex in dict.fromkeys(game.state.bound.values()):
-        if hex not in game.state.fought and game.forces.enemies_at(hex, game.side):
-            units = assaulting(game, hex)
-            _declare(game, hex, units, work_out(game, hex, units))
+    # Declaring and rolling
 
+    def commit(self, lineup: Lineup, odds: Odds) -> None:
+        game, hex, units = self.game, lineup.hex, lineup.attackers
+        self.add(Attack(hex, units, self.table.columns.index(odds.column), odds.modifier), hex, units)
+        sides = f"{with_verb(units, 'attack')} {listed(lineup.defenders)}"
+        text = f"{sides} in {game.board.name(hex)}: {self.summary(odds)}."
+        game.report("attack", text, lineup.side, units=units, path=[hex])
 
-def rolls(game: Ground) -> list[Roll]:
-    attacks = ((it.hex, game.charts.combat.columns[it.column]) for it in game.state.attacks)
-    return [
-        Roll(f"Attack on {hex} at {odds}", side=game.side, key=("attack", hex, odds)) for hex, odds in attacks
-    ]
+    def declare_landings(self) -> None:
+        game = self.game
+        for hex in dict.fromkeys(game.state.bound.values()):
+            if hex not in game.state.fought and game.is_enemy_held(hex, game.side):
+                self.declare(self.line_up(game.side, hex, ()))
 
+    def rolls_for(self, attack: Attack) -> Sequence[Roll]:
+        hex, column = attack.hex, self.table.columns[attack.column]
+        return [Roll(f"Attack on {hex} at {column}", side=self.game.side, key=("attack", hex, column))]
 
-def resolve(game: Ground, dice: Sequence[Dice]) -> None:
-    attacks, game.state.attacks = game.state.attacks, []
-    for attack, roll in zip(attacks, dice, strict=True):
-        result = game.charts.combat.result(attack.column, roll[0] + attack.modifier)
-        total = f"{roll[0]}{attack.modifier:+} = {roll[0] + attack.modifier}" if attack.modifier else roll[0]
-        where = f"{game.board.name(attack.hex)} at {game.charts.combat.columns[attack.column]}"
-        text = f"The attack on {where} rolls {total}: {result}, {RESULTS[result]}."
-        game.report("combat", text, game.side, units=attack.units, path=[attack.hex], dice=roll)
-        _apply(game, attack, result)
+    def fight(self, attack: Attack, dice: Iterator[Dice]) -> None:
+        game, roll = self.game, next(dice)
+        total = roll[0] + attack.modifier
+        code = self.table.result(attack.column, total)
+        rolled = f"{roll[0]}{attack.modifier:+} = {total}" if attack.modifier else total
+        where = f"{game.board.name(attack.hex)} at {self.table.columns[attack.column]}"
+        lineup = Lineup(game.side, attack.hex, attack.units, list(game.forces.at(attack.hex)))
+        text = f"The attack on {where} rolls {rolled}: {code}, {self.explain(code)}."
+        self.report(lineup, text, roll, attack.column, code)
+        strengths = (self._printed_total(units_in(role, lineup), role) for role in (ATTACK, DEFENCE))
+        self.carry_out(lineup, self.read_result(code).between(*strengths))
 
+    # Results
 
-def printed(game: Ground, id: str, role: str) -> int:
-    """The strength by which a unit's loss is counted."""
-    factors = game.forces.factors(id)
-    return factors.attack if role == "attack" else factors.defence
+    def read_result(self, code: str) -> Result:
+        return RESULTS[code][1]
 
+    def explain(self, code: str) -> str:
+        return RESULTS[code][0]
 
-def cheapest_losses(game: Ground, duty: Duty, candidates: Sequence[str]) -> Sequence[str]:
-    """The units that pay a loss with the least to spare, and of those the fewest."""
-    ways: dict[int, tuple[str, ...]] = {0: ()}
-    for id in candidates:
-        for total, units in list(ways.items()):
-            more = total + printed(game, id, duty.role)
-            if total < duty.count and (more not in ways or len(units) + 1 < len(ways[more])):
-                ways[more] = (*units, id)
-    return ways[min((total for total in ways if total >= duty.count), default=0)]
+    def printed(self, id: str, role: str) -> int:
+        """The strength by which a unit's loss is counted."""
+        factors = self.game.forces.factors(id)
+        return factors.attack if role == ATTACK else factors.defence
 
+    def suffer(self, lineup: Lineup, role: str, fate: Fate) -> None:
+        """Landing forces pay what the others cannot. A retreat leaves resource points behind."""
+        game, units, owed = self.game, units_in(role, lineup), fate.losses
+        ashore = [id for id in units if game.forces.is_on_map(id)]
+        if fate.is_eliminated or owed >= self._printed_total(ashore, role):
+            for id in (*ashore, *(id for id in units if id not in ashore)):
+                if fate.is_eliminated or (owed > 0 and self.printed(id, role)):
+                    owed -= self.printed(id, role)
+                    game.lose_step(id)
+        elif owed:
+            side = game.forces.side(units[0])
+            game.state.pending.append(PendingResult("lose", side, ashore, owed, lineup.hex, role))
+        if fate.retreat:
+            for id in units:
+                if game.is_a(id, "resource") and game.forces.is_on_map(id):
+                    game.eliminate(id)
+            game.state.pending.append(self.demand("retreat", lineup, role, fate.retreat))
 
-def _declare(game: Ground, hex: Hex, units: Sequence[str], odds: Odds) -> None:
-    game.state.fought += [hex, *units]
-    game.state.attacks.append(Attack(hex, list(units), odds.column, odds.modifier))
-    sides = f"{listed(units)} {'attack' if units[1:] else 'attacks'} {listed(game.forces.at(hex))}"
-    text = f"{sides} in {game.board.name(hex)}: {describe(game, odds)}."
-    game.report("attack", text, game.side, units=units, path=[hex])
+    def advance(self, lineup: Lineup, result: Result) -> PendingResult | None:
+        """Under the standing order `guarded`, units leave a hex that is worth holding only for another."""
+        game, units = self.game, list(lineup.attackers)
+        if not result.exchange and not result.defender.retreat:
+            return None
+        posts = (*game.named.leningrad, game.named.kronshtadt, game.named.tallinn)
+        if game.policy(lineup.side, "advance") == "guarded" and lineup.hex not in posts:
+            units = [id for id in units if game.forces.place(id) not in posts]
+        return PendingResult("advance", lineup.side, units, 1, lineup.hex)
 
+    def cheapest_losses(self, pending: PendingResult, candidates: Sequence[str]) -> Sequence[str]:
+        """The units that pay a loss with the least to spare, and of those the fewest."""
+        ways: dict[int, tuple[str, ...]] = {0: ()}
+        for id in candidates:
+            for total, units in list(ways.items()):
+                more = total + self.printed(id, pending.role)
+                if total < pending.count and (more not in ways or len(units) + 1 < len(ways[more])):
+                    ways[more] = (*units, id)
+        return ways[min((total for total in ways if total >= pending.count), default=0)]
 
-def _apply(game: Ground, attack: Attack, result: str) -> None:
-    sides = {"defence": list(game.forces.at(attack.hex)), "attack": attack.units}
-    strength = {role: sum(printed(game, id, role) for id in units) for role, units in sides.items()}
-    for role, units in sides.items():
-        own, other = strength[role], strength["attack" if role == "defence" else "defence"]
-        if result.endswith("X") and own > other:
-            _suffer(game, attack.hex, role, units, other if result == "EX" else -(-other // 2))
-        elif result.endswith("X") or (result[0] == role[0].upper() and result != "AS"):
-            loss = {"R": 0, "H": -(-own // 2)}.get(result[1])
-            _suffer(game, attack.hex, role, units, loss)
-            _fall_back(game, attack.hex, role, units)
-    if result[0] != "A":
-        game.state.duties.append(Duty("advance", game.side, _free_to_advance(game, attack), 1, attack.hex))
-
-
-def _free_to_advance(game: Ground, attack: Attack) -> list[str]:
-    """Under the standing order `guarded`, units leave a hex that is worth holding only for another."""
-    posts = (*game.named.leningrad, game.named.kronshtadt, game.named.tallinn)
-    if game.policy(game.side, "advance") != "guarded" or attack.hex in posts:
-        return list(attack.units)
-    return [id for id in attack.units if game.forces.place(id) not in posts]
-
-
-def _suffer(game: Ground, hex: Hex, role: str, units: Sequence[str], loss: int | None) -> None:
-    """Lose so much strength, or with None every unit. Landing forces pay what the others cannot."""
-    ashore = [id for id in units if game.forces.is_on_map(id)]
-    strength = sum(printed(game, id, role) for id in ashore)
-    if loss is not None and loss < strength:
-        if loss:
-            game.state.duties.append(Duty("lose", game.forces.side(units[0]), ashore, loss, hex, role))
-        return
-    for id in (*ashore, *(id for id in units if id not in ashore)):
-        if loss is None or (loss > 0 and printed(game, id, role)):
-            loss = None if loss is None else loss - printed(game, id, role)
-            game.lose_step(id)
-
-
-def _fall_back(game: Ground, hex: Hex, role: str, units: Sequence[str]) -> None:
-    """Resource points are left behind. Position AA goes back with the rest."""
-    for id in units:
-        if game.is_a(id, "resource") and game.forces.is_on_map(id):
-            game.eliminate(id)
-    game.state.duties.append(Duty("retreat", game.forces.side(units[0]), list(units), 1, hex, role))
+    def _printed_total(self, units: Sequence[str], role: str) -> int:
+        return sum(self.printed(id, role) for id in units)

@@ -2,24 +2,26 @@
 
 from collections.abc import Iterator
 
-from pbem.engine.hexwar.factors import listed, show_number
+from pbem.engine.grid import Hex
 from pbem.engine.position import Mark
+from pbem.engine.queries import Feature
+from pbem.engine.wording import listed, show_number
 from pbem.rules.leningrad41 import railways, victory
-from pbem.rules.leningrad41.airbases import basing_ban
-from pbem.rules.leningrad41.ground import Ground
+from pbem.rules.leningrad41.airbases import basing_ban, capacity, full_capacity
 from pbem.rules.leningrad41.missions import MISSIONS
+from pbem.rules.leningrad41.rules import LeningradRules
 from pbem.rules.leningrad41.state import AXIS, SOVIET, SURPRISE, TALLINN
 
 
-def marks(game: Ground) -> list[Mark]:
+def marks(game: LeningradRules) -> list[Mark]:
     """Control is marked only on the cities that have changed hands and stand empty."""
     state = game.state
-    taken = [hex for hex in state.owners if hex in game.theatre.cities and not game.forces.at(hex)]
+    taken = [hex for hex in state.owners if hex in game.map.cities and not game.forces.at(hex)]
     hexes = {
         "regauged": state.regauged,
         "upgraded": state.upgraded,
         "broken": state.broken,
-        "airfield": [*game.theatre.airfields, *state.airfields],
+        "airfield": [*game.map.airfields, *state.airfields],
         "hit": [hex for hex, count in state.hits.items() for _ in range(count)],
         "mission": list(dict.fromkeys(sortie.hex for sortie in state.sorties)),
         "attack": [attack.hex for attack in state.attacks],
@@ -28,7 +30,21 @@ def marks(game: Ground) -> list[Mark]:
     return control + [Mark(marker, hex) for marker, places in hexes.items() for hex in places]
 
 
-def facts(game: Ground) -> dict[str, str]:
+def hex_status(game: LeningradRules, hex: Hex) -> Iterator[Feature]:
+    if hex not in game.map.land:
+        return
+    yield Feature("status", "owner", f"Owned by the {game.pack.side_name(game.owner(hex))} side")
+    if district := game.map.district(hex):
+        yield Feature("status", "district", f"District: {district.title()}")
+    if hex in game.map.coast:
+        yield Feature("status", "coast", "Port" if hex in game.map.ports else "Coast")
+    if hex in game.map.defended_coast:
+        yield Feature("status", "coastal-defences", "Coastal defences", effect="Soviet units need no support")
+    if full_capacity(game, hex):
+        yield Feature("status", "airbase", "Airbase", effect=f"holds {capacity(game, hex)}")
+
+
+def facts(game: LeningradRules) -> dict[str, str]:
     state = game.state
     soviet, axis = (show_number(victory.points(game, side)) for side in (SOVIET, AXIS))
     pools = [f"{pool.title()} {state.points.get(pool, 0)}" for pool in (AXIS, SOVIET, TALLINN)]
@@ -44,15 +60,15 @@ def facts(game: Ground) -> dict[str, str]:
         found["Rail capacity"] = (
             f"{show_number(railways.capacity_left(game))} of {railways.capacity(game)} REs"
         )
-        found["Naval transports"] = str(state.transports) * (game.side == AXIS)
+        found["Naval transports"] = str(state.transports) if game.side == AXIS else ""
     return {caption: text for caption, text in found.items() if text}
 
 
-def generate_breaches(game: Ground) -> Iterator[str]:
+def generate_breaches(game: LeningradRules) -> Iterator[str]:
     state = game.state
     for side in AXIS, SOVIET:
         for hex, stack in game.forces.stacks(side).items():
-            if hex not in game.theatre.land or game.owner(hex) != side:
+            if hex not in game.map.land or game.owner(hex) != side:
                 yield f"{stack[0]} is in {hex}, which is not land that its side owns."
             if ban := game.stacking_ban(stack, hex):
                 yield f"{ban.why}."
@@ -60,7 +76,7 @@ def generate_breaches(game: Ground) -> Iterator[str]:
             if ban := basing_ban(game, id, game.air.place(id)):
                 yield f"{id} is wrongly based: {ban.why}."
         for hex, ships in game.fleet.stacks(side).items():
-            if hex not in game.theatre.ports or game.owner(hex) != side:
+            if hex not in game.map.ports or game.owner(hex) != side:
                 yield f"{ships[0]} is in {hex}, which is not a port of its side."
     if min(state.points.values(), default=0) < 0 or state.transports < 0:
         yield "More replacement points or transports were used than there were."

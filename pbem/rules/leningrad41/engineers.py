@@ -5,9 +5,10 @@ from itertools import pairwise
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.paths import MP, show_mp
+from pbem.engine.hexwar.spelling import for_units
 from pbem.engine.orders import Illegal
-from pbem.rules.leningrad41.ground import RE, Ground, Plan
 from pbem.rules.leningrad41.railways import has_gauge, has_rail, is_track
+from pbem.rules.leningrad41.rules import RE, LeningradRules, Plan
 from pbem.rules.leningrad41.state import AXIS, REMOVED, SOVIET, STRATEGIC
 from pbem.rules.leningrad41.supply import Lines
 
@@ -16,7 +17,7 @@ UPGRADE = 8
 """Times the cost of regauging."""
 
 
-def plan_regauge(game: Ground, text: str) -> Plan:
+def plan_regauge(game: LeningradRules, text: str) -> Plan:
     id, hex = _worker(game, text, "14A4", "railroad")
     if not has_gauge(game, SOVIET, hex) or has_gauge(game, AXIS, hex):
         raise Illegal("14A4", f"{hex} has no broad-gauge railway that needs regauging")
@@ -27,7 +28,7 @@ def plan_regauge(game: Ground, text: str) -> Plan:
     return _job(game, "regauge", id, _regauging(game, id), task, lambda: game.state.regauged.append(hex))
 
 
-def plan_repair(game: Ground, text: str) -> Plan:
+def plan_repair(game: LeningradRules, text: str) -> Plan:
     id, hex = _worker(game, text, "14A4", "railroad", "construction")
     if hex not in game.state.broken:
         raise Illegal("14A4", f"{hex} has no broken railway")
@@ -36,7 +37,7 @@ def plan_repair(game: Ground, text: str) -> Plan:
     )
 
 
-def plan_demolish(game: Ground, text: str) -> Plan:
+def plan_demolish(game: LeningradRules, text: str) -> Plan:
     id, hex = _worker(game, text, "14A4")
     if not has_rail(game, hex) or hex in game.state.broken:
         raise Illegal("14A4", f"{hex} has no unbroken railway")
@@ -46,7 +47,7 @@ def plan_demolish(game: Ground, text: str) -> Plan:
     )
 
 
-def plan_upgrade(game: Ground, text: str) -> Plan:
+def plan_upgrade(game: LeningradRules, text: str) -> Plan:
     """The engineer puts all the MPs that it has, or that are still needed, into the road in its hex."""
     id, hex = _worker(game, text, "38C2", "railroad")
     state = game.state
@@ -70,9 +71,9 @@ def plan_upgrade(game: Ground, text: str) -> Plan:
     return _job(game, "upgrade", id, cost, task, finish)
 
 
-def plan_build(game: Ground, text: str) -> Plan:
+def plan_build(game: LeningradRules, text: str) -> Plan:
     id, hex = _worker(game, text, "22A1", "construction")
-    if game.has_airfield(hex) or game.theatre.is_a(hex, "swamp"):
+    if game.has_airfield(hex) or game.map.is_a(hex, "swamp"):
         raise Illegal("22A1", f"{hex} is swamp or has an airfield already")
     if game.state.spent.get(id):
         raise Illegal("22A1", f"{id} has spent MPs, and an airfield takes its whole movement phase")
@@ -85,7 +86,7 @@ def plan_build(game: Ground, text: str) -> Plan:
     return _job(game, "build", id, game.allowance(id), f"builds an airfield in {hex}", finish)
 
 
-def clear_rails(game: Ground, units: Sequence[str], path: Sequence[Hex]) -> None:
+def clear_rails(game: LeningradRules, units: Sequence[str], path: Sequence[Hex]) -> None:
     """A railroad engineer opens, for this turn, the standard-gauge line that it follows from an open one."""
     if not any(game.is_a(id, "railroad") for id in units):
         return
@@ -93,7 +94,7 @@ def clear_rails(game: Ground, units: Sequence[str], path: Sequence[Hex]) -> None
     followed = [hex for a, b in pairwise(path) if is_track(game, AXIS, a, b) for hex in (a, b)]
     cleared = []
     for hex in (*followed, *reversed(followed)):
-        near = (it for it in game.theatre.links[hex] if is_track(game, AXIS, hex, it))
+        near = (it for it in game.grid.neighbours(hex) if is_track(game, AXIS, hex, it))
         if hex in fresh and any(it not in fresh and game.owner(it) == game.side for it in near):
             fresh.remove(hex)
             cleared.append(hex)
@@ -101,7 +102,7 @@ def clear_rails(game: Ground, units: Sequence[str], path: Sequence[Hex]) -> None
         game.report("rail", f"The rails are cleared in {' '.join(cleared)}.", game.side, units=units)
 
 
-def _worker(game: Ground, text: str, rule: str, *kinds: str) -> tuple[str, Hex]:
+def _worker(game: LeningradRules, text: str, rule: str, *kinds: str) -> tuple[str, Hex]:
     id, *others = game.own_units(game.side, text)
     if others:
         raise Illegal(rule, "one unit does the work", "Give an order for each.")
@@ -110,17 +111,17 @@ def _worker(game: Ground, text: str, rule: str, *kinds: str) -> tuple[str, Hex]:
     return id, game.forces.place(id)
 
 
-def _regauging(game: Ground, id: str) -> int:
+def _regauging(game: LeningradRules, id: str) -> int:
     """A regiment's cost is printed; a battalion takes twice as long."""
     return MP if game.size([id]) >= RE else 2 * MP
 
 
-def _check_supplied(game: Ground, id: str, rule: str) -> None:
+def _check_supplied(game: LeningradRules, id: str, rule: str) -> None:
     if game.turns_unsupplied(id):
         raise Illegal(rule, f"{id} is out of supply")
 
 
-def _resource(game: Ground, id: str, rule: str) -> str:
+def _resource(game: LeningradRules, id: str, rule: str) -> str:
     """The nearest resource point to which a supplied engineer can trace an overland supply line."""
     _check_supplied(game, id, rule)
     forces, hex, limit = game.forces, game.forces.place(id), game.figures.overland
@@ -136,13 +137,13 @@ def _resource(game: Ground, id: str, rule: str) -> str:
     )
 
 
-def _use(game: Ground, resource: str | None) -> None:
+def _use(game: LeningradRules, resource: str | None) -> None:
     if resource:
         game.forces.remove(resource, REMOVED)
         game.report("rail", f"The work uses up {resource}.", game.side, units=[resource])
 
 
-def _job(game: Ground, verb: str, id: str, cost: int, task: str, finish: Callable[[], None]) -> Plan:
+def _job(game: LeningradRules, verb: str, id: str, cost: int, task: str, finish: Callable[[], None]) -> Plan:
     game.check_mp(id, cost, "14A4", verb)
 
     def carry_out() -> None:
@@ -152,4 +153,4 @@ def _job(game: Ground, verb: str, id: str, cost: int, task: str, finish: Callabl
         game.report("rail", text, game.side, units=[id], path=[game.forces.place(id)])
         finish()
 
-    return Plan(f"{verb} {id}", carry_out, show_mp(cost))
+    return Plan(for_units(verb, [id], show_mp(cost), cost / MP), carry_out)

@@ -1,85 +1,53 @@
 """Whether a pack, perhaps with an owner's values in it, can be played under these rules."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from pbem.engine.hexwar.combat import combat_table_faults, dice_table_faults, parse_first_number
 from pbem.engine.hexwar.factors import factor_faults
-from pbem.engine.pack import Chart, Map, Pack, Scenario
-from pbem.rules.leningrad41.data import FIGURES, TERRAIN_COLUMNS, Landmarks, Schedule, parse_rating
+from pbem.engine.hexwar.forms import COST, COUNT, MODIFIER, POSITIVE, Form, by_column, chart_faults, one_of
+from pbem.engine.hexwar.terrain import kinds_in_hexes
+from pbem.engine.pack import Map, Pack, Scenario
+from pbem.rules.leningrad41.charts import FIGURES
+from pbem.rules.leningrad41.combat import RESULTS
+from pbem.rules.leningrad41.scenario import Landmarks, Schedule, parse_rating
 from pbem.rules.leningrad41.state import AXIS, JUN_II, SOVIET, TURNS
 
-_COUNT, _POSITIVE, _MODIFIER = "[0-9]{1,2}", "[1-9][0-9]?", "[+-]?[0-9]"
-_AIR_RESULT = ("[-RAK]", "-, R, A or K")
-_COST = (f"P|{_COUNT}", "a whole number or P")
-_CELLS: dict[str, dict[str, tuple[str, str]]] = {
-    "combat": {"": ("A[EHRS]|D[EHR]|[EH]X", "AE, AH, AR, AS, EX, HX, DR, DH or DE")},
-    "patrol": {"": _AIR_RESULT},
-    "air-combat": {"": _AIR_RESULT},
-    "aa": {"": _AIR_RESULT},
-    "bombing": {"": ("[-H]", "- or H")},
-    "figures": {"Value": (_POSITIVE, "a whole number from 1 to 99")},
-    "terrain": {
-        "Foot": _COST,
-        "Motorized": _COST,
-        "Attack": (_POSITIVE, "a whole number from 1"),
-        "Die": (_MODIFIER, "a modifier such as -1"),
-        "Armour": ("yes|no", "yes or no"),
-        "Drop": (_MODIFIER, "a modifier such as -1"),
-        "Airbase": (_COUNT, "a whole number"),
-    },
-    "rolls": {
-        "Surprise": ("-|inoperative|eliminated", "-, inoperative or eliminated"),
-        "Repair": ("-|repaired", "- or repaired"),
-        "Raid": ("-|eliminated", "- or eliminated"),
-        "Isolation": ("-|eliminated", "- or eliminated"),
-        "Drop": ("-|disrupted|badly disrupted", "-, disrupted or badly disrupted"),
-        "Passage": ("-|returns|hit|sunk", "-, returns, hit or sunk"),
-    },
+_AIR = Form("strength", one_of("-", "R", "A", "K"))
+_TERRAIN = {
+    "Foot": COST,
+    "Motorized": COST,
+    "Attack": POSITIVE,
+    "Die": MODIFIER,
+    "Armour": one_of("yes", "no"),
+    "Drop": MODIFIER,
+    "Airbase": COUNT,
 }
-"""By chart and column, or for every column: what a cell may hold, as a pattern and in words."""
+_ROLLS = {
+    "Surprise": one_of("-", "inoperative", "eliminated"),
+    "Repair": one_of("-", "repaired"),
+    "Raid": one_of("-", "eliminated"),
+    "Isolation": one_of("-", "eliminated"),
+    "Drop": one_of("-", "disrupted", "badly disrupted"),
+    "Passage": one_of("-", "returns", "hit", "sunk"),
+}
+_FORMS = {
+    "combat": Form("odds", one_of(*RESULTS)),
+    **dict.fromkeys(("patrol", "air-combat", "aa"), _AIR),
+    "bombing": Form("strength", one_of("-", "H")),
+    "figures": by_column("name", {"Value": POSITIVE}, FIGURES),
+    "rolls": by_column("dice", _ROLLS),
+}
 
 
 def pack_faults(pack: Pack) -> list[str]:
     if pack.map is None or [side.id for side in pack.sides] != [AXIS, SOVIET]:
         return ["The pack needs a map, and the sides axis and soviet in that order."]
-    faults = [fault for id in _CELLS for fault in _chart_faults(id, pack.charts.get(id))]
-    faults = faults or list(_row_faults(pack, pack.map))
-    faults += [*_unit_faults(pack), *_landmark_faults(pack, pack.map)]
+    hexsides = (side.kind for side in pack.map.hexsides if side.kind != "border")
+    terrain = by_column("name", _TERRAIN, ("road", "river", "city", *kinds_in_hexes(pack.map), *hexsides))
+    faults = [*chart_faults(pack, {**_FORMS, "terrain": terrain}), *_unit_faults(pack)]
+    faults += _landmark_faults(pack, pack.map)
     return faults + [fault for it in pack.scenarios for fault in _scenario_faults(pack, pack.map, it)]
-
-
-def _chart_faults(id: str, chart: Chart | None) -> Iterator[str]:
-    if id == "combat":
-        yield from combat_table_faults(id, chart)
-    elif id not in ("terrain", "figures") or chart is None:
-        yield from dice_table_faults(id, chart)
-    if chart is None:
-        return
-    if id != "combat" and "" in _CELLS[id] and None in map(parse_first_number, chart.columns):
-        yield f"Chart {id}: its columns must be numbers, from the lowest to the highest."
-    for column, (pattern, words) in _CELLS[id].items():
-        if column and column not in chart.columns:
-            yield f"Chart {id} needs a column {column}."
-            continue
-        for row in chart.rows:
-            for heading in [column] if column else chart.columns:
-                if not re.fullmatch(pattern, text := chart.cell(row, heading)):
-                    yield f"Chart {id}, row {row}, column {heading}: {text!r} must be {words}."
-
-
-def _row_faults(pack: Pack, map: Map) -> Iterator[str]:
-    kinds = {map.base: None, "road": None, "river": None, "city": None}
-    kinds |= dict.fromkeys(kind for place in map.places.values() for kind in place.terrain)
-    kinds |= dict.fromkeys(side.kind for side in map.hexsides if side.kind != "border")
-    for kind in kinds:
-        if kind not in pack.charts["terrain"].rows:
-            yield f"Chart terrain needs a row {kind}, with {', '.join(TERRAIN_COLUMNS)}."
-    yield from (
-        f"Chart figures needs a row {it!r}." for it in FIGURES if it not in pack.charts["figures"].rows
-    )
 
 
 def _unit_faults(pack: Pack) -> Iterator[str]:
@@ -87,9 +55,9 @@ def _unit_faults(pack: Pack) -> Iterator[str]:
     for unit in pack.units:
         if "air" in unit.flags and not parse_rating(unit.front):
             yield f"Unit {unit.id}: its front is {unit.front!r}. Write an air unit's ratings as 4B5 4/22."
-        if "ship" in unit.flags and not re.fullmatch(_COUNT, unit.front):
+        if "ship" in unit.flags and not COUNT.is_sound(unit.front):
             yield f"Unit {unit.id}: its front is {unit.front!r}. Write a ship's gunfire as a whole number."
-        if not re.fullmatch(_COUNT, unit.extra.get("aa") or "0"):
+        if not COUNT.is_sound(unit.extra.get("aa") or "0"):
             yield f"Unit {unit.id}: its aa must be a whole number."
 
 

@@ -3,27 +3,29 @@
 from collections.abc import Sequence
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.factors import listed
-from pbem.engine.nodes import Dice, Roll
+from pbem.engine.hexwar.spelling import aimed_at
+from pbem.engine.nodes import Dice, Option, Roll
 from pbem.engine.orders import Illegal, split_clauses
+from pbem.engine.wording import listed
+from pbem.next_steps import Action
 from pbem.rules.leningrad41.airbases import check_take_off, destroy, is_fighter, rating
-from pbem.rules.leningrad41.ground import Ground, Plan
 from pbem.rules.leningrad41.missions import flight_path
+from pbem.rules.leningrad41.rules import LeningradRules, Plan
 from pbem.rules.leningrad41.state import INOPERATIVE, Dogfight, Patrol, Sortie
 
 RESULTS = {"-": "no effect", "R": "returned", "A": "aborted", "K": "eliminated"}
 
 
-def sortie_of(game: Ground, id: str) -> Sortie | None:
+def sortie_of(game: LeningradRules, id: str) -> Sortie | None:
     return next((sortie for sortie in game.state.sorties if sortie.unit == id), None)
 
 
-def raiders(game: Ground, side: str) -> list[Sortie]:
+def raiders(game: LeningradRules, side: str) -> list[Sortie]:
     """The sorties that `side` has in the air."""
     return [sortie for sortie in game.state.sorties if game.air.side(sortie.unit) == side]
 
 
-def suffer(game: Ground, id: str, result: str, hex: Hex) -> None:
+def suffer(game: LeningradRules, id: str, result: str, hex: Hex) -> None:
     """Apply a result of air combat or AA. Any but `-` ends the unit's mission."""
     if result == "-":
         return
@@ -40,9 +42,9 @@ def suffer(game: Ground, id: str, result: str, hex: Hex) -> None:
             game.eliminate(passenger)
 
 
-def plan_patrol(game: Ground, text: str) -> Plan:
+def plan_patrol(game: LeningradRules, text: str) -> Plan:
     sortie, fighters = _read_engagement(game, text, "19")
-    if fighters[1:]:
+    if len(fighters) > 1:
         raise Illegal("19", "each patrol attack is made by one fighter", "Give an order for each.")
     fighter = fighters[0]
     base, zone = game.air.place(fighter), min(game.figures.patrol_zone, rating(game, fighter).range // 2)
@@ -63,10 +65,10 @@ def plan_patrol(game: Ground, text: str) -> Plan:
         text = f"{fighter} patrols against {sortie.unit} over {path[step]}."
         game.report("air", text, game.side, units=[fighter, sortie.unit], path=[path[step]])
 
-    return Plan(f"patrol {sortie.unit} with {fighter}", carry_out, f"over {path[step]}")
+    return Plan(aimed_at("patrol", sortie.unit, fighters, f"over {path[step]}"), carry_out)
 
 
-def patrol_rolls(game: Ground) -> list[Roll]:
+def patrol_rolls(game: LeningradRules) -> list[Roll]:
     return [
         Roll(
             f"Patrol by {it.fighter} on {it.target}",
@@ -77,7 +79,7 @@ def patrol_rolls(game: Ground) -> list[Roll]:
     ]
 
 
-def resolve_patrols(game: Ground, dice: Sequence[Dice]) -> None:
+def resolve_patrols(game: LeningradRules, dice: Sequence[Dice]) -> None:
     patrols, game.state.patrols = game.state.patrols, []
     for patrol, roll in zip(patrols, dice, strict=True):
         side, sortie = game.air.side(patrol.fighter), sortie_of(game, patrol.target)
@@ -86,16 +88,16 @@ def resolve_patrols(game: Ground, dice: Sequence[Dice]) -> None:
             continue
         own = rating(game, sortie.unit)
         is_far = sortie.close or flight_path(game, sortie)[0].index(patrol.hex) > own.range
-        defence = own.defence - game.figures.extended_penalty * (sortie.extended and is_far)
+        defence = own.defence - (game.figures.extended_penalty if sortie.extended and is_far else 0)
         edge = rating(game, patrol.fighter).attack - defence
-        result = game.charts.patrol.read(edge, roll[0])
+        result = game.charts.patrol.at_strength(edge, roll[0])
         text = f"{patrol.fighter} patrol attacks {sortie.unit} at {edge:+}"
         text += f" and rolls {roll[0]}: {RESULTS[result]}."
         game.report("air", text, side, units=[patrol.fighter, sortie.unit], path=[patrol.hex], dice=roll)
         suffer(game, sortie.unit, result, patrol.hex)
 
 
-def plan_intercept(game: Ground, text: str) -> Plan:
+def plan_intercept(game: LeningradRules, text: str) -> Plan:
     """The fighters will fire in the order in which they are named."""
     sortie, fighters = _read_engagement(game, text, "21")
     hex, dogfights = sortie.hex, game.state.dogfights
@@ -112,10 +114,10 @@ def plan_intercept(game: Ground, text: str) -> Plan:
         text = f"{listed(fighters)} will intercept {sortie.unit} over {game.board.name(hex)}."
         game.report("air", text, game.side, units=[*fighters, sortie.unit], path=[hex])
 
-    return Plan(f"intercept {sortie.unit} with {', '.join(fighters)}", carry_out)
+    return Plan(aimed_at("intercept", sortie.unit, fighters), carry_out)
 
 
-def regroup(game: Ground) -> None:
+def regroup(game: LeningradRules) -> None:
     """Interceptors whose opponent was turned back by a patrol take the least engaged one that is left."""
     dogfights = game.state.dogfights
     for fight in [it for it in dogfights if not sortie_of(game, it.lone)]:
@@ -127,19 +129,17 @@ def regroup(game: Ground) -> None:
             _engage(dogfights, next_up, fight.interceptors)
 
 
-def unaimed(game: Ground) -> list[Dogfight]:
-    return [fight for fight in game.state.dogfights if fight.interceptors[1:] and not fight.aim]
+def unaimed(game: LeningradRules) -> list[Dogfight]:
+    return [fight for fight in game.state.dogfights if len(fight.interceptors) > 1 and not fight.aim]
 
 
-def plan_aim(game: Ground, text: str) -> Plan:
+def plan_aim(game: LeningradRules, text: str) -> Plan:
     names, clauses = split_clauses(text, "at")
     lone = game.own(names)
     target = game.units_of(game.enemy(game.side), clauses.get("at", ""))
     fight = next((it for it in unaimed(game) if [it.lone] == lone), None)
-    if fight is None or target[1:] or target[0] not in fight.interceptors:
-        raise Illegal(
-            "21b", f"{listed(lone)} has no such choice to make", "`pbem options` lists the choices."
-        )
+    if fight is None or len(target) > 1 or target[0] not in fight.interceptors:
+        raise Illegal("21b", f"{listed(lone)} has no such choice to make", Action.OPTIONS("See the choices."))
 
     def carry_out() -> None:
         fight.aim = target[0]
@@ -147,20 +147,20 @@ def plan_aim(game: Ground, text: str) -> Plan:
             "air", f"{fight.lone} will fire on {fight.aim}.", game.side, units=[fight.lone, fight.aim]
         )
 
-    return Plan(f"aim {fight.lone} at {target[0]}", carry_out)
+    return Plan(Option(f"aim {fight.lone} at {target[0]}", units=(fight.lone,), target=target[0]), carry_out)
 
 
-def take_aim(game: Ground) -> None:
+def take_aim(game: LeningradRules) -> None:
     for fight in game.state.dogfights:
         fight.aim = fight.aim or easiest(game, fight)
 
 
-def easiest(game: Ground, fight: Dogfight) -> str:
+def easiest(game: LeningradRules, fight: Dogfight) -> str:
     """The interceptor that is fired on unless another is chosen."""
     return min(fight.interceptors, key=lambda id: rating(game, id).defence)
 
 
-def combat_rolls(game: Ground) -> list[Roll]:
+def combat_rolls(game: LeningradRules) -> list[Roll]:
     """The next shots of every dogfight. A later one is asked for only if these miss."""
     shots = (shot for fight in game.state.dogfights for shot in _next_shots(fight))
     return [
@@ -169,7 +169,7 @@ def combat_rolls(game: Ground) -> list[Roll]:
     ]
 
 
-def resolve_combat(game: Ground, dice: Sequence[Dice]) -> None:
+def resolve_combat(game: LeningradRules, dice: Sequence[Dice]) -> None:
     rolls = iter(dice)
     for fight in list(game.state.dogfights):
         *reply, result = [_fire(game, *shot, fight.hex, next(rolls)) for shot in _next_shots(fight)]
@@ -187,34 +187,38 @@ def resolve_combat(game: Ground, dice: Sequence[Dice]) -> None:
 
 
 def _next_shots(fight: Dogfight) -> list[tuple[str, str]]:
-    return [(fight.lone, fight.aim)] * (not fight.shots) + [(fight.interceptors[fight.shots], fight.lone)]
+    """Each as the firer and its target. The lone unit fires once, with the first interceptor."""
+    shot = fight.interceptors[fight.shots], fight.lone
+    return [shot] if fight.shots else [(fight.lone, fight.aim), shot]
 
 
-def _fire(game: Ground, firer: str, target: str, hex: Hex, roll: Dice) -> str:
+def _fire(game: LeningradRules, firer: str, target: str, hex: Hex, roll: Dice) -> str:
     def penalty(id: str) -> int:
         sortie = sortie_of(game, id)
         return game.figures.extended_penalty if sortie and sortie.extended else 0
 
     edge = rating(game, firer).attack - penalty(firer) - rating(game, target).defence + penalty(target)
-    result = game.charts.air_combat.read(edge, sum(roll))
+    result = game.charts.air_combat.at_strength(edge, sum(roll))
     text = f"{firer} fires on {target} at {edge:+} and rolls {sum(roll)}: {RESULTS[result]}."
     game.report("air", text, game.air.side(firer), units=[firer, target], path=[hex], dice=roll)
     return result
 
 
-def _read_engagement(game: Ground, text: str, rule: str) -> tuple[Sortie, list[str]]:
+def _read_engagement(game: LeningradRules, text: str, rule: str) -> tuple[Sortie, list[str]]:
     name, clauses = split_clauses(text, "with")
     target, *others = game.units_of(game.enemy(game.side), name)
     sortie, fighters = sortie_of(game, target), game.own(clauses.get("with", ""))
     if others or sortie is None:
-        raise Illegal(rule, "name one enemy air unit that is flying a mission", "`pbem options` lists them.")
+        raise Illegal(
+            rule, "name one enemy air unit that is flying a mission", Action.OPTIONS("See which they are.")
+        )
     check_take_off(game, fighters)
     if unfit := [id for id in fighters if not is_fighter(game, id)]:
         raise Illegal(rule, f"only fighters patrol and intercept, and not {listed(unfit)}")
     return sortie, fighters
 
 
-def _free_escorts(game: Ground, hex: Hex) -> list[str]:
+def _free_escorts(game: LeningradRules, hex: Hex) -> list[str]:
     engaged = [fight.lone for fight in game.state.dogfights]
     over = (it.unit for it in raiders(game, game.enemy(game.side)) if it.hex == hex)
     return [id for id in over if is_fighter(game, id) and id not in engaged]

@@ -1,7 +1,6 @@
 """Leningrad: 1941 as a player meets it: the bidding, the orders, and the help with them."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -9,23 +8,25 @@ from pbem.engine.bids import BID_ENDINGS, Auction
 from pbem.engine.grid import Hex
 from pbem.engine.hand import Hand
 from pbem.engine.hexwar.game import refuse_more
+from pbem.engine.hexwar.spelling import overrun
 from pbem.engine.hexwar.state import ELIMINATED
 from pbem.engine.hexwar.verbs import ADVANCES
-from pbem.engine.nodes import Choice, Decision, Dice, Node, Option
-from pbem.engine.orders import Illegal, fold
+from pbem.engine.nodes import Decision, Dice, Node, Option
+from pbem.engine.orders import Ban, Illegal
 from pbem.engine.pack import Pack
 from pbem.engine.position import Mark, Position
-from pbem.rules.leningrad41 import advice, combat, display, faults, landings, player, victory
+from pbem.engine.queries import Feature
+from pbem.rules.leningrad41 import airbases, display, faults, landings, options, player, victory
 from pbem.rules.leningrad41.errata import ERRATA, GUARDED_ADVANCE
 from pbem.rules.leningrad41.format1 import FORMAT_1
+from pbem.rules.leningrad41.phases import LeningradPhases
 from pbem.rules.leningrad41.planning import PLANNERS
 from pbem.rules.leningrad41.rulebook import RULES
 from pbem.rules.leningrad41.state import TURNS
-from pbem.rules.leningrad41.turn import Turn
 from pbem.rules.leningrad41.verbs import BIDDING, CHOICES, POLICIES, VERBS
 
 
-class Leningrad(Turn):
+class Leningrad(LeningradPhases):
     rules = RULES
     revision = 2
     errata = ERRATA
@@ -38,17 +39,13 @@ class Leningrad(Turn):
     verbs = VERBS
     choices = CHOICES
     policies = POLICIES
+    former_policies = {GUARDED_ADVANCE: ADVANCES}
     takes_bids = True
+    listing = options.LeningradListing
 
     @classmethod
     def pack_faults(cls, pack: Pack) -> list[str]:
         return faults.pack_faults(pack)
-
-    @cached_property
-    def standing_orders(self) -> tuple[Choice, ...]:
-        if self.corrects(GUARDED_ADVANCE):
-            return self.policies
-        return tuple(ADVANCES if policy.name == ADVANCES.name else policy for policy in self.policies)
 
     # The bidding comes before the first phase
 
@@ -102,7 +99,7 @@ class Leningrad(Turn):
 
     def drag(self, units: Sequence[str], path: Sequence[str]) -> str:
         names, end = ", ".join(units), path[-1]
-        if self.duties.asked or end not in self.grid.cells:
+        if self.results.asked or end not in self.grid.cells:
             return super().drag(units, path)
         if "place" in self.phase.verbs:
             is_lost = self.arm(units[0]).place(units[0]) == ELIMINATED
@@ -110,29 +107,27 @@ class Leningrad(Turn):
         if any(id in self.fleet.counters for id in units):
             return f"sail {names} to {end}"
         if units[0] in self.forces.counters and self.is_enemy_held(end, self.side):
-            return f"overrun {end} with {names}" + (f" via {' '.join(path[:-1])}" if path[:-1] else "")
+            return overrun(end, units, [self.forces.place(units[0]), *path[:-1]]).order
         return f"move {names} to {' '.join(path)}"
 
     # Help for the player
 
     def prompt(self) -> str:
-        return advice.prompt(self) or super().prompt()
+        return options.prompt(self) or super().prompt()
 
     def options(self, about: str = "") -> list[Option]:
         if self.auction.is_open:
             return self.auction.options() if isinstance(self.node(), Decision) else []
-        if not about or self.duties.asked or self.grid.find(about) or not isinstance(self.node(), Decision):
+        if not about or self.results.asked or self.grid.find(about) or not isinstance(self.node(), Decision):
             return super().options(about)
         return [option for id in self.own(about, on_map=False) for option in self.generate_options(id)]
 
-    def generate_options(self, unit: str = "", hex: Hex = "") -> Iterator[Option]:
-        if self.phase.setup and not unit and not hex and self.unplaced() and self._has_suggestion():
-            yield Option("auto", "the suggested set-up for all that is not yet placed")
-        yield from advice.Listing(self, unit, hex)
-
-    def odds(self, text: str) -> list[str]:
-        verb, _, rest = text.strip().partition(" ")
-        return combat.chances(self, rest if fold(verb) == "attack" else text)
+    def idle_ban(self, units: Sequence[str]) -> Ban:
+        is_flying_time = not {"fly", "intercept"}.isdisjoint(self.phase.verbs)
+        grounded = (
+            airbases.take_off_ban(self, id) for id in units if is_flying_time and self.air.is_on_map(id)
+        )
+        return next(filter(None, grounded), None) or super().idle_ban(units)
 
     def suggest(self, hand: Hand) -> str:
         return self.auction.suggest() if self.auction.is_open else player.suggest(self)
@@ -142,6 +137,9 @@ class Leningrad(Turn):
         pieces = (*self.fleet.pieces(), *self.air.pieces(), *position.pieces)
         phase = "Bidding" if self.auction.is_open else position.phase
         return replace(position, turn=TURNS[self.state.turn], phase=phase, pieces=pieces)
+
+    def hex_status(self, hex: Hex) -> Iterator[Feature]:
+        return display.hex_status(self, hex)
 
     def marks(self) -> Sequence[Mark]:
         return display.marks(self)

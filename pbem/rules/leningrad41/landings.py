@@ -4,18 +4,17 @@ from collections.abc import Iterator, Sequence
 
 from pbem.engine.grid import Hex
 from pbem.engine.hand import Hand
-from pbem.engine.hexwar.paths import Ban
 from pbem.engine.hexwar.state import UNPLACED
 from pbem.engine.nodes import Dice, Roll
-from pbem.engine.orders import Illegal, parse_hex, split_clauses
-from pbem.rules.leningrad41.ground import Ground
+from pbem.engine.orders import Ban, Illegal, parse_hex, split_clauses
+from pbem.rules.leningrad41.rules import LeningradRules
 from pbem.rules.leningrad41.state import AXIS, DISRUPTED, DROPPED, SCATTERED, SOVIET, SPARE, UNDER_WAY
 
 BADLY_DISRUPTED = -1
 """The highest disruption roll that scatters a unit."""
 
 
-def come_down(game: Ground, id: str, verb: str) -> None:
+def come_down(game: LeningradRules, id: str, verb: str) -> None:
     """Put a unit where it was bound for. If the enemy is there, it waits to attack."""
     hex, start, side = game.state.bound[id], game.forces.place(id), game.forces.side(id)
     if game.is_enemy_held(hex, side):
@@ -30,7 +29,7 @@ def come_down(game: Ground, id: str, verb: str) -> None:
     game.entered([id], [hex])
 
 
-def finish_assaults(game: Ground) -> None:
+def finish_assaults(game: LeningradRules) -> None:
     """Landing forces take the hex that they have cleared, and are lost in any other."""
     for id in game.forces.at(UNDER_WAY):
         if game.is_enemy_held(game.state.bound[id], game.side):
@@ -39,19 +38,19 @@ def finish_assaults(game: Ground) -> None:
             come_down(game, id, "forms up")
 
 
-def drop_rolls(game: Ground) -> list[Roll]:
+def drop_rolls(game: LeningradRules) -> list[Roll]:
     return [Roll(f"Disruption of {id}", side=game.side, key=("drop", id)) for id in _jumpers(game)]
 
 
-def resolve_drops(game: Ground, dice: Sequence[Dice]) -> None:
+def resolve_drops(game: LeningradRules, dice: Sequence[Dice]) -> None:
     forces, side = game.forces, game.side
     for id, roll in zip(_jumpers(game), dice, strict=True):
         hex = game.state.bound[id]
         is_opposed = game.is_enemy_held(hex, side)
-        modifier = min(it.drop for it in game.theatre.effects(hex))
+        modifier = min(it.drop for it in game.map.effects(hex))
         modifier -= 2 if is_opposed else hex in game.enemy_zoc(side)
         total = roll[0] + modifier
-        result = "badly disrupted" if total <= BADLY_DISRUPTED else game.charts.outcome("Drop", total)
+        result = "badly disrupted" if total <= BADLY_DISRUPTED else game.charts.rolls.under("Drop", total)
         shown = f"{roll[0]}{modifier:+} = {total}" if modifier else total
         fate = result.replace("-", "in good order")
         text = f"{id} jumps over {game.board.name(hex)} and rolls {shown}: {fate}."
@@ -65,24 +64,24 @@ def resolve_drops(game: Ground, dice: Sequence[Dice]) -> None:
         come_down(game, id, "drops")
 
 
-def commandos(game: Ground) -> list[str]:
+def commandos(game: LeningradRules) -> list[str]:
     """Those that could be given a special operation."""
     units = [*game.forces.friends_at(UNPLACED, AXIS), *game.forces.on_map(AXIS)]
     return [id for id in units if game.is_a(id, "commando")]
 
 
-def raid_ban(game: Ground, hex: Hex) -> Ban | None:
-    theatre, most = game.theatre, game.figures.raid_reach
-    if 0 < theatre.distances(*theatre.germany).get(hex, 0) <= most:
+def raid_ban(game: LeningradRules, hex: Hex) -> Ban | None:
+    most = game.figures.raid_reach
+    if 0 < game.map.distances(game.map.germany).get(hex, 0) <= most:
         return None
     return Ban("36", f"a special operation is aimed at a Soviet land hex within {most} hexes of Germany")
 
 
-def raid_targets(game: Ground) -> Iterator[Hex]:
-    return (hex for hex in game.theatre.land if not raid_ban(game, hex))
+def raid_targets(game: LeningradRules) -> Iterator[Hex]:
+    return (hex for hex in game.map.land if not raid_ban(game, hex))
 
 
-def seal_operation(game: Ground, text: str, hand: Hand) -> str:
+def seal_operation(game: LeningradRules, text: str, hand: Hand) -> str:
     names, clauses = split_clauses(text, "at")
     id, *others = game.own_units(AXIS, names, on_map=False)
     if others or id not in commandos(game):
@@ -97,7 +96,7 @@ def seal_operation(game: Ground, text: str, hand: Hand) -> str:
     return f"plan {id}"
 
 
-def reveal_operations(game: Ground, hand: Hand) -> str:
+def reveal_operations(game: LeningradRules, hand: Hand) -> str:
     for id, hex in {id: hand.open(_item(id)) for id in game.state.planned}.items():
         if hex not in game.grid.cells or raid_ban(game, hex):
             game.state.outcome = game.ending(SOVIET, "illegal-target", id)
@@ -108,14 +107,14 @@ def reveal_operations(game: Ground, hand: Hand) -> str:
     return "reveal"
 
 
-def raid_rolls(game: Ground) -> list[Roll]:
+def raid_rolls(game: LeningradRules) -> list[Roll]:
     return [Roll(f"Special operation of {id}", side=AXIS, key=("raid", id)) for id in game.state.planned]
 
 
-def resolve_raids(game: Ground, dice: Sequence[Dice]) -> None:
+def resolve_raids(game: LeningradRules, dice: Sequence[Dice]) -> None:
     planned, game.state.planned = game.state.planned, {}
     for (id, hex), roll in zip(planned.items(), dice, strict=True):
-        is_lost = game.charts.outcome("Raid", roll[0]) == "eliminated"
+        is_lost = game.charts.rolls.under("Raid", roll[0]) == "eliminated"
         text = f"{id} rolls {roll[0]} for its special operation, and {'is caught' if is_lost else 'gets in'}."
         game.report("landing", text, AXIS, units=[id], path=[hex], dice=roll)
         game.state.bound[id] = hex
@@ -126,7 +125,7 @@ def resolve_raids(game: Ground, dice: Sequence[Dice]) -> None:
             come_down(game, id, "appears")
 
 
-def _jumpers(game: Ground) -> list[str]:
+def _jumpers(game: LeningradRules) -> list[str]:
     return [id for sortie in game.state.sorties for id in sortie.cargo]
 
 

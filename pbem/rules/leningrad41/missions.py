@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.factors import listed
+from pbem.engine.nodes import Option
 from pbem.engine.orders import Illegal, Unreadable, fold, parse_hex, split_clauses, split_list
+from pbem.engine.wording import listed, with_verb
 from pbem.rules.leningrad41.airbases import check_not_pvo, check_take_off, full_capacity, is_fighter, rating
 from pbem.rules.leningrad41.errata import DEEP_DROPS
-from pbem.rules.leningrad41.ground import RE, Ground, Plan
 from pbem.rules.leningrad41.railways import has_rail, has_yards
+from pbem.rules.leningrad41.rules import RE, LeningradRules, Plan
 from pbem.rules.leningrad41.state import SEP_II, Mission, Sortie
 
 MISSIONS: dict[Mission, str] = {
@@ -22,7 +23,7 @@ YARDS = ("city", "major-city")
 _MOST_AIMS = 30
 
 
-def plan_fly(game: Ground, text: str) -> Plan:
+def plan_fly(game: LeningradRules, text: str) -> Plan:
     head, clauses = split_clauses(text, "with", "via", "close", "extended", "hit")
     word, _, target = head.partition(" ")
     mission = next((it for it in MISSIONS if it == fold(word)), None)
@@ -66,17 +67,18 @@ def plan_fly(game: Ground, text: str) -> Plan:
         "close": ", ".join(close),
         "hit": ", ".join(aims),
     }
-    order = " ".join(f"{word} {words}" for word, words in parts.items() if words) + " extended" * is_declared
-    return Plan(f"fly {mission} {hex} {order}", carry_out)
+    order = " ".join(f"{word} {words}" for word, words in parts.items() if words)
+    order += " extended" if is_declared else ""
+    return Plan(Option(f"fly {mission} {hex} {order}", units=(*units, *cargo), target=hex), carry_out)
 
 
-def flight_path(game: Ground, sortie: Sortie) -> tuple[list[Hex], int]:
+def flight_path(game: LeningradRules, sortie: Sortie) -> tuple[list[Hex], int]:
     """The hexes flown over, and the index of the one in which the group joins up."""
-    out = game.theatre.line(game.air.place(sortie.unit), sortie.assembly)
-    return out + game.theatre.line(sortie.assembly, sortie.hex)[1:], len(out) - 1
+    out = game.map.line(game.air.place(sortie.unit), sortie.assembly)
+    return out + game.map.line(sortie.assembly, sortie.hex)[1:], len(out) - 1
 
 
-def targets(game: Ground, mission: Mission, hex: Hex) -> list[str]:
+def targets(game: LeningradRules, mission: Mission, hex: Hex) -> list[str]:
     """The enemy aircraft on the ground in a hex, or the enemy ships there."""
     if mission == "ships":
         return game.fleet.enemies_at(hex, game.side)
@@ -88,7 +90,7 @@ def targets(game: Ground, mission: Mission, hex: Hex) -> list[str]:
 
 
 def _check_group(
-    game: Ground, mission: Mission, force: Sequence[str], close: Sequence[str], cargo: Sequence[str]
+    game: LeningradRules, mission: Mission, force: Sequence[str], close: Sequence[str], cargo: Sequence[str]
 ) -> None:
     if strays := [id for id in close if id not in game.air.counters or not is_fighter(game, id)]:
         raise Illegal("19", f"only fighters fly close escort, and not {listed(strays)}")
@@ -106,10 +108,10 @@ def _check_group(
             raise Illegal("25", f"{id} is not an airborne unit that is in supply and still on the ground")
 
 
-def _check_target(game: Ground, mission: Mission, hex: Hex, cargo: Sequence[str]) -> None:
+def _check_target(game: LeningradRules, mission: Mission, hex: Hex, cargo: Sequence[str]) -> None:
     side, is_enemys = game.side, game.owner(hex) != game.side
     if mission == "drop":
-        if hex not in game.theatre.land or hex == game.forces.place(cargo[0]):
+        if hex not in game.map.land or hex == game.forces.place(cargo[0]):
             raise Illegal("25", f"{hex} is not another land hex of the playing area")
         if ban := game.stacking_ban(game.joined(cargo, hex), hex):
             raise ban.error(f"{listed(cargo)} cannot drop in {hex}")
@@ -125,7 +127,7 @@ def _check_target(game: Ground, mission: Mission, hex: Hex, cargo: Sequence[str]
         raise Illegal("20F2a", f"{hex} is not an enemy airbase")
     elif mission == "yard" and not has_yards(game, game.enemy(side)):
         raise Illegal("7A4", "bombing cannot lower the Axis rail capacity", "Choose another mission.")
-    elif mission == "yard" and not (is_enemys and has_rail(game, hex) and game.theatre.is_a(hex, *YARDS)):
+    elif mission == "yard" and not (is_enemys and has_rail(game, hex) and game.map.is_a(hex, *YARDS)):
         raise Illegal(
             "7A4", f"{hex} has no marshalling yard", "Bomb an enemy dot or major city on a railway."
         )
@@ -133,12 +135,12 @@ def _check_target(game: Ground, mission: Mission, hex: Hex, cargo: Sequence[str]
         raise Illegal("20", f"no enemy ship is in {hex}")
 
 
-def _is_by_division(game: Ground, hex: Hex) -> bool:
+def _is_by_division(game: LeningradRules, hex: Hex) -> bool:
     near = (id for place in game.grid.within(hex, 1) for id in game.forces.friends_at(place, game.side))
     return any(map(game.is_division, near))
 
 
-def _read_aims(game: Ground, mission: Mission, hex: Hex, text: str) -> list[str]:
+def _read_aims(game: LeningradRules, mission: Mission, hex: Hex, text: str) -> list[str]:
     """A unit is named once for each hit that it is to take."""
     names = split_list(text)[:_MOST_AIMS]
     aims = [game.roster.find(name, game.enemy(game.side)).id for name in names]
@@ -147,7 +149,7 @@ def _read_aims(game: Ground, mission: Mission, hex: Hex, text: str) -> list[str]
     return aims
 
 
-def _load(game: Ground, transports: Sequence[str], cargo: Sequence[str]) -> dict[str, list[str]]:
+def _load(game: LeningradRules, transports: Sequence[str], cargo: Sequence[str]) -> dict[str, list[str]]:
     loads: dict[str, list[str]] = {id: [] for id in transports}
     lift = game.figures.air_lift
     for id in cargo:
@@ -161,7 +163,7 @@ def _load(game: Ground, transports: Sequence[str], cargo: Sequence[str]) -> dict
     return loads
 
 
-def _is_extended(game: Ground, id: str, assembly: Hex, hex: Hex, may_extend: bool) -> bool:
+def _is_extended(game: LeningradRules, id: str, assembly: Hex, hex: Hex, may_extend: bool) -> bool:
     """Extended range is up to twice the printed range."""
     length = game.grid.distance(game.air.place(id), assembly) + game.grid.distance(assembly, hex)
     usual = rating(game, id).range
@@ -173,16 +175,18 @@ def _is_extended(game: Ground, id: str, assembly: Hex, hex: Hex, may_extend: boo
     return length > usual
 
 
-def _report(game: Ground, sorties: Sequence[Sortie], force: Sequence[str], cargo: Sequence[str]) -> None:
+def _report(
+    game: LeningradRules, sorties: Sequence[Sortie], force: Sequence[str], cargo: Sequence[str]
+) -> None:
     first = sorties[0]
     notes = {
         "carrying": cargo,
         "with a close escort of": [it.unit for it in sorties if it.close],
         "escorted by": [it.unit for it in sorties if not it.close and it.unit not in force],
-        "joining up over": [first.assembly] * (first.assembly != first.hex),
+        "joining up over": [] if first.assembly == first.hex else [first.assembly],
         "at extended range for": [it.unit for it in sorties if it.extended],
     }
-    text = f"{listed(force)} {'fly' if force[1:] else 'flies'} {MISSIONS[first.mission]}"
+    text = f"{with_verb(force, 'fly')} {MISSIONS[first.mission]}"
     text += f" at {game.board.name(first.hex)}"
     text += "".join(f", {words} {listed(names)}" for words, names in notes.items() if names)
     game.report("air", f"{text}.", game.side, units=[it.unit for it in sorties], path=[first.hex])

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.factors import counted, listed
 from pbem.engine.hexwar.game import split_destination
-from pbem.engine.hexwar.paths import Ban, reach
+from pbem.engine.hexwar.paths import reach
+from pbem.engine.hexwar.spelling import along
 from pbem.engine.hexwar.state import ELIMINATED
 from pbem.engine.nodes import Dice, Roll
-from pbem.engine.orders import Illegal, parse_hexes
+from pbem.engine.orders import Ban, Illegal, parse_hexes
+from pbem.engine.wording import counted, listed
 from pbem.rules.leningrad41.airbases import rating, take_off_ban
-from pbem.rules.leningrad41.data import aa_of
-from pbem.rules.leningrad41.ground import RE, Ground, Plan
 from pbem.rules.leningrad41.landings import come_down
 from pbem.rules.leningrad41.railways import check_past_surprise
+from pbem.rules.leningrad41.rules import RE, LeningradRules, Plan
+from pbem.rules.leningrad41.scenario import aa_of
 from pbem.rules.leningrad41.state import ADMIN, AUG_I, AXIS, JUL_I, LANDED, SOVIET, Voyage
 from pbem.rules.leningrad41.victory import award
 
@@ -34,25 +35,25 @@ class Hull(NamedTuple):
         return self.id or f"Transport {self.number}"
 
 
-def transport_rolls(game: Ground) -> list[Roll]:
+def transport_rolls(game: LeningradRules) -> list[Roll]:
     return [Roll("Axis naval transports", side=game.side, key=("transports",))]
 
 
-def resolve_transports(game: Ground, dice: Sequence[Dice]) -> None:
+def resolve_transports(game: LeningradRules, dice: Sequence[Dice]) -> None:
     (roll,) = dice
     game.state.transports = min(roll[0], MOST_TRANSPORTS)
     text = f"The Axis rolls {roll[0]} and has {counted(game.state.transports, 'naval transport')} this turn."
     game.report("sea", text, AXIS, dice=roll)
 
 
-def plan_sail(game: Ground, text: str) -> Plan:
+def plan_sail(game: LeningradRules, text: str) -> Plan:
     names, hexes = split_destination(text)
     units, end, state = game.own(names), parse_hexes(game.grid, hexes)[-1], game.state
     check_past_surprise(game, "naval movement")
     if game.phase.id != "movement" or any(id in game.air.counters for id in units):
         raise Illegal("28", "only ships and ground units sail, and only in the movement phase")
     start, *others = dict.fromkeys(game.arm(id).place(id) for id in units)
-    if others or start not in game.theatre.ports or start == end:
+    if others or start not in game.map.ports or start == end:
         raise Illegal("28", f"{listed(units)} must sail together from one port to another place")
     ships = [id for id in units if id in game.fleet.counters]
     cargo = [id for id in units if id not in ships]
@@ -74,12 +75,12 @@ def plan_sail(game: Ground, text: str) -> Plan:
         text += f", carrying {listed(cargo)}." if cargo else "."
         game.report("sea", text, game.side, units=[*ships, *cargo], path=[start, end])
 
-    return Plan(f"sail {', '.join([*ships, *cargo])} to {end}", carry_out)
+    return Plan(along("sail", [*ships, *cargo], [start, end]), carry_out)
 
 
-def route(game: Ground, start: Hex, end: Hex, barred: Sequence[Hex] = ()) -> list[Hex]:
+def route(game: LeningradRules, start: Hex, end: Hex, barred: Sequence[Hex] = ()) -> list[Hex]:
     """The shortest way by sea, or none."""
-    sea, coast, neighbours = game.theatre.sea, game.theatre.coast, game.grid.neighbours
+    sea, coast, neighbours = game.map.sea, game.map.coast, game.grid.neighbours
 
     def step(a: Hex, b: Hex) -> int | Ban:
         if b in barred or not (
@@ -93,18 +94,18 @@ def route(game: Ground, start: Hex, end: Hex, barred: Sequence[Hex] = ()) -> lis
     return found.path(end) if end in found.cost else []
 
 
-def closed_waters(game: Ground) -> list[Hex]:
+def closed_waters(game: LeningradRules) -> list[Hex]:
     """Where the guns of Saaremaa keep the Axis from sailing."""
     if game.side != AXIS or game.state.turn < JUL_I or game.state.saaremaa_fell:
         return []
-    return [near for hex in game.theatre.saaremaa for near in game.grid.within(hex, 1)]
+    return [near for hex in game.map.saaremaa for near in game.grid.within(hex, 1)]
 
 
-def passage_rolls(game: Ground) -> list[Roll]:
+def passage_rolls(game: LeningradRules) -> list[Roll]:
     return [_passage_roll(game, hull, it.end) for it in game.state.voyages for hull in _hulls(it)]
 
 
-def dangers(game: Ground, voyage: Voyage) -> dict[str, int]:
+def dangers(game: LeningradRules, voyage: Voyage) -> dict[str, int]:
     """What is added to each passage roll, by its cause. Only ships have AA: their cargo never fires."""
     enemy, way = game.enemy(game.side), route(game, voyage.start, voyage.end, closed_waters(game))
     bombers = [id for id in game.air.on_map(enemy) if rating(game, id).bombing and not take_off_ban(game, id)]
@@ -113,7 +114,7 @@ def dangers(game: Ground, voyage: Voyage) -> dict[str, int]:
         for id in bombers
         for hex in (voyage.start, voyage.end)
     )
-    shores = (near for hex in way for near in game.grid.within(hex, 1) if near in game.theatre.coast)
+    shores = (near for hex in way for near in game.grid.within(hex, 1) if near in game.map.coast)
     found = {
         "enemy bombers": -is_bombed,
         "AA": int(is_bombed and sum(aa_of(game.pack.unit[id]) for id in voyage.ships) >= 2),
@@ -122,7 +123,7 @@ def dangers(game: Ground, voyage: Voyage) -> dict[str, int]:
     return {cause: amount for cause, amount in found.items() if amount}
 
 
-def resolve_passages(game: Ground, dice: Sequence[Dice]) -> None:
+def resolve_passages(game: LeningradRules, dice: Sequence[Dice]) -> None:
     voyages, game.state.voyages, rolls = game.state.voyages, [], iter(dice)
     for voyage, modifiers in [(it, dangers(game, it)) for it in voyages]:
         fates = {hull: _pass(game, voyage, hull, modifiers, next(rolls)) for hull in _hulls(voyage)}
@@ -130,7 +131,7 @@ def resolve_passages(game: Ground, dice: Sequence[Dice]) -> None:
         _unload(game, voyage, lifts.count("-"), len(lifts) - lifts.count("sunk"))
 
 
-def damage(game: Ground, id: str) -> None:
+def damage(game: LeningradRules, id: str) -> None:
     fleet = game.fleet
     if fleet.steps(id) == 1:
         sink(game, id)
@@ -140,25 +141,25 @@ def damage(game: Ground, id: str) -> None:
     game.report("loss", text, fleet.side(id), units=[id], path=[fleet.place(id)])
 
 
-def sink(game: Ground, id: str) -> None:
+def sink(game: LeningradRules, id: str) -> None:
     game.report("loss", f"{id} is sunk.", game.fleet.side(id), units=[id], path=[game.fleet.place(id)])
     game.fleet.remove(id, ELIMINATED)
     if game.is_a(id, "capital") and game.fleet.side(id) == SOVIET:
         award(game, AXIS, 1, f"sinking {id}")
 
 
-def flee(game: Ground, hex: Hex) -> None:
+def flee(game: LeningradRules, hex: Hex) -> None:
     """Ships leave a captured port for the nearest other, taking a hit."""
     for id in game.fleet.at(hex):
-        ports = [it for it in game.theatre.ports if game.owner(it) == game.fleet.side(id)]
+        ports = [it for it in game.map.ports if game.owner(it) == game.fleet.side(id)]
         if ports:
             _berth(game, id, min(ports, key=lambda it: game.grid.distance(hex, it)), "flees")
         (damage if ports else sink)(game, id)
 
 
-def _check_destination(game: Ground, cargo: Sequence[str], start: Hex, end: Hex) -> None:
-    is_port = end in game.theatre.ports and game.owner(end) == game.side
-    if not is_port and not (cargo and end in game.theatre.coast):
+def _check_destination(game: LeningradRules, cargo: Sequence[str], start: Hex, end: Hex) -> None:
+    is_port = end in game.map.ports and game.owner(end) == game.side
+    if not is_port and not (cargo and end in game.map.coast):
         raise Illegal("28", f"{end} is neither a port of yours nor a coast on which to land troops")
     for id in cargo:
         if not game.allowance(id):
@@ -176,7 +177,7 @@ def _check_destination(game: Ground, cargo: Sequence[str], start: Hex, end: Hex)
 
 
 def _find_transports(
-    game: Ground, ships: list[str], cargo: Sequence[str], port: Hex
+    game: LeningradRules, ships: list[str], cargo: Sequence[str], port: Hex
 ) -> tuple[list[str], int]:
     """The ships with any further transports that the cargo needs, or how many Axis transports it takes."""
     lift = game.figures.sea_lift
@@ -191,7 +192,7 @@ def _find_transports(
     return (ships, short) if game.side == AXIS else (ships + spare[:short], 0)
 
 
-def _check_route(game: Ground, start: Hex, end: Hex) -> None:
+def _check_route(game: LeningradRules, start: Hex, end: Hex) -> None:
     closed = closed_waters(game)
     if start not in closed and route(game, start, end, closed):
         return
@@ -205,13 +206,13 @@ def _hulls(voyage: Voyage) -> list[Hull]:
     return [Hull(id) for id in voyage.ships] + [Hull(number=n + 1) for n in range(voyage.transports)]
 
 
-def _passage_roll(game: Ground, hull: Hull, end: Hex) -> Roll:
+def _passage_roll(game: LeningradRules, hull: Hull, end: Hex) -> Roll:
     key = ("passage", hull.id, end) if hull.id else ("transport-passage", hull.number, end)
     return Roll(f"Passage of {hull.name} to {end}", side=game.side, key=key)
 
 
-def _pass(game: Ground, voyage: Voyage, hull: Hull, modifiers: dict[str, int], roll: Dice) -> str:
-    fate = game.charts.outcome("Passage", roll[0] + sum(modifiers.values()))
+def _pass(game: LeningradRules, voyage: Voyage, hull: Hull, modifiers: dict[str, int], roll: Dice) -> str:
+    fate = game.charts.rolls.under("Passage", roll[0] + sum(modifiers.values()))
     causes = "".join(f", {amount:+} for {cause}" for cause, amount in modifiers.items())
     words = {"-": "gets through", "returns": "turns back", "hit": "is hit and turns back", "sunk": "is lost"}
     text = f"{hull.name}, bound for {game.board.name(voyage.end)}, rolls {roll[0]}{causes}: it {words[fate]}."
@@ -220,7 +221,7 @@ def _pass(game: Ground, voyage: Voyage, hull: Hull, modifiers: dict[str, int], r
         return fate
     if fate in ("hit", "sunk"):
         (damage if fate == "hit" else sink)(game, hull.id)
-    elif fate == "-" and voyage.end in game.theatre.ports and game.owner(voyage.end) == game.side:
+    elif fate == "-" and voyage.end in game.map.ports and game.owner(voyage.end) == game.side:
         _berth(game, hull.id, voyage.end, "sails")
         is_run = voyage.start == game.named.tallinn and voyage.end in game.named.leningrad
         if is_run and game.state.turn == AUG_I and game.side == SOVIET and game.is_a(hull.id, "transport"):
@@ -228,9 +229,9 @@ def _pass(game: Ground, voyage: Voyage, hull: Hull, modifiers: dict[str, int], r
     return fate if game.fleet.is_on_map(hull.id) else "sunk"
 
 
-def _unload(game: Ground, voyage: Voyage, arrived: int, afloat: int) -> None:
+def _unload(game: LeningradRules, voyage: Voyage, arrived: int, afloat: int) -> None:
     """The cargo named first is on the transports that got through, and the last on those that sank."""
-    is_landing = voyage.end not in game.theatre.ports or game.owner(voyage.end) != game.side
+    is_landing = voyage.end not in game.map.ports or game.owner(voyage.end) != game.side
     lift = game.figures.sea_lift * RE
     loads = [game.size(voyage.cargo[: count + 1]) for count in range(len(voyage.cargo))]
     for id, load in zip(voyage.cargo, loads, strict=True):
@@ -243,7 +244,7 @@ def _unload(game: Ground, voyage: Voyage, arrived: int, afloat: int) -> None:
             game.eliminate(id)
 
 
-def _berth(game: Ground, id: str, port: Hex, verb: str) -> None:
+def _berth(game: LeningradRules, id: str, port: Hex, verb: str) -> None:
     start = game.fleet.place(id)
     game.fleet.put(id, port)
     text = f"{id} {verb} from {start} to {game.board.name(port)}."

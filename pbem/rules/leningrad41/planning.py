@@ -7,19 +7,18 @@ from pbem.engine.orders import BadOrder, Illegal, parse_hexes
 from pbem.rules.leningrad41 import (
     airbases,
     arrivals,
-    combat,
     engineers,
     fighters,
-    marches,
     missions,
+    movement,
     navy,
     railways,
     replacements,
 )
-from pbem.rules.leningrad41.ground import Ground, Plan
+from pbem.rules.leningrad41.rules import LeningradRules, Plan
 
 
-def plan_move(game: Ground, text: str) -> Plan:
+def plan_move(game: LeningradRules, text: str) -> Plan:
     """Ground units march, and air units change base."""
     names, hexes = split_destination(text)
     units, waypoints = game.own(names), parse_hexes(game.grid, hexes)
@@ -27,18 +26,18 @@ def plan_move(game: Ground, text: str) -> Plan:
         return airbases.plan_transfer(game, units, waypoints[-1])
     if any(id in game.fleet.counters for id in units):
         raise Illegal("28", "ships do not march", "Use `sail`.")
-    return marches.plan_march(game, game.own_units(game.side, names), waypoints)
+    return movement.plan_march(game, game.own_units(game.side, names), waypoints)
 
 
-PLANNERS: dict[str, Callable[[Ground, str], Plan]] = {
+PLANNERS: dict[str, Callable[[LeningradRules, str], Plan]] = {
     "place": arrivals.plan_place,
     "replace": replacements.plan_replace,
     "convert": replacements.plan_convert,
     "move": plan_move,
-    "admin": marches.plan_admin,
-    "overrun": marches.plan_overrun,
-    "split": marches.plan_split,
-    "combine": marches.plan_combine,
+    "admin": movement.plan_admin,
+    "overrun": movement.plan_overrun,
+    "split": movement.plan_split,
+    "combine": movement.plan_combine,
     "rail": railways.plan_rail,
     "spend": railways.plan_spend,
     "sail": navy.plan_sail,
@@ -51,11 +50,10 @@ PLANNERS: dict[str, Callable[[Ground, str], Plan]] = {
     "patrol": fighters.plan_patrol,
     "intercept": fighters.plan_intercept,
     "aim": fighters.plan_aim,
-    "attack": combat.plan_attack,
 }
 
 
-def generate_plans(game: Ground, orders: Iterable[str]) -> Iterator[Plan]:
+def generate_plans(game: LeningradRules, orders: Iterable[str]) -> Iterator[Plan]:
     """Those of these orders that are legal now."""
     for order in orders:
         verb, _, rest = order.partition(" ")
@@ -68,5 +66,5 @@ def generate_plans(game: Ground, orders: Iterable[str]) -> Iterator[Plan]:
         yield plan
 
 
-def first_plan(game: Ground, orders: Iterable[str]) -> Plan | None:
+def first_plan(game: LeningradRules, orders: Iterable[str]) -> Plan | None:
     return next(generate_plans(game, orders), None)

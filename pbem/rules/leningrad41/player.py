@@ -3,20 +3,21 @@
 from collections.abc import Callable, Iterator
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.player import contacts, routine_order
+from pbem.engine.hexwar.combat import Lineup
+from pbem.engine.hexwar.player import routine_order
 from pbem.engine.hexwar.state import ELIMINATED
+from pbem.engine.orders import Ban
 from pbem.rules.leningrad41 import (
     air_defence,
     airbases,
     arrivals,
-    combat,
     fighters,
     garrison,
     landings,
-    manoeuvres,
+    player_moves,
 )
-from pbem.rules.leningrad41.ground import Ground
 from pbem.rules.leningrad41.planning import first_plan
+from pbem.rules.leningrad41.rules import LeningradRules
 from pbem.rules.leningrad41.state import AXIS, HELD
 
 FAIR, AMPLE = 6, 10
@@ -25,7 +26,7 @@ SAFE = 10
 """Hexes from Germany."""
 
 
-def suggest(game: Ground) -> str:
+def suggest(game: LeningradRules) -> str:
     if order := routine_order(game):
         return order
     if game.phase.id == "operations":
@@ -34,6 +35,8 @@ def suggest(game: Ground) -> str:
         return order
     if plan := garrison.owed(game):
         return plan.order
+    if game.phase.id == "combat":
+        return _attack(game) or "end combat"
     if game.phase.id == "interception":
         plan = air_defence.next_answer(game, "defend")
     else:
@@ -41,17 +44,17 @@ def suggest(game: Ground) -> str:
     return plan.order if plan else f"end {game.phase.id}"
 
 
-def _operation(game: Ground) -> str | None:
+def _operation(game: LeningradRules) -> str | None:
     """Seize the empty city that lies deepest."""
-    cities = [hex for hex in landings.raid_targets(game) if hex in game.theatre.cities]
+    cities = [hex for hex in landings.raid_targets(game) if hex in game.map.cities]
     empty = [hex for hex in cities if not game.forces.at(hex)]
     hex = min(empty, key=lambda it: game.grid.distance(it, game.named.pskov), default=None)
     return next((f"plan {id} at {hex}" for id in landings.commandos(game) if hex), None)
 
 
-def _deploy(game: Ground) -> Iterator[str]:
+def _deploy(game: LeningradRules) -> Iterator[str]:
     """Each held air unit takes the nearest base with room that the surprise turn cannot reach."""
-    depth = game.theatre.distances(*game.theatre.germany)
+    depth = game.map.distances(game.map.germany)
 
     def rank(hex: Hex) -> tuple[bool, bool, int]:
         hexes = depth.get(hex, 0)
@@ -61,7 +64,7 @@ def _deploy(game: Ground) -> Iterator[str]:
         yield from (f"place {id} at {hex}" for hex in sorted(arrivals.generate_places(game, id), key=rank))
 
 
-def _reinforce(game: Ground) -> Iterator[str]:
+def _reinforce(game: LeningradRules) -> Iterator[str]:
     forces = game.forces
     for id in arrivals.due(game):
         yield from (f"place {id} at {hex}" for hex in arrivals.generate_places(game, id))
@@ -73,27 +76,29 @@ def _reinforce(game: Ground) -> Iterator[str]:
     yield from (f"convert {id}" for id in forces.on_map(game.side) if game.is_a(id, "rifle"))
 
 
-def _prospects(game: Ground, help: int = 0) -> list[tuple[int, Hex, list[str]]]:
+def _prospects(game: LeningradRules, help: int = 0) -> list[tuple[int, Hex, list[str]]]:
     """The attacks that are worth making, with `help` columns from the air; the best first."""
-    prizes, found = manoeuvres.prizes(game), []
-    for hex, near in contacts(game, game.side).items():
-        able = [id for id in near if not combat.attacker_ban(game, id, hex)]
+    combat, prizes, found = game.combat, player_moves.prizes(game), []
+    for hex, near in combat.contacts(game.side).items():
+        able = [id for id in near if game.forces.is_on_map(id) and not combat.attacker_ban(id, hex)]
         able.sort(key=lambda id: -game.forces.factors(id).attack)
         merit, party = 0, []
         for count in range(1, len(able) + 1):
-            odds = combat.work_out(game, hex, able[:count])
-            if merit < AMPLE and odds.column + odds.modifier > merit:
-                merit, party = odds.column + odds.modifier, able[:count]
+            odds = combat.work_out_odds(Lineup(game.side, hex, able[:count], list(game.forces.at(hex))))
+            worth = combat.table.columns.index(odds.column) + odds.modifier
+            if merit < AMPLE and worth > merit:
+                merit, party = worth, able[:count]
         if merit + help + (hex in prizes) >= FAIR:
             found.append((merit + AMPLE * (hex in prizes), hex, party))
     return sorted(found, key=lambda it: -it[0])
 
 
-def _attack(game: Ground) -> Iterator[str]:
-    return (f"attack {hex} with {', '.join(party)}" for _, hex, party in _prospects(game))
+def _attack(game: LeningradRules) -> str | None:
+    attacks = (game.combat.consider(game.side, hex, party) for _, hex, party in _prospects(game))
+    return next((game.combat.option(*it).order for it in attacks if not isinstance(it, Ban)), None)
 
 
-def _fly(game: Ground) -> Iterator[str]:
+def _fly(game: LeningradRules) -> Iterator[str]:
     """Each bomber supports the attack that has had least help, or else goes for ships or aircraft."""
     units, enemy = airbases.ready(game), game.enemy(game.side)
     bombers = [id for id in units if airbases.rating(game, id).bombing]
@@ -111,20 +116,19 @@ def _fly(game: Ground) -> Iterator[str]:
             yield f"fly {mission} {hex} with {id}"
 
 
-def _is_in_range(game: Ground, id: str, hex: Hex) -> bool:
+def _is_in_range(game: LeningradRules, id: str, hex: Hex) -> bool:
     return game.grid.distance(game.air.place(id), hex) <= airbases.rating(game, id).range
 
 
-def _aim(game: Ground) -> Iterator[str]:
+def _aim(game: LeningradRules) -> Iterator[str]:
     return (f"aim {fight.lone} at {fighters.easiest(game, fight)}" for fight in fighters.unaimed(game))
 
 
-_CHOOSERS: dict[str, Callable[[Ground], Iterator[str]]] = {
+_CHOOSERS: dict[str, Callable[[LeningradRules], Iterator[str]]] = {
     "deployment": _deploy,
     "reinforcement": _reinforce,
-    "movement": manoeuvres.generate_orders,
+    "movement": player_moves.generate_orders,
     "air": _fly,
     "aim": _aim,
-    "combat": _attack,
-    "exploitation": manoeuvres.generate_orders,
+    "exploitation": player_moves.generate_orders,
 }

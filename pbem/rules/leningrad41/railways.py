@@ -3,15 +3,16 @@
 from fractions import Fraction
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.factors import counted, listed, show_number
 from pbem.engine.hexwar.game import split_destination
-from pbem.engine.hexwar.movement import plan_move
-from pbem.engine.hexwar.paths import MP, Ban, StepCost, show_mp
-from pbem.engine.orders import Illegal, parse_hexes
+from pbem.engine.hexwar.movement import Move, plan_move
+from pbem.engine.hexwar.paths import MP, StepCost
+from pbem.engine.hexwar.spelling import for_units
+from pbem.engine.orders import Ban, Illegal, parse_hexes
+from pbem.engine.wording import counted, listed, show_number
 from pbem.rules.leningrad41.errata import AXIS_YARDS, PSKOV_GARRISON
-from pbem.rules.leningrad41.ground import RE, Ground, Plan
+from pbem.rules.leningrad41.map import RAILS
+from pbem.rules.leningrad41.rules import RE, LeningradRules, Plan
 from pbem.rules.leningrad41.state import ADMIN, AXIS, JUL_I, JUL_II, REMOVED, STRATEGIC, SURPRISE
-from pbem.rules.leningrad41.theatre import RAILS
 
 BOOST = 10
 """The REs of capacity that a resource point buys."""
@@ -19,16 +20,16 @@ BOOST = 10
 _NO_TRACK = Ban("7A1", "no unbroken railway of your gauge leads there")
 
 
-def has_rail(game: Ground, hex: Hex) -> bool:
+def has_rail(game: LeningradRules, hex: Hex) -> bool:
     return hex in game.state.upgraded or any(kind in RAILS.values() for kind in game.board.routes_in(hex))
 
 
-def has_gauge(game: Ground, side: str, hex: Hex) -> bool:
+def has_gauge(game: LeningradRules, side: str, hex: Hex) -> bool:
     """Whether the railways that are printed in a hex are of this side's gauge."""
     return side == AXIS if hex in game.state.regauged else RAILS[side] in game.board.routes_in(hex)
 
 
-def is_track(game: Ground, side: str, a: Hex, b: Hex) -> bool:
+def is_track(game: LeningradRules, side: str, a: Hex, b: Hex) -> bool:
     """Whether an unbroken line of this side's gauge joins two adjacent hexes."""
     kinds, state = game.board.routes_between(a, b), game.state
     if not kinds or a in state.broken or b in state.broken:
@@ -38,23 +39,23 @@ def is_track(game: Ground, side: str, a: Hex, b: Hex) -> bool:
     return kinds != ("road",) and has_gauge(game, side, a) and has_gauge(game, side, b)
 
 
-def capacity(game: Ground) -> int:
+def capacity(game: LeningradRules) -> int:
     """The phasing side's, in REs."""
     usual = 10 if game.side == AXIS else 12 if game.state.turn >= JUL_I else 6
     hits = game.state.yard_hits.get(game.side, 0) if has_yards(game, game.side) else 0
     return max(0, usual + BOOST * game.state.boosts - hits)
 
 
-def has_yards(game: Ground, side: str) -> bool:
+def has_yards(game: LeningradRules, side: str) -> bool:
     """Whether bombing can lower a side's capacity."""
     return side != AXIS or not game.corrects(AXIS_YARDS)
 
 
-def capacity_left(game: Ground) -> Fraction:
+def capacity_left(game: LeningradRules) -> Fraction:
     return capacity(game) - Fraction(game.state.rail_load, RE)
 
 
-def by_rail(game: Ground, id: str) -> StepCost:
+def by_rail(game: LeningradRules, id: str) -> StepCost:
     side = game.forces.side(id)
     zone, is_admin = game.enemy_zoc(side), game.forces.has(id, ADMIN)
     fare = 0 if game.forces.has(id, STRATEGIC) else max(1, MP // game.figures.rail_hexes)
@@ -81,7 +82,7 @@ def by_rail(game: Ground, id: str) -> StepCost:
     return cost
 
 
-def plan_rail(game: Ground, text: str) -> Plan:
+def plan_rail(game: LeningradRules, text: str) -> Plan:
     names, hexes = split_destination(text)
     units, state = game.own_units(game.side, names), game.state
     check_past_surprise(game, "rail movement")
@@ -107,21 +108,21 @@ def plan_rail(game: Ground, text: str) -> Plan:
         with game.going(lambda id: by_rail(game, id)):
             game.relocate("move", units, path, " by rail")
 
-    return Plan(f"rail {', '.join(units)} to {' '.join(path[1:])}", carry_out, show_mp(fare))
+    return Plan(Move(units, path, fare).by("rail"), carry_out)
 
 
-def check_past_surprise(game: Ground, what: str) -> None:
+def check_past_surprise(game: LeningradRules, what: str) -> None:
     if game.state.turn == SURPRISE:
         raise Illegal("31F", f"there is no {what} in the surprise turn", "Wait for the Jun II turn.")
 
 
-def most_boosts(game: Ground) -> int:
+def most_boosts(game: LeningradRules) -> int:
     if game.side == AXIS:
         return 2 if game.state.turn <= JUL_II else 1
     return int(game.state.turn >= JUL_I)
 
 
-def plan_spend(game: Ground, text: str) -> Plan:
+def plan_spend(game: LeningradRules, text: str) -> Plan:
     units = game.own_units(game.side, text)
     check_past_surprise(game, "rail movement")
     for id in units:
@@ -138,4 +139,4 @@ def plan_spend(game: Ground, text: str) -> Plan:
         text = f"Spending {listed(units)} raises the rail capacity to {capacity(game)} REs."
         game.report("rail", text, game.side, units=units)
 
-    return Plan(f"spend {', '.join(units)}", carry_out)
+    return Plan(for_units("spend", units), carry_out)

@@ -3,12 +3,14 @@
 from fractions import Fraction
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.factors import counted, parse_factors, show_number
-from pbem.engine.hexwar.paths import Ban
+from pbem.engine.hexwar.factors import parse_factors
+from pbem.engine.hexwar.spelling import for_units, placed_at
 from pbem.engine.hexwar.state import ELIMINATED
-from pbem.engine.orders import Illegal, parse_hex, split_clauses
-from pbem.rules.leningrad41.data import aa_of
-from pbem.rules.leningrad41.ground import RE, Ground, Plan
+from pbem.engine.orders import Ban, Illegal, parse_hex, split_clauses
+from pbem.engine.wording import counted, show_number
+from pbem.next_steps import Action
+from pbem.rules.leningrad41.rules import RE, LeningradRules, Plan
+from pbem.rules.leningrad41.scenario import aa_of
 from pbem.rules.leningrad41.state import AUG_I, AXIS, JUL_I, REMOVED, SOVIET, SPARE, TALLINN
 from pbem.rules.leningrad41.supply import Lines
 
@@ -27,7 +29,7 @@ LIMITS = {
 _RULES = {AXIS: "34B1", SOVIET: "34B2"}
 
 
-def lose_step(game: Ground, id: str) -> None:
+def lose_step(game: LeningradRules, id: str) -> None:
     """A large division that is eliminated leaves a cadre, if it is on the map."""
     forces, hex = game.forces, game.forces.place(id)
     if forces.steps(id) == 1 or not forces.is_on_map(id):
@@ -40,13 +42,13 @@ def lose_step(game: Ground, id: str) -> None:
     game.report("loss", text, forces.side(id), units=[id], path=[hex])
 
 
-def destroy(game: Ground, id: str) -> None:
+def destroy(game: LeningradRules, id: str) -> None:
     """Eliminate a unit outright. One that is forced off the playing area can never be replaced."""
     forces, state = game.forces, game.state
     is_landing = id in state.bound
     hex = state.bound.pop(id) if is_landing else forces.place(id)
-    duty = next((it for it in state.duties if id in it.units), None)
-    is_driven_off = bool(duty and duty.kind == "retreat") and game.theatre.is_on_edge(hex)
+    pending = next((it for it in state.pending if id in it.units), None)
+    is_driven_off = bool(pending and pending.kind == "retreat") and game.map.is_on_edge(hex)
     if not is_driven_off and not is_landing:
         _salvage(game, id, hex, _worth(game, id))
     forces.remove(id, REMOVED if is_driven_off or game.is_a(id, "resource") else ELIMINATED)
@@ -54,7 +56,7 @@ def destroy(game: Ground, id: str) -> None:
     game.report("loss", f"{id} in {hex} {fate}.", forces.side(id), units=[id], path=[hex])
 
 
-def collect(game: Ground) -> None:
+def collect(game: LeningradRules) -> None:
     """The phasing side receives its replacement points, and the special ones for its losses."""
     state, rate = game.state, game.figures.salvage
     state.centres, state.converted = [], False
@@ -66,20 +68,22 @@ def collect(game: Ground) -> None:
         state.points[TALLINN] = 0
 
 
-def centres(game: Ground) -> list[Hex]:
+def centres(game: LeningradRules) -> list[Hex]:
     """Where the phasing side's replaced units appear."""
     named = game.named
     hexes = named.supply[AXIS] if game.side == AXIS else (*named.leningrad, named.tallinn)
     return [hex for hex in hexes if game.owner(hex) == game.side]
 
 
-def plan_replace(game: Ground, text: str) -> Plan:
+def plan_replace(game: LeningradRules, text: str) -> Plan:
     names, clauses = split_clauses(text, "at")
     id, *others = game.own_units(game.side, names, on_map=False)
     forces, state, rule = game.forces, game.state, _RULES[game.side]
     is_cadre = forces.is_on_map(id) and forces.counters[id].losses > 0
     if others or not (is_cadre or forces.place(id) == ELIMINATED):
-        raise Illegal(rule, "name one unit that is eliminated or is a cadre", "`pbem options` lists them.")
+        raise Illegal(
+            rule, "name one unit that is eliminated or is a cadre", Action.OPTIONS("See which they are.")
+        )
     if ban := limit_ban(game, id):
         raise ban.error(f"{id} cannot be replaced")
     hex = forces.place(id) if is_cadre else next(iter(centres(game)), game.named.leningrad[0])
@@ -103,10 +107,10 @@ def plan_replace(game: Ground, text: str) -> Plan:
         text = f"{id} is {'rebuilt' if is_cadre else 'replaced'} in {game.board.name(hex)}"
         game.report("replace", f"{text} for {counted(cost, 'point')}.", game.side, units=[id], path=[hex])
 
-    return Plan(f"replace {id} at {hex}", carry_out, counted(cost, "point"))
+    return Plan(placed_at("replace", [id], hex, counted(cost, "point"), cost), carry_out)
 
 
-def limit_ban(game: Ground, id: str) -> Ban | None:
+def limit_ban(game: LeningradRules, id: str) -> Ban | None:
     side, unit = game.forces.side(id), game.pack.unit[id]
     if side == SOVIET and aa_of(unit):
         return Ban(_RULES[side], "no Soviet AA unit may be")
@@ -123,7 +127,7 @@ def limit_ban(game: Ground, id: str) -> Ban | None:
     return None
 
 
-def plan_convert(game: Ground, text: str) -> Plan:
+def plan_convert(game: LeningradRules, text: str) -> Plan:
     id, *others = game.own_units(game.side, text)
     forces, state = game.forces, game.state
     spare = [it for it in forces.friends_at(SPARE, game.side) if game.is_a(it, "conversion")]
@@ -137,7 +141,8 @@ def plan_convert(game: Ground, text: str) -> Plan:
         hex, marks = forces.place(id), forces.counters[id].marks
         state.converted = True
         state.spent[spare[0]] = state.spent.pop(id, 0)
-        state.railed += spare[:1] * (id in state.railed)
+        if id in state.railed:
+            state.railed.append(spare[0])
         forces.remove(id, REMOVED)
         forces.put(spare[0], hex)
         for mark in marks:
@@ -145,10 +150,10 @@ def plan_convert(game: Ground, text: str) -> Plan:
         text = f"{id} in {hex} is converted to the 4-6 division {spare[0]}."
         game.report("replace", text, game.side, units=[id, spare[0]], path=[hex])
 
-    return Plan(f"convert {id}", carry_out)
+    return Plan(for_units("convert", [id]), carry_out)
 
 
-def is_convertible(game: Ground, id: str) -> bool:
+def is_convertible(game: LeningradRules, id: str) -> bool:
     unit = game.pack.unit[id]
     return (unit.side, unit.size, unit.front) == (SOVIET, "XX", "3-6") and game.is_a(id, "rifle")
 
@@ -157,12 +162,12 @@ def _pools(side: str) -> tuple[str, ...]:
     return (SOVIET, TALLINN) if side == SOVIET else (AXIS,)
 
 
-def _worth(game: Ground, id: str, *, whole: bool = False) -> int:
+def _worth(game: LeningradRules, id: str, *, whole: bool = False) -> int:
     factors = (whole and parse_factors(game.pack.unit[id].front)) or game.forces.factors(id)
     return max(factors.attack, factors.defence)
 
 
-def _salvage(game: Ground, id: str, hex: Hex, strength: int) -> None:
+def _salvage(game: LeningradRules, id: str, hex: Hex, strength: int) -> None:
     """An isolated loss gives nothing, unless it can be traced to Tallinn."""
     side, tallinn = game.forces.side(id), game.named.tallinn
     lines = Lines(game, side)
@@ -173,7 +178,7 @@ def _salvage(game: Ground, id: str, hex: Hex, strength: int) -> None:
         game.state.salvage[pool] = game.state.salvage.get(pool, 0) + strength
 
 
-def _check_place(game: Ground, id: str, hex: Hex, is_cadre: bool) -> tuple[str, ...]:
+def _check_place(game: LeningradRules, id: str, hex: Hex, is_cadre: bool) -> tuple[str, ...]:
     """Refuse a hex in which the unit cannot be replaced, or give the pools that may pay for it."""
     side, tallinn, rule = game.side, game.named.tallinn, _RULES[game.side]
     if is_cadre and (

@@ -86,7 +86,7 @@ class Voyage(Part):
     """How many Axis transports, which have no counters, it takes."""
 
 
-class State(HexState, omit_defaults=True, forbid_unknown_fields=True):
+class LeningradState(HexState, omit_defaults=True, forbid_unknown_fields=True):
     bids: Bids = field(default_factory=Bids)
     aircraft: dict[str, Counter] = {}
     ships: dict[str, Counter] = {}

@@ -1,7 +1,7 @@
 """Tallinn, the first scenario of Barbarossa: Army Group North.
 
-`rulebook` numbers the rules. `ground.Ground` answers the hex engine's questions, the modules named for a part
-of the turn work on it, `turn.Turn` runs them in sequence, and `game.Tallinn` reads the players' orders.
+`rules.TallinnRules` answers the questions about a position, each chapter of the rules is a module that works
+on it, `phases.TallinnPhases` runs them in sequence, and `game.Tallinn` reads the players' orders.
 """
 
 from pbem.rules.tallinn41.game import Tallinn

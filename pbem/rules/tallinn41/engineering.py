@@ -1,13 +1,13 @@
 """Strongpoints, which the Soviets dig and the Axis levels (E21)."""
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.factors import counted
-from pbem.engine.hexwar.paths import Ban
-from pbem.rules.tallinn41.ground import Ground
+from pbem.engine.orders import Ban
+from pbem.engine.wording import counted
+from pbem.rules.tallinn41.rules import TallinnRules
 from pbem.rules.tallinn41.scenario import AXIS, SOVIET, UNSUPPLIED
 
 
-def digging_ban(game: Ground, hex: Hex) -> Ban | None:
+def digging_ban(game: TallinnRules, hex: Hex) -> Ban | None:
     limit = game.values.strongpoints_per_turn
     if len(game.state.digging) >= limit:
         return Ban("E21", f"only {counted(limit, 'strongpoint')} may be begun in a turn")
@@ -20,7 +20,7 @@ def digging_ban(game: Ground, hex: Hex) -> Ban | None:
     )
 
 
-def dig(game: Ground, hex: Hex) -> str:
+def dig(game: TallinnRules, hex: Hex) -> str:
     if ban := digging_ban(game, hex):
         raise ban.error(f"{hex} cannot be fortified")
     game.state.digging.append(hex)
@@ -28,16 +28,17 @@ def dig(game: Ground, hex: Hex) -> str:
     return f"fortify {hex}"
 
 
-def finish_digging(game: Ground) -> None:
+def finish_digging(game: TallinnRules) -> None:
     for hex in game.state.digging:
         is_done = _has_diggers(game, hex)
-        game.state.strongpoints += [hex] * is_done
+        if is_done:
+            game.state.strongpoints.append(hex)
         text = f"The strongpoint in {game.board.name(hex)} is {'finished' if is_done else 'abandoned'}."
         game.report("engineering", text, SOVIET, path=[hex])
     game.state.digging = []
 
 
-def level_works(game: Ground) -> None:
+def level_works(game: TallinnRules) -> None:
     for works in game.state.strongpoints, game.state.digging:
         for hex in [hex for hex in works if game.forces.friends_at(hex, AXIS)]:
             works.remove(hex)
@@ -46,6 +47,6 @@ def level_works(game: Ground) -> None:
             )
 
 
-def _has_diggers(game: Ground, hex: Hex) -> bool:
+def _has_diggers(game: TallinnRules, hex: Hex) -> bool:
     units = game.forces.friends_at(hex, SOVIET)
     return any(game.forces.factors(id).attack and not game.forces.has(id, UNSUPPLIED) for id in units)

@@ -1,20 +1,20 @@
 """The sentences that format 1 signs. Never reword them."""
 
 from pbem.engine.editions import Wording
-from pbem.rules.tallinn41.ground import Ground
+from pbem.rules.tallinn41.rules import TallinnRules
 from pbem.rules.tallinn41.victory import score
 
 _SCORED_FOR = ("Tallinn", "evacuation", "other ports", "groups and garrison", "Axis losses")
 
 
-def _result(game: Ground, how: str) -> str:
+def _result(game: TallinnRules, how: str) -> str:
     parts = score(game)
     working = ", ".join(f"{why} {points:+}" for why, points in zip(_SCORED_FOR, parts, strict=True) if points)
     total = f"{sum(parts)} VP ({working})" if working else f"{sum(parts)} VP"
     return f"{how}. The Axis has {total}, with {game.values.points_to_win} needed to win."
 
 
-def _evacuation(game: Ground, turn: int, *hexes: str) -> str:
+def _evacuation(game: TallinnRules, turn: int, *hexes: str) -> str:
     where = f"{', '.join(hexes[:-1])} and {hexes[-1]}"
     return _result(game, f"With the Axis in {where}, the Soviets evacuate Tallinn on GT{turn}")
 

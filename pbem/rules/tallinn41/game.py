@@ -1,65 +1,44 @@
 """Tallinn as a player meets it: the orders, and the help with them."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 from pbem.engine.grid import Hex
 from pbem.engine.hand import Hand
 from pbem.engine.hexwar import placing
 from pbem.engine.hexwar.game import refuse_more, split_destination
-from pbem.engine.hexwar.state import ELIMINATED, POOL, UNPLACED
+from pbem.engine.hexwar.state import ELIMINATED
 from pbem.engine.hexwar.verbs import ADVANCES
-from pbem.engine.nodes import Choice, Option
-from pbem.engine.orders import Illegal, Unreadable, fold, parse_hex, parse_hexes, split_clauses
+from pbem.engine.orders import parse_hex, parse_hexes, split_clauses
 from pbem.engine.pack import Pack
 from pbem.engine.position import Mark
+from pbem.engine.queries import Area, Feature
 from pbem.rules.tallinn41 import (
-    advice,
     air,
-    declarations,
+    defender_orders,
     display,
     engineering,
+    faults,
     movement,
+    options,
     player,
     reinforcements,
     supply,
 )
-from pbem.rules.tallinn41.charts import chart_faults
 from pbem.rules.tallinn41.errata import ERRATA, GUARDED_ADVANCE
 from pbem.rules.tallinn41.format1 import FORMAT_1
+from pbem.rules.tallinn41.phases import TallinnPhases
 from pbem.rules.tallinn41.rulebook import RULES
 from pbem.rules.tallinn41.scenario import (
     ARRIVING,
     AXIS,
-    DAMAGED,
-    FLOWN,
-    GROUPS,
     READY,
-    SOVIET,
     TALLINN,
-    WITHDRAWN,
 )
-from pbem.rules.tallinn41.terrain import map_faults
-from pbem.rules.tallinn41.troops import troop_faults
-from pbem.rules.tallinn41.turn import Turn
-from pbem.rules.tallinn41.verbs import CHOICES, GUARDED_ADVANCES, POLICIES, VERBS
+from pbem.rules.tallinn41.verbs import CHOICES, POLICIES, VERBS
 from pbem.rules.tallinn41.victory import ENDINGS
 
-_BOXES = (
-    UNPLACED,
-    POOL,
-    *GROUPS[SOVIET],
-    *GROUPS[AXIS],
-    ARRIVING,
-    READY,
-    FLOWN,
-    DAMAGED,
-    WITHDRAWN,
-    ELIMINATED,
-)
 
-
-class Tallinn(Turn):
+class Tallinn(TallinnPhases):
     revision = 2
     errata = ERRATA
     endings = ENDINGS
@@ -68,19 +47,12 @@ class Tallinn(Turn):
     verbs = VERBS
     choices = CHOICES
     policies = POLICIES
+    former_policies = {GUARDED_ADVANCE: ADVANCES}
+    listing = options.TallinnListing
 
     @classmethod
     def pack_faults(cls, pack: Pack) -> list[str]:
-        if pack.map is None or sorted(side.id for side in pack.sides) != [AXIS, SOVIET]:
-            return ["The pack needs a map, and the two sides soviet and axis."]
-        boxes = [f"The pack needs a box {box!r}." for box in _BOXES if box not in pack.boxes]
-        return [*boxes, *map_faults(pack.map), *troop_faults(pack, pack.map.grid), *chart_faults(pack)]
-
-    @cached_property
-    def standing_orders(self) -> tuple[Choice, ...]:
-        if self.corrects(GUARDED_ADVANCE):
-            return POLICIES
-        return tuple(ADVANCES if policy is GUARDED_ADVANCES else policy for policy in POLICIES)
+        return faults.pack_faults(pack)
 
     def obey(self, side: str, verb: str, rest: str, hand: Hand) -> str:
         if verb not in ("order", "reveal"):
@@ -88,9 +60,9 @@ class Tallinn(Turn):
         self.check_verb(verb)
         if verb == "reveal":
             refuse_more(verb, rest)
-            return declarations.reveal(self, side, hand)
+            return defender_orders.reveal(self, side, hand)
         place, _, order = rest.partition(" ")
-        return declarations.give_order(self, side, parse_hex(self.grid, place), order, hand)
+        return defender_orders.give_order(self, side, parse_hex(self.grid, place), order, hand)
 
     # The start of the turn
 
@@ -107,11 +79,11 @@ class Tallinn(Turn):
         return reinforcements.pay_for_release(self)
 
     def obey_replace(self, side: str, rest: str) -> str:
-        return reinforcements.replace(self, self._one_unit(side, rest))
+        return reinforcements.replace(self, self.one_unit(side, rest, on_map=False))
 
     def obey_interdict(self, side: str, rest: str) -> str:
-        hex, names = self._read_target(rest)
-        return air.interdict(self, self._one_unit(side, names), hex)
+        hex, names = self.combat.read_target(rest)
+        return air.interdict(self, self.one_unit(side, names or "", on_map=False), hex)
 
     # Moving and digging
 
@@ -138,61 +110,21 @@ class Tallinn(Turn):
 
     # Fighting
 
-    def obey_attack(self, side: str, rest: str) -> str:
-        hex, names = self._read_target(rest)
-        units = self._attackers(side, hex, names)
-        if not units and hex in self.state.battles:
-            raise Illegal("E8", f"all that may attack {hex} already do", "`support` adds guns and aircraft.")
-        declarations.commit(self, side, hex, units, may_attack=True)
-        return f"attack {hex} with {', '.join(units)}"
-
     def obey_support(self, side: str, rest: str) -> str:
-        hex, names = self._read_target(rest)
-        units = self.own_units(side, names, on_map=False)
-        declarations.commit(self, side, hex, units, may_attack=False)
-        return f"support {hex} with {', '.join(units)}"
-
-    def _read_target(self, text: str) -> tuple[Hex, str]:
-        """Cut `2304 with A, B` into the hex and the names."""
-        target, clauses = split_clauses(text, "with")
-        place = " ".join(word for word in target.split() if fold(word) not in ("on", "at"))
-        if clauses and not clauses["with"]:
-            raise Unreadable("no unit follows `with`")
-        return parse_hex(self.grid, place), clauses.get("with", "")
-
-    def _attackers(self, side: str, hex: Hex, names: str) -> list[str]:
-        return self.own_units(side, names, on_map=False) if names else advice.able_attackers(self, hex, side)
-
-    def _one_unit(self, side: str, text: str) -> str:
-        id, *others = self.own_units(side, text, on_map=False)
-        if others:
-            raise Unreadable("this order takes one unit", "Give an order for each.")
-        return id
+        hex, names = self.combat.read_target(rest)
+        return self.combat.give_support(hex, self.own_units(side, names or "", on_map=False))
 
     # Help for the player
 
     def prompt(self) -> str:
-        return advice.prompt(self)
-
-    def generate_options(self, unit: str = "", hex: Hex = "") -> Iterator[Option]:
-        yield from advice.generate_options(self, unit, hex)
-        yield from super().generate_options(unit, hex)
+        return options.prompt(self)
 
     def automatic(self, hand: Hand) -> str | None:
         return "reveal" if self.phase.id == "orders" and not self.state.outcome else None
 
-    def odds(self, text: str) -> list[str]:
-        verb, _, rest = text.strip().partition(" ")
-        hex, names = self._read_target(rest if fold(verb) == "attack" else text)
-        if not (defenders := self.forces.at(hex)):
-            raise Illegal("E8", f"no unit is in {hex}", "Name a hex that the enemy holds.")
-        side = self.enemy(self.forces.side(defenders[0]))
-        units = [] if hex in self.state.battles and not names else self._attackers(side, hex, names)
-        return advice.prospects(self, hex, declarations.with_units(self, side, hex, units, may_attack=True))
-
     def drag(self, units: Sequence[str], path: Sequence[str]) -> str:
         names, end, verbs = ", ".join(units), path[-1], self.phase.verbs
-        if self.state.duties or end not in self.grid.cells:
+        if self.state.pending or end not in self.grid.cells:
             return super().drag(units, path)
         origins = {self.forces.place(id) for id in units}
         if "attack" in verbs:
@@ -201,12 +133,18 @@ class Tallinn(Turn):
             return f"{'interdict' if 'interdict' in verbs else 'support'} {end} with {names}"
         if origins == {ELIMINATED} and end == TALLINN:
             return f"replace {names}"
-        if origins == {ARRIVING} and "move" in verbs and (path[1:] or placing.placing_ban(self, units, end)):
+        if origins == {ARRIVING} and "move" in verbs and (len(path) > 1 or self.placing_ban(units, end)):
             return f"move {names} to {' '.join(place for place in path if place in self.grid.cells)}"
         return super().drag(units, path)
 
     def suggest(self, hand: Hand) -> str:
         return player.suggest(self)
+
+    def command_ranges(self) -> Iterator[Area]:
+        return display.command_ranges(self)
+
+    def hex_status(self, hex: Hex) -> Iterator[Feature]:
+        return display.hex_status(self, hex)
 
     def marks(self) -> Sequence[Mark]:
         return display.marks(self)

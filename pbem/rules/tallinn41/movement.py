@@ -5,11 +5,11 @@ from contextlib import suppress
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar import placing
-from pbem.engine.hexwar.factors import counted, listed
 from pbem.engine.hexwar.movement import Move, plan_move
-from pbem.engine.hexwar.paths import MP, Ban, StepCost
-from pbem.engine.orders import Illegal
-from pbem.rules.tallinn41.ground import HELD_IN_GARRISON, Ground
+from pbem.engine.hexwar.paths import MP, StepCost
+from pbem.engine.orders import Ban, Illegal
+from pbem.engine.wording import counted, listed
+from pbem.rules.tallinn41.rules import HELD_IN_GARRISON, TallinnRules
 from pbem.rules.tallinn41.scenario import ARRIVING, AXIS, GARRISON, SOVIET, TALLINN, UNSUPPLIED
 
 _UNSUPPLIED_PENALTY = 2 * MP
@@ -18,35 +18,37 @@ _HALTED = Ban("E5", "a move ends on entering an enemy zone of control", "Stop th
 _ENEMY_PORT = Ban("S28", "the Axis holds that port")
 
 
-def step_cost(game: Ground, id: str) -> StepCost:
+def step_cost(game: TallinnRules, id: str) -> StepCost:
     side, origin = game.forces.side(id), game.forces.place(id)
     if game.is_a(id, "flotilla"):
-        return lambda a, b: _ENEMY_PORT if b in game.state.captured else game.terrain.sailing_cost(a, b)
+        return lambda a, b: _ENEMY_PORT if b in game.state.captured else game.map.sailing_cost(a, b)
     zoc, toll = game.enemy_zoc(side), game.values.zone_of_control_cost * MP
     interdicted = game.state.interdicted if side == SOVIET else ()
-    mover, terrain_cost, at, unit = game.mover(id), game.terrain.cost, game.forces.at, game.forces.unit
+    mover, terrain_cost, at, unit = game.mover(id), game.map.step, game.forces.at, game.forces.unit
 
     def cost(start: Hex, end: Hex) -> int | Ban:
-        if (stack := at(end)) and unit[stack[0]].side != side and end not in game.terrain.sea:
+        if (stack := at(end)) and unit[stack[0]].side != side and end not in game.map.sea:
             return _ENEMY
         if (start in zoc and start != origin) or (end == origin and end in zoc):
             return _HALTED
-        ground = terrain_cost(mover, start, end)
-        return ground if isinstance(ground, Ban) else ground + toll * (end in zoc) + MP * (end in interdicted)
+        ground = terrain_cost(start, end, mover)
+        if isinstance(ground, Ban):
+            return ground
+        return ground + (toll if end in zoc else 0) + (MP if end in interdicted else 0)
 
     return cost
 
 
-def allowance(game: Ground, id: str) -> int:
+def allowance(game: TallinnRules, id: str) -> int:
     points = game.forces.factors(id).move * MP
     if game.forces.has(id, UNSUPPLIED):
         points = max(points - _UNSUPPLIED_PENALTY, min(points, MP))
     if game.phase.id != "movement" and game.is_a(id, "motorized"):
         return points // 2
-    return max(0, points - MP * (id in game.state.entering))
+    return max(0, points - MP) if id in game.state.entering else points
 
 
-def move_ban(game: Ground, id: str) -> Ban | None:
+def move_ban(game: TallinnRules, id: str) -> Ban | None:
     """The reasons beyond those of any hex game."""
     if game.is_a(id, "naval"):
         return Ban("S17", f"the ships stay in {TALLINN} for the whole scenario")
@@ -64,7 +66,7 @@ def move_ban(game: Ground, id: str) -> Ban | None:
     return None
 
 
-def stop_ban(game: Ground, units: Sequence[str], path: Sequence[Hex]) -> Ban | None:
+def stop_ban(game: TallinnRules, units: Sequence[str], path: Sequence[Hex]) -> Ban | None:
     if game.phase.id == "reaction":
         distance = game.grid.distance
         if not any(distance(path[-1], hex) < distance(path[0], hex) for hex in _alarms(game, path[0])):
@@ -76,7 +78,7 @@ def stop_ban(game: Ground, units: Sequence[str], path: Sequence[Hex]) -> Ban | N
     return None
 
 
-def pay_for(game: Ground, move: Move) -> None:
+def pay_for(game: TallinnRules, move: Move) -> None:
     """Spend the command points that a move needs, and note who cannot move again in this turn."""
     for id in _activated(game, move.units):
         hq = next(hq for hq in _activators(game, move.path[0]) if game.commands_left(hq))
@@ -87,25 +89,23 @@ def pay_for(game: Ground, move: Move) -> None:
         game.state.spent += game.flagged(move.units, "flotilla")
 
 
-def plan_entry(game: Ground, units: Sequence[str], waypoints: Sequence[Hex]) -> tuple[Hex, Move | None]:
+def plan_entry(game: TallinnRules, units: Sequence[str], waypoints: Sequence[Hex]) -> tuple[Hex, Move | None]:
     """Where reinforcements come on, and the rest of their move; or `Illegal`. Changes nothing.
 
     They enter at the first waypoint if they may, and else at the nearest hex from which the move can be made.
     """
     first, *onward = waypoints
-    ban = placing.placing_ban(game, units, first)
+    ban = game.placing_ban(units, first)
     if not ban:
         return first, _plan_from(game, units, first, onward) if onward else None
-    entries = [
-        hex for hex in placing.generate_places(game, units[0]) if not placing.placing_ban(game, units, hex)
-    ]
+    entries = [hex for hex in placing.generate_places(game, units[0]) if not game.placing_ban(units, hex)]
     for entry in sorted(entries, key=lambda hex: game.grid.distance(hex, first)):
         with suppress(Illegal):
             return entry, _plan_from(game, units, entry, waypoints)
     raise ban.error(f"{listed(units)} cannot enter at {first}, or reach it")
 
 
-def _plan_from(game: Ground, units: Sequence[str], entry: Hex, onward: Sequence[Hex]) -> Move:
+def _plan_from(game: TallinnRules, units: Sequence[str], entry: Hex, onward: Sequence[Hex]) -> Move:
     entering = game.state.entering
     try:
         game.state.entering = [*entering, *game.of_side(units, AXIS)]
@@ -118,18 +118,18 @@ def _plan_from(game: Ground, units: Sequence[str], entry: Hex, onward: Sequence[
             game.forces.put(id, ARRIVING)
 
 
-def _activated(game: Ground, units: Sequence[str]) -> list[str]:
+def _activated(game: TallinnRules, units: Sequence[str]) -> list[str]:
     """Those that move now only because an HQ activates them."""
     if game.phase.id != "motorized":
         return []
     return [id for id in units if not game.is_a(id, "motorized") and not game.is_a(id, "flotilla")]
 
 
-def _activators(game: Ground, hex: Hex) -> list[str]:
+def _activators(game: TallinnRules, hex: Hex) -> list[str]:
     return [hq for hq in game.commanders(hex) if not game.is_a(hq, "disorganized")]
 
 
-def _motorized_phase_ban(game: Ground, id: str) -> Ban | None:
+def _motorized_phase_ban(game: TallinnRules, id: str) -> Ban | None:
     hex, later = game.forces.place(id), "It can move in the Soviet Movement Phase, after combat."
     if game.forces.has(id, UNSUPPLIED):
         return Ban("E20", "a unit that is out of supply moves only in its Movement Phase")
@@ -145,11 +145,11 @@ def _motorized_phase_ban(game: Ground, id: str) -> Ban | None:
     return Ban("E7", "it is not motorized, and no HQ is in range to activate it", later)
 
 
-def _reaction_ban(game: Ground, id: str) -> Ban | None:
+def _reaction_ban(game: TallinnRules, id: str) -> Ban | None:
     hex, side = game.forces.place(id), game.forces.side(id)
     reasons = {
         "only motorized units react": not game.is_a(id, "motorized"),
-        "it is under attack itself": hex in game.state.battles,
+        "it is under attack itself": hex in game.state.attacks,
         "it is in an enemy zone of control": hex in game.enemy_zoc(side),
         "it is out of supply": game.forces.has(id, UNSUPPLIED),
         "it is firing in support": game.is_supporting(id),
@@ -162,8 +162,8 @@ def _reaction_ban(game: Ground, id: str) -> Ban | None:
     return None
 
 
-def _alarms(game: Ground, hex: Hex) -> list[Hex]:
+def _alarms(game: TallinnRules, hex: Hex) -> list[Hex]:
     """The declared attacks to which a unit in this hex may react."""
     return [
-        fight for fight in game.state.battles if game.grid.distance(hex, fight) <= game.values.reaction_range
+        fight for fight in game.state.attacks if game.grid.distance(hex, fight) <= game.values.reaction_range
     ]

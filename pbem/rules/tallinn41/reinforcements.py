@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from pbem.engine.hexwar.factors import counted, listed
-from pbem.engine.hexwar.paths import Ban
 from pbem.engine.hexwar.state import ELIMINATED, POOL
 from pbem.engine.nodes import Option
-from pbem.engine.orders import Unreadable, fold
-from pbem.rules.tallinn41.ground import Ground
+from pbem.engine.orders import Ban, Unreadable, fold
+from pbem.engine.wording import counted, listed, with_verb
+from pbem.rules.tallinn41.rules import TallinnRules
 from pbem.rules.tallinn41.scenario import (
     ARRIVING,
     AXIS,
@@ -41,14 +40,14 @@ def find_group(side: str, text: str) -> str:
     raise Unreadable(f"you have no group called {text[:40]!r}", f"Choose from: {', '.join(GROUPS[side])}.")
 
 
-def call_ban(game: Ground, side: str, group: str) -> Ban | None:
+def call_ban(game: TallinnRules, side: str, group: str) -> Ban | None:
     rule, first = "S9" if side == SOVIET else "S13", game.charts.groups[group].first_turn
     if group in game.state.called:
         return Ban(rule, f"it was chosen on GT{game.state.called[group]}")
     return Ban(rule, f"it is not available until GT{first}") if game.state.turn < first else None
 
 
-def call_options(game: Ground, side: str) -> Iterator[Option]:
+def call_options(game: TallinnRules, side: str) -> Iterator[Option]:
     if side == SOVIET and game.state.turn == LAST_TURN:
         return
     for group in GROUPS[side]:
@@ -60,7 +59,7 @@ def call_options(game: Ground, side: str) -> Iterator[Option]:
             yield Option(f"call {group}", f"{price} VP for {listed(contents)}{risk}")
 
 
-def call(game: Ground, side: str, group: str) -> str:
+def call(game: TallinnRules, side: str, group: str) -> str:
     state, title = game.state, game.pack.boxes[group]
     if ban := call_ban(game, side, group):
         raise ban.error(f"{title} cannot be called")
@@ -80,12 +79,12 @@ def call(game: Ground, side: str, group: str) -> str:
     return f"call {group}"
 
 
-def receive_scheduled(game: Ground, side: str) -> None:
+def receive_scheduled(game: TallinnRules, side: str) -> None:
     waiting = game.forces.friends_at(POOL, side)
     _make_ready(game, [id for id in waiting if game.troop[id].start.turn <= game.state.turn])
 
 
-def receive_convoys(game: Ground) -> None:
+def receive_convoys(game: TallinnRules) -> None:
     """The Soviet groups chosen in the last turn. The Hango Group must first roll for its losses."""
     for group in GROUPS[SOVIET]:
         if game.state.called.get(group) != game.state.turn - 1:
@@ -102,7 +101,7 @@ def receive_convoys(game: Ground) -> None:
                 game.report("loss", text, SOVIET, units=[id], path=[TALLINN])
 
 
-def roll_sea_loss(game: Ground, throw: Throw, die: int) -> None:
+def roll_sea_loss(game: TallinnRules, throw: Throw, die: int) -> None:
     steps, id = int(game.charts.read("sea-loss", die, game.state.weather)), throw.unit
     if not steps:
         game.tell(throw, die, ", no loss")
@@ -117,7 +116,7 @@ def roll_sea_loss(game: Ground, throw: Throw, die: int) -> None:
             game.state.replacements -= 1
 
 
-def _receive_axis_group(game: Ground, group: str) -> None:
+def _receive_axis_group(game: TallinnRules, group: str) -> None:
     """S15: its replacement points build RSCs at once, and any that are left over are lost."""
     units = game.forces.at(group)
     in_stock = [id for box in GROUPS[AXIS] for id in game.flagged(game.forces.at(box), "rsc")]
@@ -125,18 +124,18 @@ def _receive_axis_group(game: Ground, group: str) -> None:
     _make_ready(game, [*(id for id in units if id not in in_stock), *built])
 
 
-def _make_ready(game: Ground, units: list[str] | tuple[str, ...]) -> None:
+def _make_ready(game: TallinnRules, units: list[str] | tuple[str, ...]) -> None:
     for id in units:
         game.forces.put(id, READY if game.is_a(id, "air") else ARRIVING)
     if units:
-        text = f"{listed(units)} {'arrive' if units[1:] else 'arrives'}."
+        text = f"{with_verb(units, 'arrive')}."
         game.report("reinforcement", text, game.forces.side(units[0]), units=units)
 
 
 # The Soviet replacement point
 
 
-def replacement_ban(game: Ground, id: str) -> Ban | None:
+def replacement_ban(game: TallinnRules, id: str) -> Ban | None:
     place, troop = game.forces.place(id), game.troop[id]
     if troop.is_afloat:
         return Ban("S20", "ships cannot be restored")
@@ -151,7 +150,7 @@ def replacement_ban(game: Ground, id: str) -> Ban | None:
     return None if game.forces.counters[id].losses else Ban("S14", "it is at full strength")
 
 
-def replace(game: Ground, id: str) -> str:
+def replace(game: TallinnRules, id: str) -> str:
     if ban := replacement_ban(game, id):
         raise ban.error(f"{id} cannot take a replacement")
     game.state.replacements -= 1
@@ -167,11 +166,11 @@ def replace(game: Ground, id: str) -> str:
 # The garrison
 
 
-def garrison(game: Ground) -> list[str]:
+def garrison(game: TallinnRules) -> list[str]:
     return [id for id in game.forces.on_map(SOVIET) if game.forces.has(id, GARRISON)]
 
 
-def payment_ban(game: Ground) -> Ban | None:
+def payment_ban(game: TallinnRules) -> Ban | None:
     if not garrison(game):
         return Ban("S25", "no unit is in garrison")
     if game.state.turn < FIRST_GARRISON_PAYMENT:
@@ -179,7 +178,7 @@ def payment_ban(game: Ground) -> Ban | None:
     return None
 
 
-def pay_for_release(game: Ground) -> str:
+def pay_for_release(game: TallinnRules) -> str:
     if ban := payment_ban(game):
         raise ban.error("the garrison cannot be released")
     game.state.points += GARRISON_PRICE
@@ -187,12 +186,12 @@ def pay_for_release(game: Ground) -> str:
     return "release"
 
 
-def garrison_throws(game: Ground) -> list[Throw]:
+def garrison_throws(game: TallinnRules) -> list[Throw]:
     is_due = game.state.turn >= FIRST_GARRISON_ROLL and garrison(game)
     return [Throw("garrison", side=SOVIET)] if is_due else []
 
 
-def roll_garrison(game: Ground, throw: Throw, die: int) -> None:
+def roll_garrison(game: TallinnRules, throw: Throw, die: int) -> None:
     game.tell(throw, die, ", which succeeds" if die <= GARRISON_ROLL else ", which fails")
     if die <= GARRISON_ROLL:
         game.release(garrison(game), "by the die")

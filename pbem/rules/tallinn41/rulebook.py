@@ -52,7 +52,7 @@ _SERIES = (
     "Up to three ready aircraft a side fly to a battle. Each support point shifts the die by 1.",
     "Fighters fire once each, then anti-aircraft units fire at the bombers. Soviet fire adds 2 at most.",
     "An interdicted hex costs Soviets 1 MP more and an HQ 1 command point. Its units cannot react or fire.",
-    "Odds round down. Terrain, works, air, orders and combined arms shift the d10, by 3 at most.",
+    "Odds round down. TallinnMap, works, air, orders and combined arms shift the d10, by 3 at most.",
     "An untried unit rolls for its quality in its first combat.",
     "The owner chooses losses. Against armour or motorized anti-tank guns, attacking armour goes first.",
     "A retreat is two hexes toward supply. Each empty hex in an enemy zone costs a step.",

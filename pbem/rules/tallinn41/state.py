@@ -1,6 +1,6 @@
 """What changes in a game of Tallinn."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.state import HexState
@@ -22,7 +22,7 @@ class Throw(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     target: str = ""
 
 
-class Battle(Struct, omit_defaults=True, forbid_unknown_fields=True):
+class Attack(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """An attack, from its declaration until its die is rolled."""
 
     attackers: list[str] = []
@@ -38,7 +38,7 @@ class Battle(Struct, omit_defaults=True, forbid_unknown_fields=True):
 class TallinnState(HexState, omit_defaults=True, forbid_unknown_fields=True):
     weather: str = DRY
     throws: list[Throw] = []
-    battles: dict[Hex, Battle] = {}
+    attacks: dict[Hex, Attack] = field(default_factory=dict, name="battles")
     points: int = 0
     """What the Soviets have paid, less what the Axis has."""
     awards: dict[str, int] = {}

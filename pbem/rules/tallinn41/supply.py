@@ -1,38 +1,42 @@
 """General supply, the capacity of Soviet ports, and the surrender of those who are cut off."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.factors import counted, listed
-from pbem.engine.hexwar.supply import trace
+from pbem.engine.hexwar.regions import Region
+from pbem.engine.hexwar.supply import Leg, trace
 from pbem.engine.nodes import Option
 from pbem.engine.orders import Illegal
+from pbem.engine.wording import counted, listed, with_verb
+from pbem.next_steps import Action
 from pbem.rules.tallinn41.charts import ROADS
-from pbem.rules.tallinn41.ground import Ground
+from pbem.rules.tallinn41.rules import TallinnRules
 from pbem.rules.tallinn41.scenario import AXIS, EMERGENCY, MUD, SOVIET, UNSUPPLIED
 from pbem.rules.tallinn41.state import Throw
 
+_STATUS = {"": "back in supply", EMERGENCY: "on emergency supply", UNSUPPLIED: "out of supply"}
 
-def supplied_hexes(game: Ground, side: str, sources: Sequence[Hex]) -> Collection[Hex]:
+
+def supplied_from(game: TallinnRules, side: str, sources: Sequence[Hex]) -> Region:
     """Along roads from the sources, and then overland. The Axis cannot convert the railways (S4)."""
-    kinds = {*ROADS, "rail"} if side == SOVIET else {*ROADS}
-    network = trace(game, side, sources, lambda a, b: not kinds.isdisjoint(game.board.routes_between(a, b)))
+    routes = game.board.along(*ROADS, "rail") if side == SOVIET else game.board.along(*ROADS)
     limit = game.values.supply_range_in_mud if game.state.weather == MUD else game.values.supply_range
-    return trace(game, side, network, game.terrain.is_passable, limit)
+    legs = Leg(routes), Leg(game.map.walls, limit, game.map.play_area)
+    return trace(game.map.regions, game.map.regions.of(sources), game.traceable(side), legs)
 
 
 class Harbours:
     """Which Soviet units depend on the ports of limited capacity, and how those ports are shared out (S7)."""
 
-    def __init__(self, game: Ground) -> None:
+    def __init__(self, game: TallinnRules) -> None:
         self.game = game
-        capacities = {hex: game.charts.capacity(game.terrain.ports[hex]) for hex in game.ports_of(SOVIET)}
+        capacities = {hex: game.charts.capacity(game.map.ports[hex]) for hex in game.ports_of(SOVIET)}
         self.room = {hex: points for hex, points in capacities.items() if points is not None}
         """What each has left, once the player's own choices are met."""
-        plenty = supplied_hexes(game, SOVIET, [hex for hex in capacities if hex not in self.room])
-        needy = [id for id in _consumers(game, SOVIET) if game.forces.place(id) not in plenty]
-        reach = {port: supplied_hexes(game, SOVIET, [port]) for port in self.room} if needy else {}
-        self.ports = {id: [port for port in reach if game.forces.place(id) in reach[port]] for id in needy}
+        plenty = supplied_from(game, SOVIET, [hex for hex in capacities if hex not in self.room])
+        needy = [id for id in _consumers(game, SOVIET) if not _is_in(game, plenty, id)]
+        reach = {port: supplied_from(game, SOVIET, [port]) for port in self.room} if needy else {}
+        self.ports = {id: [port for port in reach if _is_in(game, reach[port], id)] for id in needy}
         """The ports open to each unit that has yet to be given one."""
         for id, port in game.state.rations.items():
             self.room[port] -= game.troop[id].stacking
@@ -52,19 +56,19 @@ class Harbours:
     def is_choice(self) -> bool:
         return any(self.ports[id] for id in self.short())
 
-    def options(self) -> Iterator[tuple[str, Hex, Option]]:
+    def options(self) -> Iterator[Option]:
         for id, ports in self.ports.items():
             for port in ports:
                 if self.game.troop[id].stacking <= self.room[port]:
                     note = f"{self.game.troop[id].stacking} of the {self.room[port]} points left"
-                    yield id, port, Option(f"supply {id} from {port}", note)
+                    yield Option(f"supply {id} from {port}", note, units=(id,), target=port)
 
     def allot(self, units: Sequence[str], port: Hex) -> str:
         """With no port named, the one with most room that they all reach."""
         game = self.game
         for id in units:
             if id not in self.ports:
-                raise Illegal("S7", f"{id} is in supply already", "`pbem options` lists the units in need.")
+                raise Illegal("S7", f"{id} is in supply already", Action.OPTIONS("See the units in need."))
             if not self.ports[id] or (port and port not in self.ports[id]):
                 raise Illegal("S6", f"{id} cannot trace supply to {port or 'any port'}", "Name another unit.")
         shared = [hex for hex in self.room if all(hex in self.ports[id] for id in units)]
@@ -80,12 +84,12 @@ class Harbours:
         return f"supply {', '.join(units)} from {port}"
 
 
-def mark_supply(game: Ground) -> None:
+def mark_supply(game: TallinnRules) -> None:
     """The first failure is Emergency Supply, and the next Out of Supply."""
-    fed = supplied_hexes(game, AXIS, game.supply_sources(AXIS))
+    fed = game.supplied(AXIS)
     short = {
         SOVIET: Harbours(game).short(),
-        AXIS: [id for id in _consumers(game, AXIS) if game.forces.place(id) not in fed],
+        AXIS: [id for id in _consumers(game, AXIS) if not _is_in(game, fed, id)],
     }
     game.state.rations = {}
     forces = game.forces
@@ -98,15 +102,10 @@ def mark_supply(game: Ground) -> None:
             if any(changes):
                 news.setdefault(mark, []).append(id)
         for mark, units in news.items():
-            status = {"": "back in supply", EMERGENCY: "on emergency supply", UNSUPPLIED: "out of supply"}[
-                mark
-            ]
-            game.report(
-                "supply", f"{listed(units)} {'are' if units[1:] else 'is'} {status}.", side, units=units
-            )
+            game.report("supply", f"{with_verb(units, 'are')} {_STATUS[mark]}.", side, units=units)
 
 
-def surrender_throws(game: Ground) -> list[Throw]:
+def surrender_throws(game: TallinnRules) -> list[Throw]:
     """One for each hex of out-of-supply Soviet units that is next to the enemy."""
     enemy = game.forces.stacks(AXIS)
     return [
@@ -116,19 +115,23 @@ def surrender_throws(game: Ground) -> list[Throw]:
     ]
 
 
-def roll_surrender(game: Ground, throw: Throw, die: int) -> None:
+def roll_surrender(game: TallinnRules, throw: Throw, die: int) -> None:
     units = _starving(game, throw.hex)
     is_fortified = game.works(throw.hex) or "city" in game.board.terrain(throw.hex)
     gives_up = game.charts.read("surrender", die, "Fortified" if is_fortified else "Open")
-    verb = ("surrender" if gives_up else "hold") + ("" if units[1:] else "s") + ("" if gives_up else " out")
-    game.tell(throw, die, f", and {listed(units)} {verb}", units)
+    outcome = with_verb(units, "surrender") if gives_up else f"{with_verb(units, 'hold')} out"
+    game.tell(throw, die, f", and {outcome}", units)
     for id in units if gives_up else ():
         game.forces.remove(id)
 
 
-def _starving(game: Ground, hex: Hex) -> list[str]:
+def _is_in(game: TallinnRules, region: Region, id: str) -> bool:
+    return game.map.is_in(region, game.forces.place(id))
+
+
+def _starving(game: TallinnRules, hex: Hex) -> list[str]:
     return [id for id in game.forces.at(hex) if game.forces.has(id, UNSUPPLIED)]
 
 
-def _consumers(game: Ground, side: str) -> list[str]:
+def _consumers(game: TallinnRules, side: str) -> list[str]:
     return [id for id in game.forces.on_map(side) if game.troop[id].needs_supply]

@@ -3,7 +3,7 @@
 from pbem.engine.game import ASK, STANDING, VOLLEYS
 from pbem.engine.hexwar.verbs import ADVANCES, COMMON_VERBS, LOSSES
 from pbem.engine.nodes import Choice, Menu, Verb
-from pbem.rules.tallinn41.declarations import ORDERS
+from pbem.rules.tallinn41.defender_orders import ORDERS
 from pbem.rules.tallinn41.scenario import GROUPS, GUARDED
 
 VERBS = (

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from pbem.engine.editions import Wording
-from pbem.engine.hexwar.factors import listed
 from pbem.engine.hexwar.state import ELIMINATED
-from pbem.rules.tallinn41.ground import Ground
+from pbem.engine.wording import listed
+from pbem.rules.tallinn41.rules import TallinnRules
 from pbem.rules.tallinn41.scenario import AXIS, EVACUATION_POINTS, LAST_TURN, SOVIET, TALLINN
 from pbem.rules.tallinn41.state import FOR_EVACUATION, FOR_TALLINN
 
@@ -22,7 +22,7 @@ class Score(NamedTuple):
     losses: int
 
 
-def score(game: Ground) -> Score:
+def score(game: TallinnRules) -> Score:
     state = game.state
     return Score(
         tallinn=state.awards.get(FOR_TALLINN, 0),
@@ -33,14 +33,14 @@ def score(game: Ground) -> Score:
     )
 
 
-def show_score(game: Ground) -> str:
+def show_score(game: TallinnRules) -> str:
     parts = score(game)
     working = ", ".join(f"{why} {points:+}" for why, points in zip(_CAPTIONS, parts, strict=True) if points)
     total = f"{sum(parts)} VP" + (f" ({working})" if working else "")
     return f"{total}, with {game.values.points_to_win} needed to win"
 
 
-def axis_steps_lost(game: Ground) -> int:
+def axis_steps_lost(game: TallinnRules) -> int:
     forces = game.forces
     dead = [id for id in forces.friends_at(ELIMINATED, AXIS) if not game.is_a(id, "air")]
     return sum(forces.unit[id].steps for id in dead) + sum(
@@ -48,7 +48,7 @@ def axis_steps_lost(game: Ground) -> int:
     )
 
 
-def check_evacuation(game: Ground) -> None:
+def check_evacuation(game: TallinnRules) -> None:
     """S21, at the end of the Soviet Combat Phase."""
     if game.is_ring_broken():
         turn = game.state.turn
@@ -56,27 +56,27 @@ def check_evacuation(game: Ground) -> None:
         _end(game, awards, "evacuation", turn, *game.breaches_of_the_ring())
 
 
-def check_fall(game: Ground) -> None:
+def check_fall(game: TallinnRules) -> None:
     if TALLINN in game.state.captured and not game.state.outcome:
         turn = game.state.turn
         _end(game, {FOR_TALLINN: game.charts.tallinn_points(turn)}, "fall", turn)
 
 
-def check_last_turn(game: Ground) -> None:
+def check_last_turn(game: TallinnRules) -> None:
     if game.state.turn >= LAST_TURN:
         _end(game, {}, "last-turn")
 
 
-def _end(game: Ground, awards: dict[str, int], *key: str | int) -> None:
+def _end(game: TallinnRules, awards: dict[str, int], *key: str | int) -> None:
     state = game.state
-    state.awards, state.battles, state.throws = awards, {}, []
+    state.awards, state.attacks, state.throws = awards, {}, []
     winner = AXIS if sum(score(game)) >= game.values.points_to_win else SOVIET
     state.outcome = game.ending(winner, *key)
     reason = game.worded(state.outcome).reason
     game.report("result", f"{reason} The {game.pack.side_name(winner)} player wins.", winner)
 
 
-def _with_score(game: Ground, how: str) -> str:
+def _with_score(game: TallinnRules, how: str) -> str:
     return f"{how}. The Axis has {show_score(game)}."
 
 

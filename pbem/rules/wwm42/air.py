@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.factors import listed
-from pbem.engine.hexwar.paths import Ban
-from pbem.engine.orders import Illegal
+from pbem.engine.orders import Ban, Illegal
+from pbem.engine.wording import listed
 from pbem.rules.wwm42.allies import area_ban
-from pbem.rules.wwm42.campaign import Campaign
 from pbem.rules.wwm42.kinds import AIR_TRANSPORT, AIRFIELD, BOMBERS, FIGHTER, WINGS
+from pbem.rules.wwm42.rules import WarRules
 from pbem.rules.wwm42.state import FLOWN, OUT_OF_SUPPLY
 
 RULE = "S8"
@@ -17,7 +16,7 @@ FERRY = 3
 MOST_INTERCEPTORS = 2
 
 
-def mission_ban(game: Campaign, id: str, hex: Hex, times: int = 1) -> Ban | None:
+def mission_ban(game: WarRules, id: str, hex: Hex, times: int = 1) -> Ban | None:
     """Why a wing on the map cannot fly to a hex."""
     if game.forces.has(id, FLOWN):
         return Ban(RULE, f"{id} has already flown in this turn")
@@ -27,12 +26,12 @@ def mission_ban(game: Campaign, id: str, hex: Hex, times: int = 1) -> Ban | None
     )
 
 
-def able(game: Campaign, side: str, hex: Hex, *kinds: str) -> list[str]:
+def able(game: WarRules, side: str, hex: Hex, *kinds: str) -> list[str]:
     """The wings of these kinds that can fly a mission to a hex."""
     return [id for id in game.forces.in_play(side, *kinds) if not mission_ban(game, id, hex)]
 
 
-def interceptors(game: Campaign, side: str, hex: Hex) -> list[str]:
+def interceptors(game: WarRules, side: str, hex: Hex) -> list[str]:
     """The fighters that rise against a raid: the strongest, and of those the nearest."""
     forces = game.forces
 
@@ -42,29 +41,29 @@ def interceptors(game: Campaign, side: str, hex: Hex) -> list[str]:
     return sorted(able(game, side, hex, FIGHTER), key=rank)[:MOST_INTERCEPTORS]
 
 
-def bombing(game: Campaign, wings: Sequence[str]) -> int:
+def bombing(game: WarRules, wings: Sequence[str]) -> int:
     factors = sum(game.forces.factors(id).attack for id in game.forces.only(wings, *BOMBERS))
     return factors // 2 if game.state.weather in ("mud", "snow") else factors
 
 
-def fly(game: Campaign, wings: Sequence[str]) -> None:
+def fly(game: WarRules, wings: Sequence[str]) -> None:
     for id in wings:
         game.forces.mark(id, FLOWN)
 
 
-def refit(game: Campaign, side: str) -> None:
+def refit(game: WarRules, side: str) -> None:
     """As a side's turn begins its wings are ready again, and its interdiction ends."""
     for id in game.forces.of_kind(side, *WINGS):
         game.forces.mark(id, FLOWN, False)
     game.state.interdicted.pop(side, None)
 
 
-def bases(game: Campaign, side: str) -> list[Hex]:
+def bases(game: WarRules, side: str) -> list[Hex]:
     fields = [game.forces.place(id) for id in game.forces.in_play(side, AIRFIELD)]
     return list(dict.fromkeys((*fields, *game.held_by(side, game.board.stars))))
 
 
-def rebase(game: Campaign, wings: Sequence[str], hex: Hex) -> str:
+def rebase(game: WarRules, wings: Sequence[str], hex: Hex) -> str:
     if ban := _rebasing_ban(game, wings, hex):
         raise ban.error(f"{listed(wings)} cannot move to {hex}")
     fly(game, wings)
@@ -73,11 +72,11 @@ def rebase(game: Campaign, wings: Sequence[str], hex: Hex) -> str:
     return f"move {', '.join(wings)} to {hex}"
 
 
-def generate_bases(game: Campaign, id: str) -> Iterator[Hex]:
-    return (hex for hex in bases(game, game.forces.side(id)) if not _rebasing_ban(game, [id], hex))
+def generate_bases(game: WarRules, wings: Sequence[str]) -> Iterator[Hex]:
+    return (hex for hex in bases(game, game.forces.side(wings[0])) if not _rebasing_ban(game, wings, hex))
 
 
-def interdict(game: Campaign, hex: Hex, wings: Sequence[str]) -> str:
+def interdict(game: WarRules, hex: Hex, wings: Sequence[str]) -> str:
     side = game.forces.side(wings[0])
     if ban := interdiction_ban(game, hex, wings):
         raise ban.error(f"{listed(wings)} cannot interdict {hex}")
@@ -91,22 +90,22 @@ def interdict(game: Campaign, hex: Hex, wings: Sequence[str]) -> str:
     return f"interdict {hex} with {', '.join(wings)}"
 
 
-def generate_targets(game: Campaign, id: str) -> Iterator[Hex]:
+def generate_targets(game: WarRules, id: str) -> Iterator[Hex]:
     """The enemy hexes that a wing can interdict, nearest first."""
     forces = game.forces
     near = () if forces.has(id, FLOWN) else game.grid.within(forces.place(id), forces.factors(id).move)
     return iter(game.held_by(game.enemy(forces.side(id)), near))
 
 
-def interdiction_ban(game: Campaign, hex: Hex, wings: Sequence[str]) -> Ban | None:
+def interdiction_ban(game: WarRules, hex: Hex, wings: Sequence[str]) -> Ban | None:
     if len(game.forces.only(wings, *BOMBERS)) < len(wings):
         return Ban("S9", "only bombers and attack aircraft interdict")
-    if hex not in game.theatre.held:
+    if hex not in game.map.held:
         return Ban("S9", "it is not a land hex in play")
     return next(filter(None, (mission_ban(game, id, hex) for id in wings)), None)
 
 
-def airlift(game: Campaign, id: str, wanted: Sequence[str]) -> str:
+def airlift(game: WarRules, id: str, wanted: Sequence[str]) -> str:
     """An air transport puts one unit back in supply until the next check."""
     side, hex = game.forces.side(id), game.forces.place(id)
     if not game.forces.has(id, OUT_OF_SUPPLY):
@@ -122,7 +121,7 @@ def airlift(game: Campaign, id: str, wanted: Sequence[str]) -> str:
     return f"airlift {id}" if game.edition.is_format_1 else f"airlift {id} by {transports[0]}"
 
 
-def _rebasing_ban(game: Campaign, wings: Sequence[str], hex: Hex) -> Ban | None:
+def _rebasing_ban(game: WarRules, wings: Sequence[str], hex: Hex) -> Ban | None:
     if game.holder(hex) != game.forces.side(wings[0]):
         return Ban(RULE, "a base must be in a hex that its side holds")
     for id in wings:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.paths import Ban
-from pbem.rules.wwm42.campaign import Campaign
-from pbem.rules.wwm42.theatre import SOVIET_UNION
+from pbem.engine.orders import Ban
+from pbem.rules.wwm42.map import SOVIET_UNION
+from pbem.rules.wwm42.rules import WarRules
 
 RULE = "33.65"
 
@@ -19,20 +19,20 @@ _SOUTHERN_ALLIES = {
 RESTRICTED = ("finnish", *_SOUTHERN_ALLIES, "italian", "spanish")
 
 
-def area_ban(game: Campaign, id: str, hex: Hex) -> Ban | None:
+def area_ban(game: WarRules, id: str, hex: Hex) -> Ban | None:
     """Why a unit may not stand in, pass through or attack a hex. The sea is open to all."""
-    nation, theatre = game.forces.nation(id), game.theatre
-    if nation not in RESTRICTED or not (country := theatre.country.get(hex)):
+    nation = game.forces.nation(id)
+    if nation not in RESTRICTED or not (country := game.map.country.get(hex)):
         return None
     if nation == "finnish":
-        if country == "finland" or (country in SOVIET_UNION and hex in theatre.finnish_reach):
+        if country == "finland" or (country in SOVIET_UNION and hex in game.map.finnish_reach):
             return None
         return Ban(
             RULE, "Finns serve only in Finland, and in the Soviet Union within 5 hexes of its 1939 border"
         )
     if nation in _SOUTHERN_ALLIES:
         homes, limit = _SOUTHERN_ALLIES[nation]
-        if country in homes or (country in SOVIET_UNION and theatre.row(hex) >= theatre.row(limit)):
+        if country in homes or (country in SOVIET_UNION and game.map.row(hex) >= game.map.row(limit)):
             return None
         where = f"{', '.join(map(str.capitalize, homes))} and the Soviet Union from {limit}'s row southward"
         return Ban(RULE, f"{nation.capitalize()} units serve only in {where}")
@@ -41,5 +41,5 @@ def area_ban(game: Campaign, id: str, hex: Hex) -> Ban | None:
     )
 
 
-def open_to(game: Campaign, id: str, hexes: Iterable[Hex]) -> list[Hex]:
+def open_to(game: WarRules, id: str, hexes: Iterable[Hex]) -> list[Hex]:
     return [hex for hex in hexes if not area_ban(game, id, hex)]

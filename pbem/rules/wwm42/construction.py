@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.paths import Ban
-from pbem.engine.orders import Illegal
-from pbem.rules.wwm42.campaign import Campaign
+from pbem.engine.orders import Ban, Illegal
 from pbem.rules.wwm42.kinds import AIRFIELD, FORT, MAJOR_FORT
+from pbem.rules.wwm42.rules import WarRules
 from pbem.rules.wwm42.scenario import TURNS
 from pbem.rules.wwm42.state import BUILDING, STOCK
 from pbem.rules.wwm42.supply import supply_test
@@ -17,11 +16,11 @@ MOST_FORTS = 2
 TURNS_TO_BUILD = {FORT: 1, AIRFIELD: 1, MAJOR_FORT: 4}
 
 
-def spare(game: Campaign, kind: str) -> list[str]:
+def spare(game: WarRules, kind: str) -> list[str]:
     return game.forces.only(game.forces.friends_at(STOCK, game.phase.side), kind)
 
 
-def limit_ban(game: Campaign, kind: str) -> Ban | None:
+def limit_ban(game: WarRules, kind: str) -> Ban | None:
     """Why no work of this kind may be begun anywhere."""
     started = game.state.started
     if len(started) >= MOST_STARTS:
@@ -33,16 +32,16 @@ def limit_ban(game: Campaign, kind: str) -> Ban | None:
     return None if spare(game, kind) else Ban(RULE, f"every {kind} counter is in use")
 
 
-def generate_sites(game: Campaign, kind: str, hexes: Iterable[Hex]) -> Iterator[Hex]:
+def generate_sites(game: WarRules, kind: str, hexes: Iterable[Hex]) -> Iterator[Hex]:
     """Those of the hexes in which a work may be begun."""
     if not limit_ban(game, kind):
         is_supplied = supply_test(game, game.phase.side)
         yield from (
-            h for h in hexes if h in game.theatre.held and is_supplied(h) and not _site_ban(game, kind, h)
+            h for h in hexes if h in game.map.held and is_supplied(h) and not _site_ban(game, kind, h)
         )
 
 
-def build(game: Campaign, kind: str, hex: Hex, counter: str = "") -> str:
+def build(game: WarRules, kind: str, hex: Hex, counter: str = "") -> str:
     side = game.phase.side
     ban = limit_ban(game, kind) or _site_ban(game, kind, hex)
     if not ban and not supply_test(game, side)(hex):
@@ -61,7 +60,7 @@ def build(game: Campaign, kind: str, hex: Hex, counter: str = "") -> str:
     return f"build {id} at {hex}"
 
 
-def finish_works(game: Campaign) -> None:
+def finish_works(game: WarRules) -> None:
     """As an Administrative Phase begins. A major fort takes the place of the fort that it grew from."""
     forces, side = game.forces, game.phase.side
     game.state.started = []
@@ -76,10 +75,11 @@ def finish_works(game: Campaign) -> None:
         game.report("build", f"{id} in {game.board.name(hex)} is finished.", side, units=[id], path=[hex])
 
 
-def _site_ban(game: Campaign, kind: str, hex: Hex) -> Ban | None:
+def _site_ban(game: WarRules, kind: str, hex: Hex) -> Ban | None:
     forces = game.forces
-    if there := forces.only(forces.at(hex), kind, *(MAJOR_FORT,) * (kind == FORT)):
+    rivals = (FORT, MAJOR_FORT) if kind == FORT else (kind,)
+    if there := forces.only(forces.at(hex), *rivals):
         return Ban("S2", f"{there[0]} is there already")
-    if kind == MAJOR_FORT and not (game.theatre.is_city(hex) and forces.has_work(hex, FORT)):
+    if kind == MAJOR_FORT and not (game.map.is_city(hex) and forces.has_work(hex, FORT)):
         return Ban(RULE, "a major fort grows from a finished fort in a city")
     return None

@@ -4,13 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.factors import counted, listed
-from pbem.engine.hexwar.paths import Ban
 from pbem.engine.hexwar.rules import Zone
 from pbem.engine.hexwar.state import POOL
+from pbem.engine.orders import Ban
 from pbem.engine.pack import Unit
+from pbem.engine.wording import counted, listed
 from pbem.rules.wwm42 import caucasus
-from pbem.rules.wwm42.campaign import MOST_CORPS, Campaign
 from pbem.rules.wwm42.errata import WHOLE_SET_UP
 from pbem.rules.wwm42.kinds import (
     AIRFIELD,
@@ -24,6 +23,7 @@ from pbem.rules.wwm42.kinds import (
     WINGS,
     WORKS,
 )
+from pbem.rules.wwm42.rules import MOST_CORPS, WarRules
 from pbem.rules.wwm42.scenario import CRIMEA, RESERVE, Sector
 from pbem.rules.wwm42.state import AXIS, SOVIET
 
@@ -59,28 +59,28 @@ def box(unit: Unit) -> str:
     return f"{unit.side}-{unit.parent.lower()}"
 
 
-def sector_of(game: Campaign, id: str) -> str:
+def sector_of(game: WarRules, id: str) -> str:
     """Divisions belong to the Finnish front, where alone a corps may break down."""
     return game.forces.unit[id].parent or "FIN"
 
 
-def sectors(game: Campaign) -> dict[str, Sector]:
+def sectors(game: WarRules) -> dict[str, Sector]:
     return game.situation.sectors[game.phase.side]
 
 
-def positions(game: Campaign) -> dict[str, Hex]:
+def positions(game: WarRules) -> dict[str, Hex]:
     forces, side = game.forces, game.phase.side
     return {
         id: forces.place(id) for id in forces.counters if forces.side(id) == side and forces.is_on_map(id)
     }
 
 
-def due(game: Campaign) -> list[str]:
+def due(game: WarRules) -> list[str]:
     """The units of this step: those that it has placed, and those that it may yet place."""
     return [id for id in game.forces.counters if not step_ban(game, id)]
 
 
-def step_ban(game: Campaign, id: str) -> Ban | None:
+def step_ban(game: WarRules, id: str) -> Ban | None:
     """Why a counter is not one of this step's."""
     forces, step = game.forces, game.state.phase
     kind, sector, place = forces.kind[id], sector_of(game, id), forces.place(id)
@@ -97,12 +97,12 @@ def step_ban(game: Campaign, id: str) -> Ban | None:
     return None
 
 
-def zone(game: Campaign, id: str, where: Where) -> Zone:
+def zone(game: WarRules, id: str, where: Where) -> Zone:
     """Where one of this step's units, other than a partisan, may go."""
-    theatre, step, side = game.theatre, game.state.phase, game.phase.side
+    step, side = game.state.phase, game.phase.side
     name, kind = sector_of(game, id), game.forces.kind[id]
     if name == RESERVE and side == AXIS:
-        hexes = [hex for hex, country in theatre.country.items() if country in ("east-prussia", "poland")]
+        hexes = [hex for hex, country in game.map.country.items() if country in ("east-prussia", "poland")]
         return Zone(hexes, "in East Prussia, or in Poland west of the Soviet border", "33.5")
     if name == RESERVE:
         return _reserve_zone(game, id, where)
@@ -113,50 +113,48 @@ def zone(game: Campaign, id: str, where: Where) -> Zone:
     if step == AXIS_FRONT and kind in GROUND:
         return Zone(sector.front, f"in a front-line hex of {name}, or wait for step 3", "33.5")
     least, most = int(step == SOVIET_REST and sector.aside_behind_front), 3 if step < AXIS_REST else 4
-    hexes = [hex for hex, depth in theatre.depths[side, name].items() if least <= depth <= most]
-    words = f"in sector {name}, within {most} hexes of its front line" + " but not in it" * least
+    hexes = [hex for hex, depth in game.map.depths[side, name].items() if least <= depth <= most]
+    words = f"in sector {name}, within {most} hexes of its front line" + (" but not in it" if least else "")
     if (side, name, kind) == (SOVIET, "CEN", FORT):
         return Zone(
             list(dict.fromkeys((*hexes, *near(game, "Moscow", 2)))), f"{words} or 2 of Moscow", "33.51"
         )
     if name == "CAU" and kind in GROUND:
-        watch = sorted(hex for frontier in theatre.frontiers.values() for hex in frontier)
+        watch = sorted(hex for frontier in game.map.frontiers.values() for hex in frontier)
         return Zone(list(dict.fromkeys((*hexes, *watch))), f"{words}, or 3 of Turkey or Iran", "33.51")
     return Zone(hexes, words, "33.51")
 
 
-def near(game: Campaign, city: str, radius: int) -> list[Hex]:
-    return game.grid.within(game.theatre.hex(city), radius)
+def near(game: WarRules, city: str, radius: int) -> list[Hex]:
+    return game.grid.within(game.map.hex(city), radius)
 
 
-def _reserve_zone(game: Campaign, id: str, where: Where) -> Zone:
+def _reserve_zone(game: WarRules, id: str, where: Where) -> Zone:
     forces, moscow = game.forces, game.held_by(SOVIET, near(game, "Moscow", 2))
     if "guards" in forces.unit[id].flags:
         return Zone(moscow, "within 2 hexes of Moscow", "33.5")
     others = {u: hex for u, hex in where.items() if u != id and sector_of(game, u) == RESERVE}
     if forces.kind[id] != ARMOUR:
-        cities = [
-            city for city in game.situation.reserve_cities if game.theatre.hex(city) not in others.values()
-        ]
+        cities = [city for city in game.situation.reserve_cities if game.map.hex(city) not in others.values()]
         return Zone(
-            game.theatre.hexes(cities), f"in a city that has no reserve unit yet: {', '.join(cities)}", "33.5"
+            game.map.hexes(cities), f"in a city that has no reserve unit yet: {', '.join(cities)}", "33.5"
         )
-    tanks, stalingrad = [others[u] for u in forces.only(others, ARMOUR)], game.theatre.hex("Stalingrad")
-    hexes = moscow * (sum(hex in moscow for hex in tanks) < MOSCOW_TANKS) + [stalingrad] * (
-        stalingrad not in tanks
-    )
+    tanks, stalingrad = [others[u] for u in forces.only(others, ARMOUR)], game.map.hex("Stalingrad")
+    hexes = [*moscow] if sum(hex in moscow for hex in tanks) < MOSCOW_TANKS else []
+    if stalingrad not in tanks:
+        hexes.append(stalingrad)
     return Zone(hexes, "so that two tank corps are within 2 hexes of Moscow and one is in Stalingrad", "33.5")
 
 
-def crowding_ban(game: Campaign, stack: Sequence[str], hex: Hex) -> Ban | None:
+def crowding_ban(game: WarRules, stack: Sequence[str], hex: Hex) -> Ban | None:
     """The fronts may not fill a city that a reserve corps has yet to enter."""
     is_full = game.forces.divisions(stack) > (MOST_CORPS - 1) * CORPS
-    if is_full and game.state.phase < RESERVES and hex in game.theatre.hexes(game.situation.reserve_cities):
+    if is_full and game.state.phase < RESERVES and hex in game.map.hexes(game.situation.reserve_cities):
         return Ban("33.5", "room must be left there for a corps of the reserve")
     return None
 
 
-def lifting_ban(game: Campaign, units: Sequence[str]) -> Ban | None:
+def lifting_ban(game: WarRules, units: Sequence[str]) -> Ban | None:
     """Why counters that are placed may not be taken up again: wings would be left with no base."""
     for id in filter(game.forces.is_on_map, game.forces.only(units, AIRFIELD)):
         hex = game.forces.place(id)
@@ -168,7 +166,7 @@ def lifting_ban(game: Campaign, units: Sequence[str]) -> Ban | None:
 # What a step must have done before it ends
 
 
-def generate_faults(game: Campaign, where: Where) -> Iterator[tuple[str, Ban]]:
+def generate_faults(game: WarRules, where: Where) -> Iterator[tuple[str, Ban]]:
     """Each thing that the step has left undone, with its sector."""
     step = game.state.phase
     waiting = [id for id in due(game) if id not in where]
@@ -187,25 +185,26 @@ def generate_faults(game: Campaign, where: Where) -> Iterator[tuple[str, Ban]]:
             yield "CEN", Ban("33.52", f"{lacking} more of CEN's forts must be within 2 hexes of Moscow")
         for frontier in caucasus.NEEDS:
             if any(caucasus.shortfall(game, frontier, where)):
-                yield "CAU", caucasus.duty(frontier)
+                yield "CAU", caucasus.pending(frontier)
 
 
-def gaps(game: Campaign, sector: Sector, where: Where) -> list[Hex]:
+def gaps(game: WarRules, sector: Sector, where: Where) -> list[Hex]:
     """The hexes of a front line that still need a unit or, where the rule is relaxed, a zone of control."""
-    theatre, relaxed = game.theatre, game.situation.relaxed
+    relaxed = game.situation.relaxed
     manned = {where[id] for id in game.forces.only(where, *GROUND)}
-    northmost = theatre.row(game.situation.relaxed_from_row)
+    northmost = game.map.row(game.situation.relaxed_from_row)
     return [
         hex
         for hex in sector.front
         if hex not in manned
         and (
-            hex not in relaxed or (theatre.row(hex) >= northmost and manned.isdisjoint(theatre.overland(hex)))
+            hex not in relaxed
+            or (game.map.row(hex) >= northmost and manned.isdisjoint(game.map.overland(hex)))
         )
     ]
 
 
-def posted(game: Campaign, where: Where) -> list[tuple[Post, str | None]]:
+def posted(game: WarRules, where: Where) -> list[tuple[Post, str | None]]:
     """Each post with the corps that fills it, or else one yet to be placed that can, or else None."""
     forces = game.forces
     free = list(forces.of_kind(AXIS, ARMOUR, MOTORIZED))
@@ -224,12 +223,12 @@ def posted(game: Campaign, where: Where) -> list[tuple[Post, str | None]]:
     return [(post, id or fill(post, False)) for post, id in zip(POSTS, filled, strict=True)]
 
 
-def moscow_forts_lacking(game: Campaign, where: Where) -> int:
+def moscow_forts_lacking(game: WarRules, where: Where) -> int:
     moscow = near(game, "Moscow", 2)
     return max(0, MOSCOW_FORTS - sum(where[id] in moscow for id in game.forces.only(where, FORT)))
 
 
-def _front_ban(game: Campaign, name: str, sector: Sector, where: Where) -> Ban | None:
+def _front_ban(game: WarRules, name: str, sector: Sector, where: Where) -> Ban | None:
     open_hexes = gaps(game, sector, where)
     if strict := [hex for hex in open_hexes if hex not in game.situation.relaxed]:
         return Ban(
@@ -246,7 +245,7 @@ def _front_ban(game: Campaign, name: str, sector: Sector, where: Where) -> Ban |
     return None
 
 
-def _waiting_ban(game: Campaign, name: str, sector: Sector, waiting: Sequence[str]) -> Ban | None:
+def _waiting_ban(game: WarRules, name: str, sector: Sector, waiting: Sequence[str]) -> Ban | None:
     step, only = game.state.phase, game.forces.only
     if step >= AXIS_REST:
         waiting = [id for id in waiting if game.forces.kind[id] != PARTISAN]

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 
-from pbem.engine.hexwar.factors import listed, show_number
+from pbem.engine.grid import Hex
 from pbem.engine.position import Mark
+from pbem.engine.queries import Feature
+from pbem.engine.wording import listed, show_number
 from pbem.rules.wwm42 import caucasus, rail
 from pbem.rules.wwm42.allies import area_ban
-from pbem.rules.wwm42.campaign import Campaign
 from pbem.rules.wwm42.kinds import GROUND, PARTISAN
 from pbem.rules.wwm42.replacements import severed_routes
+from pbem.rules.wwm42.rules import WarRules
 from pbem.rules.wwm42.state import AMPHIBIOUS, ARMS, LENINGRAD, SIDES, Account
 from pbem.rules.wwm42.victory import victory_points
 
 
-def marks(game: Campaign) -> list[Mark]:
+def marks(game: WarRules) -> list[Mark]:
     """Of the hexes that have changed hands, those that score or carry supply are marked when empty."""
     state, board = game.state, game.board
     taken = (hex for hex in state.taken if hex in board.stars or "rail" in board.routes_in(hex))
@@ -24,7 +26,22 @@ def marks(game: Campaign) -> list[Mark]:
     ]
 
 
-def facts(game: Campaign) -> dict[str, str]:
+def hex_status(game: WarRules, hex: Hex) -> Iterator[Feature]:
+    if side := game.holder(hex):
+        yield Feature("status", "holder", f"Held by the {game.pack.side_name(side)} side")
+        if hex in game.any_enemy_zoc(side) and hex not in game.enemy_zoc(side):
+            yield Feature("status", "limited-control", "Within a limited enemy zone of control")
+    if country := game.map.country.get(hex):
+        yield Feature("status", "country", f"Country: {country}")
+    if sea := game.map.ports.get(hex):
+        yield Feature("status", "port", f"Port on the {sea}")
+    if hex in game.situation.pocket:
+        yield Feature("status", "pocket", "Leningrad pocket")
+    for frontier in (name for name, hexes in game.map.frontiers.items() if hex in hexes):
+        yield Feature("status", "frontier", f"Frontier with {frontier.capitalize()}")
+
+
+def facts(game: WarRules) -> dict[str, str]:
     state, bid = game.state, game.state.bids.winning
     trains = (
         f"{name} {show_number(rail.capacity_left(game, network))}"
@@ -34,7 +51,7 @@ def facts(game: Campaign) -> dict[str, str]:
     points = (f"{game.account_name(account)} {n}" for account in accounts if (n := game.points(account)))
     released = (frontier.capitalize() for frontier in caucasus.NEEDS if caucasus.is_released(game, frontier))
     found = {
-        "Axis victory points": show_number(victory_points(game)) + (f" (bid: {bid})" * (bid is not None)),
+        "Axis victory points": show_number(victory_points(game)) + ("" if bid is None else f" (bid: {bid})"),
         "Points to spend": ", ".join(sorted(points)),
         "Rail capacity in corps": ", ".join(trains),
         "Lend Lease routes severed": ", ".join(severed_routes(game)),
@@ -44,7 +61,7 @@ def facts(game: Campaign) -> dict[str, str]:
     return {caption: text for caption, text in found.items() if text}
 
 
-def generate_breaches(game: Campaign) -> Iterator[str]:
+def generate_breaches(game: WarRules) -> Iterator[str]:
     state, forces = game.state, game.forces
     for hex, stack in forces.by_place(filter(forces.is_on_map, forces.counters)).items():
         if ban := game.stacking_ban(stack, hex):
@@ -52,7 +69,7 @@ def generate_breaches(game: Campaign) -> Iterator[str]:
         for id in stack:
             if ban := area_ban(game, id, hex):
                 yield f"{id} is in {hex}: {ban.why}."
-            is_at_sea = game.theatre.is_water(hex) and (forces.kind[id] not in GROUND or id in state.afloat)
+            is_at_sea = game.map.is_water(hex) and (forces.kind[id] not in GROUND or id in state.afloat)
             if forces.kind[id] != PARTISAN and not is_at_sea and game.holder(hex) != forces.side(id):
                 yield f"{id} is in {hex}, which its side does not hold."
     if min(state.points.values(), default=0) < 0:

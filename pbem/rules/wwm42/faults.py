@@ -1,21 +1,23 @@
 """Why these rules could not be played with a pack, such as one with an owner's values in it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator
 
 import msgspec
 
-from pbem.engine.hexwar.combat import combat_table_faults, dice_table_faults
-from pbem.engine.hexwar.factors import factor_faults, listed
+from pbem.engine.hexwar.factors import factor_faults
+from pbem.engine.hexwar.forms import ANYTHING, COST, COUNT, Form, by_column, chart_faults, matching, one_of
+from pbem.engine.hexwar.terrain import kinds_in_hexes
 from pbem.engine.pack import Map, Pack, Scenario
+from pbem.engine.wording import listed
 from pbem.rules.wwm42.deployment import box
 from pbem.rules.wwm42.kinds import KINDS, PARTISAN, WORKS
 from pbem.rules.wwm42.scenario import (
     CRIMEA,
     LANDMARKS,
+    LEND_LEASE,
     RESERVE,
     TURNS,
     WEATHERS,
-    parse_result,
     read_situation,
 )
 from pbem.rules.wwm42.state import ARMS, LENINGRAD, SIDES
@@ -33,61 +35,25 @@ def generate_faults(pack: Pack) -> Iterator[str]:
         if unit.parent and box(unit) not in pack.boxes:
             yield f"Unit {unit.id}: its parent {unit.parent!r} is not a sector with a set-up box."
     yield from factor_faults(unit for unit in pack.units if unit.type not in (*WORKS, PARTISAN))
-    yield from _chart_faults(pack, pack.map)
+    yield from chart_faults(pack, _forms(pack, pack.map))
     for scenario in pack.scenarios:
         yield from (
             f"Scenario {scenario.id}: {fault}." for fault in _scenario_faults(pack, pack.map, scenario)
         )
 
 
-def _chart_faults(pack: Pack, map: Map) -> Iterator[str]:
-    def check(
-        id: str,
-        rows: Iterable[str],
-        columns: Sequence[str],
-        form: str,
-        is_sound: Callable[[str, str], object],
-    ) -> Iterator[str]:
-        if not (chart := pack.charts.get(id)):
-            yield f"The chart {id} is missing or empty."
-            return
-        if missing := [n for n in rows if n not in chart.rows] + [
-            n for n in columns if n not in chart.columns
-        ]:
-            yield f"Chart {id} needs a row or a column for {listed(missing)}."
-        for row, entries in chart.rows.items():
-            for column, entry in zip(chart.columns, entries, strict=True):
-                if not is_sound(column, entry.text):
-                    yield f"Chart {id}: row {row}, column {column} is {entry.text!r}. Write {form}."
-
-    def is_number(text: str) -> bool:
-        return text.isascii() and text.isdigit() and len(text) <= 3
-
-    def is_going(column: str, text: str) -> bool:
-        return is_number(text) or (text == "P" and column != "Attack")
-
-    names = (*(side.name for side in pack.sides), "LL")
-    accounts = [
-        *(f"{name} {arm}" for name in names for arm in ARMS),
-        f"{LENINGRAD.owner.capitalize()} {LENINGRAD.kind}",
-    ]
-    ground = dict.fromkeys(kind for hex in map.grid.cells for kind in map.terrain(hex))
-    months = dict.fromkeys(turn.split()[0] for turn in TURNS)
-    faults = [
-        *combat_table_faults("combat", pack.charts.get("combat")),
-        *(fault for id in ("air", "victory") for fault in dice_table_faults(id, pack.charts.get(id))),
-        *check("combat", (), (), "a result such as A1 D2 R", lambda _, text: text and parse_result(text)),
-        *check("air", (), (), f"one of: {', '.join(_AIR_RESULTS)}", lambda _, text: text in _AIR_RESULTS),
-        *check(
-            "victory", (), ("Winner", "Level"), "axis or soviet", lambda c, t: c != "Winner" or t in SIDES
-        ),
-        *check(
-            "weather", TURNS, list("123456"), f"one of: {', '.join(WEATHERS)}", lambda _, t: t in WEATHERS
-        ),
-        *check("replacements", months, accounts, "a whole number", lambda _, text: is_number(text)),
-        *check("terrain", ground, ("Foot", "Motor", "Attack"), "a whole number, or P for a cost", is_going),
-    ]
-    yield from dict.fromkeys(faults)
+def _forms(pack: Pack, map: Map) -> dict[str, Form]:
+    owners = (*(side.name for side in pack.sides), LEND_LEASE)
+    accounts = [f"{owner} {arm}" for owner in owners for arm in ARMS]
+    accounts.append(f"{LENINGRAD.owner.capitalize()} {LENINGRAD.kind}")
+    return {
+        "combat": Form("odds", matching("(?=.)(A[1-9])? ?(D[1-9])? ?R?|-", "a result such as A1 D2 R")),
+        "air": Form("dice", one_of(*_AIR_RESULTS)),
+        "victory": by_column("dice", {"Winner": one_of(*SIDES), "Level": ANYTHING}),
+        "weather": Form("name", one_of(*WEATHERS), list("123456"), TURNS),
+        "replacements": Form("name", COUNT, accounts, [turn.split()[0] for turn in TURNS]),
+        "terrain": by_column("name", {"Foot": COST, "Motor": COST, "Attack": COUNT}, kinds_in_hexes(map)),
+    }
 
 
 def _scenario_faults(pack: Pack, map: Map, scenario: Scenario) -> Iterator[str]:

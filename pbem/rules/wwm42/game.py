@@ -5,15 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from pbem.engine.bids import Auction
 from pbem.engine.grid import Hex
 from pbem.engine.hand import Hand
-from pbem.engine.hexwar import placing
-from pbem.engine.hexwar.factors import listed
 from pbem.engine.hexwar.game import refuse_more, split_destination
+from pbem.engine.hexwar.verbs import ADVANCES
 from pbem.engine.nodes import Dice, Node, Option
-from pbem.engine.orders import Illegal, Unreadable, fold, parse_hex, parse_hexes, split_clauses
+from pbem.engine.orders import Ban, Illegal, Unreadable, fold, parse_hex, parse_hexes, split_clauses
 from pbem.engine.pack import Pack
 from pbem.engine.position import Mark
+from pbem.engine.queries import Feature
 from pbem.rules.wwm42 import (
-    advice,
     air,
     construction,
     display,
@@ -21,23 +20,24 @@ from pbem.rules.wwm42 import (
     muster,
     navy,
     operations,
+    options,
     partisans,
     player,
     rail,
     replacements,
 )
-from pbem.rules.wwm42.allies import area_ban
-from pbem.rules.wwm42.errata import ERRATA
+from pbem.rules.wwm42.errata import ERRATA, GUARDED_ADVANCE
 from pbem.rules.wwm42.faults import generate_faults
 from pbem.rules.wwm42.format1 import FORMAT_1
 from pbem.rules.wwm42.kinds import AIRFIELD, PARTISAN, SHIPS, WINGS, WORKS
-from pbem.rules.wwm42.rulebook import POLICIES, RULES, VERBS
+from pbem.rules.wwm42.phases import WarPhases
+from pbem.rules.wwm42.rulebook import RULES
 from pbem.rules.wwm42.sequence import ADMINISTRATIVE, REINFORCEMENT
-from pbem.rules.wwm42.turn import Turn
+from pbem.rules.wwm42.verbs import POLICIES, VERBS
 from pbem.rules.wwm42.victory import ENDINGS, TOURNAMENT
 
 
-class WarWithoutMercy(Turn):
+class WarWithoutMercy(WarPhases):
     rules = RULES
     revision = 2
     errata = ERRATA
@@ -45,6 +45,8 @@ class WarWithoutMercy(Turn):
     format_1 = FORMAT_1
     verbs = VERBS
     policies = POLICIES
+    former_policies = {GUARDED_ADVANCE: ADVANCES}
+    listing = options.WarListing
     takes_bids = True
 
     @classmethod
@@ -78,30 +80,22 @@ class WarWithoutMercy(Turn):
         if verb == "plan":
             name, clauses = split_clauses(rest, "at", "to")
             target = parse_hex(self.grid, " ".join(clauses.values())) if clauses else None
-            return operations.plan(self, self._one_unit(side, name), target, hand)
+            return operations.plan(self, self.one_unit(side, name), target, hand)
         if verb == "cancel":
-            return operations.cancel(self, self._one_unit(side, rest, on_map=False), hand)
+            return operations.cancel(self, self.one_unit(side, rest, on_map=False), hand)
         name, clauses = self._split_means(rest, "by", "via")
-        id = self._one_unit(side, name, on_map=False)
+        id = self.one_unit(side, name, on_map=False)
         course = parse_hexes(self.grid, clauses["via"]) if "via" in clauses else []
         return operations.launch(self, id, hand, self._carrier_named(side, clauses), course)
 
     # Setting up and reinforcing
 
-    def obey_place(self, side: str, rest: str) -> str:
-        names, place = split_destination(rest)
-        units, hex = self.own_units(side, names, on_map=False), parse_hex(self.grid, place)
-        ban = next(filter(None, (area_ban(self, id, hex) for id in units)), None)
-        if self.forces.only(units, PARTISAN) and self.is_partisan_time():
-            ban = ban or partisans.placing_ban(self, units, hex)
-        ban = ban or placing.placing_ban(self, units, hex)
-        if ban := ban or (muster.placing_ban(self, units, hex) if self.phase.setup else None):
-            raise ban.error(f"{listed(units)} cannot be placed in {hex}")
+    def place(self, units: Sequence[str], hex: Hex) -> None:
         if self.phase.id == REINFORCEMENT:
             replacements.bring_on(self, units, hex)
         else:
-            self._put(units, hex)
-        return f"place {', '.join(units)} at {hex}"
+            self.state.moved += [id for id in units if id not in self.state.moved]
+            super().place(units, hex)
 
     def auto_orders(self, side: str, hand: Hand) -> Iterator[str]:
         if self.auction.is_open:
@@ -132,14 +126,14 @@ class WarWithoutMercy(Turn):
         if self.phase.setup:
             self._adopt(layout.suggest_layout(self))
         for id, hex in (partisans.suggest_hexes(self) if self.is_partisan_time() else {}).items():
-            self._put([id], hex)
+            self.place([id], hex)
         return "auto"
 
     def _adopt(self, where: Mapping[str, Hex]) -> None:
         if spare := [id for id in self.state.moved if id not in where]:
             muster.take_up(self, spare)
         for hex, units in self._changes(where).items():
-            self._put(units, hex)
+            self.place(units, hex)
 
     def _changes(self, where: Mapping[str, Hex]) -> dict[Hex, list[str]]:
         stacks: dict[Hex, list[str]] = {}
@@ -148,15 +142,11 @@ class WarWithoutMercy(Turn):
                 stacks.setdefault(hex, []).append(id)
         return stacks
 
-    def _put(self, units: Sequence[str], hex: Hex) -> None:
-        self.state.moved += [id for id in units if id not in self.state.moved]
-        placing.place(self, units, hex)
-
     def obey_aside(self, side: str, rest: str) -> str:
         return muster.lay_aside(self, self.own_units(side, rest))
 
     def obey_split(self, side: str, rest: str) -> str:
-        return muster.break_down(self, self._one_unit(side, rest, on_map=False))
+        return muster.break_down(self, self.one_unit(side, rest, on_map=False))
 
     def obey_siberian(self, side: str, rest: str) -> str:
         return muster.name_siberians(self, self.own_units(side, rest, on_map=False))
@@ -169,7 +159,7 @@ class WarWithoutMercy(Turn):
         hex, kind = parse_hex(self.grid, place), fold(name).removeprefix("an ").removeprefix("a ")
         if kind in WORKS:
             return construction.build(self, kind, hex)
-        id = self._one_unit(side, name, on_map=False)
+        id = self.one_unit(side, name, on_map=False)
         if self.forces.kind[id] not in WORKS:
             raise Unreadable(f"{id} is neither a fort nor an airfield")
         return construction.build(self, self.forces.kind[id], hex, id)
@@ -202,14 +192,14 @@ class WarWithoutMercy(Turn):
 
     def obey_airlift(self, side: str, rest: str) -> str:
         name, clauses = self._split_means(rest, "by")
-        return air.airlift(self, self._one_unit(side, name), self._carrier_named(side, clauses))
+        return air.airlift(self, self.one_unit(side, name), self._carrier_named(side, clauses))
 
     def _split_means(self, text: str, *words: str) -> tuple[str, dict[str, str]]:
         """Cut off the clauses that name a carrier or its course. Format 1 signs neither, so takes none."""
         return (text, {}) if self.edition.is_format_1 else split_clauses(text, *words)
 
     def _carrier_named(self, side: str, clauses: Mapping[str, str]) -> list[str]:
-        return [self._one_unit(side, clauses["by"])] if "by" in clauses else []
+        return [self.one_unit(side, clauses["by"])] if "by" in clauses else []
 
     # Fighting
 
@@ -218,36 +208,20 @@ class WarWithoutMercy(Turn):
         hex = parse_hex(self.grid, target)
         return air.interdict(self, hex, self.own_units(side, clauses.get("with", "")))
 
-    def obey_attack(self, side: str, rest: str) -> str:
-        return self.combat.declare(*self._read_attack(rest))
-
-    def _read_attack(self, text: str) -> tuple[Hex, list[str]]:
-        """With no units named, every ground unit that can join in does."""
-        target, clauses = split_clauses(text, "with")
-        hex = parse_hex(self.grid, target)
-        units = self.own_units(self.phase.side, clauses["with"]) if clauses else self.combat.party(hex)
-        return hex, units
-
-    def _one_unit(self, side: str, text: str, *, on_map: bool = True) -> str:
-        units = self.own_units(side, text, on_map=on_map)
-        if units[1:]:
-            raise Unreadable(f"this order takes one unit, and names {len(units)}", "Give an order for each.")
-        return units[0]
-
     # Help for the player
 
     def prompt(self) -> str:
-        return advice.prompt(self)
+        return options.prompt(self)
 
     def options(self, about: str = "") -> list[Option]:
         return self.auction.options() if self.auction.is_open else super().options(about)
 
-    def generate_options(self, unit: str = "", hex: Hex = "") -> Iterator[Option]:
-        return advice.generate_options(self, unit, hex)
-
-    def odds(self, text: str) -> list[str]:
-        verb, _, rest = text.strip().partition(" ")
-        return self.combat.odds(*self._read_attack(rest if fold(verb) == "attack" else text))
+    def idle_ban(self, units: Sequence[str]) -> Ban:
+        wings = self.forces.only(filter(self.forces.is_on_map, units), *WINGS)
+        if not wings or "move" not in self.phase.verbs or self.state.pending:
+            return super().idle_ban(units)
+        flown = (air.mission_ban(self, id, self.forces.place(id)) for id in wings)
+        return next(filter(None, flown), Ban(air.RULE, "no base or target that they can share is in range"))
 
     def drag(self, units: Sequence[str], path: Sequence[str]) -> str:
         names, end = ", ".join(units), path[-1]
@@ -259,6 +233,9 @@ class WarWithoutMercy(Turn):
 
     def suggest(self, hand: Hand) -> str:
         return self.auction.suggest() if self.auction.is_open else player.suggest(self)
+
+    def hex_status(self, hex: Hex) -> Iterator[Feature]:
+        return display.hex_status(self, hex)
 
     def marks(self) -> Sequence[Mark]:
         return display.marks(self)

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from pbem.engine.grid import Hex
 from pbem.rules.wwm42 import caucasus, deployment
 from pbem.rules.wwm42.allies import open_to
-from pbem.rules.wwm42.campaign import Campaign
 from pbem.rules.wwm42.deployment import AXIS_FRONT, AXIS_REST, SOVIET_FRONT, sector_of
 from pbem.rules.wwm42.kinds import AIRFIELD, FORT, GROUND, LEADER, MOTOR, MOUNTAIN, PARTISAN, WINGS, WORKS
+from pbem.rules.wwm42.rules import WarRules
 from pbem.rules.wwm42.state import SOVIET
 
 
-def suggest_layout(game: Campaign) -> dict[str, Hex]:
+def suggest_layout(game: WarRules) -> dict[str, Hex]:
     """The hex of every counter of the side once this step is complete. Changes nothing.
 
     What the player has placed stays, unless it leaves its sector no legal set-up: that sector begins afresh.
@@ -29,13 +29,13 @@ def suggest_layout(game: Campaign) -> dict[str, Hex]:
     # A wing of another sector may have been based on an airfield that has just been taken up.
     fields = {kept[id] for id in game.forces.only(kept, AIRFIELD)}
     for id in game.forces.only(kept, *WINGS):
-        if kept[id] not in fields and not game.theatre.is_city(kept[id]):
+        if kept[id] not in fields and not game.map.is_city(kept[id]):
             del kept[id]
     return _Layout(game, kept).complete()
 
 
 class _Layout:
-    def __init__(self, game: Campaign, where: deployment.Where) -> None:
+    def __init__(self, game: WarRules, where: deployment.Where) -> None:
         self.game, self.forces, self.step = game, game.forces, game.state.phase
         self.where = dict(where)
         self.stacks: dict[Hex, list[str]] = {}
@@ -82,9 +82,9 @@ class _Layout:
 
     def _guard_the_rear(self) -> None:
         game = self.game
-        for frontier, zone in game.theatre.frontiers.items():
+        for frontier, zone in game.map.frontiers.items():
             posts = sorted(
-                zone, key=lambda hex: (not game.theatre.is_city(hex), not game.board.routes_in(hex), hex)
+                zone, key=lambda hex: (not game.map.is_city(hex), not game.board.routes_in(hex), hex)
             )
             for _ in range(caucasus.shortfall(game, frontier, self.where)[1]):
                 self._put(self._waiting(MOUNTAIN, sector="CAU"), posts)
@@ -98,7 +98,7 @@ class _Layout:
         for name, sector in deployment.sectors(game).items():
             while gaps := deployment.gaps(game, sector, self.where):
                 # Where a zone of control will do, the next hex along covers this one and the one beyond.
-                onward = [hex for hex in gaps if hex in relaxed and hex in game.theatre.overland(gaps[0])]
+                onward = [hex for hex in gaps if hex in relaxed and hex in game.map.overland(gaps[0])]
                 hexes = [*onward, gaps[0]] if gaps[0] in relaxed else gaps[:1]
                 if not self._put(self._waiting(*GROUND, sector=name), hexes):
                     break
@@ -106,7 +106,7 @@ class _Layout:
     def _form_panzer_groups(self) -> None:
         for post, id in deployment.posted(self.game, self.where):
             if id and id not in self.where:
-                depth = self.game.theatre.depths[self.game.phase.side, post.sector]
+                depth = self.game.map.depths[self.game.phase.side, post.sector]
                 self._put(
                     [id], sorted(deployment.near(self.game, post.city, 2), key=lambda h: depth.get(h, 9))
                 )
@@ -114,7 +114,7 @@ class _Layout:
     def _spread(self, id: str, kinds: Sequence[str]) -> None:
         """Put a counter at the depth that suits it, where there are fewest of its like."""
         game, side, kind = self.game, self.game.phase.side, self.forces.kind[id]
-        depths = game.theatre.depths.get((side, sector_of(game, id)), {})
+        depths = game.map.depths.get((side, sector_of(game, id)), {})
         best = 2 if kind in (AIRFIELD, *WINGS) else int(side == SOVIET and kind in (*MOTOR, "cavalry"))
 
         def rank(entry: tuple[int, Hex]) -> tuple[int, int]:

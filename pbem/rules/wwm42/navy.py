@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.factors import listed
 from pbem.engine.hexwar.movement import Move, plan_move, starting_hex
-from pbem.engine.hexwar.paths import MP, Ban, StepCost, reach
+from pbem.engine.hexwar.paths import MP, StepCost, reach
 from pbem.engine.hexwar.state import POOL
 from pbem.engine.nodes import Dice, Roll
-from pbem.engine.orders import Illegal
+from pbem.engine.orders import Ban, Illegal
+from pbem.engine.wording import listed
 from pbem.rules.wwm42.allies import area_ban
-from pbem.rules.wwm42.campaign import Campaign
 from pbem.rules.wwm42.kinds import CORPS, GROUND, SHIPS
+from pbem.rules.wwm42.map import BALTIC
+from pbem.rules.wwm42.rules import WarRules
 from pbem.rules.wwm42.state import SOVIET
-from pbem.rules.wwm42.theatre import BALTIC
 
 RULE = "S11"
 BALTIC_RULE = "33.63"
@@ -24,30 +24,30 @@ _AGROUND = Ban(RULE, "a ship keeps to the sea and to its side's ports")
 _TETHERED = Ban(BALTIC_RULE, f"the Baltic Fleet stays within {FLEET_RANGE} hexes of a Soviet port")
 
 
-def home_sea(game: Campaign, id: str) -> str:
+def home_sea(game: WarRules, id: str) -> str:
     situation = game.situation
     homes = [port for port, units in situation.garrisons.items() if id in units]
     homes += [repair.port for repair in situation.repairs if repair.unit == id]
-    return game.theatre.ports.get(game.theatre.hex(homes[0]), "") if homes else ""
+    return game.map.ports.get(game.map.hex(homes[0]), "") if homes else ""
 
 
-def ports(game: Campaign, side: str, sea: str) -> list[Hex]:
-    return game.held_by(side, (hex for hex, its_sea in game.theatre.ports.items() if its_sea == sea))
+def ports(game: WarRules, side: str, sea: str) -> list[Hex]:
+    return game.held_by(side, (hex for hex, its_sea in game.map.ports.items() if its_sea == sea))
 
 
-def step_cost(game: Campaign, id: str) -> StepCost:
-    theatre, side = game.theatre, game.forces.side(id)
+def step_cost(game: WarRules, id: str) -> StepCost:
+    side = game.forces.side(id)
     harbours = ports(game, side, home_sea(game, id))
     is_tethered = side == SOVIET and home_sea(game, id) == BALTIC
 
     def cost(start: Hex, end: Hex) -> int | Ban:
-        if not theatre.is_water(end) and end not in harbours:
+        if not game.map.is_water(end) and end not in harbours:
             return _AGROUND
-        is_channel = theatre.approaches.get(start) == end or theatre.approaches.get(end) == start
-        if not (theatre.is_water(start) or theatre.is_water(end) or is_channel):
+        is_channel = game.map.approaches.get(start) == end or game.map.approaches.get(end) == start
+        if not (game.map.is_water(start) or game.map.is_water(end) or is_channel):
             return _AGROUND
         for port in (start, end):
-            if (way := theatre.approaches.get(port)) and game.forces.enemies_at(way, side):
+            if (way := game.map.approaches.get(port)) and game.forces.enemies_at(way, side):
                 return Ban(RULE, f"enemy troops in {way} close {game.board.name(port)} to ships")
         if is_tethered and all(game.grid.distance(end, port) > FLEET_RANGE for port in harbours):
             return _TETHERED
@@ -56,13 +56,13 @@ def step_cost(game: Campaign, id: str) -> StepCost:
     return cost
 
 
-def anchoring_ban(game: Campaign, units: Sequence[str], hex: Hex) -> Ban | None:
+def anchoring_ban(game: WarRules, units: Sequence[str], hex: Hex) -> Ban | None:
     if game.forces.friends_at(hex, game.enemy(game.forces.side(units[0]))):
         return Ban(RULE, "an enemy ship is there")
     return next(filter(None, (area_ban(game, id, hex) for id in units)), None)
 
 
-def carriers(game: Campaign, units: Sequence[str]) -> list[str]:
+def carriers(game: WarRules, units: Sequence[str]) -> list[str]:
     """The ships beside these units that have yet to move and can lift them all."""
     forces = game.forces
     ships = forces.only(forces.friends_at(forces.place(units[0]), forces.side(units[0])), *SHIPS)
@@ -70,7 +70,7 @@ def carriers(game: Campaign, units: Sequence[str]) -> list[str]:
     return [id for id in ships if not game.move_ban(id) and forces.factors(id).defence * CORPS >= load]
 
 
-def carrier(game: Campaign, units: Sequence[str], wanted: Sequence[str] = ()) -> str:
+def carrier(game: WarRules, units: Sequence[str], wanted: Sequence[str] = ()) -> str:
     port = starting_hex(game, units)
     if len(game.forces.only(units, *GROUND)) < len(units):
         raise Illegal(RULE, "only ground units are carried by sea", "Name the ship after `by`.")
@@ -82,7 +82,7 @@ def carrier(game: Campaign, units: Sequence[str], wanted: Sequence[str] = ()) ->
     return able[0]
 
 
-def transport(game: Campaign, units: Sequence[str], course: Sequence[Hex], wanted: Sequence[str]) -> str:
+def transport(game: WarRules, units: Sequence[str], course: Sequence[Hex], wanted: Sequence[str]) -> str:
     """Carry ground units from one friendly port, through these hexes, to another."""
     ship, port = carrier(game, units, wanted), course[-1]
     if ban := _landing_ban(game, units, port):
@@ -94,10 +94,10 @@ def transport(game: Campaign, units: Sequence[str], course: Sequence[Hex], wante
     return f"ship {', '.join(units)} to {signed_course} by {ship}"
 
 
-def generate_ports(game: Campaign, id: str) -> Iterator[Hex]:
+def generate_ports(game: WarRules, id: str) -> Iterator[Hex]:
     """The ports that a unit can be shipped to."""
     start = game.forces.place(id)
-    if start not in game.theatre.ports or game.forces.kind[id] not in GROUND or game.move_ban(id):
+    if start not in game.map.ports or game.forces.kind[id] not in GROUND or game.move_ban(id):
         return
     for ship in carriers(game, [id])[:1]:
         for hex in reach(game.grid, start, step_cost(game, ship), game.allowance(ship)).cost:
@@ -105,7 +105,7 @@ def generate_ports(game: Campaign, id: str) -> Iterator[Hex]:
                 yield hex
 
 
-def sail(game: Campaign, voyage: Move, cargo: Sequence[str]) -> None:
+def sail(game: WarRules, voyage: Move, cargo: Sequence[str]) -> None:
     """Move a ship and what it carries. A German one that passes near a Soviet Baltic port must roll."""
     (ship,), path = voyage.units, voyage.path
     units, side = [*cargo, ship], game.forces.side(ship)
@@ -120,14 +120,14 @@ def sail(game: Campaign, voyage: Move, cargo: Sequence[str]) -> None:
             game.state.at_risk.append(ship)
 
 
-def danger_rolls(game: Campaign) -> list[Roll]:
+def danger_rolls(game: WarRules) -> list[Roll]:
     return [
         Roll(f"{id} sailed near a Soviet port: damaged on a 6", side=SOVIET, key=("voyage", id))
         for id in game.state.at_risk
     ]
 
 
-def resolve_dangers(game: Campaign, dice: Sequence[Dice]) -> None:
+def resolve_dangers(game: WarRules, dice: Sequence[Dice]) -> None:
     for id, roll in zip(game.state.at_risk, dice, strict=True):
         fate = "is damaged" if roll == (6,) else "is unharmed"
         text = f"{id} sailed within {DANGER_RANGE} hexes of a Soviet port, and on a roll of {roll[0]} {fate}."
@@ -137,19 +137,19 @@ def resolve_dangers(game: Campaign, dice: Sequence[Dice]) -> None:
     game.state.at_risk = []
 
 
-def finish_repairs(game: Campaign) -> None:
+def finish_repairs(game: WarRules) -> None:
     """Bring on the ships whose repair ends with this Soviet turn (33.52)."""
     for repair in game.situation.repairs:
         if repair.turn == game.turn_name():
-            id, port = repair.unit, game.theatre.hex(repair.port)
+            id, port = repair.unit, game.map.hex(repair.port)
             is_safe = game.holder(port) == game.forces.side(id)
             game.forces.put(id, port if is_safe else POOL)
             where = f"is placed in {game.board.name(port)}" if is_safe else "waits for a port"
             game.report("place", f"{id} is repaired, and {where}.", SOVIET, units=[id], path=[port])
 
 
-def _landing_ban(game: Campaign, units: Sequence[str], port: Hex) -> Ban | None:
-    if port not in game.theatre.ports or game.holder(port) != game.forces.side(units[0]):
+def _landing_ban(game: WarRules, units: Sequence[str], port: Hex) -> Ban | None:
+    if port not in game.map.ports or game.holder(port) != game.forces.side(units[0]):
         return Ban(
             RULE, "that is not a port of their side", "A landing elsewhere needs `plan`, a turn ahead."
         )

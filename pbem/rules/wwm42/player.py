@@ -8,14 +8,14 @@ from pbem.engine.hexwar.movement import Move
 from pbem.engine.hexwar.paths import reach
 from pbem.engine.hexwar.player import reinforcement, yet_to_move
 from pbem.engine.hexwar.regions import Distances, Region
+from pbem.engine.hexwar.spelling import aimed_at
+from pbem.engine.odds import Odds
+from pbem.engine.orders import Ban
 from pbem.rules.wwm42 import air, construction, operations, partisans, rail, replacements
-from pbem.rules.wwm42.combat import Assessment
 from pbem.rules.wwm42.kinds import ARTILLERY, BOMBERS, FIGHTER, FORT, GROUND, LEADER, MOTOR, WINGS
-from pbem.rules.wwm42.scenario import parse_result
+from pbem.rules.wwm42.phases import WarPhases
 from pbem.rules.wwm42.sequence import ADMINISTRATIVE, COMBAT, MOVEMENT, REINFORCEMENT
-from pbem.rules.wwm42.state import AXIS, OUT_OF_SUPPLY, SOVIET, Attack
-from pbem.rules.wwm42.supply import supplied_region
-from pbem.rules.wwm42.turn import Turn
+from pbem.rules.wwm42.state import AXIS, OUT_OF_SUPPLY, SOVIET
 
 GROUND_GAINED = Fraction(1, 2)
 """What a retreat is worth in steps. Each victory point in the hex adds one."""
@@ -30,20 +30,20 @@ FLANK = 3
 FAR = 99
 
 
-def suggest(game: Turn) -> str:
-    if duty := game.duties.asked:
-        return game.duties.options(duty)[0].order
+def suggest(game: WarPhases) -> str:
+    if choice := game.pending_choice():
+        return choice.options[0].order
     if game.phase.setup:
         return "auto" if game.unfinished() else "end set-up"
-    return _CHOOSERS[game.phase.id](_Staff(game)) or f"end {game.phase.id}"
+    return _CHOOSERS[game.phase.id](Front(game)) or f"end {game.phase.id}"
 
 
-class _Staff:
+class Front:
     """The phasing side's view of the present position."""
 
-    def __init__(self, game: Turn) -> None:
+    def __init__(self, game: WarPhases) -> None:
         self.game, self.forces, self.side = game, game.forces, game.phase.side
-        self.regions = game.theatre.regions
+        self.regions = game.map.regions
 
     @cached_property
     def foes(self) -> Region:
@@ -51,29 +51,29 @@ class _Staff:
 
     @cached_property
     def enemy(self) -> Distances:
-        return Distances(self.regions, self.foes, self.game.theatre.land)
+        return Distances(self.regions, self.foes, self.game.map.play_area)
 
     @cached_property
     def supplied(self) -> Region:
-        return supplied_region(self.game, self.side)
+        return self.game.supplied(self.side)
 
     @cached_property
     def gaps(self) -> Region:
         """The empty hexes that it holds beside the enemy, and its empty cities near him."""
         game, regions = self.game, self.regions
         exposed = regions.of(game.any_enemy_zoc(self.side))
-        cities = regions.flood(self.foes, game.theatre.land, CITY_WATCH) & regions.of(game.board.stars)
+        cities = regions.flood(self.foes, game.map.play_area, CITY_WATCH) & regions.of(game.board.stars)
         empty = game.ground(self.side) & ~regions.of(self.forces.stacks(self.side))
         return (exposed | cities) & empty & regions.flood(self.supplied, limit=1)
 
     @cached_property
     def prizes(self) -> Region:
         """The cities that it has lost, and for the Axis those of the south, where the ground suits armour."""
-        game, theatre = self.game, self.game.theatre
+        game = self.game
 
         def is_prize(hex: Hex) -> bool:
-            return theatre.held[hex] == self.side or (
-                self.side == AXIS and theatre.row(hex) >= theatre.row("Orel")
+            return game.map.held[hex] == self.side or (
+                self.side == AXIS and game.map.row(hex) >= game.map.row("Orel")
             )
 
         return self.regions.of(filter(is_prize, game.held_by(game.enemy(self.side), game.board.stars)))
@@ -81,15 +81,15 @@ class _Staff:
     @cached_property
     def sieges(self) -> Region:
         """The cities that Axis infantry helps to take: those that are cut off."""
-        return self.prizes & ~supplied_region(self.game, SOVIET) if self.side == AXIS else 0
+        return self.prizes & ~self.game.supplied(SOVIET) if self.side == AXIS else 0
 
     @cached_property
     def way_forward(self) -> Distances:
-        return Distances(self.regions, self.prizes or self.foes, self.game.theatre.land)
+        return Distances(self.regions, self.prizes or self.foes, self.game.map.play_area)
 
     @cached_property
     def way_back(self) -> Distances:
-        return Distances(self.regions, self.supplied, self.game.theatre.land)
+        return Distances(self.regions, self.supplied, self.game.map.play_area)
 
     @cached_property
     def way_to_the_line(self) -> Distances:
@@ -148,42 +148,43 @@ class _Staff:
         targets = sorted(game.forces.stacks(game.enemy(self.side)), key=self._urgency)
         weighed = max((rank for rank, hex in enumerate(targets, 1) if hex in game.state.fought), default=0)
         for hex in targets[weighed:]:
-            assessment = combat.assess(hex, combat.party(hex))
-            if not isinstance(assessment, Assessment):
+            attack = combat.consider(self.side, hex, combat.party(self.side, hex))
+            if isinstance(attack, Ban):
                 continue
-            units = [*assessment.attack.attackers, *self._air_support(assessment)]
-            if self._gain(combat.checked(hex, units).attack) >= GROUND_GAINED:
-                return f"attack {hex} with {', '.join(units)}"
+            lineup, odds = attack
+            for id in self._air_support(odds):
+                combat.join(lineup, id, in_support=True)
+            if self._gain(combat.work_out_odds(lineup)) >= GROUND_GAINED:
+                return aimed_at("attack", hex, lineup.named).order
         return None
 
     def _urgency(self, hex: Hex) -> tuple[int, int]:
         defenders = self.forces.enemies_at(hex, self.side)
         return self.way_forward.get(hex, FAR), sum(self.forces.factors(id).defence for id in defenders)
 
-    def _gain(self, attack: Attack) -> Fraction:
-        """What an attack is worth on average, in steps."""
-        ground = GROUND_GAINED + self.game.board.stars.get(attack.hex, 0)
-        chances = self.game.combat.table.chances(attack.column, 1, modifier=attack.modifier)
+    def _gain(self, odds: Odds) -> Fraction:
+        """What an attack is worth on average, in steps, if its bombers get through."""
+        combat, ground = self.game.combat, GROUND_GAINED + self.game.board.stars.get(odds.target, 0)
         gain = Fraction(0)
-        for code, chance in chances.items():
-            if result := parse_result(code):
-                gain += chance * (result.defender + ground * result.retreat - result.attacker)
+        for outcome in combat.outcomes(combat.table.columns.index(odds.column), odds.modifier):
+            attacker, defender, *_ = combat.read_result(outcome.result)
+            gain += outcome.chance * (defender.losses + ground * defender.retreat - attacker.losses)
         return gain
 
-    def _air_support(self, assessment: Assessment) -> list[str]:
+    def _air_support(self, odds: Odds) -> list[str]:
         """Two bombers and an escort, for an attack that they could make or better."""
-        game, attack = self.game, assessment.attack
-        if not 1 <= game.combat.table.ratios[attack.column] <= 3:
+        game = self.game
+        if not 1 <= game.combat.table.ratio(odds.column) <= 3:
             return []
-        bombers = air.able(game, self.side, attack.hex, *BOMBERS)[:2]
-        return bombers and bombers + air.able(game, self.side, attack.hex, FIGHTER)[:1]
+        bombers = air.able(game, self.side, odds.target, *BOMBERS)[:2]
+        return bombers and bombers + air.able(game, self.side, odds.target, FIGHTER)[:1]
 
     def _march(self, id: str) -> str | None:
         game, forces, start = self.game, self.forces, self.forces.place(id)
         if forces.kind[id] == LEADER:
             return self._walk(id, self._spearhead(), self.within_supply)
         is_cut_off = forces.has(id, OUT_OF_SUPPLY)
-        if is_cut_off and not game.theatre.is_city(start) and start not in game.situation.pocket:
+        if is_cut_off and not game.map.is_city(start) and start not in game.situation.pocket:
             return self._walk(id, self.way_back, self.within_supply)
         if self._is_posted(id):
             return None
@@ -192,7 +193,7 @@ class _Staff:
         else:
             goal, bounds = self.way_to_the_line, self.within_supply
         if (distance := goal.get(start, FAR)) > BY_TRAIN:
-            station = next(rail.generate_stations(game, id, lambda hex: goal.get(hex, FAR)), start)
+            station = next(rail.generate_journeys(game, [id], lambda hex: goal.get(hex, FAR)), [start])[-1]
             if goal.get(station, FAR) < distance - 3:
                 return f"rail {id} to {station}"
         return self._walk(id, goal, bounds) if distance < FAR else None
@@ -203,7 +204,7 @@ class _Staff:
     def _is_posted(self, id: str) -> bool:
         """The weakest unit stays in each hex of the line and each city near it, and so does artillery."""
         forces, hex = self.forces, self.forces.place(id)
-        is_city = self.game.theatre.is_city(hex)
+        is_city = self.game.map.is_city(hex)
         if self.enemy.get(hex, FAR) > (CITY_WATCH if is_city else 1):
             return False
         stack = forces.only(forces.at(hex), *GROUND)
@@ -215,7 +216,7 @@ class _Staff:
         game, start = self.game, self.forces.place(id)
 
         def remoteness(hex: Hex) -> int:
-            return goal.get(hex, FAR) + FAR * (not bounds & self.regions.bit[hex])
+            return goal.get(hex, FAR) + (0 if game.map.is_in(bounds, hex) else FAR)
 
         found, staying = reach(game.grid, start, game.step_cost(id), game.allowance(id)), remoteness(start)
         for hex in sorted((hex for hex in found.cost if remoteness(hex) < staying), key=remoteness):
@@ -228,7 +229,9 @@ class _Staff:
         stacks = self.forces.stacks(self.side)
 
         def punch(hex: Hex) -> int:
-            return sum(self.forces.factors(id).attack for id in stacks[hex]) * (self.enemy.get(hex) == 1)
+            return (
+                sum(self.forces.factors(id).attack for id in stacks[hex]) if self.enemy.get(hex) == 1 else 0
+            )
 
         return Distances(self.regions, self.regions.of(sorted(stacks, key=punch)[-2:]))
 
@@ -237,13 +240,15 @@ class _Staff:
         here = self.enemy.get(self.forces.place(id), FAR)
         if here <= self.forces.factors(id).move:
             return None
-        base = min(air.generate_bases(self.game, id), key=lambda hex: self.enemy.get(hex, FAR), default=None)
+        base = min(
+            air.generate_bases(self.game, [id]), key=lambda hex: self.enemy.get(hex, FAR), default=None
+        )
         return f"move {id} to {base}" if base and self.enemy.get(base, FAR) < here else None
 
 
 _CHOOSERS = {
-    REINFORCEMENT: _Staff.reinforce,
-    ADMINISTRATIVE: _Staff.administer,
-    MOVEMENT: _Staff.manoeuvre,
-    COMBAT: _Staff.attack,
+    REINFORCEMENT: Front.reinforce,
+    ADMINISTRATIVE: Front.administer,
+    MOVEMENT: Front.manoeuvre,
+    COMBAT: Front.attack,
 }

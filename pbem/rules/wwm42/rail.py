@@ -5,14 +5,14 @@ from fractions import Fraction
 from itertools import pairwise
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.factors import listed, show_number
 from pbem.engine.hexwar.movement import starting_hex
-from pbem.engine.hexwar.paths import Ban, StepCost, reach
-from pbem.engine.orders import Illegal
+from pbem.engine.hexwar.paths import StepCost, reach
+from pbem.engine.orders import Ban, Illegal
+from pbem.engine.wording import listed, show_number
 from pbem.rules.wwm42 import movement
 from pbem.rules.wwm42.allies import area_ban
-from pbem.rules.wwm42.campaign import Campaign
 from pbem.rules.wwm42.kinds import CORPS, GROUND
+from pbem.rules.wwm42.rules import WarRules
 from pbem.rules.wwm42.state import AXIS, OUT_OF_SUPPLY, SOVIET
 
 RULE = "S5"
@@ -21,19 +21,19 @@ MAIN, FINNISH, RUSSIAN = "main", "finnish", "soviet"
 NETWORK_NAMES = {MAIN: "Axis main front", FINNISH: "Axis Finnish front", RUSSIAN: "Soviet"}
 
 
-def capacities(game: Campaign) -> dict[str, int]:
+def capacities(game: WarRules) -> dict[str, int]:
     """The corps that each network carries in a turn."""
     limits = game.situation.rail_capacity
-    lost = len(game.held_by(AXIS, game.theatre.hexes(game.situation.replacement_cities)))
+    lost = len(game.held_by(AXIS, game.map.hexes(game.situation.replacement_cities)))
     return {MAIN: limits.axis, FINNISH: limits.finnish, RUSSIAN: max(0, limits.soviet - lost)}
 
 
-def capacity_left(game: Campaign, network: str) -> Fraction:
+def capacity_left(game: WarRules, network: str) -> Fraction:
     divisions = game.state.railed.get(game.stored_name("network", network), 0)
     return capacities(game)[network] - Fraction(divisions, CORPS)
 
 
-def move_by_rail(game: Campaign, units: Sequence[str], waypoints: Sequence[Hex]) -> str:
+def move_by_rail(game: WarRules, units: Sequence[str], waypoints: Sequence[Hex]) -> str:
     path = [starting_hex(game, units)]
     if ban := _boarding_ban(game, units):
         raise ban.error(f"{listed(units)} cannot go by rail")
@@ -53,25 +53,27 @@ def move_by_rail(game: Campaign, units: Sequence[str], waypoints: Sequence[Hex])
     return f"rail {', '.join(units)} to {' '.join(path[1:])}"
 
 
-def generate_stations(game: Campaign, id: str, rank: Callable[[Hex], int] | None = None) -> Iterator[Hex]:
-    """The hexes that a unit can reach by rail, the nearest or the lowest in rank first."""
-    if game.move_ban(id) or _boarding_ban(game, [id]):
+def generate_journeys(
+    game: WarRules, units: Sequence[str], rank: Callable[[Hex], int] | None = None
+) -> Iterator[list[Hex]]:
+    """The way to each hex that a stack can reach by rail, the nearest or the lowest in rank first."""
+    if any(map(game.move_ban, units)) or _boarding_ban(game, units):
         return
-    start = game.forces.place(id)
-    found = reach(game.grid, start, _track(game, [id]), LONGEST_JOURNEY)
+    start = game.forces.place(units[0])
+    found = reach(game.grid, start, _track(game, units), LONGEST_JOURNEY)
     for hex in sorted(found.cost, key=rank) if rank else found.cost:
-        if hex != start and not game.stop_ban([id], found.path(hex)):
-            yield hex
+        if hex != start and not game.stop_ban(units, path := found.path(hex)):
+            yield path
 
 
-def _network(game: Campaign, id: str) -> str:
+def _network(game: WarRules, id: str) -> str:
     """An Axis train that starts north of Leningrad's row belongs to the Finnish front."""
     if game.forces.side(id) == SOVIET:
         return RUSSIAN
-    return FINNISH if game.theatre.row(game.forces.place(id)) < game.theatre.row("Leningrad") else MAIN
+    return FINNISH if game.map.row(game.forces.place(id)) < game.map.row("Leningrad") else MAIN
 
 
-def _boarding_ban(game: Campaign, units: Sequence[str]) -> Ban | None:
+def _boarding_ban(game: WarRules, units: Sequence[str]) -> Ban | None:
     forces, hex = game.forces, game.forces.place(units[0])
     if any(forces.kind[id] not in GROUND for id in units):
         return Ban(RULE, "only ground units go by rail")
@@ -91,7 +93,7 @@ def _boarding_ban(game: Campaign, units: Sequence[str]) -> Ban | None:
     return None
 
 
-def _line_ban(game: Campaign, side: str, hex: Hex, delays: dict[Hex, int]) -> Ban | None:
+def _line_ban(game: WarRules, side: str, hex: Hex, delays: dict[Hex, int]) -> Ban | None:
     if game.holder(hex) != side:
         return Ban(RULE, f"the enemy holds {hex}")
     if hex in game.enemy_zoc(side):
@@ -99,7 +101,7 @@ def _line_ban(game: Campaign, side: str, hex: Hex, delays: dict[Hex, int]) -> Ba
     return Ban("S9", f"the line is interdicted in {hex}") if hex in delays else None
 
 
-def _track(game: Campaign, units: Sequence[str]) -> StepCost:
+def _track(game: WarRules, units: Sequence[str]) -> StepCost:
     side = game.forces.side(units[0])
     delays, no_line = movement.delays(game, side), Ban(RULE, "no railway joins them")
 
@@ -112,7 +114,7 @@ def _track(game: Campaign, units: Sequence[str]) -> StepCost:
     return cost
 
 
-def _leg(game: Campaign, track: StepCost, start: Hex, end: Hex) -> list[Hex]:
+def _leg(game: WarRules, track: StepCost, start: Hex, end: Hex) -> list[Hex]:
     direct = track(start, end) if end in game.grid.neighbours(start) else None
     if direct == 1:
         return [end]

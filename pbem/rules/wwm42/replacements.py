@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar import placing
-from pbem.engine.hexwar.factors import listed
-from pbem.engine.hexwar.paths import Ban
 from pbem.engine.hexwar.rules import Zone
 from pbem.engine.hexwar.state import ELIMINATED, POOL
+from pbem.engine.orders import Ban
+from pbem.engine.wording import listed
 from pbem.rules.wwm42 import air, navy
-from pbem.rules.wwm42.campaign import Campaign
 from pbem.rules.wwm42.errata import COSTLY_REBUILDING
 from pbem.rules.wwm42.kinds import GROUND, MOTOR, PARTISAN, SHIPS, WINGS
+from pbem.rules.wwm42.rules import WarRules
+from pbem.rules.wwm42.scenario import LEND_LEASE
 from pbem.rules.wwm42.state import AMPHIBIOUS, ARMS, AXIS, LENINGRAD, OUT_OF_SUPPLY, SOVIET, Account
 from pbem.rules.wwm42.supply import supply_test
 
@@ -30,21 +31,21 @@ class Charge(NamedTuple):
     is_supplied: bool
 
 
-def severed_routes(game: Campaign) -> list[str]:
+def severed_routes(game: WarRules) -> list[str]:
     """The Lend Lease routes all of whose places the Axis holds."""
     routes = game.situation.lend_lease.items()
-    return [name for name, spots in routes if all(game.holder(game.theatre.hex(s)) == AXIS for s in spots)]
+    return [name for name, spots in routes if all(game.holder(game.map.hex(s)) == AXIS for s in spots)]
 
 
-def is_new_month(game: Campaign) -> bool:
+def is_new_month(game: WarRules) -> bool:
     return game.state.turn % 2 == 1
 
 
-def needs_u_boat_roll(game: Campaign) -> bool:
+def needs_u_boat_roll(game: WarRules) -> bool:
     return is_new_month(game) and game.state.turn > 1 and "northern" not in severed_routes(game)
 
 
-def receive(game: Campaign, side: str) -> None:
+def receive(game: WarRules, side: str) -> None:
     """Take what a side is due as its Reinforcement Phase begins, but for Lend Lease."""
     name = game.pack.side_name(side)
     if units := [
@@ -58,14 +59,14 @@ def receive(game: Campaign, side: str) -> None:
         game.report("reinforcement", f"The {name} side receives an amphibious point.", side)
     if is_new_month(game):
         accounts = [Account(side, arm) for arm in ARMS]
-        if game.holder(game.theatre.hex("Leningrad")) == side == SOVIET:
+        if game.holder(game.map.hex("Leningrad")) == side == SOVIET:
             accounts.append(LENINGRAD)
         points = {account: _allotment(game, game.account_name(account)) for account in accounts}
         _credit(game, side, "Replacement points", points)
 
 
-def receive_lend_lease(game: Campaign, u_boat_roll: int = 0) -> None:
-    points, severed = {arm: _allotment(game, f"LL {arm}") for arm in ARMS}, severed_routes(game)
+def receive_lend_lease(game: WarRules, u_boat_roll: int = 0) -> None:
+    points, severed = {arm: _allotment(game, f"{LEND_LEASE} {arm}") for arm in ARMS}, severed_routes(game)
     if len(severed) == len(game.situation.lend_lease):
         game.report("reinforcement", "Both Lend Lease routes are severed, and nothing arrives.", SOVIET)
         return
@@ -80,7 +81,7 @@ def receive_lend_lease(game: Campaign, u_boat_roll: int = 0) -> None:
     _credit(game, SOVIET, title, {Account(SOVIET, arm): n for arm, n in points.items()})
 
 
-def salvage(game: Campaign, id: str) -> None:
+def salvage(game: WarRules, id: str) -> None:
     """A corps is about to be eliminated: its survivors are a special replacement point, if they get away."""
     forces, side = game.forces, game.forces.side(id)
     if not forces.is_corps(id):
@@ -91,14 +92,14 @@ def salvage(game: Campaign, id: str) -> None:
         game.add_points(Account(side, "infantry"), 1)
 
 
-def waiting(game: Campaign) -> list[str]:
+def waiting(game: WarRules) -> list[str]:
     """The counters that the phasing side could bring on: reinforcements first, and then the eliminated."""
     forces, side = game.forces, game.phase.side
     units = (*forces.friends_at(POOL, side), *forces.friends_at(ELIMINATED, side))
     return [id for id in units if forces.kind[id] != PARTISAN]
 
 
-def entry_zone(game: Campaign, id: str) -> Zone | Ban:
+def entry_zone(game: WarRules, id: str) -> Zone | Ban:
     forces, side, kind = game.forces, game.forces.side(id), game.forces.kind[id]
     if id not in waiting(game):
         return Ban(RULE, f"{id} is neither a reinforcement that has arrived nor an eliminated unit")
@@ -113,7 +114,7 @@ def entry_zone(game: Campaign, id: str) -> Zone | Ban:
     is_supplied = supply_test(game, side)
     hexes = list(filter(is_supplied, air.bases(game, side) if kind in WINGS else game.board.stars))
     if side == SOVIET and _arm(game, id) == "infantry" and is_lost and game.points(LENINGRAD):
-        hexes += game.held_by(side, [game.theatre.hex("Leningrad")])
+        hexes += game.held_by(side, [game.map.hex("Leningrad")])
     hexes = list(dict.fromkeys(hexes))
     if is_lost:
         hexes = [
@@ -125,7 +126,7 @@ def entry_zone(game: Campaign, id: str) -> Zone | Ban:
     return Zone(hexes, f"in a friendly {'base' if kind in WINGS else 'city'} that is in supply", RULE)
 
 
-def bring_on(game: Campaign, units: Sequence[str], hex: Hex) -> None:
+def bring_on(game: WarRules, units: Sequence[str], hex: Hex) -> None:
     """Place units whose zones hold the hex. An eliminated one costs points, and returns with one step."""
     lost = [id for id in units if game.forces.place(id) == ELIMINATED]
     is_supplied = supply_test(game, game.phase.side)(hex)
@@ -136,7 +137,7 @@ def bring_on(game: Campaign, units: Sequence[str], hex: Hex) -> None:
     placing.place(game, units, hex)
 
 
-def replacing_ban(game: Campaign, id: str) -> Ban | None:
+def replacing_ban(game: WarRules, id: str) -> Ban | None:
     forces = game.forces
     if forces.kind[id] not in (*GROUND, *WINGS) or not forces.counters[id].losses:
         return Ban(RULE, "it is not a reduced ground unit or wing")
@@ -147,7 +148,7 @@ def replacing_ban(game: Campaign, id: str) -> Ban | None:
     return Ban(RULE, f"there is no {_arm(game, id)} replacement point left")
 
 
-def replace(game: Campaign, units: Sequence[str]) -> str:
+def replace(game: WarRules, units: Sequence[str]) -> str:
     for id in units:
         if ban := replacing_ban(game, id):
             raise ban.error(f"{id} cannot take a replacement")
@@ -159,33 +160,33 @@ def replace(game: Campaign, units: Sequence[str]) -> str:
     return f"replace {', '.join(units)}"
 
 
-def _is_supplied(game: Campaign, id: str) -> bool:
+def _is_supplied(game: WarRules, id: str) -> bool:
     if game.forces.kind[id] in WINGS:
         return supply_test(game, game.phase.side)(game.forces.place(id))
     return not game.forces.has(id, OUT_OF_SUPPLY)
 
 
-def _arm(game: Campaign, id: str) -> str:
+def _arm(game: WarRules, id: str) -> str:
     kind = game.forces.kind[id]
     return "air" if kind in WINGS else "armour" if kind in MOTOR else "infantry"
 
 
-def _restoring(game: Campaign, id: str) -> Charge:
+def _restoring(game: WarRules, id: str) -> Charge:
     return Charge(id, _arm(game, id), game.forces.place(id), _is_supplied(game, id))
 
 
-def _rebuilding_arms(game: Campaign, id: str) -> list[str]:
+def _rebuilding_arms(game: WarRules, id: str) -> list[str]:
     """A corps takes back the infantry point that its survivors were, so that no step is lost for nothing."""
     if game.forces.is_corps(id) and game.corrects(COSTLY_REBUILDING):
         return [_arm(game, id), "infantry"]
     return [_arm(game, id)]
 
 
-def _rebuilding(game: Campaign, id: str, hex: Hex, is_supplied: bool) -> list[Charge]:
+def _rebuilding(game: WarRules, id: str, hex: Hex, is_supplied: bool) -> list[Charge]:
     return [Charge(id, arm, hex, is_supplied) for arm in _rebuilding_arms(game, id)]
 
 
-def _payer(game: Campaign, charge: Charge, spent: Sequence[Account] = ()) -> Account | None:
+def _payer(game: WarRules, charge: Charge, spent: Sequence[Account] = ()) -> Account | None:
     """The account that pays. In the pocket, Leningrad's own is spent first."""
     side = game.forces.side(charge.unit)
     accounts = [Account(side, charge.arm)] if charge.is_supplied else []
@@ -194,7 +195,7 @@ def _payer(game: Campaign, charge: Charge, spent: Sequence[Account] = ()) -> Acc
     return next((account for account in accounts if game.points(account) > spent.count(account)), None)
 
 
-def _payers(game: Campaign, charges: Sequence[Charge]) -> list[Account] | Ban:
+def _payers(game: WarRules, charges: Sequence[Charge]) -> list[Account] | Ban:
     spent: list[Account] = []
     for charge in charges:
         if not (account := _payer(game, charge, spent)):
@@ -205,7 +206,7 @@ def _payers(game: Campaign, charges: Sequence[Charge]) -> list[Account] | Ban:
     return spent
 
 
-def _pay(game: Campaign, charges: Sequence[Charge]) -> None:
+def _pay(game: WarRules, charges: Sequence[Charge]) -> None:
     """Pay all of these, or refuse and pay none."""
     payers = _payers(game, charges)
     if isinstance(payers, Ban):
@@ -214,11 +215,11 @@ def _pay(game: Campaign, charges: Sequence[Charge]) -> None:
         game.add_points(account, -1)
 
 
-def _allotment(game: Campaign, column: str) -> int:
+def _allotment(game: WarRules, column: str) -> int:
     return int(game.pack.charts["replacements"].cell(game.turn_name().split()[0], column))
 
 
-def _credit(game: Campaign, side: str, title: str, points: dict[Account, int]) -> None:
+def _credit(game: WarRules, side: str, title: str, points: dict[Account, int]) -> None:
     for account, number in points.items():
         game.add_points(account, number)
     amounts = (f"{number} {game.account_name(account)}" for account, number in points.items())

@@ -1,13 +1,10 @@
-"""The scenario's file and the charts, as the rules read them."""
-
-import re
-from typing import NamedTuple
+"""The scenario's file, as the rules read it."""
 
 import msgspec
 from msgspec import Struct
 
 from pbem.engine.grid import Hex
-from pbem.engine.pack import Chart, Scenario
+from pbem.engine.pack import Scenario
 
 Spot = str
 """A hex, or the name that the map gives one."""
@@ -15,6 +12,8 @@ Spot = str
 TURNS = tuple(
     f"{month} {half}" for month in ("JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC") for half in (1, 2)
 )
+LEND_LEASE = "LL"
+"""How the headings of its columns on the replacements chart begin."""
 WEATHERS = ("clear", "mud", "frost", "snow")
 RESERVE, CRIMEA = "RES", "CRI"
 """The sectors that have no stretch of front."""
@@ -24,8 +23,6 @@ LANDMARKS = (
     *("Sevastopol", "Kerch", "Vitebsk", "Gomel"),
 )
 """The places that the rules name, which any map must have."""
-
-_RESULT = re.compile(r"(?:A([1-9]))? ?(?:D([1-9]))? ?(R)?|-")
 
 
 class Part(Struct, frozen=True, forbid_unknown_fields=True):
@@ -75,35 +72,3 @@ def read_situation(scenario: Scenario) -> Situation:
 
 def turn_number(name: str) -> int:
     return TURNS.index(name) + 1
-
-
-class Result(NamedTuple):
-    attacker: int
-    defender: int
-    retreat: bool
-
-
-def parse_result(text: str) -> Result | None:
-    """Read a cell of the combat table, such as `A1 D1 R`."""
-    found = _RESULT.fullmatch(text)
-    return Result(int(found[1] or 0), int(found[2] or 0), bool(found[3])) if found else None
-
-
-class Going(NamedTuple):
-    """One row of the terrain chart. A cost of None is prohibited."""
-
-    foot: int | None
-    motor: int | None
-    attack: int
-    """The percentage of its strength that an attacker keeps."""
-
-
-def read_terrain(chart: Chart) -> dict[str, Going]:
-    def cost(kind: str, column: str) -> int | None:
-        text = chart.cell(kind, column)
-        return None if text == "P" else int(text)
-
-    return {
-        kind: Going(cost(kind, "Foot"), cost(kind, "Motor"), int(chart.cell(kind, "Attack")))
-        for kind in chart.rows
-    }

@@ -70,7 +70,7 @@ class WarState(HexState, omit_defaults=True, forbid_unknown_fields=True):
     """The hexes that are not in the hands that they began in, and who holds them."""
     points: dict[str, int] = {}
     """Replacement and amphibious points by account. Its keys, and those of `railed` and the entries
-    of `released`, come from `Campaign.stored_name`."""
+    of `released`, come from `WarRules.stored_name`."""
     railed: dict[str, int] = {}
     """Divisions moved by rail in this phase, by network."""
     started: list[str] = []

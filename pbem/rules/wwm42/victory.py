@@ -5,24 +5,24 @@ from math import floor
 
 from pbem.engine.bids import BID_ENDINGS, Terms
 from pbem.engine.editions import Wording
-from pbem.engine.hexwar.combat import DiceTable
-from pbem.engine.hexwar.factors import show_number
+from pbem.engine.hexwar.charts import DiceTable
 from pbem.engine.nodes import Over
-from pbem.rules.wwm42.campaign import Campaign
+from pbem.engine.wording import show_number
+from pbem.rules.wwm42.map import SOVIET_UNION
+from pbem.rules.wwm42.rules import WarRules
 from pbem.rules.wwm42.state import AXIS, SIDES, SOVIET
 from pbem.rules.wwm42.supply import supply_test
-from pbem.rules.wwm42.theatre import SOVIET_UNION
 
 TOURNAMENT = Terms(AXIS, 0, 99, 34, "33.8", "The Axis wins by scoring at least that many victory points.")
 
 
-def victory_points(game: Campaign) -> Fraction:
+def victory_points(game: WarRules) -> Fraction:
     """The Axis score. A Soviet city that cannot trace supply is worth half, whoever holds it."""
     is_supplied = {side: supply_test(game, side) for side in SIDES}
     score = Fraction(0)
     for hex, worth in game.board.stars.items():
         holder = game.holder(hex)
-        if game.theatre.country.get(hex) not in SOVIET_UNION:
+        if game.map.country.get(hex) not in SOVIET_UNION:
             score -= holder == SOVIET
         elif not is_supplied[holder](hex):
             score += Fraction(worth, 2)
@@ -31,7 +31,7 @@ def victory_points(game: Campaign) -> Fraction:
     return score
 
 
-def result(game: Campaign) -> Over:
+def result(game: WarRules) -> Over:
     """The ending gives the score in halves of a point."""
     points = victory_points(game)
     halves, score, bid = int(2 * points), floor(points), game.state.bids.winning

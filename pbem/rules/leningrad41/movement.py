@@ -1,19 +1,21 @@
 """Ground movement: marching, administrative movement, overruns and breakdowns (rules 6, 13 and 15)."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.factors import listed, show_number
 from pbem.engine.hexwar.game import split_destination
 from pbem.engine.hexwar.movement import Move, plan_move, starting_hex
-from pbem.engine.hexwar.paths import MP, Ban, StepCost, show_mp
-from pbem.engine.orders import Illegal, parse_hex, parse_hexes, split_clauses
+from pbem.engine.hexwar.paths import MP, StepCost, path_cost, show_mp
+from pbem.engine.hexwar.spelling import for_units, overrun
+from pbem.engine.nodes import Option
+from pbem.engine.odds import total
+from pbem.engine.orders import Ban, Illegal, parse_hex, parse_hexes, split_clauses
+from pbem.engine.wording import listed, show_number
 from pbem.rules.leningrad41.engineers import clear_rails
-from pbem.rules.leningrad41.ground import Ground, Plan
 from pbem.rules.leningrad41.railways import check_past_surprise
+from pbem.rules.leningrad41.rules import LeningradRules, Plan
 from pbem.rules.leningrad41.state import ADMIN, SPARE, STRATEGIC, UNSUPPLIED
-from pbem.rules.leningrad41.strength import attack_strength, defence_strength
+from pbem.rules.leningrad41.strength import attacking, defending
 
 REGIMENTS = 3
 """How many a division breaks down into."""
@@ -21,12 +23,12 @@ REGIMENTS = 3
 _OFF_ROAD = Ban("6B", "administrative movement keeps to clear hexes, roads and bridges")
 
 
-def begin_movement(game: Ground) -> None:
+def begin_movement(game: LeningradRules) -> None:
     stacks = game.forces.stacks(game.side)
     game.state.no_admin = [id for hex in stacks if game.is_beside_enemy(hex, game.side) for id in stacks[hex]]
 
 
-def finish_movement(game: Ground) -> None:
+def finish_movement(game: LeningradRules) -> None:
     state = game.state
     state.spent, state.no_admin, state.railed, state.rail_load, state.boosts = {}, [], [], 0, 0
     state.yard_hits.pop(game.side, None)
@@ -35,20 +37,20 @@ def finish_movement(game: Ground) -> None:
         game.forces.mark(id, STRATEGIC, False)
 
 
-def plan_march(game: Ground, units: Sequence[str], waypoints: Sequence[Hex]) -> Plan:
+def plan_march(game: LeningradRules, units: Sequence[str], waypoints: Sequence[Hex]) -> Plan:
     move = plan_move(game, units, waypoints)
-    return Plan(move.order, lambda: _march(game, move), show_mp(move.cost))
+    return Plan(move.option, lambda: _march(game, move))
 
 
-def administratively(game: Ground, id: str) -> StepCost:
-    side, march, theatre = game.forces.side(id), game.marching(id), game.theatre
+def administratively(game: LeningradRules, id: str) -> StepCost:
+    side, march = game.forces.side(id), game.marching(id)
 
     def cost(start: Hex, end: Hex) -> int | Ban:
         usual = march(start, end)
         if isinstance(usual, Ban):
             return usual
-        is_open = theatre.is_a(end, "clear", "town") and not any(
-            it.foot for it in theatre.crossing(start, end)
+        is_open = game.map.is_a(end, "clear", "town") and not any(
+            game.map.chart.costs(game.map.obstacles(start, end), 0)
         )
         if not is_open and not game.board.routes_between(start, end) and not _is_causeway(game, start, end):
             return _OFF_ROAD
@@ -61,7 +63,7 @@ def administratively(game: Ground, id: str) -> StepCost:
     return cost
 
 
-def plan_admin(game: Ground, text: str) -> Plan:
+def plan_admin(game: LeningradRules, text: str) -> Plan:
     names, hexes = split_destination(text)
     units = game.own_units(game.side, names)
     check_past_surprise(game, "administrative movement")
@@ -75,10 +77,10 @@ def plan_admin(game: Ground, text: str) -> Plan:
         with game.going(lambda id: administratively(game, id)):
             _march(game, move, is_admin=True)
 
-    return Plan(f"admin {', '.join(units)} to {' '.join(move.path[1:])}", carry_out, show_mp(move.cost))
+    return Plan(move.by("admin"), carry_out)
 
 
-def plan_overrun(game: Ground, text: str) -> Plan:
+def plan_overrun(game: LeningradRules, text: str) -> Plan:
     target, clauses = split_clauses(text, "with", "via")
     hex, units = parse_hex(game.grid, target), game.own_units(game.side, clauses.get("with", ""))
     path: Sequence[Hex] = [starting_hex(game, units)]
@@ -90,19 +92,21 @@ def plan_overrun(game: Ground, text: str) -> Plan:
     fees = {id: _overrun_cost(game, id, start, hex) for id in units}
     if any(it != path[0] for it in waypoints):
         path = plan_move(game, units, waypoints).path
+    fares = {id: path_cost(game.step_cost(id), path) for id in units}
     for id in units:
-        game.check_mp(id, _path_cost(game, id, path) + fees[id], "13", f"overrun {hex}")
+        game.check_mp(id, fares[id] + fees[id], "13", f"overrun {hex}")
     if ban := game.stop_ban(units, [*path, hex]):
         raise ban.error(f"{listed(units)} cannot overrun {hex}")
-    attack, defence = attack_strength(game, hex, {start: units}), defence_strength(game, hex)
+    attack = total(attacking(game, id, units, start, hex) for id in units)
+    defence = total(defending(game, id, hex) for id in victims)
     odds = f"{show_number(attack)} to {show_number(defence)}"
     if not attack or attack < game.figures.overrun_odds * defence:
         needed = f"an overrun needs {game.figures.overrun_odds}:1"
         raise Illegal("13", f"{listed(units)} against {hex} is {odds}, and {needed}", "Attack it instead.")
 
     def carry_out() -> None:
-        if path[1:]:
-            _march(game, Move(units, path, max(_path_cost(game, id, path) for id in units)))
+        if len(path) > 1:
+            _march(game, Move(units, path, max(fares.values())))
         text = f"{game.board.name(hex)} is overrun by {listed(units)} at {odds}."
         game.report("combat", text, game.side, units=units, path=[hex])
         for id in victims:
@@ -112,11 +116,11 @@ def plan_overrun(game: Ground, text: str) -> Plan:
             game.forces.mark(id, STRATEGIC, False)
         game.relocate("advance", units, [start, hex], f" ({show_mp(max(fees.values()))})")
 
-    via = f" via {' '.join(path[1:])}" if path[1:] else ""
-    return Plan(f"overrun {hex} with {', '.join(units)}{via}", carry_out, odds)
+    cost = max(fares[id] + fees[id] for id in units)
+    return Plan(overrun(hex, units, path, odds, cost / MP), carry_out)
 
 
-def plan_split(game: Ground, text: str) -> Plan:
+def plan_split(game: LeningradRules, text: str) -> Plan:
     id, *others = game.own_units(game.side, text)
     forces, kind = game.forces, game.pack.unit[id].extra.get("parts")
     if others or not kind or not game.is_division(id):
@@ -134,10 +138,10 @@ def plan_split(game: Ground, text: str) -> Plan:
         game.state.split.append(id)
         _exchange(game, [id], spare, f"{id} breaks down into {listed(spare)} in {hex}.")
 
-    return Plan(f"split {id}", carry_out)
+    return Plan(for_units("split", [id]), carry_out)
 
 
-def plan_combine(game: Ground, text: str) -> Plan:
+def plan_combine(game: LeningradRules, text: str) -> Plan:
     names, clauses = split_clauses(text, "into")
     units = game.own_units(game.side, names)
     hex, kind = starting_hex(game, units), game.pack.unit[units[0]].extra.get("parts", "")
@@ -155,25 +159,20 @@ def plan_combine(game: Ground, text: str) -> Plan:
         _exchange(game, units, [division], f"{listed(units)} assemble into {division} in {hex}.")
         game.spend(division, game.allowance(division))
 
-    return Plan(f"combine {', '.join(units)} into {division}", carry_out)
+    return Plan(Option(f"combine {', '.join(units)} into {division}", units=tuple(units)), carry_out)
 
 
-def _is_causeway(game: Ground, a: Hex, b: Hex) -> bool:
+def _is_causeway(game: LeningradRules, a: Hex, b: Hex) -> bool:
     return "causeway" in game.board.hexside(a, b)
 
 
-def _is_part(game: Ground, id: str, kind: str) -> bool:
+def _is_part(game: LeningradRules, id: str, kind: str) -> bool:
     return game.is_a(id, "breakdown") and game.pack.unit[id].extra.get("parts") == kind
 
 
-def _path_cost(game: Ground, id: str, path: Sequence[Hex]) -> int:
-    step_cost = game.step_cost(id)
-    return sum(cost for a, b in pairwise(path) if isinstance(cost := step_cost(a, b), int))
-
-
-def _march(game: Ground, move: Move, *, is_admin: bool = False) -> None:
+def _march(game: LeningradRules, move: Move, *, is_admin: bool = False) -> None:
     for id in move.units:
-        game.spend(id, _path_cost(game, id, move.path), bars_admin=not is_admin)
+        game.spend(id, path_cost(game.step_cost(id), move.path), bars_admin=not is_admin)
         game.forces.mark(id, STRATEGIC, False)
         game.forces.mark(id, ADMIN, is_admin)
     manner = ", administrative" if is_admin else ""
@@ -181,9 +180,9 @@ def _march(game: Ground, move: Move, *, is_admin: bool = False) -> None:
     clear_rails(game, move.units, move.path)
 
 
-def _overrun_cost(game: Ground, id: str, start: Hex, hex: Hex) -> int:
+def _overrun_cost(game: LeningradRules, id: str, start: Hex, hex: Hex) -> int:
     """The victims' own ZOC is ignored."""
-    ground = game.theatre.step(start, hex, game.is_a(id, "motorized"))
+    ground = game.map.step(start, hex, game.mover(id))
     if isinstance(ground, Ban):
         raise ground.error(f"{id} cannot overrun {hex}")
     if game.is_stores(id):
@@ -195,11 +194,13 @@ def _overrun_cost(game: Ground, id: str, start: Hex, hex: Hex) -> int:
         return any(here in game.controlled_by(it) for it in enemies)
 
     figures = game.figures
-    toll = (figures.zoc_to_zoc if is_controlled(hex) else figures.leave_zoc) * is_controlled(start)
+    toll = 0
+    if is_controlled(start):
+        toll = figures.zoc_to_zoc if is_controlled(hex) else figures.leave_zoc
     return ground + (figures.overrun_cost + toll) * MP
 
 
-def _exchange(game: Ground, old: Sequence[str], new: Sequence[str], text: str) -> None:
+def _exchange(game: LeningradRules, old: Sequence[str], new: Sequence[str], text: str) -> None:
     """The new counters take over the worst of the old ones' supply status and MPs spent."""
     forces, hex = game.forces, game.forces.place(old[0])
     turns = max(map(game.turns_unsupplied, old))

@@ -1,15 +1,15 @@
 """The map as one scenario uses it. Nothing here changes in play."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.board import Board
-from pbem.engine.hexwar.paths import Ban
-from pbem.engine.hexwar.regions import Distances, Region, Regions, Walls
+from pbem.engine.hexwar.regions import Region
+from pbem.engine.hexwar.terrain import Effect, HexMap, TerrainChart, parse_effect
+from pbem.engine.orders import Ban
 from pbem.engine.pack import Pack
-from pbem.rules.karelia44.charts import parse_cost, parse_effect
 from pbem.rules.karelia44.scenario import LINES, Bounds, Campaign, Terms
 from pbem.rules.karelia44.state import FINNISH, SOVIET
 
@@ -19,17 +19,16 @@ MAIN_ROADS = ("road", "rail")
 _OUT_OF_PLAY = Ban("play area", "it is outside this scenario's part of the map", "Choose another hex.")
 
 
-class Ground:
+class KareliaMap(HexMap):
+    roads = ROADS
+
     def __init__(self, pack: Pack, board: Board, campaign: Campaign, terms: Terms) -> None:
-        self.board = board
-        self.grid = board.grid
-        self.regions = Regions(board.grid)
-        self._pack, self._campaign, self._terms = pack, campaign, terms
-        rows = pack.charts["terrain"].rows
-        self._costs = [{kind: parse_cost(row[n].text) for kind, row in rows.items()} for n in (0, 1)]
-        self.effects = {kind: parse_effect(row[2].text)._replace(cause=kind) for kind, row in rows.items()}
+        *movers, combat = pack.charts["terrain"].columns
+        super().__init__(board, TerrainChart(pack, movers))
+        self._campaign, self._terms = campaign, terms
+        self.effects = {kind: parse_effect(row[combat]) or Effect() for kind, row in self.chart.rows.items()}
         self.line = {hex: line for line in LINES for hex in board.on_routes(line)}
-        self.roads = frozenset(board.on_routes(*ROADS))
+        self.road_hexes = frozenset(board.on_routes(*ROADS))
         self.area = self.block(terms.area.columns, terms.area.rows)
         self.stars = {
             hex: worth
@@ -37,12 +36,6 @@ class Ground:
             if self.is_in(self.area, hex) and hex not in terms.ignored_stars
         }
         self._line_stars = {line: [h for h in self.stars if self.line.get(h) == line] for line in LINES}
-        self._steps: list[dict[tuple[Hex, Hex], int | Ban]] = [{}, {}]
-        self._zones: dict[tuple[Hex, bool], tuple[Hex, ...]] = {}
-        self._distances: dict[Region, Distances] = {}
-
-    def is_in(self, region: Region, hex: Hex) -> bool:
-        return bool(region & self.regions.bit[hex])
 
     def numbers(self, hex: Hex) -> tuple[int, int]:
         """A hex's column from the west and its row from the south, as printed."""
@@ -56,63 +49,38 @@ class Ground:
             h for h, (c, r) in cells if west <= c + 1 <= east and south <= height - r <= north
         )
 
-    def name(self, kind: str) -> str:
-        return self._pack.terrain[kind].name.lower() if kind in self._pack.terrain else kind
-
     # Movement
 
-    def step(self, start: Hex, end: Hex, is_motorized: bool) -> int | Ban:
-        """What the terrain charges for a step, by road where that is cheaper."""
-        known = self._steps[is_motorized]
-        cost = known.get((start, end))
-        if cost is None:
-            cost = self.cross_country(start, end, is_motorized)
-            for kind in self.board.routes_between(start, end):
-                by_road = self._costs[is_motorized][kind] if kind in ROADS else None
-                if by_road and cost is not _OUT_OF_PLAY and (isinstance(cost, Ban) or by_road < cost):
-                    cost = by_road
-            known[start, end] = cost
-        return cost
+    def price(self, start: Hex, end: Hex, mover: int) -> int | Ban:
+        """By road where that is cheaper."""
+        cost = self.cross_country(start, end, mover)
+        by_road = [] if cost is _OUT_OF_PLAY else [it for it in self.by_road(start, end, mover) if it]
+        return min(by_road, default=cost) if isinstance(cost, Ban) else min([cost, *by_road])
 
-    def cross_country(self, start: Hex, end: Hex, is_motorized: bool) -> int | Ban:
-        """The dearest terrain in the hex, and what its line and the hexside add."""
-        if not self.is_in(self.area, end):
-            return _OUT_OF_PLAY
-        costs, terrain = self._costs[is_motorized], self.board.terrain(end)
-        extras = (*self.board.hexside(start, end), *([self.line[end]] if end in self.line else []))
-        for kind in (*terrain, *extras):
-            if costs[kind] is None:
-                who = "motorized units" if is_motorized else "units on foot"
-                return Ban("1.3a", f"{self.name(kind)} is closed to {who}", "Choose another way.")
-        return max(costs[kind] or 0 for kind in terrain) + sum(costs[kind] or 0 for kind in extras)
+    def cross_country(self, start: Hex, end: Hex, mover: int) -> int | Ban:
+        return super().cross_country(start, end, mover) if self.is_in(self.area, end) else _OUT_OF_PLAY
 
-    def open_neighbours(self, hex: Hex, is_motorized: bool) -> tuple[Hex, ...]:
-        """Where the terrain lets a unit step, and so attack and exert a zone of control."""
-        zone = self._zones.get((hex, is_motorized))
-        if zone is None:
-            around = self.grid.neighbours(hex)
-            zone = tuple(n for n in around if not isinstance(self.step(hex, n, is_motorized), Ban))
-            self._zones[hex, is_motorized] = zone
-        return zone
+    def obstacles(self, start: Hex, end: Hex, mover: int) -> Sequence[str]:
+        hexside = self.board.hexside(start, end)
+        return (*hexside, self.line[end]) if end in self.line else hexside
 
-    def is_along_road(self, start: Hex, end: Hex) -> bool:
-        return any(kind in ROADS for kind in self.board.routes_between(start, end))
+    def terrain_ban(self, kind: str, mover: int) -> Ban:
+        who = "motorized units" if mover else "units on foot"
+        return Ban("1.3a", f"{self.chart.name(kind)} is closed to {who}", "Choose another way.")
 
     # Regions
 
     @cached_property
     def land(self) -> Region:
         """Where a unit on foot can stand, on the whole map."""
-        closed = {kind for kind, cost in self._costs[False].items() if cost is None}
-        places = self.board.map.places.items()
-        water = (hex for hex, place in places if not closed.isdisjoint(place.terrain))
-        return self.regions.everywhere & ~self.regions.of(hex for hex in water if hex not in self.roads)
+        water = (
+            hex for hex, place in self.board.map.places.items() if self.chart.prohibited(place.terrain, 0)
+        )
+        return self.regions.everywhere & ~self.regions.of(hex for hex in water if hex not in self.road_hexes)
 
     @cached_property
-    def walls(self) -> Walls:
-        """The hexsides that no unit on foot, and so no supply, can cross."""
-        closed = (side.hexes for side in self.board.map.hexsides if self._costs[False][side.kind] is None)
-        return self.regions.walls(hexes for hexes in closed if not self.is_along_road(*hexes))
+    def play_area(self) -> Region:
+        return self.land & self.area
 
     def on_line(self, line: str) -> Region:
         return self.regions.of(self.board.on_routes(line))
@@ -123,7 +91,7 @@ class Ground:
         )
 
     def inside(self, bounds: Bounds) -> Region:
-        region = self.land & self.area
+        region = self.play_area
         if bounds.south_of:
             region &= self.south_of(bounds.south_of)
         if bounds.on_or_north_of:
@@ -131,13 +99,6 @@ class Ground:
         if bounds.north_of:
             region &= ~self.south_of(bounds.north_of) & ~self.on_line(bounds.north_of)
         return region
-
-    def distances(self, hexes: Iterable[Hex]) -> Distances:
-        """How far each hex of the play area is, over land, from the nearest of these."""
-        sources = self.regions.of(hexes)
-        if sources not in self._distances:
-            self._distances[sources] = Distances(self.regions, sources, self.land & self.area)
-        return self._distances[sources]
 
     def line_stars(self, line: str) -> list[Hex]:
         return self._line_stars.get(line, [])

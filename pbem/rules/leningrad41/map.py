@@ -1,14 +1,16 @@
 """The playing area: what never changes about its hexes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.board import Board
-from pbem.engine.hexwar.paths import Ban, reach
-from pbem.engine.hexwar.regions import Distances, Region, Regions, Walls
-from pbem.rules.leningrad41.data import Charts, Effects, Landmarks
+from pbem.engine.hexwar.paths import reach
+from pbem.engine.hexwar.regions import Region
+from pbem.engine.hexwar.terrain import HexMap
+from pbem.engine.orders import Ban
+from pbem.rules.leningrad41.charts import Charts, Effects
+from pbem.rules.leningrad41.scenario import Landmarks
 from pbem.rules.leningrad41.state import AXIS, SOVIET
 
 CITIES = ("town", "city", "major-city", "fortress")
@@ -20,12 +22,11 @@ _IMPASSABLE = Ban("6", "ground units cannot go there")
 _IRBE = Ban("31L2", "no ground unit may cross the Irbe Strait to Saaremaa")
 
 
-class Theatre:
+class LeningradMap(HexMap):
     def __init__(self, board: Board, charts: Charts, named: Landmarks) -> None:
-        self.board, self.grid, self.charts, self.named = board, board.grid, charts, named
-        self._steps: dict[tuple[Hex, Hex, bool], int | Ban] = {}
+        super().__init__(board, charts.terrain)
+        self.charts, self.named = charts, named
         self._districts: dict[tuple[str, Hex], list[Hex]] = {}
-        self._distances: dict[tuple[Hex, ...], Distances] = {}
 
     def district(self, hex: Hex) -> str:
         place = self.board.map.places.get(hex)
@@ -46,27 +47,29 @@ class Theatre:
         around = self.grid.neighbours(hex)
         return len(around) < 6 or any(self.is_a(it, "outside") for it in around)
 
-    def is_a(self, hex: Hex, *kinds: str) -> bool:
-        return any(kind in kinds for kind in self.board.terrain(hex))
-
     def effects(self, hex: Hex) -> list[Effects]:
-        return [self.charts.terrain[kind] for kind in self.board.terrain(hex)]
+        return [self.charts.effects[kind] for kind in self.board.terrain(hex)]
 
-    def crossing(self, a: Hex, b: Hex) -> list[Effects]:
-        return [self.charts.terrain[kind] for kind in self.board.hexside(a, b) if kind != "border"]
+    def obstacles(self, start: Hex, end: Hex, mover: int = 0) -> Sequence[str]:
+        return [kind for kind in self.board.hexside(start, end) if kind != "border"]
 
-    def step(self, a: Hex, b: Hex, is_motorized: bool) -> int | Ban:
-        """What the ground alone makes a step cost."""
-        cost = self._steps.get((a, b, is_motorized))
-        if cost is None:
-            cost = self._steps[a, b, is_motorized] = self._step(a, b, is_motorized)
-        return cost
+    def price(self, start: Hex, end: Hex, mover: int) -> int | Ban:
+        """A railway serves as a road. No step is free."""
+        if end not in self.land:
+            return _OUTSIDE if self.is_a(end, "outside") else _IMPASSABLE
+        if end == self.named.saaremaa and start in self.named.irbe_shore:
+            return _IRBE
+        is_road = bool(self.board.routes_between(start, end))
+        ground, tolls = (("road",), ()) if is_road else (self.board.terrain(end), self.obstacles(start, end))
+        if kind := self.chart.prohibited((*ground, *tolls), mover):
+            return self.terrain_ban(kind, mover)
+        return max(1, *self.chart.costs(ground, mover)) + sum(self.chart.costs(tolls, mover))
 
-    def distances(self, *goals: Hex) -> Distances:
-        """How far overland each hex is from the nearest of these."""
-        if goals not in self._distances:
-            self._distances[goals] = Distances(self.regions, self.regions.of(goals), self.land_region)
-        return self._distances[goals]
+    def terrain_ban(self, kind: str, mover: int) -> Ban:
+        return _IMPASSABLE
+
+    def is_wall(self, kind: str, a: Hex, b: Hex) -> bool:
+        return kind in ("open-water", "strait")
 
     def line(self, start: Hex, end: Hex) -> list[Hex]:
         """The hexes that a straight flight passes over, with both its ends."""
@@ -85,8 +88,7 @@ class Theatre:
     @cached_property
     def land(self) -> dict[Hex, None]:
         """Every hex that a ground unit can be in."""
-        barred = {kind for kind, effects in self.charts.terrain.items() if effects.foot is None}
-        return {hex: None for hex in self.grid.cells if barred.isdisjoint(self.board.terrain(hex))}
+        return {hex: None for hex in self.grid.cells if not self.chart.prohibited(self.board.terrain(hex), 0)}
 
     @cached_property
     def germany(self) -> list[Hex]:
@@ -148,39 +150,13 @@ class Theatre:
         return reach(self.grid, self.named.supply[AXIS][0], work, None).path(self.named.leningrad[0])
 
     @cached_property
-    def links(self) -> dict[Hex, list[Hex]]:
-        """Where a road or a railway leads from each hex."""
-        links: dict[Hex, list[Hex]] = {}
-        for route in self.board.map.routes:
-            for a, b in pairwise(route.hexes):
-                links.setdefault(a, []).append(b)
-                links.setdefault(b, []).append(a)
-        return links
-
-    def follow(self, starts: Iterable[Hex], is_open: Callable[[Hex, Hex], bool], limit: int) -> list[Hex]:
-        """All that can be reached along roads and railways, in at most `limit` open steps."""
-        found = dict.fromkeys(starts, 0)
-        queue = list(found)
-        for hex in queue:
-            for onward in self.links.get(hex, ()) if found[hex] < limit else ():
-                if onward not in found and is_open(hex, onward):
-                    found[onward] = found[hex] + 1
-                    queue.append(onward)
-        return queue
+    def route_kinds(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(route.kind for route in self.board.map.routes))
 
     @cached_property
-    def regions(self) -> Regions:
-        return Regions(self.grid)
-
-    @cached_property
-    def land_region(self) -> Region:
-        return self.regions.of(self.land)
-
-    @cached_property
-    def walls(self) -> Walls:
-        """The hexsides that no supply line crosses."""
-        sides = self.board.map.hexsides
-        return self.regions.walls(side.hexes for side in sides if side.kind in ("open-water", "strait"))
+    def first_owned(self) -> dict[str, Region]:
+        germany = self.regions.of(hex for hex in self.grid.cells if self.first_owner(hex) == AXIS)
+        return {AXIS: germany, SOVIET: ~germany}
 
     def _hexes(self, *kinds: str) -> list[Hex]:
         return [hex for hex in self.board.map.places if self.is_a(hex, *kinds)]
@@ -189,16 +165,3 @@ class Theatre:
         """In half hexes east, and rows south."""
         column, row = self.grid.cells[hex]
         return 2 * column + (row % 2 == (self.grid.shifted == "second")), row
-
-    def _step(self, a: Hex, b: Hex, is_motorized: bool) -> int | Ban:
-        if b not in self.land:
-            return _OUTSIDE if self.is_a(b, "outside") else _IMPASSABLE
-        if b == self.named.saaremaa and a in self.named.irbe_shore:
-            return _IRBE
-        is_road = bool(self.board.routes_between(a, b))
-        ground = [self.charts.terrain["road"]] if is_road else self.effects(b)
-        costs = [it.motorized if is_motorized else it.foot for it in ground]
-        tolls = [it.motorized if is_motorized else it.foot for it in self.crossing(a, b) if not is_road]
-        if None in costs or None in tolls:
-            return _IMPASSABLE
-        return max(filter(None, costs), default=1) + sum(filter(None, tolls))

@@ -7,8 +7,8 @@ from pbem.engine.grid import Hex
 from pbem.engine.hexwar.paths import StepCost, reach
 from pbem.engine.hexwar.player import yet_to_move
 from pbem.engine.hexwar.regions import Distances, Region
-from pbem.rules.leningrad41 import airbases, marches, railways
-from pbem.rules.leningrad41.ground import Ground
+from pbem.rules.leningrad41 import airbases, movement, railways
+from pbem.rules.leningrad41.rules import LeningradRules
 from pbem.rules.leningrad41.state import AUG_I, AXIS, SOVIET, SURPRISE
 from pbem.rules.leningrad41.supply import Lines
 
@@ -18,13 +18,13 @@ FAR = 99
 WING = 7
 
 
-def prizes(game: Ground) -> list[Hex]:
+def prizes(game: LeningradRules) -> list[Hex]:
     """The hexes that score, and Pskov, which is the way to them."""
     named = game.named
-    return [*named.leningrad, named.tallinn, named.pskov, *game.theatre.reference_cities]
+    return [*named.leningrad, named.tallinn, named.pskov, *game.map.reference_cities]
 
 
-def generate_orders(game: Ground) -> Iterator[str]:
+def generate_orders(game: LeningradRules) -> Iterator[str]:
     front, forces = Front(game), game.forces
     units = [id for id in forces.on_map(game.side) if forces.factors(id).attack]
     units.sort(key=lambda id: (not game.is_a(id, "motorized"), not game.is_division(id)))
@@ -41,7 +41,7 @@ def generate_orders(game: Ground) -> Iterator[str]:
 class Front:
     """What each hex is worth to a unit of the phasing side, in the present position."""
 
-    def __init__(self, game: Ground) -> None:
+    def __init__(self, game: LeningradRules) -> None:
         self.game = game
         self.enemies = game.forces.stacks(game.enemy(game.side))
         self.enemy = self._distances(list(self.enemies))
@@ -52,7 +52,7 @@ class Front:
         if game.side == SOVIET:
             return self._for_defender(id)
         if game.is_a(id, "security"):
-            pskov = game.theatre.distances(game.named.pskov)
+            pskov = game.map.distances([game.named.pskov])
             return lambda hex: (
                 -pskov.get(hex, FAR) - FAR * (self.enemy.get(hex) == 1 and bool(pskov.get(hex)))
             )
@@ -65,7 +65,7 @@ class Front:
         game, start = self.game, self.game.forces.place(id)
         manners: dict[str, StepCost] = {"move": game.marching(id)}
         if game.phase.id == "movement" and game.state.turn != SURPRISE and self.enemy.get(start, FAR) > 3:
-            manners |= {"admin": marches.administratively(game, id)} if id not in game.state.no_admin else {}
+            manners |= {"admin": movement.administratively(game, id)} if id not in game.state.no_admin else {}
             has_room = id in game.state.railed or 2 * railways.capacity_left(game) >= game.size([id])
             manners |= {"rail": railways.by_rail(game, id)} if has_room else {}
         found = {verb: reach(game.grid, start, cost, game.allowance(id)) for verb, cost in manners.items()}
@@ -75,8 +75,7 @@ class Front:
             yield f"{verb} {id} to {' '.join(found[verb].path(hex)[1:])}"
 
     def _distances(self, hexes: list[Hex]) -> Distances:
-        theatre = self.game.theatre
-        return Distances(theatre.regions, theatre.regions.of(hexes), theatre.land_region)
+        return Distances(self.game.map.regions, self.game.map.regions.of(hexes), self.game.map.play_area)
 
     @cached_property
     def _supplied(self) -> Region:
@@ -94,7 +93,7 @@ class Front:
     def _main_body(self) -> Distances:
         """The infantry also clears the railway."""
         game = self.game
-        line = [hex for hex in game.theatre.main_line if game.owner(hex) == SOVIET][:1]
+        line = [hex for hex in game.map.main_line if game.owner(hex) == SOVIET][:1]
         return self._distances([*self._untaken, *line])
 
     def _goal(self, id: str) -> Distances:
@@ -103,15 +102,15 @@ class Front:
         if game.is_a(id, "motorized"):
             return self._spearhead
         is_on_wing = id in [it for it in game.forces.on_map(AXIS) if game.is_division(it)][:WING]
-        return game.theatre.distances(tallinn) if is_on_wing and tallinn in self._untaken else self._main_body
+        return game.map.distances([tallinn]) if is_on_wing and tallinn in self._untaken else self._main_body
 
     def _for_attacker(self, id: str, goal: Mapping[Hex, int], hex: Hex) -> int:
         """Forward and in supply, and next to an enemy who is in the way, unless a river is between."""
         game, distance = self.game, goal.get(hex, FAR)
         near = [it for it in game.grid.neighbours(hex) if it in self.enemies]
-        can_strike = any(goal.get(it, FAR) < distance and not game.theatre.crossing(hex, it) for it in near)
+        can_strike = any(goal.get(it, FAR) < distance and not game.map.obstacles(hex, it) for it in near)
         is_alone = not game.is_division(id) and not any(map(game.is_division, game.forces.at(hex)))
-        is_unfed = game.turns_unsupplied(id) > 0 and not self._supplied & game.theatre.regions.bit[hex]
+        is_unfed = game.turns_unsupplied(id) > 0 and not self._supplied & game.map.regions.bit[hex]
         contact = -6 * bool(near) - 3 if is_alone else 3 * (can_strike and game.phase.id == "movement")
         return -2 * distance + contact - 12 * is_unfed + 6 * (not distance)
 
@@ -127,18 +126,18 @@ class Front:
         stack = sorted(game.forces.at(here), key=lambda it: -game.forces.factors(it).defence)
         is_fortress = here in (*game.named.leningrad, game.named.kronshtadt, game.named.tallinn)
         is_near = self.enemy.get(here, FAR) <= 8
-        is_post = is_fortress or here in prizes(game) or game.theatre.is_a(here, "major-city")
+        is_post = is_fortress or here in prizes(game) or game.map.is_a(here, "major-city")
         if is_post and id in stack[: 3 * (1 + is_fortress) if is_near else int(is_fortress)]:
             return None
 
         def worth(hex: Hex) -> int:
-            cover = -min(it.die for it in game.theatre.effects(hex))
+            cover = -min(it.die for it in game.map.effects(hex))
             return -2 * self._posts.get(hex, FAR) + cover - 3 * (self.enemy.get(hex) == 1 and not cover)
 
         return worth
 
 
-def _overruns(game: Ground, id: str) -> Iterator[str]:
+def _overruns(game: LeningradRules, id: str) -> Iterator[str]:
     here = game.forces.place(id)
     stack = [it for it in game.forces.at(here) if game.forces.factors(it).attack and not game.move_ban(it)]
     for hex in game.grid.neighbours(here):
@@ -147,13 +146,13 @@ def _overruns(game: Ground, id: str) -> Iterator[str]:
             yield f"overrun {hex} with {', '.join(stack)}"
 
 
-def _railroading(game: Ground, front: Front) -> Iterator[str]:
+def _railroading(game: LeningradRules, front: Front) -> Iterator[str]:
     """The railroad engineers go in turn to the end of the standard gauge, and push it on."""
-    line = game.theatre.main_line
+    line = game.map.main_line
     unfit = (hex for hex in line if hex in game.state.broken or not railways.has_gauge(game, AXIS, hex))
     site = next(unfit, line[-1])
     crews = [id for id in game.forces.on_map(game.side) if game.is_a(id, "railroad") and game.allowance(id)]
-    goal = game.theatre.distances(site)
+    goal = game.map.distances([site])
     for id in sorted(crews, key=lambda it: goal.get(game.forces.place(it), FAR)):
         if game.forces.place(id) == site:
             yield from (f"{verb} {id}" for verb in ("repair", "regauge"))
@@ -164,9 +163,9 @@ def _railroading(game: Ground, front: Front) -> Iterator[str]:
         yield from (order for order in ways if not order.startswith("admin"))
 
 
-def _transfers(game: Ground, front: Front) -> Iterator[str]:
+def _transfers(game: LeningradRules, front: Front) -> Iterator[str]:
     """Air units keep to bases with room, a few hexes behind the front."""
-    posts = game.theatre.distances(*game.named.leningrad)
+    posts = game.map.distances(game.named.leningrad)
 
     def worth(hex: Hex) -> int:
         gap = front.enemy.get(hex, FAR)
@@ -182,7 +181,7 @@ def _transfers(game: Ground, front: Front) -> Iterator[str]:
             yield from (f"move {id} to {hex}" for hex in bases[:4] if worth(hex) > least)
 
 
-def _evacuation(game: Ground) -> Iterator[str]:
+def _evacuation(game: LeningradRules) -> Iterator[str]:
     ships = game.fleet.friends_at(game.named.tallinn, game.side)
     if ships and game.state.turn == AUG_I:
         yield from (f"sail {', '.join(ships)} to {hex}" for hex in game.named.leningrad)

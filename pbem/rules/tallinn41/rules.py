@@ -1,16 +1,16 @@
 """Tallinn's answers to the hex engine, and the look-ups that every part of its rules shares."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
-from pbem.engine.editions import Edition
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.factors import listed
 from pbem.engine.hexwar.game import HexGame
-from pbem.engine.hexwar.paths import Ban
 from pbem.engine.hexwar.rules import Zone
-from pbem.engine.hexwar.state import UNPLACED, Duty
-from pbem.engine.pack import Pack
+from pbem.engine.hexwar.state import UNPLACED, PendingResult
+from pbem.engine.orders import Ban
+from pbem.engine.wording import listed, with_verb
+from pbem.next_steps import Action
 from pbem.rules.tallinn41.charts import MOVERS, Charts
+from pbem.rules.tallinn41.map import TallinnMap
 from pbem.rules.tallinn41.scenario import (
     ARRIVING,
     AXIS,
@@ -25,7 +25,6 @@ from pbem.rules.tallinn41.scenario import (
     TALLINN,
 )
 from pbem.rules.tallinn41.state import TallinnState, Throw
-from pbem.rules.tallinn41.terrain import Terrain
 from pbem.rules.tallinn41.throws import label_of
 from pbem.rules.tallinn41.troops import read_troop
 
@@ -39,30 +38,28 @@ HELD_IN_GARRISON = Ban(
 )
 
 
-class Ground(HexGame[TallinnState]):
+class TallinnRules(HexGame[TallinnState]):
     state_type = TallinnState
+    map: TallinnMap
     cites = {
         "sequence": "E1",
         "set-up": "E2",
         "movement": "E4",
+        "play": "S11",
+        "control": "E5",
+        "command": "E7",
+        "combat": "E8",
+        "supply": "E20",
         "losses": "E17",
         "retreat": "E18",
         "advance": "E19",
     }
 
-    def __init__(
-        self,
-        pack: Pack,
-        scenario: str,
-        options: Mapping[str, str] | None = None,
-        edition: Edition | None = None,
-    ) -> None:
-        super().__init__(pack, scenario, options, edition)
-        self.charts = Charts(pack)
+    def read_pack(self) -> None:
+        self.charts = Charts(self.pack)
         self.values = self.charts.values
-        self.terrain = Terrain(self.board, self.charts)
-        self.troop = {unit.id: read_troop(unit, self.grid) for unit in pack.units}
-        self._ways_home: dict[tuple[Hex, ...], dict[Hex, int]] = {}
+        self.map = TallinnMap(self.board, self.charts.terrain)
+        self.troop = {unit.id: read_troop(unit, self.grid) for unit in self.pack.units}
 
     # Look-ups
 
@@ -89,17 +86,18 @@ class Ground(HexGame[TallinnState]):
         return 0 if self.is_a(id, "hq") else factors.bracketed
 
     def is_supporting(self, id: str) -> bool:
-        return any(id in battle.support for battle in self.state.battles.values())
+        return any(id in attack.support for attack in self.state.attacks.values())
 
-    def mover(self, id: str) -> str:
-        return MOVERS[self.is_a(id, "motorized") + 2 * (self.state.weather == MUD)]
+    def mover(self, id: str) -> int:
+        manner = "Motorized" if self.is_a(id, "motorized") else "Foot"
+        return MOVERS.index(f"{manner} in mud" if self.state.weather == MUD else manner)
 
     def ports_of(self, side: str) -> list[Hex]:
-        return [hex for hex in self.terrain.ports if (hex in self.state.captured) == (side == AXIS)]
+        return [hex for hex in self.map.ports if (hex in self.state.captured) == (side == AXIS)]
 
     def supply_sources(self, side: str) -> list[Hex]:
         """S5 and S6."""
-        return [*(self.terrain.axis_roadheads if side == AXIS else ()), *self.ports_of(side)]
+        return [*(self.map.axis_roadheads if side == AXIS else ()), *self.ports_of(side)]
 
     def works(self, hex: Hex) -> str:
         """The kind of Soviet fortification in a hex, if any."""
@@ -145,7 +143,7 @@ class Ground(HexGame[TallinnState]):
     def controlled_by(self, id: str) -> Iterable[Hex]:
         if self.is_a(id, "no-zoc") or not self.forces.factors(id).attack:
             return ()
-        return self.terrain.controlled_from(self.forces.place(id))
+        return self.map.controlled_from(self.forces.place(id))
 
     def entered(self, units: Sequence[str], hexes: Sequence[Hex]) -> None:
         if self.phase.setup:
@@ -159,14 +157,14 @@ class Ground(HexGame[TallinnState]):
     def take(self, side: str, hexes: Iterable[Hex]) -> None:
         captured = self.state.captured
         for hex in hexes:
-            if (hex in self.terrain.ports or hex in self.board.stars) and (hex in captured) != (side == AXIS):
+            if (hex in self.map.ports or hex in self.board.stars) and (hex in captured) != (side == AXIS):
                 self.state.captured = captured = sorted({*captured} ^ {hex})
                 text = f"The {'Axis captures' if side == AXIS else 'Soviets retake'} {self.board.name(hex)}."
                 self.report("capture", text, side, path=[hex])
 
     def release(self, units: Iterable[str], how: str) -> None:
-        if freed := [id for id in units if self.forces.mark(id, GARRISON, on=False)]:
-            text = f"{listed(freed)} {'are' if freed[1:] else 'is'} released from garrison {how}."
+        if freed := self.forces.mark_all(units, GARRISON, on=False):
+            text = f"{with_verb(freed, 'are')} released from garrison {how}."
             self.report("garrison", text, SOVIET, units=freed)
 
     # Stacking and placing
@@ -185,33 +183,37 @@ class Ground(HexGame[TallinnState]):
         if self.forces.place(id) != ARRIVING:
             rule = "S9" if troop.start.box in ("hango", "moonsund") else "S13"
             why = "is already on the map" if self.forces.is_on_map(id) else "is not ready to enter"
-            return Ban(rule, f"{id} {why}", "`pbem options` lists the units that can be placed.")
+            return Ban(rule, f"{id} {why}", Action.OPTIONS("See the units that can be placed."))
         if side == SOVIET:
             return Zone(sorted(self.ports_of(SOVIET), key=TALLINN.__ne__), "in a Soviet port", "S9")
         rule, edge = ("S15", "south") if self.is_a(id, "rsc") else ("S13", troop.start.edge)
-        hexes = [hex for hex in self.terrain.edge(edge) if hex not in self.enemy_zoc(AXIS)]
+        hexes = [hex for hex in self.map.edge(edge) if hex not in self.enemy_zoc(AXIS)]
         return Zone(hexes, f"on the {edge} edge, outside Soviet zones of control", rule)
 
     def set_up_zone(self, id: str) -> Zone:
-        troop, sea = self.troop[id], self.terrain.sea
+        troop, sea = self.troop[id], self.map.sea
         centre = troop.start.hex
         where = f"within {troop.radius} of {centre}" if troop.radius else f"in {centre}"
         hexes = self.grid.within(centre, troop.radius)
         if troop.is_afloat:
-            afloat = [hex for hex in hexes if hex in sea or hex in self.terrain.ports]
+            afloat = [hex for hex in hexes if hex in sea or hex in self.map.ports]
             return Zone(afloat, f"{where}, afloat", "S17" if self.is_a(id, "naval") else "E2")
         return Zone([hex for hex in hexes if hex not in sea], f"{where}, on land", "E2")
 
     # Combat results
 
-    def loss_candidates(self, duty: Duty) -> list[str]:
-        if duty.role == ARMOUR_ATTRITION and not duty.hit and (armour := self.flagged(duty.units, "armour")):
+    def loss_candidates(self, pending: PendingResult) -> list[str]:
+        if (
+            pending.role == ARMOUR_ATTRITION
+            and not pending.hit
+            and (armour := self.flagged(pending.units, "armour"))
+        ):
             return armour
-        return [id for id in duty.units if not self.troop[id].is_afloat] or duty.units
+        return [id for id in pending.units if not self.troop[id].is_afloat] or pending.units
 
-    def advance_limit(self, id: str, duty: Duty) -> int:
-        is_held_back = self.policy(duty.side, "advance") == GUARDED and self._is_on_guard(id, duty.hex)
-        return 0 if is_held_back else duty.count
+    def advance_limit(self, id: str, pending: PendingResult) -> int:
+        is_held_back = self.policy(pending.side, "advance") == GUARDED and self._is_on_guard(id, pending.hex)
+        return 0 if is_held_back else pending.count
 
     def _is_on_guard(self, id: str, target: Hex) -> bool:
         """Whether a unit is needed where it stands more than in the hex that it could advance into."""
@@ -223,19 +225,9 @@ class Ground(HexGame[TallinnState]):
     def step_ban(self, units: Sequence[str], start: Hex, end: Hex) -> Ban | None:
         if self.forces.enemies_at(end, self.forces.side(units[0])):
             return Ban("E4", f"the enemy holds {end}")
-        costs = (self.terrain.cost(self.mover(id), start, end) for id in units)
+        costs = (self.map.step(start, end, self.mover(id)) for id in units)
         return next((cost for cost in costs if isinstance(cost, Ban)), None)
 
     def retreat_cost(self, units: Sequence[str], start: Hex, end: Hex) -> int | Ban:
         is_exposed = end in self.enemy_zoc(self.forces.side(units[0])) and not self.forces.at(end)
         return self.step_ban(units, start, end) or int(is_exposed)
-
-    def homeward(self, side: str) -> Mapping[Hex, int]:
-        return self.distances_from(self.supply_sources(side))
-
-    def distances_from(self, hexes: Sequence[Hex]) -> Mapping[Hex, int]:
-        """Over land, whoever stands in the way."""
-        key = tuple(hexes)
-        if key not in self._ways_home:
-            self._ways_home[key] = self.board.spread(hexes, self.terrain.is_passable)
-        return self._ways_home[key]

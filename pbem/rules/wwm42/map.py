@@ -5,9 +5,10 @@ from functools import cached_property
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.board import Board
-from pbem.engine.hexwar.paths import Ban
-from pbem.engine.hexwar.regions import Distances, Region, Regions, Walls
-from pbem.rules.wwm42.scenario import Going, Situation, Spot
+from pbem.engine.hexwar.regions import Region
+from pbem.engine.hexwar.terrain import HexMap, TerrainChart
+from pbem.engine.orders import Ban
+from pbem.rules.wwm42.scenario import Situation, Spot
 from pbem.rules.wwm42.state import SIDES
 
 ANNEXED = "annexed"
@@ -18,13 +19,13 @@ WATER_SIDES = ("sea", "strait")
 """No zone of control reaches across these hexsides."""
 
 
-class Theatre:
-    def __init__(self, board: Board, situation: Situation, terrain: dict[str, Going]) -> None:
-        self.board, self.grid, self.situation, self.terrain = board, board.grid, situation, terrain
+class WarMap(HexMap):
+    def __init__(self, board: Board, chart: TerrainChart, situation: Situation) -> None:
+        super().__init__(board, chart)
+        self.situation = situation
         self.places = board.map.places
         self._named = {place.name: hex for hex, place in self.places.items() if place.name}
         self._overland: dict[Hex, tuple[Hex, ...]] = {}
-        self._costs: dict[tuple[Hex, Hex, bool], int | Ban] = {}
 
     def hex(self, spot: Spot) -> Hex:
         return self._named.get(spot, spot)
@@ -74,25 +75,21 @@ class Theatre:
             )
         return known
 
-    def effects(self, start: Hex, end: Hex) -> tuple[list[Going], list[Going]]:
-        """The terrain chart's rows for a hex, and for the hexside crossed to reach it."""
-        sides = [self.terrain[kind] for kind in self.board.hexside(start, end) if kind in self.terrain]
-        return [self.terrain[kind] for kind in self.board.terrain(end)], sides
+    def price(self, start: Hex, end: Hex, mover: int) -> int | Ban:
+        cost = self.cross_country(start, end, mover)
+        return (
+            cost if isinstance(cost, Ban) or end in self.held else Ban("S3", f"{end} is in a neutral country")
+        )
 
-    def cost(self, start: Hex, end: Hex, is_motor: bool) -> int | Ban:
-        """The whole movement points that the ground alone asks for a step."""
-        known = self._costs.get((start, end, is_motor))
-        if known is None:
-            known = self._costs[start, end, is_motor] = self._cost(start, end, is_motor)
-        return known
+    def terrain_ban(self, kind: str, mover: int) -> Ban:
+        return Ban("S3", "ground units cannot cross open water")
+
+    def is_wall(self, kind: str, a: Hex, b: Hex) -> bool:
+        return kind == "sea"
 
     def near_country(self, country: str, radius: int) -> frozenset[Hex]:
         source = self.regions.of(hex for hex, name in self.country.items() if name == country)
         return frozenset(self.regions.hexes(self.regions.flood(source, limit=radius)))
-
-    @cached_property
-    def regions(self) -> Regions:
-        return Regions(self.grid)
 
     @cached_property
     def ground(self) -> dict[str, Region]:
@@ -100,31 +97,12 @@ class Theatre:
         return {side: self.regions.of(hex for hex, by in self.held.items() if by == side) for side in SIDES}
 
     @cached_property
-    def land(self) -> Region:
+    def play_area(self) -> Region:
         return self.regions.of(self.held)
-
-    @cached_property
-    def homeward(self) -> dict[str, Distances]:
-        """How far each hex is overland from each side's nearest source of supply."""
-        sources = {side: self.regions.of(self.hexes(self.situation.sources[side])) for side in SIDES}
-        return {side: Distances(self.regions, sources[side], self.land) for side in SIDES}
 
     @cached_property
     def rails(self) -> Region:
         return self.regions.of(self.board.on_routes("rail"))
-
-    @cached_property
-    def rail_gaps(self) -> Walls:
-        """The hexsides between two railway hexes that no line crosses."""
-        board = self.board
-        pairs = ((a, b) for a in board.on_routes("rail") for b in self.grid.neighbours(a) if a < b)
-        return self.regions.walls(
-            (a, b) for a, b in pairs if board.routes_in(b) and "rail" not in board.routes_between(a, b)
-        )
-
-    @cached_property
-    def sea_sides(self) -> Walls:
-        return self.regions.walls(side.hexes for side in self.board.map.hexsides if side.kind == "sea")
 
     @cached_property
     def frontiers(self) -> dict[str, frozenset[Hex]]:
@@ -160,13 +138,3 @@ class Theatre:
 
     def _column(self, name: str) -> dict[Hex, str]:
         return {hex: value for hex, place in self.places.items() if (value := place.extra.get(name))}
-
-    def _cost(self, start: Hex, end: Hex, is_motor: bool) -> int | Ban:
-        hex, hexside = (
-            [row.motor if is_motor else row.foot for row in rows] for rows in self.effects(start, end)
-        )
-        if None in hex or None in hexside:
-            return Ban("S3", "ground units cannot cross open water")
-        if end not in self.held:
-            return Ban("S3", f"{end} is in a neutral country")
-        return max(cost or 0 for cost in hex) + sum(cost or 0 for cost in hexside)

@@ -1,20 +1,18 @@
 """Telling a player what can be done now. Likely orders are written out, and the rules sift them."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.movement import Move, generate_moves, sample_move
-from pbem.engine.hexwar.paths import StepCost, show_mp
-from pbem.engine.hexwar.player import contacts
+from pbem.engine.hexwar.options import Listing
+from pbem.engine.hexwar.spelling import placed_at
 from pbem.engine.hexwar.state import ELIMINATED
 from pbem.engine.nodes import Option
-from pbem.rules.leningrad41 import airbases, arrivals, fighters, landings, marches, railways, replacements
-from pbem.rules.leningrad41.ground import Ground
+from pbem.rules.leningrad41 import airbases, arrivals, fighters, landings, movement, railways, replacements
 from pbem.rules.leningrad41.planning import generate_plans
+from pbem.rules.leningrad41.rules import LeningradRules
 from pbem.rules.leningrad41.sequence import WORK
-from pbem.rules.leningrad41.state import SURPRISE, UNDER_WAY
+from pbem.rules.leningrad41.state import SURPRISE
 
 _HINTS = {
     "reinforcement": "`place` what is due, `replace` losses, then `end`. What you leave enters by itself.",
@@ -26,26 +24,22 @@ _HINTS = {
 }
 
 
-def prompt(game: Ground) -> str | None:
+def prompt(game: LeningradRules) -> str | None:
     hint = _HINTS.get(game.phase.id)
     return hint and f"{game.phase.name}: {hint}"
 
 
-class Listing:
-    """All the orders for one unit, or all that lead to one hex, or else one of each kind for each unit."""
-
-    def __init__(self, game: Ground, unit: str, hex: Hex) -> None:
-        self.game, self.unit, self.hex = game, unit, hex
-        self.most = None if unit or hex else 1
-        self.units = [unit] if unit else [it.id for it in game.pack.units if it.side == game.side]
-
+class LeningradListing(Listing[LeningradRules]):
     def __iter__(self) -> Iterator[Option]:
-        game, verbs = self.game, self.game.phase.verbs
+        game, verbs = self.game, self.verbs
+        if game.phase.setup:
+            yield from self.suggested_set_up()
         if "reveal" in verbs and game.state.planned:
             yield Option("reveal")
-        if "attack" in verbs:
-            yield from self._attacks()
-        for id in self.units:
+        yield from self.attacks()
+        if "attack" in verbs and game.state.attacks and self.is_general:
+            yield Option("roll", "the dice for all that is declared")
+        for id in [self.unit] if self.unit else self.own(game.pack.unit):
             if "place" in verbs:
                 yield from self._arrivals(id)
             elif "move" in verbs and game.forces.is_on_map(id):
@@ -55,12 +49,25 @@ class Listing:
             elif game.fleet.is_on_map(id) and self._speaks_for_stack(id):
                 yield from self._voyages(id)
 
+    def for_stack(self, units: Sequence[str]) -> Iterator[Option]:
+        """Beyond placing and marching, whatever order the first could take is tried for them all."""
+        game, names = self.game, ", ".join(units)
+        if all(id in game.forces.counters for id in units):
+            yield from super().for_stack(units)
+        for option in LeningradListing(game, self.combat, units[0]):
+            if option.verb in ("admin", "rail", "sail"):
+                yield from self._legal([f"{option.verb} {names} to {' '.join(option.path[1:])}"])
+            elif option.verb == "intercept":
+                yield from self._legal([f"intercept {option.target} with {names}"])
+        if game.is_stack(units):
+            near = game.grid.neighbours(game.forces.place(units[0]))
+            yield from self._legal([*(f"overrun {hex} with {names}" for hex in near), f"combine {names}"])
+
     def _legal(self, orders: Iterable[str]) -> Iterator[Option]:
-        plans = generate_plans(self.game, orders)
-        return (Option(plan.order, plan.note) for plan in islice(plans, self.most))
+        return self.sample(plan.option for plan in generate_plans(self.game, orders))
 
     def _toward(self, form: str, hexes: Iterable[Hex]) -> Iterator[Option]:
-        return self._legal(form.replace("HEX", hex) for hex in hexes if self.hex in ("", hex))
+        return self._legal(form.replace("HEX", hex) for hex in self.hexes(hexes))
 
     def _in_place(self, id: str, *verbs: str) -> Iterator[Option]:
         for verb in () if self.hex else verbs:
@@ -69,7 +76,7 @@ class Listing:
     def _speaks_for_stack(self, id: str) -> bool:
         """The short list gives the rarer kinds of move for the top unit of a stack, until it has moved."""
         arm = self.game.arm(id)
-        return not self.most or (arm.at(arm.place(id))[0] == id and id not in self.game.state.moved)
+        return not self.is_general or (arm.at(arm.place(id))[0] == id and id not in self.game.state.moved)
 
     def _arrivals(self, id: str) -> Iterator[Option]:
         game = self.game
@@ -77,8 +84,8 @@ class Listing:
         if self.unit or not is_placed:
             yield from self._toward(f"place {id} at HEX", arrivals.generate_places(game, id))
         if "plan" in game.phase.verbs and game.is_a(id, "commando") and id in landings.commandos(game):
-            hexes = (hex for hex in landings.raid_targets(game) if self.hex in ("", hex))
-            yield from (Option(f"plan {id} at {hex}", "sealed") for hex in islice(hexes, self.most))
+            hexes = self.sample(self.hexes(landings.raid_targets(game)))
+            yield from (placed_at("plan", [id], hex, "sealed") for hex in hexes)
         if game.phase.setup or id not in game.forces.counters:
             return
         if game.forces.place(id) == ELIMINATED:
@@ -90,7 +97,7 @@ class Listing:
 
     def _ground(self, id: str) -> Iterator[Option]:
         game, here = self.game, self.game.forces.place(id)
-        yield from (Option(move.order, show_mp(move.cost)) for move in self._moves(id, game.marching))
+        yield from (move.option for move in self.moves(id))
         stack = [
             it for it in game.forces.at(here) if game.forces.factors(it).attack and not game.move_ban(it)
         ]
@@ -102,18 +109,19 @@ class Listing:
         if game.state.turn != SURPRISE and self._speaks_for_stack(id):
             yield from self._journeys(id)
         yield from self._in_place(id, *self._tasks(id))
-        parts = [it for it in game.forces.at(here) if game.is_a(it, "breakdown")][: marches.REGIMENTS]
+        parts = [it for it in game.forces.at(here) if game.is_a(it, "breakdown")][: movement.REGIMENTS]
         if id in (parts if self.unit else parts[:1]):
             yield from self._in_place(", ".join(parts), "combine")
 
     def _journeys(self, id: str) -> Iterator[Option]:
         game, here = self.game, self.game.forces.place(id)
-        manners = {"admin": partial(marches.administratively, game)} if id not in game.state.no_admin else {}
+        manners = {"admin": partial(movement.administratively, game)} if id not in game.state.no_admin else {}
         manners |= {"rail": partial(railways.by_rail, game)} if railways.has_rail(game, here) else {}
         for verb, manner in manners.items():
-            moves = self._moves(id, manner)
-            yield from self._legal(f"{verb} {id} to {' '.join(move.path[1:])}" for move in moves)
-        if here in game.theatre.ports:
+            with game.going(manner):
+                moves = list(self.moves(id))
+            yield from self._legal(move.by(verb).order for move in moves)
+        if here in game.map.ports:
             yield from self._voyages(id)
 
     def _tasks(self, id: str) -> Sequence[str]:
@@ -123,28 +131,18 @@ class Listing:
             return (*WORK, "split", "spend")
         if game.is_a(id, "railroad") or game.is_a(id, "construction"):
             return WORK
-        return (
-            ["spend"]
-            if game.is_a(id, "resource")
-            else ["split"] * (game.forces.place(id) in game.theatre.ports)
-        )
-
-    def _moves(self, id: str, manner: Callable[[str], StepCost]) -> list[Move]:
-        game = self.game
-        with game.going(manner):
-            if self.most:
-                move = sample_move(game, id, game.state.turn + len(game.state.moved))
-                return [move] if move else []
-            return [move for move in generate_moves(game, [id]) if self.hex in ("", move.path[-1])]
+        if game.is_a(id, "resource"):
+            return ["spend"]
+        return ["split"] if game.forces.place(id) in game.map.ports else []
 
     def _voyages(self, id: str) -> Iterator[Option]:
         """The short list names the nearest port. A unit's own has every port and beach."""
         game, here = self.game, self.game.arm(id).place(id)
-        hexes = [hex for hex in game.theatre.ports if game.owner(hex) == game.side and hex != here]
-        if not self.most:
-            hexes = [hex for hex in game.theatre.land if hex in game.theatre.coast]
+        hexes = [hex for hex in game.map.ports if game.owner(hex) == game.side and hex != here]
+        if not self.is_general:
+            hexes = [hex for hex in game.map.land if hex in game.map.coast]
         hexes.sort(key=lambda hex: game.grid.distance(here, hex))
-        return self._toward(f"sail {id} to HEX", hexes[: self.most])
+        return self._toward(f"sail {id} to HEX", self.sample(hexes))
 
     def _air(self, id: str) -> Iterator[Option]:
         game, verbs = self.game, self.game.phase.verbs
@@ -170,12 +168,12 @@ class Listing:
             return
         for cargo in game.forces.at(game.air.place(id)) if airbases.rating(game, id).kind == "T" else ():
             if game.is_a(cargo, "airborne"):
-                hexes = airbases.bases(game, enemy) if self.most else game.theatre.land
+                hexes = airbases.bases(game, enemy) if self.is_general else game.map.land
                 yield from self._toward(f"fly drop HEX with {id}, {cargo}", self._nearest(id, hexes))
         targets: dict[str, Iterable[Hex]] = {
             "support": game.forces.stacks(enemy),
-            "airbase": game.air.stacks(enemy) if self.most else airbases.bases(game, enemy),
-            "yard": (hex for hex in game.theatre.cities if game.owner(hex) == enemy),
+            "airbase": game.air.stacks(enemy) if self.is_general else airbases.bases(game, enemy),
+            "yard": (hex for hex in game.map.cities if game.owner(hex) == enemy),
             "ships": game.fleet.stacks(enemy),
         }
         for mission, found in targets.items() if airbases.rating(game, id).bombing else ():
@@ -183,15 +181,5 @@ class Listing:
 
     def _nearest(self, id: str, hexes: Iterable[Hex]) -> list[Hex]:
         base = self.game.air.place(id)
-        return sorted(hexes, key=lambda hex: self.game.grid.distance(base, hex))[: self.most and 4]
-
-    def _attacks(self) -> Iterator[Option]:
-        game = self.game
-        found = contacts(game, game.side)
-        for id in game.forces.at(UNDER_WAY):
-            found.setdefault(game.state.bound[id], []).append(id)
-        for hex, units in found.items():
-            if self.unit in ("", *units):
-                yield from self._toward("attack HEX", [hex])
-        if game.state.attacks and self.most:
-            yield Option("roll", "the dice for all that is declared")
+        nearest = sorted(hexes, key=lambda hex: self.game.grid.distance(base, hex))
+        return nearest[:4] if self.is_general else nearest

@@ -1,17 +1,14 @@
 """The answers that the engine asks of a hex game, and all that happens by itself in a turn."""
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Sequence
 
-from pbem.engine.editions import Edition
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.factors import listed
-from pbem.engine.hexwar.paths import Ban, StepCost
+from pbem.engine.hexwar.paths import StepCost
 from pbem.engine.hexwar.rules import Zone
-from pbem.engine.hexwar.state import Duty
-from pbem.engine.hexwar.verbs import ADVANCES
-from pbem.engine.nodes import Choice, Dice, Roll
-from pbem.engine.pack import Pack
+from pbem.engine.hexwar.state import PendingResult
+from pbem.engine.nodes import Dice, Roll
+from pbem.engine.orders import Ban
+from pbem.engine.wording import listed
 from pbem.rules.wwm42 import (
     air,
     caucasus,
@@ -26,30 +23,26 @@ from pbem.rules.wwm42 import (
     supply,
     victory,
 )
-from pbem.rules.wwm42.allies import open_to
-from pbem.rules.wwm42.campaign import Campaign
-from pbem.rules.wwm42.combat import Combat
-from pbem.rules.wwm42.errata import CONSTANT_GARRISONS, GUARDED_ADVANCE, NO_DOUBLING_BACK
+from pbem.rules.wwm42.allies import area_ban, open_to
+from pbem.rules.wwm42.combat import WarCombat
+from pbem.rules.wwm42.errata import CONSTANT_GARRISONS, NO_DOUBLING_BACK
 from pbem.rules.wwm42.kinds import FORT, GROUND, MAJOR_FORT, PARTISAN, SHIPS
-from pbem.rules.wwm42.rulebook import CITES, GUARDED, GUARDED_ADVANCES
+from pbem.rules.wwm42.rulebook import CITES
+from pbem.rules.wwm42.rules import WarRules
 from pbem.rules.wwm42.scenario import TURNS
 from pbem.rules.wwm42.sequence import ADMINISTRATIVE, COMBAT, INCOME, MOVEMENT, PHASES, WEATHER
 from pbem.rules.wwm42.state import AXIS, SOVIET, WarState
+from pbem.rules.wwm42.verbs import GUARDED
 
 
-class Turn(Campaign):
+class WarPhases(WarRules):
     phases = PHASES
     cites = CITES
+    combat: WarCombat
 
-    def __init__(
-        self,
-        pack: Pack,
-        scenario: str,
-        options: Mapping[str, str] | None = None,
-        edition: Edition | None = None,
-    ) -> None:
-        super().__init__(pack, scenario, options, edition)
-        self.combat = Combat(self)
+    def read_pack(self) -> None:
+        super().read_pack()
+        self.combat = WarCombat(self)
 
     def initial_state(self, seats: list[str]) -> WarState:
         return WarState(seats=seats, counters=muster.opening_counters(self))
@@ -110,8 +103,7 @@ class Turn(Campaign):
             return [
                 Roll("U-boats: a Lend Lease armour point is lost on a 5 or 6", side=AXIS, key=("u-boats",))
             ]
-        is_strict = self.option["volleys"] == "off"
-        if is_strict or (self.phase.id == COMBAT and self.state.ended):
+        if not self.has_volleys or (self.phase.id == COMBAT and self.state.ended):
             return [*navy.danger_rolls(self), *self.combat.rolls()]
         return ()
 
@@ -150,6 +142,13 @@ class Turn(Campaign):
             zone = replacements.entry_zone(self, id)
         return zone if isinstance(zone, Ban) else zone._replace(hexes=open_to(self, id, zone.hexes))
 
+    def placing_ban(self, units: Sequence[str], hex: Hex) -> Ban | None:
+        ban = next(filter(None, (area_ban(self, id, hex) for id in units)), None)
+        if self.forces.only(units, PARTISAN) and self.is_partisan_time():
+            ban = ban or partisans.placing_ban(self, units, hex)
+        ban = ban or super().placing_ban(units, hex)
+        return ban or (muster.placing_ban(self, units, hex) if self.phase.setup else None)
+
     # Moving
 
     def step_cost(self, id: str) -> StepCost:
@@ -179,25 +178,16 @@ class Turn(Campaign):
 
     # Combat results
 
-    def homeward(self, side: str) -> Mapping[Hex, int]:
-        return self.theatre.homeward[side]
+    def advance_limit(self, id: str, pending: PendingResult) -> int:
+        is_kept_back = self.policy(pending.side, "advance") == GUARDED and id == self._guard(pending, id)
+        return 0 if is_kept_back else super().advance_limit(id, pending)
 
-    @cached_property
-    def standing_orders(self) -> tuple[Choice, ...]:
-        if self.corrects(GUARDED_ADVANCE):
-            return self.policies
-        return tuple(ADVANCES if policy is GUARDED_ADVANCES else policy for policy in self.policies)
-
-    def advance_limit(self, id: str, duty: Duty) -> int:
-        is_kept_back = self.policy(duty.side, "advance") == GUARDED and id == self._guard(duty, id)
-        return 0 if is_kept_back else super().advance_limit(id, duty)
-
-    def _guard(self, duty: Duty, id: str) -> str | None:
+    def _guard(self, pending: PendingResult, id: str) -> str | None:
         """The weakest unit in this one's city or fort, if all that are there could advance out of it."""
         forces, hex = self.forces, self.forces.place(id)
         stack = forces.only(forces.at(hex), *GROUND)
         is_fortified = forces.has_work(hex, FORT) or forces.has_work(hex, MAJOR_FORT)
-        if (is_fortified or self.theatre.is_city(hex)) and all(unit in duty.units for unit in stack):
+        if (is_fortified or self.map.is_city(hex)) and all(unit in pending.units for unit in stack):
             return min(stack, key=lambda unit: forces.factors(unit).defence)
         return None
 

@@ -1,23 +1,23 @@
 """The position, and the questions about it that every chapter of the rules asks."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
 import msgspec
 
-from pbem.engine.editions import Edition
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.factors import listed
 from pbem.engine.hexwar.forces import Forces
 from pbem.engine.hexwar.game import HexGame
-from pbem.engine.hexwar.paths import MP, Ban, StepCost, show_mp
-from pbem.engine.orders import Illegal
-from pbem.engine.pack import Pack
-from pbem.rules.leningrad41.data import Charts, Landmarks, Schedule
-from pbem.rules.leningrad41.state import ADMIN, AXIS, DROPPED, SURPRISE, UNSUPPLIED, State
-from pbem.rules.leningrad41.theatre import Theatre
+from pbem.engine.hexwar.paths import MP, StepCost, show_mp
+from pbem.engine.nodes import Option
+from pbem.engine.orders import Ban, Illegal
+from pbem.engine.wording import listed
+from pbem.rules.leningrad41.charts import Charts
+from pbem.rules.leningrad41.map import LeningradMap
+from pbem.rules.leningrad41.scenario import Landmarks, Schedule
+from pbem.rules.leningrad41.state import ADMIN, AXIS, DROPPED, SURPRISE, UNSUPPLIED, LeningradState
 
 RE = 2
 """Sizes are whole numbers, so that a battalion is 1. This is one regimental equivalent."""
@@ -33,38 +33,39 @@ _IMMOBILE = Ban("6", "it moves only by rail or by sea", "Use `rail` or `sail`.")
 class Plan(NamedTuple):
     """An order that has passed every check. Making one changes nothing."""
 
-    order: str
+    option: Option
     carry_out: Callable[[], None]
-    note: str = ""
+
+    @property
+    def order(self) -> str:
+        return self.option.order
 
 
-class Ground(HexGame[State]):
+class LeningradRules(HexGame[LeningradState]):
     """`forces` holds the ground units alone: aircraft and ships neither hold a hex nor stack."""
 
-    state_type = State
+    state_type = LeningradState
+    map: LeningradMap
     minimum_move = False
     cites = {
         "sequence": "4",
         "set-up": "36",
         "movement": "6",
+        "control": "5",
+        "combat": "9A",
+        "supply": "12",
+        "play": "36",
         "losses": "9C",
         "retreat": "9F",
         "advance": "9G",
     }
 
-    def __init__(
-        self,
-        pack: Pack,
-        scenario: str,
-        options: Mapping[str, str] | None = None,
-        edition: Edition | None = None,
-    ) -> None:
-        super().__init__(pack, scenario, options, edition)
-        self.charts = Charts(pack)
+    def read_pack(self) -> None:
+        self.charts = Charts(self.pack)
         self.figures = self.charts.figures
-        self.named = msgspec.convert(pack.data, Landmarks)
+        self.named = msgspec.convert(self.pack.data, Landmarks)
         self.schedule = msgspec.convert(self.scenario.data, Schedule)
-        self.theatre = Theatre(self.board, self.charts, self.named)
+        self.map = LeningradMap(self.board, self.charts, self.named)
         self.force_of = {id: force for force in self.schedule.forces for id in force.units}
         self.arrival_of = {id: arrival for arrival in self.schedule.arrivals for id in arrival.units}
         self._manner: Callable[[str], StepCost] = self.marching
@@ -80,9 +81,6 @@ class Ground(HexGame[State]):
     def side(self) -> str:
         """Whose phase it is."""
         return self.phase.side
-
-    def is_a(self, id: str, flag: str) -> bool:
-        return flag in self.pack.unit[id].flags
 
     def arm(self, id: str) -> Forces:
         return self.air if self.is_a(id, "air") else self.fleet if self.is_a(id, "ship") else self.forces
@@ -131,10 +129,13 @@ class Ground(HexGame[State]):
     # Hexes
 
     def owner(self, hex: Hex) -> str:
-        return self.state.owners.get(hex) or self.theatre.first_owner(hex)
+        return self.state.owners.get(hex) or self.map.first_owner(hex)
+
+    def supply_sources(self, side: str) -> Sequence[Hex]:
+        return self.named.supply[side]
 
     def has_airfield(self, hex: Hex) -> bool:
-        return hex in self.theatre.airfields or hex in self.state.airfields
+        return hex in self.map.airfields or hex in self.state.airfields
 
     def is_garrisoned(self, leaving: Sequence[str] = ()) -> bool:
         """Whether Pskov has its Axis garrison, or would have without these units."""
@@ -147,9 +148,8 @@ class Ground(HexGame[State]):
 
     def garrison_ban(self, units: Sequence[str]) -> Ban | None:
         """Why these units may not all leave their hex."""
-        if self.forces.place(units[0]) == self.named.pskov and self.is_garrisoned() > self.is_garrisoned(
-            units
-        ):
+        is_in_pskov = self.forces.place(units[0]) == self.named.pskov
+        if is_in_pskov and self.is_garrisoned() and not self.is_garrisoned(leaving=units):
             return Ban(
                 "33", "Pskov must keep 1 RE of security, SS or police units", "Bring in another first."
             )
@@ -180,13 +180,13 @@ class Ground(HexGame[State]):
         if state.owners.pop(hex, None) is None:
             state.owners[hex] = side
         state.fresh.append(hex)
-        if hex in self.theatre.cities:
+        if hex in self.map.cities:
             text = f"{self.board.name(hex)} is now {self.pack.side_name(side)}."
             self.report("control", text, side, path=[hex])
-            if self.theatre.is_a(hex, "major-city", "fortress") and hex not in state.sacked:
+            if self.map.is_a(hex, "major-city", "fortress") and hex not in state.sacked:
                 state.sacked.append(hex)
-        if side == AXIS and hex in self.theatre.saaremaa:
-            state.saaremaa_fell |= all(self.owner(it) == AXIS for it in self.theatre.saaremaa)
+        if side == AXIS and hex in self.map.saaremaa:
+            state.saaremaa_fell |= all(self.owner(it) == AXIS for it in self.map.saaremaa)
         if self.air.at(hex) or self.fleet.at(hex):
             self.evict(hex)
 
@@ -194,24 +194,19 @@ class Ground(HexGame[State]):
         """An uncontested ZOC takes open country, but no city or airfield."""
         contested = self.enemy_zoc(side)
         for hex in hexes:
-            for near in self._reach_of_zoc(hex):
+            for near in self.map.open_neighbours(hex):
                 is_open = self.owner(near) != side and near not in contested and not self.forces.at(near)
-                if is_open and near not in self.theatre.cities and not self.has_airfield(near):
+                if is_open and near not in self.map.cities and not self.has_airfield(near):
                     self.state.claims.pop(near, None)
                     self._take(near, side)
 
     # Zones of control and stacking
 
     def controlled_by(self, id: str) -> Iterable[Hex]:
-        return self._reach_of_zoc(self.forces.place(id)) if self._has_zoc(id) else ()
+        return self.map.open_neighbours(self.forces.place(id)) if self._has_zoc(id) else ()
 
     def _has_zoc(self, id: str) -> bool:
         return self.is_division(id) and not self.forces.has(id, ADMIN)
-
-    def _reach_of_zoc(self, hex: Hex) -> list[Hex]:
-        return [
-            near for near in self.grid.neighbours(hex) if isinstance(self.theatre.step(hex, near, False), int)
-        ]
 
     def is_beside_enemy(self, hex: Hex, side: str) -> bool:
         return any(self.is_enemy_held(near, side) for near in self.grid.neighbours(hex))
@@ -257,12 +252,12 @@ class Ground(HexGame[State]):
     def marching(self, id: str) -> StepCost:
         if not self.forces.factors(id).move:
             return lambda start, end: _IMMOBILE
-        side, is_motorized = self.forces.side(id), self.is_a(id, "motorized")
-        zone, step = self.enemy_zoc(side), self.theatre.step
+        side, mover = self.forces.side(id), self.mover(id)
+        zone, step = self.enemy_zoc(side), self.map.step
         leave, slip = self.figures.leave_zoc * MP, self.figures.zoc_to_zoc * MP
 
         def cost(start: Hex, end: Hex) -> int | Ban:
-            ground = step(start, end, is_motorized)
+            ground = step(start, end, mover)
             if isinstance(ground, Ban):
                 return ground
             if self.is_enemy_held(end, side):

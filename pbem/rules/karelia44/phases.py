@@ -3,27 +3,35 @@
 from collections.abc import Sequence
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.factors import counted
 from pbem.engine.hexwar.movement import Move
-from pbem.engine.hexwar.paths import Ban
+from pbem.engine.hexwar.regions import Region
 from pbem.engine.hexwar.rules import Zone
 from pbem.engine.nodes import Decision, Dice, Node, Roll
+from pbem.engine.orders import Ban
+from pbem.engine.wording import counted
 from pbem.rules.karelia44 import air, boss, movement, offensive, reinforcements, setup, supply, volley
+from pbem.rules.karelia44.combat import KareliaCombat
 from pbem.rules.karelia44.rules import KareliaRules
-from pbem.rules.karelia44.standing import KareliaDuties
+from pbem.rules.karelia44.standing import KareliaResults
 from pbem.rules.karelia44.state import FINNISH, SOVIET, KareliaState
 
 _PHASE_ROLLS = {"boss": (boss.ROLL,), "air": air.ROLLS, "arrival": (reinforcements.ARRIVAL_ROLL,)}
 
 
-class Turn(KareliaRules):
+class KareliaPhases(KareliaRules):
+    combat: KareliaCombat
+
+    def read_pack(self) -> None:
+        super().read_pack()
+        self.combat = KareliaCombat(self)
+
     def initial_state(self, seats: list[str]) -> KareliaState:
         return setup.initial_state(self, seats)
 
     def restored(self) -> None:
         super().restored()
         self.set_up = setup.SetUp(self)
-        self.duties = KareliaDuties(self)
+        self.results = KareliaResults(self)
 
     def begin_phase(self) -> None:
         state, phase = self.state, self.phase
@@ -59,7 +67,7 @@ class Turn(KareliaRules):
         if state.stage == "results":
             state.stage = "orders"
             state.ended = state.ended or not self.can_act()
-        if state.stage == "orders" and state.ended and state.volley:
+        if state.stage == "orders" and state.ended and state.attacks:
             state.stage = "air"
         elif state.stage == "orders" and self.phase.id == "barrage" and state.massive:
             volley.load_massive_barrages(self)
@@ -70,7 +78,7 @@ class Turn(KareliaRules):
     def node(self) -> Node:
         if self.state.stage == "air":
             side = self.enemy(self.phase.side)
-            hexes = ", ".join(fight.hex for fight in air.open_to_defence(self))
+            hexes = ", ".join(attack.hex for attack in air.open_to_defence(self))
             points = counted(air.points(self, side), "air point")
             return Decision(side, f"You have {points} for the defence of {hexes}: `air`, then `roll`.")
         return super().node()
@@ -78,7 +86,7 @@ class Turn(KareliaRules):
     def rolls(self) -> Sequence[Roll]:
         if self.state.stage != "dice":
             return ()
-        return _PHASE_ROLLS.get(self.phase.id) or volley.rolls(self)
+        return _PHASE_ROLLS.get(self.phase.id) or self.combat.rolls()
 
     def resolve(self, dice: Sequence[Dice]) -> None:
         self.state.stage = "results"
@@ -89,7 +97,7 @@ class Turn(KareliaRules):
         elif self.phase.id == "arrival":
             reinforcements.roll_arrival(self, dice[0])
         else:
-            volley.resolve(self, dice)
+            self.combat.resolve(dice)
 
     def unfinished(self) -> Ban | None:
         if self.phase.setup:
@@ -105,6 +113,23 @@ class Turn(KareliaRules):
 
     def zone(self, id: str) -> Zone | Ban:
         return self.set_up.zone(id) if self.phase.setup else reinforcements.entry_zone(self, id)
+
+    def placing_ban(self, units: Sequence[str], hex: Hex) -> Ban | None:
+        """Reinforcements may crowd their entry hex, and then move off."""
+        ban = super().placing_ban(units, hex)
+        return (
+            ban if self.phase.setup or (ban and ban.rule != "1.1") else reinforcements.quota_ban(self, units)
+        )
+
+    def place(self, units: Sequence[str], hex: Hex) -> None:
+        if not self.phase.setup:
+            self.state.moved += units
+        super().place(units, hex)
+        if not self.phase.setup:
+            movement.warn_of_overstacking(self, hex)
+
+    def supplied(self, side: str) -> Region:
+        return supply.supplied_region(self, side)
 
     def move_ban(self, id: str) -> Ban | None:
         return boss.unfinished_withdrawal(self) or super().move_ban(id) or movement.move_ban(self, id)

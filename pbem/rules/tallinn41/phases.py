@@ -4,28 +4,29 @@ from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from pbem.engine.editions import Edition
 from pbem.engine.game import ASK
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar import placing
-from pbem.engine.hexwar.factors import listed
 from pbem.engine.hexwar.movement import Move
-from pbem.engine.hexwar.paths import Ban, StepCost
+from pbem.engine.hexwar.paths import StepCost
+from pbem.engine.hexwar.regions import Region
 from pbem.engine.hexwar.state import Counter
 from pbem.engine.nodes import Dice, Roll
-from pbem.engine.pack import Pack
+from pbem.engine.orders import Ban
+from pbem.engine.wording import listed
+from pbem.next_steps import Action
 from pbem.rules.tallinn41 import (
     air,
-    combat,
-    declarations,
+    defender_orders,
     engineering,
     movement,
     reinforcements,
     supply,
     victory,
 )
+from pbem.rules.tallinn41.combat import TallinnCombat, roll_untried
 from pbem.rules.tallinn41.errata import FALL_OF_TALLINN
-from pbem.rules.tallinn41.ground import Ground
+from pbem.rules.tallinn41.rules import TallinnRules
 from pbem.rules.tallinn41.scenario import (
     ARRIVING,
     AXIS,
@@ -40,28 +41,24 @@ from pbem.rules.tallinn41.sequence import sequence_of_play
 from pbem.rules.tallinn41.state import TallinnState, Throw
 from pbem.rules.tallinn41.throws import key_of, label_of
 
-_ROLLERS: Mapping[str, Callable[[Ground, Throw, int], None]] = {
+_ROLLERS: Mapping[str, Callable[[TallinnRules, Throw, int], None]] = {
     "weather": air.roll_weather,
     "sea-loss": reinforcements.roll_sea_loss,
     "garrison": reinforcements.roll_garrison,
     "readiness": air.roll_readiness,
     "air-combat": air.roll_air_combat,
     "anti-aircraft": air.roll_anti_aircraft,
-    "untried": combat.roll_untried,
-    "combat": combat.roll_combat,
+    "untried": roll_untried,
     "surrender": supply.roll_surrender,
 }
 
 
-class Turn(Ground):
-    def __init__(
-        self,
-        pack: Pack,
-        scenario: str,
-        options: Mapping[str, str] | None = None,
-        edition: Edition | None = None,
-    ) -> None:
-        super().__init__(pack, scenario, options, edition)
+class TallinnPhases(TallinnRules):
+    combat: TallinnCombat
+
+    def read_pack(self) -> None:
+        super().read_pack()
+        self.combat = TallinnCombat(self)
         self.phases = sequence_of_play(has_face_down_orders=self.option["orders"] == "face-down")
 
     def initial_state(self, seats: list[str]) -> TallinnState:
@@ -95,10 +92,11 @@ class Turn(Ground):
             case "readiness" if state.turn >= FIRST_READINESS_ROLL:
                 state.throws = air.readiness_throws(self)
             case "reaction" if self.policy(side, "reaction") == "support":
-                while cover := next(declarations.covering_fire(self, side), None):
-                    declarations.commit(self, side, cover[0], cover[1:], may_attack=False)
+                while cover := next(self.combat.covering_fire(side), None):
+                    hex, id = cover
+                    self.combat.give_support(hex, [id])
             case "combat":
-                combat.begin(self)
+                self.combat.begin()
             case "engineering":
                 (engineering.level_works if side == AXIS else engineering.finish_digging)(self)
             case "surrender":
@@ -124,21 +122,19 @@ class Turn(Ground):
         match self.phase.id:
             case "supply":
                 return self.policy(side, "ports") == ASK and supply.Harbours(self).is_choice()
-            case "reaction" if self.policy(side, "reaction") != ASK or not self.state.battles:
+            case "reaction" if self.policy(side, "reaction") != ASK or not self.state.attacks:
                 return False
             case "reinforcement" if side == SOVIET and self.policy(side, "reserves") != ASK:
-                return any(
-                    not option.order.startswith(("call", "release")) for option in self.generate_options()
-                )
+                return any(option.verb not in ("call", "release") for option in self.generate_options())
         return super().can_act()
 
     def unfinished(self) -> Ban | None:
-        if self.phase.id == "orders" and declarations.face_down(self):
+        if self.phase.id == "orders" and defender_orders.face_down(self):
             return Ban("E10", "the face-down orders must be turned up", "Order `reveal`.")
         if self.phase.id == "movement" and (due := self._due_to_enter()):
             rule = "S9" if self.phase.side == SOVIET else "S15"
             return Ban(
-                rule, f"{listed(due)} must enter in this turn", f"`pbem options {due[0]}` lists the hexes."
+                rule, f"{listed(due)} must enter in this turn", Action.OPTIONS("See the hexes.", due[0])
             )
         return super().unfinished()
 
@@ -146,7 +142,7 @@ class Turn(Ground):
         if not self.corrects(FALL_OF_TALLINN):
             victory.check_fall(self)
         if self.phase.id == "combat":
-            combat.ask_for_dice(self)
+            self.combat.ask_for_dice()
         return bool(self.state.outcome) or super().is_waiting()
 
     def proceed(self) -> None:
@@ -158,20 +154,26 @@ class Turn(Ground):
 
     def rolls(self) -> Sequence[Roll]:
         return [
-            Roll(label_of(throw, self.forces), 1, combat.DIE_FACES, throw.side, key_of(throw, self.forces))
+            Roll(label_of(throw, self.forces), 1, self.combat.faces, throw.side, key_of(throw, self.forces))
             for throw in self.state.throws
         ]
 
     def resolve(self, dice: Sequence[Dice]) -> None:
         throws, self.state.throws = self.state.throws, []
         for throw, (die,) in zip(throws, dice, strict=True):
-            _ROLLERS[throw.kind](self, throw, die)
+            if throw.kind == "combat":
+                self.combat.fight(throw.hex, die)
+            else:
+                _ROLLERS[throw.kind](self, throw, die)
 
     def _due_to_enter(self) -> list[str]:
         """The arrivals that may not wait for a later turn, if there is room for them."""
         waiting = self.forces.friends_at(ARRIVING, self.phase.side)
         due = waiting if self.phase.side == SOVIET else self.flagged(waiting, "rsc")
         return [id for id in due if any(placing.generate_places(self, id))]
+
+    def supplied(self, side: str) -> Region:
+        return supply.supplied_from(self, side, self.supply_sources(side))
 
     # Movement
 

@@ -4,26 +4,27 @@ from collections.abc import Callable, Mapping, Sequence
 
 from pbem.engine.game import ASK
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.paths import Ban
+from pbem.engine.hexwar.regions import Region
 from pbem.engine.hexwar.rules import Zone
-from pbem.engine.hexwar.state import Duty
+from pbem.engine.hexwar.state import PendingResult
 from pbem.engine.nodes import Dice, Roll
+from pbem.engine.orders import Ban
 from pbem.rules.leningrad41 import (
     air_defence,
     airbases,
     arrivals,
     bombing,
-    combat,
     fighters,
     garrison,
     landings,
-    marches,
+    movement,
     navy,
     replacements,
     supply,
     victory,
 )
-from pbem.rules.leningrad41.ground import Ground
+from pbem.rules.leningrad41.combat import LeningradCombat
+from pbem.rules.leningrad41.rules import LeningradRules
 from pbem.rules.leningrad41.sequence import AFTER_DEPLOYMENT, DEPLOYMENT, PHASES, is_played
 from pbem.rules.leningrad41.state import (
     DISRUPTED,
@@ -34,10 +35,12 @@ from pbem.rules.leningrad41.state import (
     SEP_II,
     SOVIET,
     TURNS,
-    State,
+    LeningradState,
 )
 
-_DICE: dict[str, tuple[Callable[[Ground], list[Roll]], Callable[[Ground, Sequence[Dice]], None]]] = {
+_DICE: dict[
+    str, tuple[Callable[[LeningradRules], list[Roll]], Callable[[LeningradRules, Sequence[Dice]], None]]
+] = {
     "initial": (supply.starving_rolls, supply.starve),
     "surprise": (airbases.surprise_rolls, airbases.resolve_surprise),
     "raids": (landings.raid_rolls, landings.resolve_raids),
@@ -49,15 +52,19 @@ _DICE: dict[str, tuple[Callable[[Ground], list[Roll]], Callable[[Ground, Sequenc
     "flak": (bombing.flak_rolls, bombing.resolve_flak),
     "bombing": (bombing.bombing_rolls, bombing.resolve_bombing),
     "drops": (landings.drop_rolls, landings.resolve_drops),
-    "combat": (combat.rolls, combat.resolve),
 }
-"""By phase, what asks for its dice and what applies them."""
+"""By phase, other than combat: what asks for its dice and what applies them."""
 
 
-class Turn(Ground):
+class LeningradPhases(LeningradRules):
     phases = PHASES
+    combat: LeningradCombat
 
-    def initial_state(self, seats: list[str]) -> State:
+    def read_pack(self) -> None:
+        super().read_pack()
+        self.combat = LeningradCombat(self)
+
+    def initial_state(self, seats: list[str]) -> LeningradState:
         return arrivals.opening_state(self, seats)
 
     def turn_name(self) -> str:
@@ -82,7 +89,7 @@ class Turn(Ground):
                 replacements.collect(self)
                 arrivals.announce(self)
             case "movement":
-                marches.begin_movement(self)
+                movement.begin_movement(self)
             case "interception" if (policy := self.policy(self.side, "air")) != ASK:
                 while plan := air_defence.next_answer(self, policy):
                     plan.carry_out()
@@ -96,7 +103,7 @@ class Turn(Ground):
             case "reinforcement":
                 arrivals.bring_on_rest(self)
             case "movement":
-                marches.finish_movement(self)
+                movement.finish_movement(self)
             case "patrols":
                 fighters.regroup(self)
             case "drops":
@@ -120,18 +127,26 @@ class Turn(Ground):
 
     def is_waiting(self) -> bool:
         if self.phase.id == "combat" and self.state.ended and not self.state.attacks:
-            combat.declare_assaults(self)
+            self.combat.declare_landings()
         return super().is_waiting()
 
     def rolls(self) -> Sequence[Roll]:
-        state, dice = self.state, _DICE.get(self.phase.id)
-        is_due = state.ended or state.impatient or (bool(state.attacks) and self.option["volleys"] == "off")
-        return dice[0](self) if dice and is_due and not state.rolled else ()
+        state = self.state
+        if self.phase.id == "combat":
+            return self.combat.rolls() if self.combat.is_due or state.impatient else ()
+        return (
+            _DICE[self.phase.id][0](self)
+            if self.phase.id in _DICE and state.ended and not state.rolled
+            else ()
+        )
 
     def resolve(self, dice: Sequence[Dice]) -> None:
-        _DICE[self.phase.id][1](self, dice)
-        self.state.rolled = self.phase.id not in ("dogfights", "combat")
-        self.state.impatient = False
+        if self.phase.id == "combat":
+            self.combat.resolve(dice)
+            self.state.impatient = False
+        else:
+            _DICE[self.phase.id][1](self, dice)
+            self.state.rolled = self.phase.id != "dogfights"
 
     def _begin_player_turn(self) -> None:
         self.state.fresh = []
@@ -158,6 +173,9 @@ class Turn(Ground):
     def zone(self, id: str) -> Zone | Ban:
         return arrivals.zone(self, id)
 
+    def supplied(self, side: str) -> Region:
+        return supply.Lines(self, side).supplied()
+
     def evict(self, hex: Hex) -> None:
         airbases.escape(self, hex)
         navy.flee(self, hex)
@@ -168,33 +186,34 @@ class Turn(Ground):
     def eliminate(self, id: str) -> None:
         replacements.destroy(self, id)
 
-    def loss_candidates(self, duty: Duty) -> list[str]:
+    def loss_candidates(self, pending: PendingResult) -> list[str]:
         """No unit pays twice. A retreat into a ZOC hits them all, so it leaves nothing to choose."""
-        unhurt = [id for id in duty.units if id not in duty.hit and self.loss_worth(duty, id)]
-        return unhurt[:1] if duty.role == "retreat" else unhurt
+        unhurt = [id for id in pending.units if id not in pending.hit and self.loss_worth(pending, id)]
+        return unhurt[:1] if pending.role == "retreat" else unhurt
 
-    def loss_worth(self, duty: Duty, id: str) -> int:
-        return 1 if duty.role == "retreat" else combat.printed(self, id, duty.role)
+    def loss_worth(self, pending: PendingResult, id: str) -> int:
+        return 1 if pending.role == "retreat" else self.combat.printed(id, pending.role)
 
-    def loss_measure(self, duty: Duty) -> str:
+    def loss_measure(self, pending: PendingResult) -> str:
         return "strength point"
 
-    def loss_preference(self, duty: Duty) -> Sequence[str]:
-        if duty.role == "retreat" or self.policy(duty.side, "losses") == "weakest":
+    def loss_preference(self, pending: PendingResult) -> Sequence[str]:
+        if pending.role == "retreat" or self.policy(pending.side, "losses") == "weakest":
             return ()
-        return combat.cheapest_losses(self, duty, self.loss_candidates(duty))
+        return self.combat.cheapest_losses(pending, self.loss_candidates(pending))
 
     def retreat_cost(self, units: Sequence[str], start: Hex, end: Hex) -> int | Ban:
         """Position AA cannot march, but it retreats like any other unit."""
-        side, ground = self.forces.side(units[0]), self.theatre.step(start, end, False)
+        side, ground = self.forces.side(units[0]), self.map.step(start, end)
         if isinstance(ground, Ban):
             return ground
-        if self.is_enemy_held(end, side) or (side != self.side and combat.assaulting(self, end)):
+        if self.is_enemy_held(end, side) or (side != self.side and self.combat.landing(end)):
             return Ban("9F", "the enemy is there")
-        return len(units) * (end in self.enemy_zoc(side))
+        return len(units) if end in self.enemy_zoc(side) else 0
 
     def homeward(self, side: str) -> Mapping[Hex, int]:
-        return self.theatre.distances(*self.named.supply[side], *(self.named.leningrad * (side == SOVIET)))
+        refuge = self.named.leningrad if side == SOVIET else ()
+        return self.map.distances((*self.supply_sources(side), *refuge))
 
     def advance_ban(self, units: Sequence[str], path: Sequence[Hex]) -> Ban | None:
         return self.garrison_ban(units) or super().advance_ban(units, path)

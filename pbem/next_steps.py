@@ -43,6 +43,7 @@ class Action(Enum):
     PLAY = auto()
     PLAY_LOG = auto()
     PLAY_SAVED_GAME = auto()
+    SAY = auto()
     UNDO = auto()
     SEAL = auto()
     # Exchanging files

@@ -1,6 +1,7 @@
 """Asking for dice: those that the rules need or, where none are checked, any that the player names."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,7 @@ from pbem.rules.unchecked.dice import parse_request
 
 if TYPE_CHECKING:
     from pbem.app.rolling import Rolls
+    from pbem.engine.packs.sheets import Line
 
 _SPREADSHEETS = (".csv", ".tsv", ".xlsx")
 _DICE = re.compile(r"[0-9]*[dw]([0-9]+|%|f)(?![a-z]{3})", re.IGNORECASE)
@@ -43,10 +45,7 @@ def requests_in(source: Path | str) -> list[NumberedOrder]:
     if isinstance(source, Path) and source.suffix.lower() in _SPREADSHEETS:
         from pbem.engine.packs.sheets import read_sheets
 
-        rows = [
-            [cell for cell in line.cells if cell] for table in read_sheets(source) for line in table.lines
-        ]
-        lines = _without_headings([(number, _row(cells)) for number, cells in enumerate(rows, 1) if cells])
+        lines = _lines_of([line for table in read_sheets(source) for line in table.lines])
     else:
         lines = read_orders(text_of(source) if isinstance(source, Path) else source)
     if not lines:
@@ -115,14 +114,15 @@ def _were_just_asked(match: Match, requests: Sequence[NumberedOrder]) -> bool:
     )
 
 
-def _row(cells: Sequence[str]) -> str:
-    """The dice may be in any column."""
-    dice = next((cell for cell in cells if _DICE.match(cell)), cells[0])
-    purpose = list(cells)
-    purpose.remove(dice)
-    return f"{dice}: {', '.join(purpose)}" if purpose else dice
-
-
-def _without_headings(rows: list[NumberedOrder]) -> list[NumberedOrder]:
-    first = next((index for index, (_, row) in enumerate(rows) if _DICE.match(row)), 0)
-    return rows[first:]
+def _lines_of(rows: "Sequence[Line]") -> list[NumberedOrder]:
+    """The dice are in the column that has most of them, and the other cells say what they are for."""
+    columns = Counter(column for _, row in rows for column, cell in enumerate(row) if _DICE.match(cell))
+    column = max(columns, key=columns.__getitem__, default=0)
+    lines: list[NumberedOrder] = []
+    for number, row in rows:
+        dice = row[column] if column < len(row) else ""
+        is_heading = not (lines or dice[:1].isdigit() or _DICE.match(dice))
+        if any(row) and not is_heading:
+            purpose = ", ".join(cell for index, cell in enumerate(row) if cell and index != column)
+            lines.append((number, f"{dice}: {purpose}" if purpose else dice))
+    return lines

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from pbem.app.own_module import picture_folders_of
 from pbem.app.packs import undrawable_texts
 from pbem.app.progress import Progress, quietly
-from pbem.app.vassal_files import module_for
+from pbem.app.vassal_files import check_has_module, module_for
 from pbem.engine.packs import load_pack, picture_folders
 from pbem.errors import PbemError, WrongUsage
 from pbem.files import write_file
@@ -62,6 +62,7 @@ def export_module(source: GameSource | Match, out: Path | None, progress: Progre
 
     progress("Drawing the map and the counters")
     if isinstance(source, Match):
+        check_has_module(source)
         pack, module = source.referee.pack, module_for(source).module_file()
     else:
         pack = load_pack(source.game, source.values)

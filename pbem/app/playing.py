@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pbem.app.played import Played, PlayedForeignLog, PlayedLog
-from pbem.app.vassal_files import PLAYED_IN_VASSAL, is_vassal_file, module_for
+from pbem.app.vassal_files import PLAYED_IN_VASSAL, check_has_module, is_vassal_file, module_for
 from pbem.engine.nodes import Event
 from pbem.engine.orders import fold
 from pbem.errors import PbemError, WrongUsage
@@ -56,6 +56,7 @@ def play_file(match: Match, path: Path) -> Played | PlayedLog | PlayedForeignLog
         rows = [line.cells for table in read_sheets(path) for line in table.lines]
         return play_lines(match, list(enumerate(match.game().orders_from_rows(rows), 1)))
     if is_vassal_file(path):
+        check_has_module(match)
         played = module_for(match).play(path)
         match.journal.set_fact(PLAYED_IN_VASSAL, True)
         return played

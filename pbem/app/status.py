@@ -39,6 +39,8 @@ class Status(Struct, frozen=True):
     keeper: str | None
     """The address of the match's dice keeper."""
     needs_dice: bool
+    unsent_draws: int
+    """How often the player has had dice from the keeper since they last sent."""
     next: NextStep
 
 
@@ -85,6 +87,7 @@ def status_of(match: Match) -> Status:
         outbox=outbox,
         live=match.is_live,
         keeper=ledger.appointment.keeper.address if ledger and ledger.appointment else None,
+        unsent_draws=len(match.held),
         needs_dice=match.awaits_keeper or bool(draft and draft.needs_dice),
         next=_next(match, pending, draft, outbox, my_move=holder == match.seat),
     )
@@ -137,6 +140,12 @@ def _next(
         return Action.ROLL("your orders are signed: get their dice.")
     if draft and draft.needs_dice and match.keeper:
         return Action.ROLL("get the dice.") + "That makes your orders so far final."
+    if match.header.is_in_words and not _is_finished(match, draft):
+        return (
+            Action.SAY("make your moves,")
+            + Action.ROLL("get dice,", "DICE PURPOSE")
+            + Action.SEND("and pass the move.")
+        )
     if not _is_finished(match, draft):
         return Action.PLAY("give your orders;") + Action.OPTIONS("see what you can do.")
     if draft and draft.given:

@@ -3,8 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pbem.errors import PbemError
 from pbem.files import write_file
 from pbem.match.match import Match
+from pbem.next_steps import Action
 from pbem.rules import is_on_foreign_module
 
 if TYPE_CHECKING:
@@ -29,6 +31,11 @@ def module_for(match: Match) -> "OwnModule | ForeignModule":
     return OwnModule(match)
 
 
+def check_has_module(match: Match) -> None:
+    if match.header.is_in_words:
+        raise PbemError("This match is played in words, and has nothing for VASSAL.", Action.LOG("Read it."))
+
+
 def is_played_in_vassal(match: Match) -> bool:
     """Whether the player has given it a log, and so will want a new position after each roll."""
     return bool(match.journal.fact(PLAYED_IN_VASSAL, bool))
@@ -45,6 +52,8 @@ def is_vassal_file(path: Path) -> bool:
 
 def write_turn_files(match: Match) -> "ToOpen | None":
     """When the player has something to look at, write it for VASSAL."""
+    if match.header.is_in_words:
+        return None
     if not (match.is_my_move or (match.is_accepted and match.result)):
         return None
     return module_for(match).write_turn_files()
@@ -52,6 +61,7 @@ def write_turn_files(match: Match) -> "ToOpen | None":
 
 def export_position(match: Match, out: Path | None = None) -> Path:
     """Write the position with the draft played on it: a `.vsav` or, where one can be made, a `.vlog`."""
+    check_has_module(match)
     out = out or Path(f"{match.name}.vsav")
     write_file(out, module_for(match).position_file(as_log=out.suffix.lower() == ".vlog"))
     return out

@@ -1,7 +1,7 @@
 """What several commands say about a match."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 import msgspec
@@ -24,9 +24,11 @@ def say_events(events: Iterable[Event], *, brief: bool = False) -> None:
 
 
 def event_lines(events: Iterable[Event], *, brief: bool = False) -> Iterator[str]:
-    """A line for each event. In brief, a long run of moves is counted instead."""
-    for kind, group in groupby(events, lambda event: event.kind):
-        run = list(group)
+    """A line for each event. In brief, a long run of moves is counted, and dice are told of only once."""
+    runs = [(kind, list(group)) for kind, group in groupby(events, lambda event: event.kind)]
+    for (kind, run), (next_kind, _) in pairwise([*runs, ("", [])]):
+        if brief and (kind, next_kind) == ("request", "roll"):
+            continue
         if brief and kind in _FOLDED and len(run) > _LONGEST_RUN and not any(e.declared for e in run):
             yield f"{count(len(run), _FOLDED[kind])}, which `pbem log` lists."
             continue

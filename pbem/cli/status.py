@@ -41,10 +41,17 @@ def _describe(match: Match) -> None:
         ("You play", heading.side_names.get(status.side, "the side that the bids give you")),
         ("Opponent", f"{opponent.name} <{opponent.email}>" if opponent.fingerprint else opponent.email),
         ("Their keys", _keys(opponent.fingerprint, verified=status.verified)),
+        ("Dice keeper", status.keeper or ""),
         ("Now", moment(status.turn, status.phase)),
         ("Position", f"{status.position_hash[:16]}, after {count(status.sequence, 'turn file')}"),
         ("To move", {"me": "you", "opponent": opponent.name}.get(status.to_move, "nobody")),
         ("Draft", count(status.draft_orders, "order") if status.draft_orders else ""),
+        (
+            "Sitting",
+            f"{count(status.unsent_draws, 'draw')} of dice, final and not yet sent"
+            if status.unsent_draws
+            else "",
+        ),
         ("Outbox", count(status.outbox, "file") if status.outbox else ""),
     ]
     say_table(row for row in rows if row[1])

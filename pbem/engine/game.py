@@ -89,7 +89,6 @@ class Game(ABC, Generic[S]):
     former_policies: ClassVar[Mapping[Erratum, Choice]] = {}
     """What a standing order was before an erratum changed its values or its default."""
     takes_bids: ClassVar[bool] = False
-    spells_auto: ClassVar[bool] = True
     state_type: type[S]
     state: S
 
@@ -140,8 +139,6 @@ class Game(ABC, Generic[S]):
         return Over(ending.winner, word(self.endings, self, ending.key), ending.key)
 
     def signed_label(self, roll: Roll) -> str:
-        if not roll.key:
-            return roll.label
         return word(self.format_1, self, roll.key) if self.edition.is_format_1 else spell(roll.key)
 
     @cached_property
@@ -168,7 +165,7 @@ class Game(ABC, Generic[S]):
         if not isinstance(node, Decision):
             raise Illegal("", "the game is over")
         verb, rest = self._read_verb(text)
-        if verb.name == AUTO and self.spells_auto and not self.edition.is_format_1:
+        if verb.name == AUTO and not self.edition.is_format_1:
             return self._obey_auto(node.side, rest, hand or Hand())
         self._events = []
         try:

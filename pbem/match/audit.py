@@ -287,13 +287,14 @@ def _findings(report: Audit) -> Iterator[str]:
     elif orders := sum(chapter.orders for chapter in chapters if chapter.verdict == "checked"):
         yield f"{orders:,} orders were replayed, and break no rule that pbem enforces."
     remarks: dict[Verdict, str] = {
-        "declared": "hold declared steps, which a player stated and nothing checked",
-        "agreed, not re-checked": "are agreed, not re-checked: this pbem lacks their rules",
-        "not re-checked": "are neither agreed nor re-checked: this pbem lacks their rules",
+        "declared": "declared steps, which a player stated and nothing checked",
+        "agreed, not re-checked": "agreed, not re-checked, since this pbem lacks the rules",
+        "not re-checked": "neither agreed nor re-checked, since this pbem lacks the rules",
     }
     for verdict, remark in remarks.items():
         if numbers := [str(chapter.sequence) for chapter in chapters if chapter.verdict == verdict]:
-            yield f"Turns {', '.join(numbers[:20])}{' and more' if len(numbers) > 20 else ''} {remark}."
+            listed = ", ".join(numbers[:20]) + (" and more" if len(numbers) > 20 else "")
+            yield f"{'Turns' if len(numbers) > 1 else 'Turn'} {listed}: {remark}."
     for chapter in chapters:
         if chapter.verdict == "agreed":
             yield f"At {chapter.sequence}: {' '.join(event.text for event in chapter.events)}"

@@ -30,6 +30,7 @@ from pbem.protocol.keys import Secret
 from pbem.protocol.messages import DICE_SCHEME, FORMAT, Acceptance, Invitation, Keeper, Player, Seat, Terms
 from pbem.protocol.signed import NO_MATCH, Signed
 from pbem.rules import CannotJudge, rules_system
+from pbem.rules.unchecked.state import is_in_words
 
 BY_BID = "bid"
 
@@ -226,4 +227,5 @@ def _header(home: Home, invited: Signed, seat: Seat) -> Header:
         Person(host.name, host.email, host.keys.fingerprint) if seat else Person(invitation.to, invitation.to)
     )
     sides = {side.id: side.name for side in pack.sides}
-    return Header(invited.hash, pack.id, pack.title, scenario.id, scenario.title, sides, seat, me, opponent)
+    what = (pack.id, pack.title, scenario.id, scenario.title, sides)
+    return Header(invited.hash, *what, seat, me, opponent, is_in_words=is_in_words(pack))

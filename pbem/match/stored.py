@@ -26,6 +26,8 @@ class Header(Struct, frozen=True):
     me: Person
     opponent: Person
     match: bytes = b""
+    is_in_words: bool = False
+    """It has no map, counters or module."""
 
 
 class Scene(Struct, frozen=True):

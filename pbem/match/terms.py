@@ -4,6 +4,7 @@ from pbem.engine.pack import Pack
 from pbem.match.referee import Referee
 from pbem.protocol.messages import Invitation, Keeper
 from pbem.rules import is_on_foreign_module
+from pbem.rules.unchecked.state import is_in_words
 
 _MOST_DIFFERENCES = 30
 
@@ -39,6 +40,8 @@ def describe_keeper(keeper: Keeper) -> list[str]:
 def _compare(pack: Pack) -> list[str]:
     from pbem.engine.packs import bundled_packs, differences, load_pack
 
+    if is_in_words(pack):
+        return ["It is played in words, with no module."]
     if is_on_foreign_module(pack):
         return [pack.about]
     if pack.id not in bundled_packs():

@@ -37,11 +37,11 @@ class Drilling:
         hand = Hand(dict(self.hand.secrets)) if self.hand else Hand()
         return self.copy().order(order, hand).order
 
-    def refuses(self, rule, order, words="", *, unless=None):
+    def refuses(self, rule, order, words="", *, unless):
         """`unless` is the twin that is accepted: another order here, or another drill for the same order."""
         if isinstance(unless, str):
             self.accepts(unless)
-        elif unless:
+        else:
             unless.accepts(order)
         before = self.save(), dict(self.hand.secrets) if self.hand else {}
         with pytest.raises(BadOrder) as refusal:

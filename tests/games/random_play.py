@@ -54,7 +54,7 @@ class RandomPlay:
 
     def roll(self, node):
         assert node.rolls
-        assert all(roll.label and roll.dice >= 1 and roll.faces >= 1 for roll in node.rolls)
+        assert all(roll.label and roll.key and roll.dice >= 1 and roll.faces >= 1 for roll in node.rolls)
         dice = [tuple(self.random.randint(1, roll.faces) for _ in range(roll.dice)) for roll in node.rolls]
         assert self.game.roll(dice) == self.copy.roll(dice)
 

@@ -79,6 +79,15 @@ def test_a_bad_line_in_a_list_is_named_and_nothing_is_rolled(players):
     assert len(blue.json("roll", "--list", "-", input="d6: one\n\n2d6: two\n")["rolls"]) == 2
 
 
+def test_a_spreadsheet_of_rolls_loses_no_row(players, tmp_path):
+    blue, sheet = players[0], tmp_path / "round.csv"
+    sheet.write_text("Round one,\nShip,Dice\nHood,4x6\nD4,2d6\nRodney,5d6\n")
+    assert [fault["line"] for fault in blue.refused("roll", "--list", sheet)["faults"]] == [3]
+    sheet.write_text(sheet.read_text().replace("4x6", "4d6"))
+    labels = [roll["label"] for roll in blue.json("roll", "--list", sheet)["rolls"]]
+    assert labels == ["4d6 for Hood", "2d6 for D4", "5d6 for Rodney"]
+
+
 def test_a_checked_game_rolls_by_its_own_sequence(tmp_path, club):
     host, guest = begin(tmp_path, "karelia44", "2", "soviet", "--keeper", club.url, "--option", "volleys=off")
     for _ in range(6):
@@ -315,3 +324,44 @@ def test_a_take_back_lists_the_rolls_that_it_undoes(players):
     assert "regretted" in " ".join(blue.json("propose", "take-back", "1")["details"])
     settle(blue, red)
     assert any("A roll is undone" in line and "regretted" in line for line in red.json("audit")["findings"])
+
+
+# Matches in words
+
+
+def test_a_match_in_words_needs_no_keeper_and_has_nothing_for_vassal(tmp_path):
+    blue, red = begin_in_words(tmp_path, "--against", "Ось")
+    assert "pbem say" in blue.status["next"]
+    blue.json("say", input="Hood <b>to</b> the North Sea\n\nRodney stays\n")
+    blue.json("roll", "2d6", "speed")
+    said = red.run("receive", *blue.post()).output
+    assert all(
+        words in said
+        for words in ("Hood <b>to</b> the", "Rodney stays", "rolls 2d6 for speed", "Ось to move")
+    )
+    assert "asks for" not in said
+    assert "in words" in red.refused("export", "position")["message"]
+    assert red.json("export", "report", "-o", tmp_path / "report.html")
+
+
+@pytest.mark.parametrize(
+    ("title", "side", "against", "code"),
+    [
+        ("戦争", "連合", "枢軸", 0),
+        (" ", "Allies", "", 2),
+        ("War", "Axis", "axis", 2),
+        ("War", "Opponent", "", 0),
+    ],
+)
+def test_the_names_of_a_match_in_words(tmp_path, title, side, against, code):
+    terms = ("--text", title, "--side", side, "--against", against, "--to", "red@example.org")
+    assert ("error" in Player(tmp_path, "blue").json("new", *terms, code=code)) == bool(code)
+
+
+def test_a_signed_file_is_delivered_even_if_the_turn_cannot_be_signed(tmp_path):
+    blue, red = begin_in_words(tmp_path)
+    blue.json("propose", "draw")
+    blue.match.folder.joinpath("live").write_text("as after a restore")
+    blue.json("say", "more")
+    assert blue.refused("send", "--now", "--out", tmp_path / "out")["reason"] == "not-live"
+    assert red.json("receive", tmp_path / "out")["files"][0]["kind"] == "proposal"

@@ -84,3 +84,4 @@ def test_a_bad_name_or_address_is_refused(tmp_path, name, email):
     player = Player(tmp_path, "player", init=False)
     assert player.refused("init", "--name", name, "--email", email)["next"]
     assert not (player.folder / "identity.json").exists()
+    player.json("init", "--name", "Player", "--email", player.email)

@@ -35,6 +35,8 @@ def test_a_file_reports_every_fault_and_applies_nothing(soviet, tmp_path):
     assert "place UNITS at HEX" in faults[1]["next"]
     assert all(unit in faults[2]["message"] + faults[2]["next"] for unit in ("96/45Gd", "96/90"))
     assert soviet.status["draft_orders"] == 0
+    orders.write_text("place 21HQ at 47.01\n\nplace 1Tk at 47.02\n")
+    assert len(soviet.json("play", orders)["orders"]) == 2
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -77,6 +79,8 @@ def test_a_file_that_is_not_orders(soviet, tmp_path, name, content, reason):
     if content is not None:
         (tmp_path / name).write_bytes(content)
     assert soviet.refused("play", tmp_path / name)["reason"] == reason
+    (tmp_path / "orders.txt").write_text("auto")
+    assert soviet.json("play", tmp_path / "orders.txt")["orders"]
 
 
 def test_an_attack_is_told_with_its_odds_dice_and_result(tmp_path):

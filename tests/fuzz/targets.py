@@ -20,18 +20,23 @@ from pbem.engine.orders import BadOrder
 from pbem.engine.packs import bundled_packs, check_pack, load_pack
 from pbem.errors import PbemError
 from pbem.files import decode_text
+from pbem.keeper import client
+from pbem.keeper.calls import Hello, Reply, encode, read_call, read_reply
 from pbem.mail.finding import find_turns
+from pbem.mail.keeper_mail import CALL, call_message, read_note, reply_message
 from pbem.match.audit import audit
 from pbem.match.order_file import read_orders
 from pbem.match.record import read_record
 from pbem.protocol.armour import armour, unarmour
 from pbem.protocol.envelope import open_file
 from pbem.protocol.keys import Secret
+from pbem.protocol.messages import Keeper
 from pbem.protocol.signed import Signed
 from tests.anygame.test_limits import TEXT, ZONED
 from tests.anygame.tiny import build_file
 from tests.games.random_play import RandomPlay
 from tests.hostile import module_of
+from tests.keeper.callers import KEEPER, Keeping, asking, book, checking
 from tests.players import STARTER
 from tests.vassal import positions
 from tests.vectors.test_vectors import HERE, VECTORS
@@ -86,6 +91,34 @@ def signed_message(data):
 def mail(data):
     with suppress(PbemError):
         find_turns(data)
+
+
+@cache
+def _keeper():
+    folder = tempfile.TemporaryDirectory()
+    return Keeping(Path(folder.name) / "keeper"), folder
+
+
+def _calls():
+    return [encode(call) for call in (Hello(bytes(32)), asking(), checking(1, _keeper()[0].receipt()))]
+
+
+@target(_calls)
+def keeper_call(data):
+    if not isinstance(call := read_call(data), Reply):
+        assert read_reply(encode(_keeper()[0](call)))
+
+
+@target(lambda: [encode(_keeper()[0](checking()))])
+def keeper_reply(data):
+    with suppress(PbemError):
+        client.check(Keeper("", KEEPER.keys, ""), lambda _: [data], book(), 0, b"", checking().challenge)
+
+
+@target(lambda: [call_message("a@example.org", "b@example.org", call).as_bytes() for call in _calls()])
+def keeper_email(data):
+    if note := read_note(data, CALL):
+        assert reply_message("b@example.org", note, b"")["To"].addresses[0].addr_spec == note.sender
 
 
 @cache

@@ -23,10 +23,17 @@ def caught(victim, file, *, keep=False):
 
 
 def play_until(self_play, wanted):
-    """Play on until the next honest turn is one that is `wanted`. Gives its writer, its reader and itself."""
+    """Play on until the next honest turn is one that is `wanted`. Gives its writer, its reader and itself.
+
+    That turn is the twin of each cheat that is made of it: signed in the same way, it passes.
+    """
     while True:
         assert not self_play.is_over
         turn = honest_turn(self_play.writer)
         if wanted(turn):
+            (received,) = receive(
+                self_play.homes[self_play.reader.seat], [forge(self_play.writer, turn)], keep=False
+            )
+            assert received.outcome == "applied"
             return self_play.writer, self_play.reader, turn
         self_play.exchange()

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 from pbem.engine.editions import Erratum
 from pbem.engine.game import Game
 from pbem.match import cheats
-from pbem.protocol.messages import Amendment, Proposal, Step
+from pbem.match.receiving import receive
+from pbem.protocol.messages import Agreement, Amendment, Proposal, Step
 from pbem.protocol.signed import Signed
 from pbem.rules.unchecked import GAME
 from tests.match.cheat import caught, forge
@@ -86,6 +87,8 @@ def test_a_corrected_position_is_shown_before_it_is_agreed(players, tmp_path):
 def test_what_is_no_position_cannot_be_proposed(players, tmp_path, text):
     (tmp_path / "state.json").write_text(text)
     assert players[0].refused("propose", "position", tmp_path / "state.json")["reason"] == "false-position"
+    (tmp_path / "state.json").write_text(players[0].match.ledger.standing.state)
+    players[0].json("propose", "position", tmp_path / "state.json")
 
 
 def test_more_links(players):
@@ -177,6 +180,8 @@ def test_an_amendment_needs_both_signatures(players):
     alone = Amendment(1, ledger.head, proposal.data)
     assert caught(red, forge(blue, alone)).reason == "unagreed"
     assert caught(red, forge(blue, replace(alone, agreement=proposal.data))).reason == "unagreed"
+    agreement = Signed.write(red.home.secret, ledger.match, Agreement(0, ledger.head, proposal.hash, time=1))
+    assert receive(red.home, [forge(blue, replace(alone, agreement=agreement.data))])[0].outcome == "applied"
 
 
 def test_a_refusal_shows_no_link(players):

@@ -60,11 +60,6 @@ def send(writer, reader, *orders):
 # G1: dice
 
 
-def test_the_cheating_client_can_write_a_turn_that_passes(running):
-    cheat, victim, turn = play_until(running, lambda turn: turn.steps)
-    assert receive(victim.home, [forge(cheat, turn)], keep=False)[0].outcome == "applied"
-
-
 def test_g1_a_wrong_link_in_a_draw(running):
     cheat, victim, turn = play_until(running, lambda turn: turn.draw)
     chosen = replace(turn, draw=replace(turn.draw, link=os.urandom(32)))
@@ -243,7 +238,11 @@ def test_the_first_acceptance_spends_the_invitation(starter, tmp_path):
     host, late = starter.matches[0], Home(tmp_path / "late")
     late.adopt(Identity.create("Latecomer", "late@example.org", Secret()))
     (received,) = receive(late, [starter.opening[0].file.text], accepting=True)
-    assert caught(host, received.match.outbox()[0].text, keep=True).reason == "spent-invitation"
+    (acceptance,) = received.match.outbox()
+    assert caught(host, acceptance.text, keep=True).reason == "spent-invitation"
+    waiting = Home(tmp_path / "waiting")
+    waiting.adopt(host.home.identity)
+    assert receive(waiting, [starter.opening[0].file.text, acceptance.text])[-1].outcome == "applied"
 
 
 # G5: secrets
@@ -274,6 +273,7 @@ def test_g5_a_sealed_value_cannot_be_changed_or_dropped(starter):
             caught(red, forge(blue, replace(turn, steps=(replace(step, opens=opens), *rest)))).reason
             == reason
         )
+    assert receive(red.home, [forge(blue, turn)])[0].outcome == "applied"
 
 
 # G6: the record

@@ -13,10 +13,11 @@ demo: $(READY) ## Play a match between two throwaway players, and export its mod
 test: $(READY) .venv/release ## Run the tests; those that lack VASSAL, Dovecot or Chromium skip and say so
 	$(BIN)/pytest -n auto --dist worksteal
 
-lint: $(READY)
+lint: $(READY) node_modules/.package-lock.json ## Only this needs Node, for the JavaScript
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	npm run --silent lint
 
 bench: $(READY) ## Measure speed, memory and emails; ONLY=speed picks one benchmark
 	$(BIN)/python -m benchmarks $(ONLY)
@@ -29,6 +30,9 @@ fuzz: $(READY) ## Fuzz each parser for SECONDS
 .venv/release: | $(READY)
 	-git archive --prefix=release-source/ $(FIRST_RELEASE) | tar -x -C .venv
 	-$(BIN)/pip install --quiet --no-deps --target $@ .venv/release-source
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --silent --ignore-scripts
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv

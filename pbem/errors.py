@@ -43,3 +43,10 @@ class TryAgain(PbemError):
 
     exit_code = 3
     reason = "try-again"
+
+
+def from_os_error(error: OSError) -> PbemError:
+    problem = f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
+    if isinstance(error, FileNotFoundError | IsADirectoryError | NotADirectoryError | FileExistsError):
+        return PbemError(problem, "Check the name and the folder.", reason="no-such-file")
+    return TryAgain(problem, "Check that the disk has room and that you may use that folder, then try again.")

@@ -10,7 +10,8 @@ from tests.needs import ROOT
 BASE = ("pbem.errors", "pbem.next_steps", "pbem.instructions", "pbem.files", "pbem.resources")
 BELOW_THE_APP = ("match", "mail", "vassal", "keeper", "protocol", "rules", "engine")
 MAY_IMPORT = {
-    "pbem.cli": (*BASE, "pbem.app", "pbem.rules", "pbem.engine"),
+    "pbem.cli": (*BASE, "pbem.app", "pbem.rules", "pbem.engine", "pbem.page.server"),
+    "pbem.page": (*BASE, "pbem.app", "pbem.rules", "pbem.engine"),
     "pbem.api": (*BASE, "pbem.app", "pbem.rules", "pbem.engine"),
     "pbem.app": (*BASE, *(f"pbem.{name}" for name in BELOW_THE_APP), "exporters"),
     "pbem.match": (*BASE, "pbem.protocol", "pbem.rules", "pbem.engine"),
@@ -107,7 +108,7 @@ def test_there_is_no_import_circle_and_one_would_be_found():
     assert "pbem.match.home" in circle_in(graph)
 
 
-@pytest.mark.parametrize("front_end", ["pbem.cli", "pbem.api"])
+@pytest.mark.parametrize("front_end", ["pbem.cli", "pbem.page", "pbem.api"])
 def test_a_front_end_does_not_reach_into_a_match(front_end):
     """The app hands it out, but only the app may use what it has besides its name."""
     insides = {"journal", "ledger", "referee", "header", "standing", "changing", "contacts", "is_accepted"}

@@ -11,11 +11,18 @@ import click
 
 from pbem.cli.commands import spell
 from pbem.cli.output import emit, error_json, match_option, warn
-from pbem.errors import PbemError, TryAgain
+from pbem.errors import PbemError, from_os_error
 
 # Under each heading of the help page: a command, and the module that has it as `<name>_command`.
 COMMANDS = {
-    "Start": {"demo": "demo", "init": "identity", "games": "games", "rules": "games", "new": "new"},
+    "Start": {
+        "open": "open",
+        "demo": "demo",
+        "init": "identity",
+        "games": "games",
+        "rules": "games",
+        "new": "new",
+    },
     "Play": {
         "receive": "receive",
         "verify": "receive",
@@ -88,7 +95,7 @@ class _Pbem(click.Group):
         except PbemError as error:
             _fail(ctx, error)
         except OSError as error:
-            _fail(ctx, _explain(error))
+            _fail(ctx, from_os_error(error))
         except (click.ClickException, click.Abort, click.exceptions.Exit):
             raise
         except Exception as error:
@@ -104,13 +111,6 @@ def _with_match(name: str) -> dict[str, Any]:
     chosen = {"match_name": name}
     exports = dict.fromkeys(("position", "record", "report", "vassal"), chosen)
     return dict.fromkeys(_MODULES, chosen) | {"export": exports}
-
-
-def _explain(error: OSError) -> PbemError:
-    problem = f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
-    if isinstance(error, FileNotFoundError | IsADirectoryError | NotADirectoryError | FileExistsError):
-        return PbemError(problem, "Check the name and the folder.", reason="no-such-file")
-    return TryAgain(problem, "Check that the disk has room and that you may use that folder, then try again.")
 
 
 def _fail(context: click.Context, error: PbemError) -> None:

@@ -1,0 +1,30 @@
+"""`pbem open`."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from pbem.cli.completion import PATH
+from pbem.cli.output import emit, json_option, say
+
+
+@click.command("open")
+@click.argument("file", type=PATH, required=False)
+@click.option("--no-browser", is_flag=True, help="Only print the page's address.")
+@json_option
+def open_command(file: Path | None, no_browser: bool) -> None:
+    """Play in your browser, with no more commands.
+
+    The page is served from this computer, to this computer only. FILE is a turn or an invitation to take in.
+    """
+    from pbem.page.server import Page
+
+    page = Page(first_file=file)
+    emit({"url": page.url}, indent=None)
+    say(f"pbem is open at {page.url}")
+    say("That address can sign as you, so give it to nobody. Leave this running; Ctrl+C stops it.")
+    if not no_browser:
+        page.show_in_browser()
+    with suppress(KeyboardInterrupt):
+        page.run()

@@ -1,0 +1,84 @@
+"""The page's server, on a free port of the loopback interface."""
+
+import mimetypes
+import secrets
+import socket
+import threading
+import webbrowser
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from pbem.page import matches
+from pbem.page.guard import LOOPBACK, Guard
+from pbem.page.routes import take_upload
+from pbem.page.window import Window
+from pbem.resources import ASSETS
+
+_API = (matches.routes,)
+_STATIC = Path(__file__).with_name("static")
+_PATIENCE = 5
+"""Seconds that calls in progress get, once the server is told to stop."""
+
+
+class Page:
+    """It listens from the moment that it is made."""
+
+    def __init__(self, home: Path | None = None, first_file: Path | None = None) -> None:
+        self.window = Window(home)
+        self.listener = socket.create_server((LOOPBACK, 0))
+        token = secrets.token_urlsafe(24)
+        self._guard = Guard(_application(self.window, token), self.listener.getsockname()[1], token)
+        self.url = f"{self._guard.origin}/{token}/"
+        config = uvicorn.Config(
+            self._guard,
+            http="h11",
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            log_level="error",
+            access_log=False,
+            server_header=False,
+            proxy_headers=False,
+            timeout_graceful_shutdown=_PATIENCE,
+        )
+        self._server = uvicorn.Server(config)
+
+    def show_in_browser(self) -> None:
+        """In a thread, since some browsers' commands do not return until the browser closes."""
+        threading.Thread(target=webbrowser.open, args=[self._guard.new_ticket()], daemon=True).start()
+
+    def run(self) -> None:
+        """Serve until interrupted."""
+        with closing(self.window):
+            self._server.run([self.listener])
+
+    @contextmanager
+    def in_background(self) -> Iterator["Page"]:
+        thread = threading.Thread(target=self.run, daemon=True)
+        thread.start()
+        try:
+            yield self
+        finally:
+            self._server.should_exit = True
+            thread.join()
+
+
+def _application(window: Window, token: str) -> Starlette:
+    # Windows' registry may give these another type, and the browser would then refuse them.
+    for suffix, media_type in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
+        mimetypes.add_type(media_type, suffix)
+    api = [Route("/uploads", take_upload, methods=["POST"]), *(route for routes in _API for route in routes)]
+    parts = [
+        Mount("/api", routes=api),
+        Mount("/fonts", StaticFiles(directory=ASSETS / "fonts")),
+        Mount("/", StaticFiles(directory=_STATIC, html=True)),
+    ]
+    application = Starlette(routes=[Mount(f"/{token}", routes=parts)])
+    application.state.window = window
+    return application

@@ -7,7 +7,19 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-NAMES = ("speed", "growth", "refusals", "logs", "art", "emails", "tempo", "dice_by_mail", "keeper", "wins")
+NAMES = (
+    "speed",
+    "clicks",
+    "growth",
+    "refusals",
+    "logs",
+    "art",
+    "emails",
+    "tempo",
+    "dice_by_mail",
+    "keeper",
+    "wins",
+)
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"There is no benchmark {unknown.pop()}. Choose from: {', '.join(NAMES)}.")

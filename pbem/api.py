@@ -130,7 +130,8 @@ class Match:
 
     def options(self, about: str = "") -> list[str]:
         """Orders that are legal now, or all those of a unit or a hex."""
-        return [option.order for option in viewing.options_of(self._match, about) or ()]
+        view = viewing.options_of(self._match, about)
+        return [option.order for option in view.options] if view else []
 
     def play(self, *orders: str) -> list[str]:
         """Add orders to the turn, all of them or none, and say what happened."""

@@ -7,10 +7,11 @@ from pbem.app.status import status_of
 from pbem.app.vassal_files import module_for
 from pbem.engine.game import Game
 from pbem.engine.nodes import Decision, Event, Option
-from pbem.engine.orders import Roster, fold
+from pbem.engine.odds import NoOdds, Odds
+from pbem.engine.orders import BadOrder, Ban, Roster, fold
 from pbem.engine.pack import Pack, Unit
 from pbem.engine.position import Mark, Piece, Position
-from pbem.engine.queries import Feature
+from pbem.engine.queries import Area, Feature, PendingChoice
 from pbem.match.match import Match
 from pbem.match.own_seals import own_secrets
 
@@ -52,6 +53,22 @@ class ForeignView:
 
 
 @dataclass(frozen=True)
+class OptionsView:
+    options: list[Option]
+    ban: Ban | None
+    """Why there are none, if units were asked about."""
+    pending: PendingChoice | None
+    """The loss, retreat or advance that they are about."""
+
+
+@dataclass(frozen=True)
+class OddsView:
+    lines: list[str]
+    odds: Odds | None
+    """None from a game that has only words for them."""
+
+
+@dataclass(frozen=True)
 class LoggedFile:
     sequence: int
     kind: str
@@ -67,7 +84,7 @@ class Log:
 
 
 def game_of(match: Match) -> Game[Any]:
-    """The game as the player sees it, for odds, areas and a unit's options. Ask it, and give it no order."""
+    """The game as the player sees it, for questions that need no more. Ask it, and give it no order."""
     return match.game()
 
 
@@ -76,11 +93,32 @@ def state_of(match: Match) -> str:
     return match.standing.state
 
 
-def options_of(match: Match, about: str = "") -> list[Option] | None:
-    """The legal orders, or all those of a unit or a hex. None if the player has nothing to decide."""
+def options_of(match: Match, about: str = "") -> OptionsView | None:
+    """The legal orders, or all those of some units or a hex. None if the player has nothing to decide."""
     status, game = status_of(match), match.game()
-    is_to_decide = status.to_move == "me" and not status.ready_to_send and isinstance(game.node(), Decision)
-    return game.options(about) if is_to_decide else None
+    node = game.node()
+    if status.to_move != "me" or status.ready_to_send or not isinstance(node, Decision):
+        return None
+    options, ban = game.options(about), None
+    if units := _units_asked_about(game, about, node.side):
+        together = game.unit_options(units)
+        options = list({option.order: option for option in (*options, *together.options)}.values())
+        ban = None if options else together.ban
+    return OptionsView(options, ban, game.pending_choice())
+
+
+def odds_of(match: Match, attack: str) -> OddsView:
+    """The odds of an attack, written as its order would be."""
+    game = match.game()
+    try:
+        odds = game.work_out_odds(attack)
+    except NoOdds:
+        return OddsView(game.odds(attack), None)
+    return OddsView(game.word_odds(odds), odds)
+
+
+def areas_of(match: Match) -> list[Area]:
+    return match.game().areas()
 
 
 def view_of(match: Match, about: str = "") -> PositionView | ForeignView:
@@ -127,6 +165,17 @@ def _find_hex(game: Game[Any], about: str) -> HexView | None:
     place = board.places.get(hex)
     source = (place.provenance if place else None) or board.provenance
     return HexView(hex, place.name if place else "", tuple(board.terrain(hex)), source, game.features(hex))
+
+
+def _units_asked_about(game: Game[Any], about: str, side: str) -> list[str]:
+    """Those named, or the side's own in the hex named. A game may know of other things to be asked about."""
+    if game.pack.map and (hex := game.pack.map.grid.find(about)):
+        own = {unit.id for unit in game.units() if unit.side == side}
+        return [piece.unit for piece in game.position().pieces if piece.place == hex and piece.unit in own]
+    try:
+        return [unit.id for unit in Roster(game.units()).find_all(about, side)] if about else []
+    except BadOrder:
+        return []
 
 
 def _find_units(game: Game[Any], about: str) -> set[str]:

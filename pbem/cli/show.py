@@ -8,12 +8,14 @@ import click
 import msgspec
 
 from pbem.app.homes import Match
+from pbem.app.plain_data import plain_data
 from pbem.app.viewing import (
     ForeignView,
     HexView,
     PositionView,
-    game_of,
+    areas_of,
     log_of,
+    odds_of,
     options_of,
     state_of,
     view_of,
@@ -38,20 +40,27 @@ from pbem.cli.output import (
     working,
     write_line,
 )
+from pbem.engine.odds import Change, Strength
 from pbem.engine.pack import Unit
 from pbem.engine.position import Piece
+from pbem.engine.queries import Area
+from pbem.engine.wording import show_number
 from pbem.instructions import FOREIGN_CAUTION
 
 _MOST_OPTIONS = 60
+_MOST_HEXES = 40
 
 
 @click.command("show")
 @click.argument("about", nargs=-1, metavar="[HEX | UNIT | SIDE]")
 @click.option("--png", is_flag=False, flag_value="", metavar="[FILE]", help="Draw the position.")
+@click.option("--areas", is_flag=True, help="List the set-up zones, supply, command ranges and the like.")
 @click.option("--state", is_flag=True, help="Print the whole state, for `pbem propose position`.")
 @match_option
 @json_option
-def show_command(about: tuple[str, ...], png: str | None, state: bool, match_name: str | None) -> None:
+def show_command(
+    about: tuple[str, ...], png: str | None, areas: bool, state: bool, match_name: str | None
+) -> None:
     """Show the position, with your draft played on it."""
     match = open_match(match_name)
     if state:
@@ -63,6 +72,8 @@ def show_command(about: tuple[str, ...], png: str | None, state: bool, match_nam
             path = export_picture(match, Path(png) if png else None)
         say(f"Drew the position in {path}")
         conclude(match, {"file": str(path)})
+    elif areas:
+        conclude(match, say_areas(match))
     else:
         conclude(match, say_position(match, " ".join(about)))
 
@@ -106,22 +117,40 @@ def options_command(about: tuple[str, ...], every: bool, match_name: str | None)
 @json_option
 def odds_command(attack: tuple[str, ...], match_name: str | None) -> None:
     """Give the chances of an attack, written as its order would be."""
-    emit({"odds": say_odds(open_match(match_name), " ".join(attack))})
+    emit(say_odds(open_match(match_name), " ".join(attack)))
     say_next("nothing was ordered. To make the attack, give it to `pbem play`.")
 
 
-def say_odds(match: Match, attack: str) -> list[str]:
-    lines = game_of(match).odds(attack)
-    for line in lines:
+def say_odds(match: Match, attack: str) -> dict[str, Any]:
+    view = odds_of(match, attack)
+    for line in view.lines:
         say(line)
-    return lines
+    if view.odds is None:
+        return {"odds": view.lines}
+    if changed := [it for it in (*view.odds.attackers, *view.odds.defenders) if it.changes]:
+        say("Strengths that are not as printed")
+        say_table(map(_strength_row, changed), "  ")
+    return {"odds": view.lines, **plain_data(view.odds)}
+
+
+def _strength_row(strength: Strength) -> tuple[str, ...]:
+    name, printed = f"{strength.unit} {strength.weapon}".rstrip(), show_number(strength.printed)
+    return name, f"{printed} becomes {show_number(strength.value)}", ", ".join(map(_change, strength.changes))
+
+
+def _change(change: Change) -> str:
+    if change.plus:
+        amount = f"+{show_number(change.plus)}" if change.plus > 0 else f"-{show_number(-change.plus)}"
+        return f"{amount} for {change.cause}"
+    return f"x{show_number(change.times)} for {change.cause}"
 
 
 def say_options(match: Match, about: str, *, every: bool = False) -> dict[str, Any]:
-    options = options_of(match, about)
-    if options is None:
+    view = options_of(match, about)
+    if view is None:
         say("You have nothing to decide now.")
-        return {"options": []}
+        return {"options": [], "ban": None, "pending": None}
+    options = view.options
     shown = options if every else options[:_MOST_OPTIONS]
     for option in shown:
         say(f"  {option.order}" + (f"    # {option.note}" if option.note else ""))
@@ -129,7 +158,31 @@ def say_options(match: Match, about: str, *, every: bool = False) -> dict[str, A
         say(f"  ... and {len(options) - len(shown)} more: name a unit or a hex, or add --all.")
     if not options:
         say(f"There is no order for {about} now.")
-    return {"options": msgspec.to_builtins(options)}
+    if view.ban:
+        say(f"  {view.ban.rule}: {view.ban.why}.")
+    return {name: plain_data(part) for name, part in vars(view).items()}
+
+
+def say_areas(match: Match) -> dict[str, Any]:
+    areas = areas_of(match)
+    for area in areas:
+        units = f", for {', '.join(area.units)}" if area.units else ""
+        say(
+            f"{area.name} ({area.rule}){units}: {_extent(area)}"
+            if area.rule
+            else f"{area.name}{units}: {_extent(area)}"
+        )
+    if not areas:
+        say("These rules mark out no areas.")
+    return {"areas": plain_data(areas)}
+
+
+def _extent(area: Area) -> str:
+    if area.centre:
+        return f"within {area.radius:g} inches of {area.centre}"
+    if len(area.hexes) > _MOST_HEXES:
+        return f"{len(area.hexes):,} hexes, which --json lists"
+    return " ".join(area.hexes or area.outline) or "nowhere"
 
 
 def say_position(match: Match, about: str) -> dict[str, Any]:
@@ -171,7 +224,7 @@ def _say_own(view: PositionView, *, is_whole: bool) -> dict[str, Any]:
         "marks": msgspec.to_builtins(view.marks),
         "sealed": view.sealed,
     }
-    return report | ({"features": msgspec.to_builtins(view.hex.features)} if view.hex else {})
+    return report | ({"features": plain_data(view.hex.features)} if view.hex else {})
 
 
 def _say_hex(hex: HexView) -> None:

@@ -26,12 +26,11 @@ from pbem.engine.nodes import (
     Rule,
     Verb,
 )
-from pbem.engine.odds import Odds, show_outcomes
+from pbem.engine.odds import NoOdds, Odds, show_outcomes
 from pbem.engine.orders import LONGEST_ORDER, BadOrder, Ban, Illegal, Unreadable, fold
 from pbem.engine.pack import Pack, Tabletop, Unit
 from pbem.engine.position import Position
 from pbem.engine.queries import Area, Feature, PendingChoice, UnitOptions, map_features
-from pbem.errors import PbemError
 from pbem.next_steps import Action
 
 BIDDERS = ("host", "guest")
@@ -321,7 +320,7 @@ class Game(ABC, Generic[S]):
 
     def work_out_odds(self, text: str) -> Odds:
         """The odds of an attack, written as its order would be."""
-        raise PbemError(f"{self.pack.title} has no odds to work out.")
+        raise NoOdds(f"{self.pack.title} has no odds to work out.")
 
     def odds(self, text: str) -> list[str]:
         """The same in words."""

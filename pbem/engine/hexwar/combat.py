@@ -315,7 +315,8 @@ class Combat(ABC, Generic[G]):
             *(self.unit_ban(id) for id in units if not self.is_support(id)),
             *(attack for attack in self.attacks_by(units) if isinstance(attack, Ban)),
         ]
-        return next(filter(None, bans), Ban(self.rule, "no enemy that may be attacked is in reach"))
+        ban = next(filter(None, bans), Ban(self.rule, "no enemy that may be attacked is in reach"))
+        return ban._replace(fix="") if ban.fix == LEAVE_OUT else ban
 
     def option(self, lineup: Lineup, odds: Odds) -> Option:
         return aimed_at("attack", lineup.hex, lineup.named, self.summary(odds))

@@ -299,17 +299,15 @@ class HexGame(HexRules[H]):
             return self.results.idle_ban(pending, units)
         if "attack" in verbs and self._are_in_play(units):
             return self.combat.idle_ban(units)
-        if "move" in verbs and self.is_stack(units):
-            return immobile_ban(self, units)
-        if "place" in verbs and self._are_in_play(units):
+        if "move" in verbs and all(map(self.forces.is_on_map, units)):
+            apart = Ban(self.cite("movement"), "they are not in one hex")
+            return immobile_ban(self, units) if self.is_stack(units) else apart
+        if "place" in verbs:
             bans = (zone for id in units if isinstance(zone := self.zone(id), Ban))
             return next(bans, Ban(self.cite("set-up"), "no hex where it may be placed is open"))
         if "move" in verbs and self._are_in_play(units):
-            are_apart = all(map(self.forces.is_on_map, units))
-            return Ban(
-                self.cite("movement"), "they are not in one hex" if are_apart else "it is not on the map"
-            )
-        return Ban(self.cite("sequence"), f"the {self.phase.name} has no order for it", self.prompt())
+            return Ban(self.cite("movement"), "it is not on the map")
+        return Ban(self.cite("sequence"), f"it can be given no order in the {self.phase.name}", self.prompt())
 
     def _are_in_play(self, units: Sequence[str]) -> bool:
         """Whether they are among `forces`, on the map or in a box. A game may keep other arms apart."""

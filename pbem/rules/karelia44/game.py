@@ -252,6 +252,14 @@ class Karelia(KareliaPhases):
         is_air_due = self.state.stage == "air"
         return super().waiting_ban(units) or (_AIR_FIRST if is_air_due else None)
 
+    def idle_ban(self, units: Sequence[str]) -> Ban:
+        if self.phase.id != "barrage" or self.state.pending or not all(map(self.forces.is_on_map, units)):
+            return super().idle_ban(units)
+        bans = (barrage.gun_ban(self, id) for id in units)
+        return next(filter(None, bans), Ban("1.6a", "no hex that it may fire on is in range"))._replace(
+            fix=""
+        )
+
     def work_out_odds(self, text: str) -> Odds:
         verb, _, rest = text.strip().partition(" ")
         match fold(verb):

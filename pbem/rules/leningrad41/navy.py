@@ -1,6 +1,6 @@
 """Ships, naval transport and amphibious landings (rules 28 and 31L2)."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from pbem.engine.grid import Hex
@@ -80,18 +80,32 @@ def plan_sail(game: LeningradRules, text: str) -> Plan:
 
 def route(game: LeningradRules, start: Hex, end: Hex, barred: Sequence[Hex] = ()) -> list[Hex]:
     """The shortest way by sea, or none."""
-    sea, coast, neighbours = game.map.sea, game.map.coast, game.grid.neighbours
 
     def step(a: Hex, b: Hex) -> int | Ban:
-        if b in barred or not (
-            b in sea or (b in coast and (b == end or not game.is_enemy_held(b, game.side)))
-        ):
-            return _DRY
-        is_wet = a in sea or b in sea or "strait" in game.board.hexside(a, b)
-        return 1 if is_wet or any(it in sea and it in neighbours(b) for it in neighbours(a)) else _DRY
+        return 1 if _is_navigable(game, start, a, b) and b not in barred else _DRY
 
     found = reach(game.grid, start, step, None, goal=end)
     return found.path(end) if end in found.cost else []
+
+
+def landfalls(game: LeningradRules, start: Hex, barred: Sequence[Hex]) -> Collection[Hex]:
+    """Every hex that has a `route`. A list of voyages asks this for each, so the answer is kept."""
+    question = start, tuple(barred), game.side, game.forces.changes[game.enemy(game.side)]
+    if question not in game.landfalls:
+        found = game.board.spread([start], lambda a, b: _is_navigable(game, start, a, b) and b not in barred)
+        game.landfalls[question] = found
+    return game.landfalls[question]
+
+
+def _is_navigable(game: LeningradRules, start: Hex, a: Hex, b: Hex) -> bool:
+    """A voyage may end on a coast that the enemy holds, but not pass along it."""
+    sea, neighbours = game.map.sea, game.grid.neighbours
+    if b not in sea and b not in game.map.coast:
+        return False
+    if a != start and a not in sea and game.is_enemy_held(a, game.side):
+        return False
+    is_wet = a in sea or b in sea or "strait" in game.board.hexside(a, b)
+    return is_wet or any(it in sea and it in neighbours(b) for it in neighbours(a))
 
 
 def closed_waters(game: LeningradRules) -> list[Hex]:
@@ -194,9 +208,9 @@ def _find_transports(
 
 def _check_route(game: LeningradRules, start: Hex, end: Hex) -> None:
     closed = closed_waters(game)
-    if start not in closed and route(game, start, end, closed):
+    if start not in closed and end in landfalls(game, start, closed):
         return
-    if closed and route(game, start, end):
+    if closed and end in landfalls(game, start, ()):
         why = f"the way from {start} to {end} passes Saaremaa, whose guns bar it to the Axis"
         raise Illegal("31L2", why, "Take the island first.")
     raise _DRY.error(f"there is no way by sea from {start} to {end}")

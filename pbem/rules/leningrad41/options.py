@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from pbem.engine.grid import Hex
+from pbem.engine.hexwar.movement import generate_moves
 from pbem.engine.hexwar.options import Listing
 from pbem.engine.hexwar.spelling import placed_at
 from pbem.engine.hexwar.state import ELIMINATED
 from pbem.engine.nodes import Option
 from pbem.rules.leningrad41 import airbases, arrivals, fighters, landings, movement, railways, replacements
-from pbem.rules.leningrad41.planning import generate_plans
+from pbem.rules.leningrad41.planning import first_plan, generate_plans
 from pbem.rules.leningrad41.rules import LeningradRules
 from pbem.rules.leningrad41.sequence import WORK
 from pbem.rules.leningrad41.state import SURPRISE
@@ -50,18 +51,17 @@ class LeningradListing(Listing[LeningradRules]):
                 yield from self._voyages(id)
 
     def for_stack(self, units: Sequence[str]) -> Iterator[Option]:
-        """Beyond placing and marching, whatever order the first could take is tried for them all."""
-        game, names = self.game, ", ".join(units)
+        game, names, verbs = self.game, ", ".join(units), self.verbs
         if all(id in game.forces.counters for id in units):
             yield from super().for_stack(units)
-        for option in LeningradListing(game, self.combat, units[0]):
-            if option.verb in ("admin", "rail", "sail"):
-                yield from self._legal([f"{option.verb} {names} to {' '.join(option.path[1:])}"])
-            elif option.verb == "intercept":
-                yield from self._legal([f"intercept {option.target} with {names}"])
         if game.is_stack(units):
             near = game.grid.neighbours(game.forces.place(units[0]))
             yield from self._legal([*(f"overrun {hex} with {names}" for hex in near), f"combine {names}"])
+            yield from self._journeys(units) if "rail" in verbs else ()
+        if "sail" in verbs and game.arm(units[0]).place(units[0]) in game.map.ports:
+            yield from self._legal(f"sail {names} to {hex}" for hex in game.map.land if hex in game.map.coast)
+        raiders = fighters.raiders(game, game.enemy(game.side)) if "intercept" in verbs else ()
+        yield from self._legal(f"intercept {sortie.unit} with {names}" for sortie in raiders)
 
     def _legal(self, orders: Iterable[str]) -> Iterator[Option]:
         return self.sample(plan.option for plan in generate_plans(self.game, orders))
@@ -107,22 +107,25 @@ class LeningradListing(Listing[LeningradRules]):
         if game.phase.id != "movement":
             return
         if game.state.turn != SURPRISE and self._speaks_for_stack(id):
-            yield from self._journeys(id)
+            yield from self._journeys([id])
+            yield from self._voyages(id) if here in game.map.ports else ()
         yield from self._in_place(id, *self._tasks(id))
         parts = [it for it in game.forces.at(here) if game.is_a(it, "breakdown")][: movement.REGIMENTS]
         if id in (parts if self.unit else parts[:1]):
             yield from self._in_place(", ".join(parts), "combine")
 
-    def _journeys(self, id: str) -> Iterator[Option]:
-        game, here = self.game, self.game.forces.place(id)
-        manners = {"admin": partial(movement.administratively, game)} if id not in game.state.no_admin else {}
-        manners |= {"rail": partial(railways.by_rail, game)} if railways.has_rail(game, here) else {}
+    def _journeys(self, units: Sequence[str]) -> Iterator[Option]:
+        """By administrative movement and by rail. What bars one such move that the map allows bars all."""
+        game = self.game
+        manners = {} if units[0] in game.state.no_admin else {"admin": movement.administratively}
+        if railways.has_rail(game, game.forces.place(units[0])):
+            manners["rail"] = railways.by_rail
         for verb, manner in manners.items():
-            with game.going(manner):
-                moves = list(self.moves(id))
-            yield from self._legal(move.by(verb).order for move in moves)
-        if here in game.map.ports:
-            yield from self._voyages(id)
+            with game.going(partial(manner, game)):
+                moves = list(generate_moves(game, units) if len(units) > 1 else self.moves(units[0]))
+            if moves and first_plan(game, [moves[0].by(verb).order]):
+                priced = (railways.journey(game, units, it.path) if verb == "rail" else it for it in moves)
+                yield from (move.by(verb) for move in priced)
 
     def _tasks(self, id: str) -> Sequence[str]:
         """Any unit may demolish rail and many may break down, so the short list leaves those to a few."""

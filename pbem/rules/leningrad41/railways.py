@@ -1,5 +1,6 @@
 """Rail movement and rail capacity (rule 7)."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 from pbem.engine.grid import Hex
@@ -96,7 +97,7 @@ def plan_rail(game: LeningradRules, text: str) -> Plan:
         raise Illegal(
             "7A4", f"{listed(boarding)} would take {show_number(load)} REs of capacity, and {left}", fix
         )
-    fare = max(1, MP // game.figures.rail_hexes) * (len(path) - 1)
+    fare = journey(game, units, path).cost
 
     def carry_out() -> None:
         state.railed += boarding
@@ -108,7 +109,11 @@ def plan_rail(game: LeningradRules, text: str) -> Plan:
         with game.going(lambda id: by_rail(game, id)):
             game.relocate("move", units, path, " by rail")
 
-    return Plan(Move(units, path, fare).by("rail"), carry_out)
+    return Plan(journey(game, units, path).by("rail"), carry_out)
+
+
+def journey(game: LeningradRules, units: Sequence[str], path: Sequence[Hex]) -> Move:
+    return Move(units, path, max(1, MP // game.figures.rail_hexes) * (len(path) - 1))
 
 
 def check_past_surprise(game: LeningradRules, what: str) -> None:

@@ -1,7 +1,7 @@
 """The position, and the questions about it that every chapter of the rules asks."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -74,6 +74,8 @@ class LeningradRules(HexGame[LeningradState]):
         super().restored()
         self.air = Forces(self.pack.unit, self.state.aircraft, self.grid)
         self.fleet = Forces(self.pack.unit, self.state.ships, self.grid)
+        self.landfalls: dict[object, Mapping[Hex, int]] = {}
+        """What `navy.landfalls` has found, by what it was asked."""
 
     # Units
 

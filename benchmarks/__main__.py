@@ -13,6 +13,7 @@ NAMES = (
     "growth",
     "refusals",
     "logs",
+    "cards",
     "art",
     "emails",
     "tempo",

@@ -54,11 +54,18 @@ class DiceCommitment(Part, frozen=True):
     """The hash of the chain's first link."""
 
 
+class CardKey(Part, frozen=True):
+    key: Hash
+    proof: Annotated[bytes, Meta(min_length=64, max_length=64)]
+
+
 class Player(Part, frozen=True):
     name: Word
     email: Word
     keys: Keys
     dice: DiceCommitment
+    cards: CardKey | None = None
+    """Where no rules are checked, so that the match can have cards."""
 
 
 class Result(Part, frozen=True):
@@ -147,11 +154,30 @@ class Opening(Part, frozen=True):
     salt: Hash
 
 
+class CardFact(Part, frozen=True):
+    """Something that both players know of the cards."""
+
+    kind: Word
+    seat: Seat
+    deck: Word
+    count: Count = 0
+    pile: Word = ""
+    titles: tuple[Word, ...] = ()
+
+
+class Cards(Part, frozen=True):
+    """Acts with cards, and what they come to. The reader works the facts out again, and compares."""
+
+    acts: Raw
+    facts: tuple[CardFact, ...]
+
+
 class Step(Part, frozen=True):
     order: str
     seals: dict[Word, Hash] = {}
     opens: dict[Word, Opening] = {}
     attachment: bytes = b""
+    cards: Cards | None = None
 
 
 Sealed = tuple[dict[str, Hash], dict[str, Hash]]
@@ -189,11 +215,17 @@ class Turn(Body, frozen=True):
     keeper_draw: KeeperDraw | None = None
     link_only: bool = False
     """It answers a draw and nothing more: its author has not accepted the moves before it."""
+    cards: Cards | None = None
+    """Before any step: the cards that its dice pick, and the shuffles and shares that its author owed."""
 
     @property
     def dice(self) -> Answer | KeeperAnswer | None:
         """What it begins with, from either source."""
         return self.answer or self.keeper_answer
+
+    @property
+    def has_cards(self) -> bool:
+        return bool(self.cards) or any(step.cards for step in self.steps)
 
     @property
     def rolled(self) -> tuple[Rolled, ...]:

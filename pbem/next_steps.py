@@ -60,6 +60,16 @@ class Action(Enum):
     ROLL = auto()
     SEND_BY_LINKS = auto()
     CONFIRM_KEEPER = auto()
+    # Cards
+    USE_CARDS = auto()
+    DECLARE_DECK = auto()
+    LIST_CARDS = auto()
+    CHOOSE_MODULE_DECK = auto()
+    CHOOSE_DECK = auto()
+    SEE_CARDS = auto()
+    SEE_HAND = auto()
+    RESHUFFLE = auto()
+    WAIT_FOR_CARDS = auto()
     # The mail account
     SET_UP_MAIL = auto()
     SET_SERVERS = auto()

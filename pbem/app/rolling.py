@@ -15,6 +15,7 @@ from pbem.match.pending import pending_notes
 from pbem.match.referee import run_draw
 from pbem.match.unattended import needs_no_person
 from pbem.next_steps import Action
+from pbem.protocol.chain import cup_of
 from pbem.protocol.faults import Foul
 
 _MOST_TRIES = 5
@@ -113,7 +114,7 @@ def _fetch(match: Match) -> Rolls | None:
 
 
 def _rolls_of(match: Match, draft: Draft) -> Rolls | None:
-    if not (draft.dice and draft.dice.rolled):
+    if cup_of(match.ledger, draft.dice) is None:
         return None
     game = match.referee.new_game(match.ledger.revision)
     game.restore(match.ledger.standing.state.encode())

@@ -1,6 +1,6 @@
 """Where a match stands, and what the player should do next."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
@@ -11,6 +11,9 @@ from pbem.match.stored import Person, SavedDraft
 from pbem.next_steps import Action, NextStep
 from pbem.protocol.ledger import position_hash
 from pbem.protocol.messages import Result
+
+if TYPE_CHECKING:
+    from pbem.app.card_table import Wait
 
 
 class Status(Struct, frozen=True):
@@ -41,6 +44,8 @@ class Status(Struct, frozen=True):
     needs_dice: bool
     unsent_draws: int
     """How often the player has had dice from the keeper since they last sent."""
+    cards_await: tuple[str, ...]
+    """A sentence for each thing that cards wait for."""
     next: NextStep
 
 
@@ -65,6 +70,8 @@ def status_of(match: Match) -> Status:
     scene = draft.scene if draft else match.scene
     outbox = len(match.journal.outbox())
     pending = pending_notes(match) if ledger else PendingNotes()
+    waits = _card_waits(match) if match.has_cards and not result else []
+    cards_wait = any(wait.cards and wait.by != "me" for wait in waits)
     return Status(
         match=match.name,
         game=header.game,
@@ -89,8 +96,15 @@ def status_of(match: Match) -> Status:
         keeper=ledger.appointment.keeper.address if ledger and ledger.appointment else None,
         unsent_draws=len(match.held),
         needs_dice=match.awaits_keeper or bool(draft and draft.needs_dice),
-        next=_next(match, pending, draft, outbox, my_move=holder == match.seat),
+        cards_await=tuple(wait.text for wait in waits),
+        next=_next(match, pending, draft, outbox, my_move=holder == match.seat, cards_wait=cards_wait),
     )
+
+
+def _card_waits(match: Match) -> "list[Wait]":
+    from pbem.app.card_table import waits_of
+
+    return waits_of(match)
 
 
 def _winner(match: Match, result: Result) -> Literal["me", "opponent", "nobody"]:
@@ -102,7 +116,13 @@ def _is_finished(match: Match, draft: SavedDraft | None) -> bool:
 
 
 def _next(
-    match: Match, pending: PendingNotes, draft: SavedDraft | None, outbox: int, *, my_move: bool
+    match: Match,
+    pending: PendingNotes,
+    draft: SavedDraft | None,
+    outbox: int,
+    *,
+    my_move: bool,
+    cards_wait: bool,
 ) -> NextStep:
     opponent = match.header.opponent.name
     if not match.is_live and not match.result:
@@ -140,6 +160,12 @@ def _next(
         return Action.ROLL("your orders are signed: get their dice.")
     if draft and draft.needs_dice and match.keeper:
         return Action.ROLL("get the dice.") + "That makes your orders so far final."
+    if cards_wait and not _is_finished(match, draft):
+        return (
+            Action.WAIT_FOR_CARDS("to see the cards before you go on, ask for them.")
+            + "Or go on without them,"
+            + Action.SEND("and end your turn.")
+        )
     if match.header.is_in_words and not _is_finished(match, draft):
         return (
             Action.SAY("make your moves,")

@@ -37,6 +37,7 @@ COMMANDS = {
         "roll": "dice",
         "seal": "dice",
         "reveal": "dice",
+        "cards": "cards",
         "send": "send",
     },
     "Mail": {"mail": "mail", "sync": "sync", "watch": "sync", "resend": "send"},

@@ -60,6 +60,8 @@ def moment(turn: str, phase: str) -> str:
 
 def say_state(status: Status) -> None:
     """The result, or what the player has to decide."""
+    for wait in status.cards_await:
+        say(wait)
     if status.over:
         outcome = {"me": "You win.", "opponent": f"{status.opponent.name} wins."}.get(str(status.winner))
         say(f"The match is over. {outcome or 'It is a draw.'} {status.result}")

@@ -1,6 +1,10 @@
 """What a player holds while giving an order, besides its words: secrets and an attachment."""
 
+from typing import Literal
+
 from pbem.engine.orders import Illegal
+
+Awaited = Literal["", "dice", "opponent"]
 
 
 class Hand:
@@ -13,6 +17,10 @@ class Hand:
     def __init__(self, secrets: dict[str, str] | None = None, attachment: bytes = b"") -> None:
         self.secrets = {} if secrets is None else secrets
         self.attachment = attachment
+        self.has_cards = False
+        """The order carries acts with cards, which the protocol checks and the rules pass over."""
+        self.cards_await: Awaited = ""
+        """Like `peek`, this is empty on replay: it may shape the signed order, never the position."""
 
     def seal(self, item: str, value: str | None) -> None:
         """Commit to a value. The signed order omits it, so on replay `value` is None."""

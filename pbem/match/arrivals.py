@@ -4,7 +4,7 @@ from collections.abc import Container
 
 from pbem.errors import PbemError
 from pbem.match import live, notes, proposals
-from pbem.match.filing import entry_for, extend_chain, shelve
+from pbem.match.filing import entry_for, extend_chain, follow_cards, shelve
 from pbem.match.match import Match
 from pbem.match.opening import begin
 from pbem.match.pending import is_current
@@ -157,7 +157,7 @@ class Arrival:
         match, before = self.match, self.match.ledger
         if turn.sequence > before.sequence + 1:
             return self._early()
-        after = after_turn(before, self.signed, turn)
+        after = follow_cards(match, before, after_turn(before, self.signed, turn), seat, turn)
         rules: Rules = "checked" if match.referee.pack.system else "unchecked"
         try:
             events = match.referee.judge(before, seat, turn)

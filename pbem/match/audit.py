@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import zip_longest
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec.structs import replace
 
 from pbem.engine.game import Game
 from pbem.engine.nodes import Event, Over, Roll
 from pbem.engine.pack import Pack
 from pbem.engine.position import Position
 from pbem.errors import PbemError
+from pbem.match.card_events import undoing_events
 from pbem.match.keeper_audit import KeeperAudit
 from pbem.match.luck import Luck, tally_luck
 from pbem.match.match import resignation_result
@@ -18,7 +21,7 @@ from pbem.match.opening import check_terms
 from pbem.match.proposals import amendment_events
 from pbem.match.record import Record
 from pbem.match.referee import Beat, Referee, own_faults
-from pbem.protocol.amendments import after_amendment, proposal_in
+from pbem.protocol.amendments import after_amendment, proposal_in, touches_cards
 from pbem.protocol.chain import after_turn, author_of, cup_of, open_ledger, read_acceptance, read_invitation
 from pbem.protocol.faults import BadFile
 from pbem.protocol.ledger import Ledger
@@ -26,6 +29,9 @@ from pbem.protocol.messages import Amendment, Player, Proposal, Refusal, Resigna
 from pbem.protocol.receipts import Receipt
 from pbem.protocol.signed import Signed
 from pbem.rules import UNCHECKED, CannotJudge, rules_system
+
+if TYPE_CHECKING:
+    from pbem.protocol.cards.history import CardHistory
 
 Verdict = Literal["checked", "declared", "agreed", "agreed, not re-checked", "not re-checked"]
 """`declared` is a turn with a step that the rules do not check, and `agreed` an amendment."""
@@ -79,6 +85,7 @@ class Audit:
     doubles: list[tuple[Seat, int]] = field(default_factory=list)
     """Who signed two different messages under which number."""
     refusals: list[tuple[Seat, Refusal]] = field(default_factory=list)
+    cards: "CardHistory | None" = None
 
     @property
     def pack(self) -> Pack:
@@ -205,10 +212,18 @@ def _follow(report: Audit, signed: Signed) -> Chapter:
         report.ledger = amended.ledger
         report.keepers.follow_amendment(before, amended)
         events = amendment_events(amended, report.referee, _undone(report, amended.proposal))
+        if touches_cards(before, amended.proposal):
+            history = _card_history(report)
+            events += undoing_events(history.follow_amendment(before, amended.proposal))
+            report.ledger = replace(report.ledger, cards=history.table.hash)
         return Chapter(message.sequence, seat, "agreed", events, message.comment)
     if not isinstance(message, Turn):
         raise BadFile("The record's chain holds a message that is no turn.", reason="malformed")
     after = after_turn(before, signed, message)
+    if report.cards or message.has_cards:
+        history = _card_history(report)
+        history.follow_turn(before, seat, message)
+        after = replace(after, cards=history.table.hash)
     asked: list[Roll] = []
 
     def note_rolls(beat: Beat, _: Game[Any]) -> None:
@@ -222,6 +237,13 @@ def _follow(report: Audit, signed: Signed) -> Chapter:
     chapter.receipt, chapter.link_only = report.keepers.follow_turn(before, message, after), message.link_only
     report.ledger = after
     return chapter
+
+
+def _card_history(report: Audit) -> "CardHistory":
+    from pbem.protocol.cards.history import CardHistory, empty_table
+
+    report.cards = report.cards or CardHistory(empty_table(report.ledger.match, report.players))
+    return report.cards
 
 
 def _undone(report: Audit, proposal: Proposal) -> Iterator[Event]:
@@ -298,6 +320,11 @@ def _findings(report: Audit) -> Iterator[str]:
     for chapter in chapters:
         if chapter.verdict == "agreed":
             yield f"At {chapter.sequence}: {' '.join(event.text for event in chapter.events)}"
+    if report.cards and (decks := report.cards.table.decks):
+        yield (
+            f"Every shuffle, deal and card shown of {', '.join(decks)} is proved. "
+            "Cards that were never shown stay secret."
+        )
     yield from report.keepers.findings(names)
     if unsettled := _unsettled(chapters):
         yield f"{names[unsettled.seat]}'s file {unsettled.sequence} answers dice, and accepts no move."

@@ -3,20 +3,20 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
 from pbem.engine.game import Game
-from pbem.engine.hand import Hand
+from pbem.engine.hand import Awaited, Hand
 from pbem.engine.nodes import Applied, Chance, Decision, Event
 from pbem.engine.orders import Illegal
 from pbem.errors import PbemError
-from pbem.match.filing import extend_chain, link_for, sign
+from pbem.match.filing import extend_chain, follow_cards, link_for, sign
 from pbem.match.match import Match, basis
 from pbem.match.own_seals import OwnSeals
 from pbem.match.pending import pending_notes
-from pbem.match.referee import asked_by, run_draw, scene_of, seat_of, standing_of
+from pbem.match.referee import asked_by, events_of_cards, run_draw, scene_of, seat_of, standing_of
 from pbem.match.sealing import SealReader, SealWriter
 from pbem.match.stored import SavedDraft
 from pbem.next_steps import Action
@@ -25,6 +25,7 @@ from pbem.protocol.faults import Foul
 from pbem.protocol.messages import (
     MOST_STEPS,
     Answer,
+    Cards,
     Draw,
     KeeperAnswer,
     KeeperDraw,
@@ -37,6 +38,9 @@ from pbem.protocol.messages import (
 from pbem.protocol.sealed import write_memo
 from pbem.protocol.signed import Signed
 
+if TYPE_CHECKING:
+    from pbem.protocol.cards.table import Table
+
 GET_DICE = Action.ROLL("Get the dice from the keeper.")
 
 
@@ -45,6 +49,8 @@ class Draft:
 
     game: Game[Any]
     dice: Answer | KeeperAnswer | None
+    replies: Cards | None
+    """The cards that the dice pick, and the shuffles and shares that the player owes."""
     steps: list[Step]
     events: list[Event]
 
@@ -55,6 +61,8 @@ class Draft:
         self._ledger = match.ledger
         saved = match.draft
         self._sealed = OwnSeals(match, self._ledger, saved)
+        self._card_table: Table | None = None
+        self.replies = saved.replies if saved else None
         if saved is None:
             self._given: list[int] = []
             self._rewind()
@@ -72,26 +80,38 @@ class Draft:
 
     @property
     def needs_dice(self) -> bool:
-        return isinstance(self.game.node(), Chance)
+        """A draw that only waits for the opponent's cards needs none, and a keeper is no help with it."""
+        node = self.game.node()
+        return isinstance(node, Chance) and bool(node.rolls or self._cards_await() != "opponent")
 
     @property
     def is_empty(self) -> bool:
-        """Whether it has neither an order nor dice to show."""
-        return not (self.steps or self.dice)
+        """Whether it has no order, no dice and no cards to show."""
+        return not (self.steps or self.dice or self.replies)
 
     @property
     def orders(self) -> list[str]:
         """The orders that the player has given."""
         return [self.steps[index].order for index in self._given]
 
-    def order(self, text: str, attachment: bytes = b"") -> Applied:
-        """Add an order, or raise `BadOrder`. The events include those of any automatic orders that follow."""
+    def card_table(self) -> "Table":
+        from pbem.match.card_draft import table_after
+
+        if self._card_table is None:
+            self._card_table = table_after(self._match, self.dice, self.replies, self.steps)
+        return self._card_table
+
+    def check_not_finished(self) -> None:
         if self.is_finished:
             if self.needs_dice and self._match.keeper:
                 raise Illegal("", "dice are needed before any further order", GET_DICE)
             raise Illegal("", f"your turn has ended: {self._why_finished()}", Action.SEND("Send it."))
+
+    def order(self, text: str, attachment: bytes = b"", cards: Cards | None = None) -> Applied:
+        """Add an order, or raise `BadOrder`. The events include those of any automatic orders that follow."""
+        self.check_not_finished()
         first_step, first_event = len(self.steps), len(self.events)
-        self._obey(text, attachment)
+        self._obey(text, attachment, cards)
         self._given.append(first_step)
         self._give_automatic_orders()
         return Applied(self.steps[first_step].order, tuple(self.events[first_event:]))
@@ -122,11 +142,12 @@ class Draft:
         draft = SavedDraft(
             basis(self._ledger), answer, *parts, end, scene_of(self.game), keeper_answer, self.needs_dice
         )
-        self._match.journal.set_fact("draft", draft)
+        self._match.journal.set_fact("draft", replace(draft, replies=self.replies))
 
     def redo(self, turn: Turn, secrets: dict[str, Opening]) -> None:
         """Give again the orders of the player's own turn, which began where this draft does."""
         self._sealed.drafted |= secrets
+        self.replies = turn.cards
         self._rewind()
         self._given = list(range(len(turn.steps)))
         self._replay(turn.steps)
@@ -137,7 +158,7 @@ class Draft:
         draw, keeper_draw = None, None
         if self.needs_dice and by_keeper and ledger.appointment:
             keeper_draw = KeeperDraw(self._next_number(), os.urandom(32), asked)
-        elif self.needs_dice:
+        elif isinstance(self.game.node(), Chance):
             draw = Draw(link_for(self._match, ledger, ledger.draws + 1), asked)
         answer, keeper_answer = self._answers()
         return Turn(
@@ -150,6 +171,7 @@ class Draft:
             draw=draw,
             keeper_draw=keeper_draw,
             memo=write_memo(self._match.home.secret, self._new_secrets()),
+            cards=self.replies,
             comment=comment,
         )
 
@@ -166,10 +188,17 @@ class Draft:
             rolled += (shown for _, shown in beat.rolls)
             self.events += beat.events
         self.dice = self.dice and replace(self.dice, rolled=tuple(rolled))
+        self._card_table = None
+        if ledger.cards and not self.replies:
+            from pbem.match.card_draft import write_replies
+
+            self.replies = write_replies(self._match, self.dice)
+        self.events += events_of_cards(self.game, self.replies)
 
     def _replay(self, steps: Sequence[Step]) -> None:
         for step in steps:
             self.events += self.game.order(step.order, SealReader(step)).events
+            self.events += events_of_cards(self.game, step.cards)
             self.steps.append(step)
 
     def _answers(self) -> tuple[Answer | None, KeeperAnswer | None]:
@@ -183,17 +212,28 @@ class Draft:
         is_same_keeper = draw is not None and draw.appointment == len(ledger.appointments) - 1
         return ledger.appointment.count + (2 if is_same_keeper else 1)
 
-    def _obey(self, text: str, attachment: bytes = b"") -> None:
+    def _obey(self, text: str, attachment: bytes = b"", cards: Cards | None = None) -> None:
         if len(self.steps) >= MOST_STEPS:
             raise Illegal(
                 "", f"a turn holds at most {MOST_STEPS:,} orders", Action.SEND_NOW("Send it as it is.")
             )
         writer = self._seal_writer(attachment)
+        writer.has_cards, writer.cards_await = cards is not None, self._cards_await()
         applied = self.game.order(text, writer)
-        step = writer.step(applied.order)
+        step = writer.step(applied.order, cards)
         self._sealed.drafted |= {step.seals[item].hex(): opening for item, opening in writer.seals.items()}
         self.steps.append(step)
-        self.events += applied.events
+        self.events += applied.events + events_of_cards(self.game, cards)
+        if cards:
+            self._card_table = None
+
+    def _cards_await(self) -> Awaited:
+        if not (self._ledger.cards or self._card_table or any(step.cards for step in self.steps)):
+            return ""
+        table = self.card_table()
+        return (
+            "dice" if table.waits_for_dice else "opponent" if table.waits_for(other(self._match.seat)) else ""
+        )
 
     def _give_automatic_orders(self) -> None:
         while not self.is_finished and (order := self.game.automatic(self._seal_writer())):
@@ -214,7 +254,9 @@ class Draft:
         node = self.game.node()
         if isinstance(node, Decision):
             return f"the next decision is {self.game.pack.side_name(node.side)}'s"
-        return "dice are needed before any further order" if isinstance(node, Chance) else "the game is over"
+        if not isinstance(node, Chance):
+            return "the game is over"
+        return "dice are needed before any further order" if node.rolls else "it waits for cards"
 
 
 @contextmanager
@@ -269,7 +311,7 @@ def sign_turn(
         turn = signed.message
         assert isinstance(turn, Turn)
         try:  # Nothing leaves that the opponent's pbem would refuse.
-            after = after_turn(before, signed, turn)
+            after = follow_cards(match, before, after_turn(before, signed, turn), match.seat, turn)
             events = match.referee.judge(before, match.seat, turn)
         except Foul as foul:
             raise PbemError(

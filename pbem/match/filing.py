@@ -52,6 +52,16 @@ def extend_chain(
         match.journal.set_fact("scene", scene_of(match.referee.game_at(ledger.standing, ledger.revision)))
 
 
+def follow_cards(match: Match, before: Ledger, after: Ledger, seat: Seat, turn: Turn) -> Ledger:
+    """Check the cards of a turn that has passed `after_turn`, and add them to its ledger. Raises `Foul`."""
+    if not (before.cards or turn.has_cards):
+        return after
+
+    from pbem.match import cards
+
+    return cards.keep_table(match, after, cards.check_turn(match, before, seat, turn))
+
+
 def sign(match: Match, message: Message) -> Signed:
     """Sign for the match. The caller must journal the result under the same lock."""
     if not match.is_live:

@@ -153,6 +153,14 @@ class Match:
         mine = self.journal.last(self.seat)
         return self.journal.shelf("chain", mine.sequence + 1 if mine else 0)
 
+    @property
+    def has_cards(self) -> bool:
+        """Whether a deck has been declared, if only in the draft."""
+        if not self.is_accepted:
+            return False
+        draft = self.draft
+        return bool(self.ledger.cards or (draft and any(step.cards for step in draft.steps)))
+
     # The keeper
 
     @property
@@ -251,7 +259,9 @@ class Match:
 
 def basis(ledger: Ledger) -> str:
     at_keeper = f"/{ledger.at_keeper.turn.hex()}" if ledger.at_keeper else ""
-    return f"{ledger.position_hash}/{ledger.revision}/{ledger.draws}/{ledger.open is not None}{at_keeper}"
+    cards = f"/{ledger.cards.hex()}" if ledger.cards else ""
+    draws = f"{ledger.draws}/{ledger.open is not None}{at_keeper}"
+    return f"{ledger.position_hash}/{ledger.revision}/{draws}{cards}"
 
 
 def resignation_result(resigned: list[Seat]) -> Result | None:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from pbem.engine.nodes import Event
 from pbem.errors import PbemError
 from pbem.match.draft import Draft
 from pbem.match.filing import extend_chain, link_for, shelve, sign
@@ -26,6 +27,7 @@ from pbem.protocol.amendments import (
     amender,
     cancelled_draw,
     check_proposal,
+    touches_cards,
     voided_hashes,
 )
 from pbem.protocol.dice import commit
@@ -202,6 +204,13 @@ def sign_amendment(
 
 def file_amendment(match: Match, signed: Signed, seat: Seat, amended: Amended, *, send: bool = False) -> None:
     proposal, held = amended.proposal, match.held
+    base, ledger = base_ledger(match, proposal), amended.ledger
+    card_events: list[Event] = []
+    if touches_cards(base, proposal):
+        from pbem.match import cards
+
+        table, card_events = cards.amend(match, base, proposal)
+        ledger = cards.keep_table(match, ledger, table)
     for turn in map(Signed, proposal.voided):
         if not match.journal.entry(turn.hash):
             shelve(match, turn, "voided", other(seat))
@@ -211,7 +220,7 @@ def file_amendment(match: Match, signed: Signed, seat: Seat, amended: Amended, *
     if held:
         match.journal.set_fact("held", [hash for hash in held if hash not in voided])
     events = amendment_events(amended, match.referee, undone_dice(match, proposal))
-    extend_chain(match, signed, seat, amended.ledger, events, send=send)
+    extend_chain(match, signed, seat, ledger, events + card_events, send=send)
     if voided and match.is_my_move:
         _take_up_again(match, match.signed(voided[0]), is_undisputed=not proposal.voided)
 

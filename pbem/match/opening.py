@@ -20,7 +20,7 @@ from pbem.match.people import checked_address, checked_name
 from pbem.match.referee import Referee, own_faults, scene_of, standing_of
 from pbem.match.stored import Header, Person, Scene
 from pbem.next_steps import Action
-from pbem.protocol.chain import open_ledger, read_acceptance, read_invitation
+from pbem.protocol.chain import check_card_keys, open_ledger, read_acceptance, read_invitation
 from pbem.protocol.dice import commit
 from pbem.protocol.envelope import open_file, readable_file
 from pbem.protocol.faults import BadFile
@@ -29,7 +29,7 @@ from pbem.protocol.keeper_draws import check_keeper
 from pbem.protocol.keys import Secret
 from pbem.protocol.messages import DICE_SCHEME, FORMAT, Acceptance, Invitation, Keeper, Player, Seat, Terms
 from pbem.protocol.signed import NO_MATCH, Signed
-from pbem.rules import CannotJudge, rules_system
+from pbem.rules import UNCHECKED, CannotJudge, rules_system
 from pbem.rules.unchecked.state import is_in_words
 
 BY_BID = "bid"
@@ -64,7 +64,7 @@ def invite(
         keeper,
     )
     game, _ = Referee(terms).start()
-    invitation = Invitation(_player(home), to, terms, standing_of(game, 1), comment=comment)
+    invitation = Invitation(_player(home, terms), to, terms, standing_of(game, 1), comment=comment)
     signed = Signed.write(home.secret, NO_MATCH, stamped(invitation, terms.format))
     with _new_match(home, signed, 0, send=True) as match:
         live.claim(match.journal)
@@ -76,6 +76,7 @@ def examine_invitation(home: Home, signed: Signed) -> Referee:
     invitation = read_invitation(signed)
     host, referee = invitation.player, Referee(invitation.terms)
     checked_name(host.name)
+    check_card_keys(host)
     home.contacts.check(checked_address(host.email), host.keys.fingerprint)
     check_terms(invitation, referee)
     return referee
@@ -112,7 +113,8 @@ def invited_packs(files: Iterable[str]) -> Iterator[Pack]:
 
 def accept(home: Home, invited: Signed, comment: str = "") -> Match:
     """Join an examined invitation's match, with the acceptance in its outbox."""
-    acceptance = stamped(Acceptance(_player(home), comment=comment), read_invitation(invited).terms.format)
+    terms = read_invitation(invited).terms
+    acceptance = stamped(Acceptance(_player(home, terms), comment=comment), terms.format)
     accepted = Signed.write(home.secret, invited.hash, acceptance)
     with _new_match(home, invited, 1) as match:
         begin(match, accepted, send=True)
@@ -164,8 +166,14 @@ def _seats(pack: Pack, side: str, *, takes_bids: bool) -> tuple[str, str] | None
     raise PbemError(f"{pack.title} has no side {side!r}.", f"Choose one of: {', '.join(choices)}.")
 
 
-def _player(home: Home) -> Player:
-    return Player(home.identity.name, home.identity.email, home.secret.keys, commit(home.secret))
+def _player(home: Home, terms: Terms) -> Player:
+    player = Player(home.identity.name, home.identity.email, home.secret.keys, commit(home.secret))
+    if terms.format == 1 or Referee(terms).pack.system not in ("", UNCHECKED):
+        return player
+
+    from pbem.protocol.cards.keys import card_key
+
+    return replace(player, cards=card_key(home.secret, player.dice.nonce))
 
 
 @contextmanager

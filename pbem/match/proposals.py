@@ -12,6 +12,7 @@ from pbem.protocol.amendments import (
     Amended,
     base_of,
     cancelled_draw,
+    touches_cards,
 )
 from pbem.protocol.chain import faces
 from pbem.protocol.faults import Foul
@@ -86,6 +87,10 @@ def examine(match: Match, proposal: Proposal) -> list[str]:
         who = "you" if ledger.open.opener != match.seat else match.header.opponent.name
         seen.append(f"It cancels the dice that were last asked for, which {who} can already see.")
     seen += (event.text for event in _undoing([*undone_dice(match, proposal), *_voided_dice(proposal)]))
+    if touches_cards(ledger, proposal):
+        from pbem.match import cards
+
+        seen += (event.text for event in cards.amend(match, base_ledger(match, proposal), proposal)[1])
     if proposal.requests:
         seen.append(
             "It voids turns that asked the keeper for dice and were not sent. Their author may know the dice."

@@ -24,6 +24,7 @@ from pbem.protocol.messages import (
     MOST_ROLLS,
     Answer,
     Asked,
+    Cards,
     KeeperAnswer,
     Result,
     Rolled,
@@ -111,7 +112,7 @@ class Referee:
     def judge(self, ledger: Ledger, seat: Seat, turn: Turn, watch: Watcher | None = None) -> list[Event]:
         """Replay a turn that the protocol has passed, from the ledger before it. Raises `Foul`."""
         game = self.game_at(ledger.standing, ledger.revision)
-        if not (turn.dice or turn.steps or turn.asked is not None):
+        if not (turn.dice or turn.steps or (turn.cards and turn.cards.facts) or turn.asked is not None):
             raise Foul("malformed", f"Turn {turn.sequence} holds no order and no dice.")
         events: list[Event] = []
         for beat in _replay(game, ledger, seat, turn):
@@ -145,6 +146,15 @@ def run_draw(game: Game[Any], ledger: Ledger, answer: Answer | KeeperAnswer | No
         with own_faults("the dice"):
             events = game.roll([roll.shown for roll in rolled])
         yield Beat(events, rolls=tuple(zip(node.rolls, rolled, strict=True)))
+
+
+def events_of_cards(game: Game[Any], cards: Cards | None) -> tuple[Event, ...]:
+    if cards is None:
+        return ()
+
+    from pbem.match.card_events import card_events
+
+    return card_events(game, cards.facts)
 
 
 def asked_by(game: Game[Any]) -> tuple[Asked, ...]:
@@ -215,6 +225,8 @@ def _replay(game: Game[Any], ledger: Ledger, seat: Seat, turn: Turn) -> Iterator
         yield beat
     if tuple(rolled) != turn.rolled:
         raise Foul("false-dice", f"Turn {turn.sequence} lists other rolls than the rules call for.")
+    if turn.cards:
+        yield Beat(events_of_cards(game, turn.cards))
     for number, step in enumerate(turn.steps, 1):
         where = f"Turn {turn.sequence}, order {number} ({step.order[:120]!r})"
         node = game.node()
@@ -231,7 +243,7 @@ def _replay(game: Game[Any], ledger: Ledger, seat: Seat, turn: Turn) -> Iterator
         if applied.order != step.order and not game.edition.is_format_1:
             message = f"{where} is not written out in full, which would be {applied.order[:120]!r}."
             raise Foul("illegal-order", message, step=number)
-        yield Beat(applied.events, step)
+        yield Beat(applied.events + events_of_cards(game, step.cards), step)
 
 
 def _difference(game: Game[Any], claimed: Standing) -> str:

@@ -2,7 +2,7 @@
 
 from pbem.engine.hand import Hand
 from pbem.engine.orders import Illegal
-from pbem.protocol.messages import Opening, Step
+from pbem.protocol.messages import Cards, Opening, Step
 from pbem.protocol.sealed import commitment, fresh_opening
 
 
@@ -32,9 +32,9 @@ class SealWriter(Hand):
         self.opens[item] = self._sealed[item]
         return self.opens[item].value
 
-    def step(self, order: str) -> Step:
+    def step(self, order: str, cards: Cards | None = None) -> Step:
         seals = {item: commitment(*self._owner, item, opening) for item, opening in self.seals.items()}
-        return Step(order, seals, self.opens, self.attachment)
+        return Step(order, seals, self.opens, self.attachment, cards)
 
 
 class SealReader(Hand):
@@ -42,6 +42,7 @@ class SealReader(Hand):
 
     def __init__(self, step: Step) -> None:
         super().__init__(attachment=step.attachment)
+        self.has_cards = step.cards is not None
         self._step = step
         self._sealed: set[str] = set()
         self._opened: set[str] = set()

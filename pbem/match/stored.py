@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from pbem.engine.nodes import Event
-from pbem.protocol.messages import Answer, KeeperAnswer, Opening, Seat, Standing, Step
+from pbem.protocol.messages import Answer, Cards, KeeperAnswer, Opening, Seat, Standing, Step
 
 
 class Person(Struct, frozen=True):
@@ -57,6 +57,8 @@ class SavedDraft(Struct, frozen=True):
     scene: Scene
     keeper_answer: KeeperAnswer | None = None
     needs_dice: bool = False
+    replies: Cards | None = None
+    """What it begins with, where the match has cards."""
 
     @property
     def dice(self) -> Answer | KeeperAnswer | None:

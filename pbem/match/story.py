@@ -8,7 +8,7 @@ from pbem.engine.game import Game
 from pbem.engine.nodes import Event
 from pbem.engine.position import Position
 from pbem.match.match import Match
-from pbem.match.referee import Beat, run_draw
+from pbem.match.referee import Beat, events_of_cards, run_draw
 from pbem.match.sealing import SealReader
 from pbem.protocol.faults import Foul
 from pbem.protocol.messages import Turn
@@ -49,8 +49,11 @@ def story_of(match: Match) -> Story:
         game = referee.game_at(ledger.standing, revision)
         for beat in run_draw(game, ledger, draft.dice):
             story.add(beat, game)
+        if draft.replies:
+            story.add(Beat(events_of_cards(game, draft.replies)), game)
         for step in draft.steps:
-            story.add(Beat(game.order(step.order, SealReader(step)).events, step), game)
+            events = game.order(step.order, SealReader(step)).events + events_of_cards(game, step.cards)
+            story.add(Beat(events, step), game)
     return story
 
 

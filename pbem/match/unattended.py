@@ -51,7 +51,15 @@ def _obstacle(match: Match) -> str:
     if match.lost_sitting or match.must_check_keeper:
         return "another copy of the match may have signed turns that were never sent"
     draft = match.draft
-    return "you have begun to give orders" if draft and draft.given else ""
+    if draft and draft.given:
+        return "you have begun to give orders"
+    if match.ledger.cards:
+        from pbem.match.card_draft import is_within_allowance
+
+        turn = Draft(match)
+        if not is_within_allowance(match, turn.dice, turn.replies):
+            return "the answer would unlock cards, and you have not allowed that unattended"
+    return ""
 
 
 def _has_declared_steps(match: Match) -> bool:

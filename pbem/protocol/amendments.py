@@ -72,6 +72,13 @@ def voided_hashes(proposal: Proposal) -> list[bytes]:
     return [*(Signed(data).hash for data in proposal.voided), *unsent]
 
 
+def touches_cards(ledger: Ledger, proposal: Proposal) -> bool:
+    """Whether a proposal that has passed its checks would undo turns of a match with cards."""
+    turns = (Signed(data).message for data in proposal.voided)
+    has_cards = bool(ledger.cards) or any(isinstance(turn, Turn) and turn.has_cards for turn in turns)
+    return has_cards and proposal.change in ("take-back", "void")
+
+
 def check_proposal(base: Ledger, proposer: Seat, proposal: Proposal) -> Ledger:
     """Check that a proposal is whole and fits the chain. Gives `base`, moved past any voided turns."""
     fields = {name for forms in _FIELDS.values() for form in forms for name in form}

@@ -82,6 +82,7 @@ def match_id(accepted: Signed) -> bytes:
 def open_ledger(invited: Signed, accepted: Signed) -> Ledger:
     invitation = read_invitation(invited)
     host, guest = invitation.player, read_acceptance(invited, accepted).player
+    check_card_keys(host, guest)
     match, keeper = match_id(accepted), invitation.terms.keeper
     return Ledger(
         match,
@@ -95,6 +96,14 @@ def open_ledger(invited: Signed, accepted: Signed) -> Ledger:
         format=invitation.terms.format,
         appointments=(Appointment(keeper, match),) if keeper else (),
     )
+
+
+def check_card_keys(*players: Player) -> None:
+    for player in players:
+        if player.cards:
+            from pbem.protocol.cards.keys import check_card_key
+
+            check_card_key(player)
 
 
 def author_of(ledger: Ledger, signed: Signed) -> Seat:

@@ -6,7 +6,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from pbem.protocol.faults import ASK_AGAIN, BadFile
-from pbem.protocol.messages import Invitation, Message, Proposal
+from pbem.protocol.messages import Acceptance, Invitation, Message, Proposal, Turn
 
 M = TypeVar("M", bound=Message)
 
@@ -27,6 +27,10 @@ def check_format(message: Message, format: int) -> None:
 
 def _needs_format_2(message: Message) -> bool:
     if isinstance(message, Invitation) and message.terms.keeper:
+        return True
+    if isinstance(message, Invitation | Acceptance) and message.player.cards:
+        return True
+    if isinstance(message, Turn) and message.has_cards:
         return True
     if isinstance(message, Proposal) and message.change == "keeper":
         return True

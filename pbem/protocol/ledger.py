@@ -80,6 +80,8 @@ class Ledger(Part, frozen=True):
     appointments: tuple[Appointment, ...] = ()
     at_keeper: OpenKeeperDraw | None = None
     """The draw that waits for its receipt to be shown. It and `open` are never both there."""
+    cards: bytes = b""
+    """The hash of the card table, once there is one. `pbem.protocol.cards` follows the table itself."""
 
     @property
     def appointment(self) -> Appointment | None:

@@ -13,7 +13,7 @@ from pbem.engine.orders import fold
 
 _VOICE = "[pbem]"
 _END = f"{_VOICE} End of this file."
-_TOLD = ("request", "roll", "seal", "reveal", "amendment", "cancelled")
+_TOLD = ("request", "roll", "cards", "seal", "reveal", "amendment", "cancelled")
 """The events that a VASSAL file does not itself show."""
 _OUR_NAME = re.compile("pbem", re.IGNORECASE)
 _UNVERIFIED = "That roll was made with VASSAL's own button, so it is NOT verifiable."

@@ -49,6 +49,7 @@ def test_every_action_is_spelt_as_a_command_that_exists(action):
         command = command.get_command(context, rest.pop(0))
         assert command
     takers = [command] if command else [cli.get_command(context, name) for name in NAMES.split("|")]
+    takers += [] if command else cli.get_command(context, "cards").commands.values()
     flags = {flag for taker in takers for parameter in taker.params for flag in parameter.opts}
     assert {word for word in rest if word.startswith("-")} <= {*flags, "--help"}
 

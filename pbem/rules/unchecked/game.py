@@ -16,6 +16,7 @@ from pbem.engine.pack import Pack
 from pbem.engine.position import Position
 from pbem.next_steps import Action
 from pbem.rules import is_on_foreign_module
+from pbem.rules.unchecked.cards import CARDS, cards_order, needs_exchange
 from pbem.rules.unchecked.counters import ELIMINATED, Counters, setup_faults
 from pbem.rules.unchecked.dice import Draw, Requests, Throw, parse_draw, parse_throw
 from pbem.rules.unchecked.format1 import FORMAT_1
@@ -74,6 +75,7 @@ class Unchecked(Game[UncheckedState]):
         Verb("say", "say TEXT", "Put a remark on the record.", (Menu("Remark", "say {text}"),)),
         Verb("wait", "wait", "Get the dice asked for, and keep the move.", (Menu("Wait for dice", "wait"),)),
         Verb("end", "end", "Get any dice asked for, and pass the move.", (Menu("End turn", "end"),)),
+        Verb(CARDS, CARDS, "What is signed for an act with cards."),
         Verb(LOG, LOG, "What is signed when a VASSAL log is played on an existing module."),
         Verb(SAVE, SAVE, "What is signed when a saved game is played on an existing module."),
     )
@@ -109,6 +111,10 @@ class Unchecked(Game[UncheckedState]):
     def obey(self, side: str, verb: str, rest: str, hand: Hand) -> str:
         if hand.attachment and verb not in (LOG, SAVE):
             raise Illegal("", f"a `{verb}` order carries no file")
+        if hand.has_cards or verb == CARDS:
+            return cards_order(verb, rest, hand)
+        if needs_exchange(verb, rest, hand) and not self.edition.is_format_1:
+            return f"{self._finish(side, verb, for_cards=True)} {CARDS}"
         if rest and verb in (LOG, SAVE, "wait", "end") and (verb, fold(rest)) != ("end", "turn"):
             raise Unreadable(f"nothing follows `{verb}`")
         match verb:
@@ -189,14 +195,14 @@ class Unchecked(Game[UncheckedState]):
         self.report("request", f"{self.pack.side_name(side)} asks for {request.title}.", side)
         return request.order
 
-    def _finish(self, side: str, verb: str) -> str:
+    def _finish(self, side: str, verb: str, *, for_cards: bool = False) -> str:
         state = self.state
-        if verb == "wait" and not state.requests:
+        if verb == "wait" and not (state.requests or for_cards):
             raise Illegal(
                 "dice", "no dice have been asked for", "Ask with `roll`, or pass the move with `end`."
             )
         following = side if verb == "wait" else next(seat for seat in state.seats if seat != side)
-        if state.requests:
+        if state.requests or for_cards:
             state.then = following
         else:
             self._pass_to(following)

@@ -1,0 +1,101 @@
+"""The public facts about cards, as sentences."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from pbem.engine.game import Game
+from pbem.engine.nodes import Event
+from pbem.protocol.messages import CardFact, other
+
+KIND = "cards"
+
+_MOST_TITLES = 30
+_SENTENCES = {
+    "declare": "{side} declares {deck}: {cards}, {ownership}.",
+    "add": "{side} adds {cards} to {deck}: {titles}.",
+    "reshuffle": "{side} has {deck} reshuffled{with_discards}.",
+    "shuffle": "{side} shuffles {shuffled}, with proof.",
+    "shares": "{side} unlocks {cards} of {deck}, with proof.",
+    "turn-up": "Turned up in {pile} of {deck}: {titles}.",
+    "allow": "{side} lets up to {cards} of {deck} be dealt to {opponent} unattended.",
+    "ask-draw": "{side} is to draw {cards} from {deck}.",
+    "ask-look": "{side} is to look at the top {cards} of {deck}.",
+    "ask-flip": "{side} is to turn up {cards} from {deck}.",
+    "ask-take-random": "{side} is to take {cards} of {deck} at random from {opponent}'s hand.",
+    "ask-discard-random": "{side} is to discard {cards} of {deck} at random.",
+    "draw": "{side} draws {cards} from {deck}.",
+    "look": "{side} looks at the top {cards} of {deck}.",
+    "flip": "{side} moves {cards} from the top of {deck} to its discards.",
+    "take-random": "{side} takes {cards} of {deck} from {opponent}'s hand, picked by dice.",
+    "discard-random": "{side} discards {cards} of {deck}, picked by dice.",
+    "play": "{side} plays {named}{source}.",
+    "lay": "{side} lays {named} on the table.",
+    "discard": "{side} discards {named}{source}.",
+    "remove": "{side} removes {named} from the game{taken_from}.",
+    "show": "{side} shows {named}{source}.",
+    "give": "{side} gives {named} to {opponent}.",
+    "take": "{side} takes {named}{source}.",
+    "return": "{side} returns {named} to the deck{taken_from}.",
+    "stands": "Cards of {deck} were dealt in turn {count} and may have been seen, so that deal stands.",
+    "undone": "Any other act with {deck} is undone.",
+    "seen": "Both players have seen {named}.",
+}
+
+
+def card_events(game: Game[Any], facts: Iterable[CardFact]) -> tuple[Event, ...]:
+    sides = game.state.seats
+    names = [game.pack.side_name(side) for side in sides]
+    return tuple(Event(KIND, _sentence(fact, names), sides[fact.seat]) for fact in facts)
+
+
+def undoing_events(facts: Iterable[CardFact]) -> list[Event]:
+    """What a void or a take-back does to the cards, which is neither player's doing."""
+    return [Event(KIND, _sentence(fact, ("", ""))) for fact in facts]
+
+
+def pile_name(pile: str, names: Sequence[str]) -> str:
+    return {
+        "stock": "the top cards",
+        "discards": "the discards",
+        "removed": "the removed cards",
+        **{f"hand{seat}": f"{name}'s hand" for seat, name in enumerate(names)},
+        **{f"table{seat}": f"{name}'s table" for seat, name in enumerate(names)},
+    }.get(pile, "")
+
+
+def several_cards(number: int) -> str:
+    return f"{number} card{'' if number == 1 else 's'}"
+
+
+def _sentence(fact: CardFact, names: Sequence[str]) -> str:
+    pile = pile_name(fact.pile, names)
+    is_own_hand = fact.pile == f"hand{fact.seat}"
+    owner = {"hand0": names[0], "hand1": names[1]}.get(fact.pile)
+    return _SENTENCES.get(fact.kind, "").format(
+        side=names[fact.seat],
+        opponent=names[other(fact.seat)],
+        deck=fact.deck,
+        count=fact.count,
+        cards=several_cards(fact.count),
+        titles=_quoted(fact.titles),
+        named=_named(fact),
+        pile=pile,
+        source="" if is_own_hand else f" from {pile}",
+        taken_from="" if is_own_hand else f", out of {pile}",
+        ownership=f"{owner}'s own deck" if owner else "shared",
+        shuffled=f"their hand of {fact.deck}" if is_own_hand else fact.deck,
+        with_discards=f" with {several_cards(fact.count)} from its discards" if fact.count else "",
+    )
+
+
+def _named(fact: CardFact) -> str:
+    hidden = fact.count - len(fact.titles)
+    parts = [_quoted(fact.titles)] if fact.titles else []
+    if hidden:
+        parts.append(f"{several_cards(hidden)} face down")
+    return f"{' and '.join(parts)} ({fact.deck})"
+
+
+def _quoted(titles: Sequence[str]) -> str:
+    more = f" and {len(titles) - _MOST_TITLES} more" if len(titles) > _MOST_TITLES else ""
+    return ", ".join(f'"{title}"' for title in titles[:_MOST_TITLES]) + more

@@ -1,0 +1,78 @@
+"""Cards that no player may choose: they come off a shuffled stock, or dice pick them."""
+
+from msgspec.structs import replace
+
+from pbem.protocol.cards.acts import Ask
+from pbem.protocol.cards.table import BOTH, HANDS, Card, Deck, Request, illegal
+from pbem.protocol.dice import Cup
+from pbem.protocol.messages import CardFact, Seat
+
+
+def ask(deck: Deck, author: Seat, act: Ask) -> CardFact:
+    """Queue a request. Only a draw can be asked for on the other player's behalf."""
+    request = Request(act.want, act.seat, act.count)
+    if act.seat != author and act.want != "draw":
+        raise illegal("A player can be dealt cards, and asks for anything else themselves.")
+    if request.source == "stock" and deck.owner not in (None, act.seat):
+        raise illegal(f"{deck.name} is the other player's own deck.")
+    spoken_for = sum(
+        earlier.count
+        for earlier in deck.requests
+        if earlier.source == request.source and earlier.want != "look"
+    )
+    left = len(deck.piles[request.source]) - spoken_for
+    if act.count > left:
+        where = deck.name if request.source == "stock" else f"That hand of {deck.name}"
+        raise illegal(f"{where} has {left} left, and this needs {act.count}.", "too-few-cards")
+    deck.requests += (request,)
+    return CardFact(f"ask-{act.want}", act.seat, deck.name, act.count)
+
+
+def serve(deck: Deck, cup: Cup | None) -> list[CardFact]:
+    """Meet requests in the order of asking, up to the first that has to wait."""
+    facts = []
+    while deck.requests and not deck.unshuffled_by:
+        request = deck.requests[0]
+        places = _places(deck, request, cup if request.is_rolling else None)
+        if places is None:
+            break
+        deck.requests = deck.requests[1:]
+        _deliver(deck, request, places)
+        facts.append(CardFact(request.want, request.seat, deck.name, request.count))
+    return facts
+
+
+def set_rolling(deck: Deck, *, is_rolling: bool) -> None:
+    """Note whether a draw has just been asked for. It picks only from piles that were fixed before it."""
+    is_rolling = is_rolling and not deck.unshuffled_by
+    deck.requests = tuple(replace(request, is_rolling=is_rolling) for request in deck.requests)
+
+
+def _places(deck: Deck, request: Request, cup: Cup | None) -> list[int] | None:
+    """Where in their pile the cards are, or None if that takes dice and there are none."""
+    size = len(deck.piles[request.source])
+    fixed = 0 if request.source != "stock" else size if deck.owner is None else deck.pinned
+    # Taking a whole pile leaves dice nothing to decide, but looking at one also fixes its order.
+    if request.count <= fixed or (request.count == size and request.want != "look"):
+        return list(range(request.count))
+    if cup is None:
+        return None
+    unpicked = list(range(fixed, size))
+    picked = [unpicked.pop(cup.roll(1, len(unpicked))[0] - 1) for _ in range(request.count - fixed)]
+    return [*range(fixed), *picked]
+
+
+def _deliver(deck: Deck, request: Request, places: list[int]) -> None:
+    pile = deck.piles[request.source]
+    readers = (request.seat,) if request.want in ("draw", "look") else BOTH
+    cards: list[Card] = [pile[place].shown_to(*readers) for place in places]
+    rest = [card for place, card in enumerate(pile) if place not in places]
+    if request.source == "stock" and deck.owner is not None:
+        deck.sightings += 1
+        is_look = request.want == "look"
+        deck.pinned = max(deck.pinned, request.count) if is_look else max(deck.pinned - request.count, 0)
+    if request.want == "look":
+        deck.piles["stock"] = cards + rest
+        return
+    deck.piles[request.source] = rest
+    deck.piles[HANDS[request.seat] if request.want in ("draw", "take-random") else "discards"] += cards

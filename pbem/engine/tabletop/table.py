@@ -82,6 +82,10 @@ class Table:
         x, y = point
         return {"north": y, "south": self.depth - y, "west": x, "east": self.width - x}[edge]
 
+    def quarter(self, point: Point) -> tuple[bool, bool]:
+        """Whether a point is west of the centre, and whether north of it."""
+        return point[0] < self.centre[0], point[1] < self.centre[1]
+
     def span(self, edge: str) -> tuple[int, int]:
         """An edge's length, and the distance to the one opposite."""
         return (self.width, self.depth) if edge in ("north", "south") else (self.depth, self.width)

@@ -70,7 +70,7 @@ def _move(battle: Battle, command: Command) -> Script[None]:
         battle.report("order", f"{troop} comes on at {format_point(path[0])}.", troop)
     elif command.verb == "dismount":
         battle.report("order", f"{troop} leaves its horses.", troop)
-    elif not path[1:]:
+    elif len(path) == 1:
         turning = "" if command.facing is None else f", and turns to face {command.facing}"
         battle.report("order", f"{troop} keeps its place{turning}.", troop)
     troop.where, troop.carrier, troop.flank = TABLE, "", ""

@@ -10,7 +10,7 @@ from pbem.rules.ostfront.battle import Battle, measure
 from pbem.rules.ostfront.book import Weapon
 from pbem.rules.ostfront.damage import Hits, needed_to_damage, shelter
 from pbem.rules.ostfront.errata import KRUMLAUF
-from pbem.rules.ostfront.morale import Reasons
+from pbem.rules.ostfront.modifiers import Reasons, applying, total
 from pbem.rules.ostfront.state import OUT_OF_AMMUNITION, OUT_OF_SUPPLY, TABLE, Troop
 from pbem.rules.ostfront.transport import riders_on
 
@@ -57,7 +57,9 @@ class Volley(NamedTuple):
     @property
     def chance(self) -> int:
         """Of each shot hitting, in 36ths."""
-        return 36 if not self.needs else 1 if self.needs > 6 else 6 * (7 - max(self.needs, 2))
+        if self.needs > 6:
+            return 1
+        return 6 * (7 - max(self.needs, 2)) if self.needs else 36
 
     @property
     def bursts(self) -> bool:
@@ -95,7 +97,7 @@ def worth(battle: Battle, target: Troop, volley: Volley) -> int:
     """The damage to be expected, in parts of `ONE`."""
     throw, hits = volley.weapon.hits, 2
     if throw and volley.bursts and (volley.hit.kind == "flame" or not target.is_vehicle):
-        hits = throw.twice_mean >> (shelter(target) if volley.hit.kind == "blast" else 0)
+        hits = throw.twice_mean // (shelter(target) if volley.hit.kind == "blast" else 1)
     return volley.shots * volley.chance * hits * (7 - needed_to_damage(battle, target, volley.hit))
 
 
@@ -132,11 +134,13 @@ def spotting(battle: Battle, firer: Troop, target: Troop, bonus: Reasons | None 
     if infrared and any(other.link == target.id for other in battle.on_table(firer.side)):
         infrared = 60
     return [
-        ("active", 6 * (target.order in ("fire", "advance", "run", "rally"))),
-        ("muzzle flashes", 6 * ("muzzle" in target.marks or lit)),
-        ("Down", -6 * (target.order == "down")),
-        ("small", -6 * target.is_small),
-        ("vehicle", 6 * target.is_vehicle),
+        *applying(
+            ("active", 6, target.order in ("fire", "advance", "run", "rally")),
+            ("muzzle flashes", 6, "muzzle" in target.marks or lit),
+            ("Down", -6, target.order == "down"),
+            ("small", -6, target.is_small),
+            ("vehicle", 6, target.is_vehicle),
+        ),
         *(bonus or [("infrared", infrared)]),
     ]
 
@@ -239,9 +243,7 @@ class _Sighting:
         if "flame" in rules or "remote" in rules:
             return Volley(weapon, 1, 0 if "flame" in rules else 5, [], hit)
         reasons = self._reasons(weapon, aimed, unloaded and ("crewed" in rules or "sniper" in rules))
-        return Volley(
-            weapon, 1, max(2, self.battle.book.figure["hit on"] - sum(n for _, n in reasons)), reasons, hit
-        )
+        return Volley(weapon, 1, max(2, self.battle.book.figure["hit on"] - total(reasons)), reasons, hit)
 
     def _problem(self, weapon: Weapon, indirect: bool) -> str:
         battle, firer, target, manner, name = self.battle, self.firer, self.target, self.manner, weapon.name
@@ -302,11 +304,11 @@ class _Sighting:
     def _reasons(self, weapon: Weapon, aimed: bool, unloaded: bool) -> Reasons:
         firer, target, book = self.firer, self.target, self.battle.book
         modifier = book.modifier
-        reasons = [
-            ("pins", firer.pins * modifier["each pin"]),
-            ("no loader", unloaded * modifier["no loader"]),
-            ("huntsman", self.manner.ambush and "huntsman" in firer.flags),
-        ]
+        reasons = applying(
+            ("pins", firer.pins * modifier["each pin"], firer.pins > 0),
+            ("no loader", modifier["no loader"], unloaded),
+            ("huntsman", 1, self.manner.ambush and "huntsman" in firer.flags),
+        )
         if aimed:
             return [*reasons, ("sniper", modifier["sniper"])]
         applies = {
@@ -322,7 +324,8 @@ class _Sighting:
 
     def _protection(self) -> Reasons:
         target, cover, modifier = self.target, self.cover or 0, self.battle.book.modifier
-        down = ("Down", modifier["target down"] * (target.order == "down" and not target.is_vehicle))
+        low = 0 if target.is_vehicle else modifier["target down"]
+        down = ("Down", low if target.order == "down" else 0)
         dug_in = "dug-in" in target.marks
         if dug_in and target.is_vehicle:
             cover = max(cover, 2)
@@ -331,10 +334,10 @@ class _Sighting:
         protection = ("cover", -cover)
         if target.is_infantry and self.battle.going(target.at).endswith("rubble"):
             protection = ("rubble", -_RUBBLE.get(target.order, 1))
-        return [protection, down, ("dug in", modifier["target down"] * (dug_in and not target.is_vehicle))]
+        return [protection, down, ("dug in", low if dug_in else 0)]
 
 
 def overhead(battle: Battle, target: Troop, penetration: int) -> Hits:
     """One hit from above."""
     thin_roof = target.is_armoured and "all-round" not in target.flags
-    return Hits(1, penetration + thin_roof * battle.book.figure["top penetration"])
+    return Hits(1, penetration + (battle.book.figure["top penetration"] if thin_roof else 0))

@@ -8,7 +8,7 @@ from pbem.engine.tabletop.geometry import INCH, Point, ahead, distance
 from pbem.engine.tabletop.notation import format_point
 from pbem.engine.tabletop.table import EDGES, OPPOSITE
 from pbem.rules.ostfront.battle import Battle, measure
-from pbem.rules.ostfront.morale import Reasons
+from pbem.rules.ostfront.modifiers import Reasons, applying
 from pbem.rules.ostfront.movement import crowding, passage
 from pbem.rules.ostfront.state import HEADQUARTERS, LONG_JUMP, OUTFLANKING, RESERVE, SEWER, WAVE, Troop
 
@@ -42,17 +42,18 @@ def due_turn(battle: Battle, troop: Troop) -> int:
 def penalties(battle: Battle, troop: Troop) -> Reasons:
     """To the order test of a unit in reserve."""
     raiding = troop.where == OUTFLANKING and "behind-lines" in troop.flags
-    return [
-        ("sewers", -2) if troop.flank == SEWER else ("reserve", 0 if raiding else -1),
-        ("sabotage", -battle.fields(battle.enemy(troop.side), "sabotage")),
-        ("on foot", -("on-foot" in troop.marks)),
-    ]
+    return applying(
+        ("sewers", -2, troop.flank == SEWER),
+        ("reserve", -1, troop.flank != SEWER and not raiding),
+        ("sabotage", -1, battle.fields(battle.enemy(troop.side), "sabotage")),
+        ("on foot", -1, "on-foot" in troop.marks),
+    )
 
 
 def gates(battle: Battle, troop: Troop) -> list[Gate]:
     force, own = battle.terms.forces[troop.side], battle.state.edges[troop.side]
     whole = battle.table.span(own)[1]
-    half = whole // 2 * force.enters_half
+    half = whole // 2 if force.enters_half else 0
     if troop.where != OUTFLANKING:
         return [Gate(own, 0), *(Gate(edge, half) for edge in flanks_of(battle, troop.side) if half)]
     reach = half + force.flank_inches * INCH + (battle.state.turn - due_turn(battle, troop)) * _FURTHER

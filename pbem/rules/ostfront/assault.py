@@ -16,7 +16,7 @@ from pbem.rules.ostfront.morale import bail_out, destroy, hold_or_break, is_fana
 from pbem.rules.ostfront.movement import approach, check_dash, check_room, check_steering, relocate, settle
 from pbem.rules.ostfront.script import Pick, Script, ask, die, roll
 from pbem.rules.ostfront.shooting import lie_in_wait, shoot, spot
-from pbem.rules.ostfront.state import TABLE, Troop
+from pbem.rules.ostfront.state import LIGHT_TANK, TABLE, Troop
 from pbem.rules.ostfront.wording import count_of
 
 _MOST_ROUNDS = 50
@@ -27,7 +27,7 @@ def check_assault(
     battle: Battle, attacker: Troop, target: Troop, corners: Path, stop: Point | None = None
 ) -> None:
     if attacker.is_vehicle:
-        if attacker.drive != "tracked" or attacker.armour < 8:
+        if attacker.drive != "tracked" or attacker.armour < LIGHT_TANK:
             raise Illegal("8.3", f"{attacker} is not a tank, and cannot assault")
         if target.is_armoured or battle.building(target.at):
             raise Illegal("8.3", f"a tank cannot overrun armour or a unit in a building, as {target} is")
@@ -122,7 +122,8 @@ def attacks(battle: Battle, troop: Troop) -> int:
         tough or any("assault" in weapons[thing].rules for thing in man.split("+") if thing in weapons)
         for man in troop.men
     )
-    return sum(1 + twice + ("mounted" in troop.marks) for twice in doubled)
+    from_the_saddle = len(troop.men) if "mounted" in troop.marks else 0
+    return sum(2 if twice else 1 for twice in doubled) + from_the_saddle
 
 
 def _blows(battle: Battle, striker: Troop, struck: Troop) -> Script[int]:
@@ -186,7 +187,7 @@ def _storm(battle: Battle, attacker: Troop, vehicle: Troop) -> Script[None]:
             bail_out(battle, rider, vehicle)
     hunters, needs = "tank-hunters" in attacker.flags, 6 if vehicle.order == "advance" else 4
     key = "storm", attacker.id, vehicle.id, needs
-    dice = yield from roll(key, attacker.side, len(attacker.men) * (1 + hunters))
+    dice = yield from roll(key, attacker.side, len(attacker.men) * (2 if hunters else 1))
     hits = sum(face >= needs for face in dice)
     text = f"{attacker} attacks {vehicle}, needing {needs}+: {faces(dice)}, {count_of(hits, 'hit')}."
     battle.report("combat", text, attacker, vehicle, dice=dice)

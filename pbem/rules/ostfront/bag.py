@@ -154,7 +154,7 @@ class Orders(Question[Answer]):
     def suggest(self, hand: Hand) -> str:
         units = self._unwritten()
         if not self.writing:
-            queues = self._battle.option["queue"] == "on" and units[1:]
+            queues = self._battle.option["queue"] == "on" and len(units) > 1
             return "queue" if queues else str(plan(self._battle, (units or self._units)[0]))
         if not units:
             return "end"

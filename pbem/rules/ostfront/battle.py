@@ -82,7 +82,8 @@ class Battle:
     # Forces
 
     def enemy(self, side: str) -> str:
-        return self.sides[side == self.sides[0]]
+        first, second = self.sides
+        return second if side == first else first
 
     def force_of(self, side: str) -> list[Troop]:
         return [troop for troop in self.state.troops if troop.side == side]

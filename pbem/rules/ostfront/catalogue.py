@@ -206,6 +206,7 @@ class _Builder:
         leader_first = "assault" in weapon.rules
         for index in range(len(men)) if leader_first else reversed(range(len(men))):
             kit = men[index].split("+")
+            arm, *besides = kit
             if refit.removes:
                 if refit.removes not in kit:
                     continue
@@ -214,10 +215,10 @@ class _Builder:
                 if any("one-shot" in weapons[thing].rules for thing in kit if thing in weapons):
                     continue
                 kit.append(weapon.name)
-            elif kit[0] != usual or ("nco" in kit and not leader_first):
+            elif arm != usual or ("nco" in kit and not leader_first):
                 continue
             else:
-                kit = [weapon.name] if weapon.name == "flag" else [weapon.name, *kit[1:]]
+                kit = [weapon.name] if weapon.name == "flag" else [weapon.name, *besides]
             men[index] = "+".join(kit)
             crewed = sum("crewed" in weapons[man.split("+")[0]].rules for man in men)
             return 2 * crewed <= len(men)

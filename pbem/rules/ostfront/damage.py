@@ -10,6 +10,7 @@ from pbem.engine.orders import Illegal, fold, split_list
 from pbem.engine.tabletop.table import Feature
 from pbem.rules.ostfront.battle import Battle, faces
 from pbem.rules.ostfront.book import Throw
+from pbem.rules.ostfront.modifiers import applying, explain, total
 from pbem.rules.ostfront.morale import destroy, friends_near, hold_or_break, is_fanatic, pin
 from pbem.rules.ostfront.movement import refuge, relocate
 from pbem.rules.ostfront.script import Question, Script, ask, die, keyed, roll, roll_all
@@ -35,12 +36,16 @@ class Hits(NamedTuple):
     """The special rules of the unit that fired."""
 
 
+def _armour_against(vehicle: Troop, hits: Hits) -> int:
+    return vehicle.armour + 1 if hits.frontal and "thick-front" in vehicle.flags else vehicle.armour
+
+
 def needed_to_damage(battle: Battle, target: Troop, hits: Hits) -> int:
     """The least die that does damage; 7 if none does."""
     if "kill-shot" in hits.firer and not target.is_armoured:
         return 2
     if target.is_vehicle:
-        value = target.armour + (hits.frontal and "thick-front" in target.flags)
+        value = _armour_against(target, hits)
     else:
         value = battle.book.toughness[target.quality]
     if target.where == TABLE and not target.is_armoured:
@@ -73,8 +78,8 @@ def suffer(battle: Battle, target: Troop, volleys: Sequence[Hits], *, shaken: st
         wounds += scored
     if target.is_vehicle:
         for hits, face in wounds:
-            value = target.armour + (hits.frontal and "thick-front" in target.flags)
-            yield from damage_vehicle(battle, target, target.is_armoured and face + hits.penetration == value)
+            only_just = face + hits.penetration == _armour_against(target, hits)
+            yield from damage_vehicle(battle, target, superficial=target.is_armoured and only_just)
     elif wounds:
         yield from _wound(battle, target, wounds)
     if shaken:
@@ -127,10 +132,10 @@ def lose_men(battle: Battle, troop: Troop, count: int, picked: int = 0) -> Scrip
     if set(troop.men) == {"crew"} or ("team" in troop.flags and set(troop.men) <= {"crew", "krumlauf"}):
         destroy(battle, troop, "has lost its weapon, and is out of the battle")
     elif "green" in troop.flags:
-        yield from _blood(battle, troop)
+        yield from _test_green_troops(battle, troop)
 
 
-def _blood(battle: Battle, troop: Troop) -> Script[None]:
+def _test_green_troops(battle: Battle, troop: Troop) -> Script[None]:
     troop.flags.remove("green")
     face = yield from die(("green", troop.id), troop.side)
     fate = "panics and goes Down" if face == 1 else "becomes regular" if face >= 5 else "fights on"
@@ -151,7 +156,7 @@ class _Casualties(Question[list[str]]):
     def __init__(self, battle: Battle, side: str, troop: Troop, count: int) -> None:
         super().__init__(side, f"Pick {count_of(count, 'casualty', 'casualties')} in {troop}.")
         self._battle, self._troop, self._count = battle, troop, count
-        self._ranked = sorted(troop.men, key=_worth, reverse=side != troop.side)
+        self._ranked = sorted(troop.men, key=dearness, reverse=side != troop.side)
 
     def read(self, verb: str, rest: str, hand: Hand) -> tuple[str, list[str]]:
         men = [man for man in fold(rest).replace(",", " ").split() if man != "and"] or self._ranked[
@@ -172,21 +177,26 @@ class _Casualties(Question[list[str]]):
         return None if asks else "lose"
 
 
-def _worth(man: str) -> tuple[bool, bool, int, int, str]:
+def dearness(man: str) -> tuple[bool, bool, int, int, str]:
+    """Sorts men in the order in which their unit gives them up."""
     kit = split_list(man)
-    leads = "officer" in kit or "observer" in kit or "medic" in kit
-    return leads, "nco" in kit or kit[0] not in _WORTH, (*_WORTH, kit[0]).index(kit[0]), len(kit), man
+    arm, leads = kit[0], "officer" in kit or "observer" in kit or "medic" in kit
+    rank = _WORTH.index(arm) if arm in _WORTH else len(_WORTH)
+    return leads, "nco" in kit or arm not in _WORTH, rank, len(kit), man
 
 
 def damage_vehicle(battle: Battle, vehicle: Troop, superficial: bool) -> Script[None]:
     if not vehicle.is_in_play:
         return
     face = yield from die(("damage-result", vehicle.id), battle.enemy(vehicle.side))
-    change = superficial * battle.book.figure["superficial damage"] + ("volatile" in vehicle.flags)
-    result = battle.book.outcome("vehicle damage", face + change)
+    reasons = applying(
+        ("superficial", battle.book.figure["superficial damage"], superficial),
+        ("fuel tanks", 1, "volatile" in vehicle.flags),
+    )
+    result = battle.book.outcome("vehicle damage", face + total(reasons))
     if result == "immobilised" and "dug-in" in vehicle.marks:
         result = "stunned"
-    text = f"Damage result on {vehicle}: {face}{f' {change:+}' if change else ''}, {result}."
+    text = f"Damage result on {vehicle}: {face}{explain(reasons)}, {result}."
     battle.report("combat", text, vehicle, dice=(face,))
     if result == "destroyed" or (result == "immobilised" and result in vehicle.marks):
         yield from knock_out(battle, vehicle)
@@ -221,8 +231,10 @@ def knock_out(battle: Battle, vehicle: Troop) -> Script[None]:
 
 
 def shelter(target: Troop) -> int:
-    """How many times over a unit counts as Down."""
-    return 0 if target.is_vehicle else (target.order == "down") + ("dug-in" in target.marks)
+    """What the hits of HE are divided by. Being Down halves them, and so does being dug in."""
+    if target.is_vehicle:
+        return 1
+    return (2 if target.order == "down" else 1) * (2 if "dug-in" in target.marks else 1)
 
 
 def burst(
@@ -231,7 +243,7 @@ def burst(
     """The hits that shells or flame which have struck a unit or a building come to."""
     if target.is_vehicle and not flame:
         return shells
-    on_table, total = target.where == TABLE, 0
+    on_table, struck = target.where == TABLE, 0
     on_ice = on_table and battle.going(target.at) == "ice"
     building = battle.building(target.at) if on_table else None
     for _ in range(shells):
@@ -241,7 +253,7 @@ def burst(
             dice = yield from roll(("burst-on-ice", target.id), side, throw.dice, throw.faces)
             text += f", rolled again on the ice: {faces(dice)}"
         count = sum(dice) + throw.plus
-        halved = count >> (0 if flame else shelter(target))
+        halved = count if flame else count // shelter(target)
         text += f", {count_of(count, 'hit')}" + (
             f", cut to {halved} by keeping low" if halved < count else ""
         )
@@ -251,8 +263,8 @@ def burst(
         if building and building.kind == "building" and count >= COLLAPSE and not flame:
             _collapse(battle, building)
             return 0
-        total += halved
-    return total
+        struck += halved
+    return struck
 
 
 def _collapse(battle: Battle, building: Feature) -> None:

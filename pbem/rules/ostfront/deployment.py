@@ -40,7 +40,8 @@ def roll_for_spades(battle: Battle, side: str) -> Script[None]:
         troops = [troop for troop in battle.force_of(side) if troop.is_infantry]
         rolled = yield from roll_all([keyed(("spades", troop.id), side) for troop in troops])
         for troop, dice in zip(troops, rolled, strict=True):
-            troop.flags += ["may-dig"] * (dice[0] >= 4)
+            if dice[0] >= 4:
+                troop.flags.append("may-dig")
             battle.report("status", f"{troop} may be dug in on 4+: {dice[0]}.", troop, dice=dice)
 
 
@@ -166,7 +167,7 @@ class Deployment(Question[bool]):
         flank = edge if edge == SEWER else seal_next(battle, self.side, hand, "flank", edge or None)
         hold(battle, troop, OUTFLANKING)
         troop.flank = flank
-        return f"by {SEWER}" * (edge == SEWER)
+        return f"by {SEWER}" if edge == SEWER else ""
 
     def _toggle(self, verb: str, troop: Troop) -> None:
         battle = self._battle
@@ -183,8 +184,11 @@ class Deployment(Question[bool]):
             raise Illegal("10.1", f"{troop} may not start dug in")
         else:
             was = "dug-in" in troop.marks
-            (troop.unmark if was else troop.mark)("dug-in")
-            battle.report("place", f"{troop} is {'not ' * was}dug in.", troop)
+            if was:
+                troop.unmark("dug-in")
+            else:
+                troop.mark("dug-in")
+            battle.report("place", f"{troop} is {'not dug in' if was else 'dug in'}.", troop)
 
     def _toggle_jump(self, troop: Troop) -> None:
         if LONG_JUMP in troop.flags:

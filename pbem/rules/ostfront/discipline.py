@@ -1,5 +1,7 @@
 """Order tests, and what a unit does when its order goes badly wrong."""
 
+from heapq import nlargest
+
 from pbem.engine.tabletop.geometry import INCH, ahead, bearing
 from pbem.rules.ostfront.aiming import Manner, aim
 from pbem.rules.ostfront.arrivals import penalties
@@ -8,7 +10,8 @@ from pbem.rules.ostfront.battle import Battle, faces
 from pbem.rules.ostfront.commands import Command
 from pbem.rules.ostfront.damage import lose_men
 from pbem.rules.ostfront.marching import march
-from pbem.rules.ostfront.morale import Reasons, destroy, friends_near, morale_of, sees_flag
+from pbem.rules.ostfront.modifiers import Reasons, applying, explain, total
+from pbem.rules.ostfront.morale import destroy, friends_near, morale_of, sees_flag
 from pbem.rules.ostfront.movement import is_legal, rate
 from pbem.rules.ostfront.script import Pick, Script, ask, die, roll
 from pbem.rules.ostfront.shooting import lie_in_wait, shoot
@@ -39,13 +42,13 @@ def roll_test(
     """Whether it passes, and whether it rolls a double six."""
     morale, why = morale_of(battle, troop, reasons)
     dice = yield from roll((kind, troop.id, *about), troop.side, 3 if "teletank" in troop.flags else 2)
-    total = sum(sorted(dice)[-2:])
-    passed = total <= min(morale, 11)
-    fate = "passed" if passed else "FUBAR" if total == 12 else "failed"
+    score = sum(nlargest(2, dice))
+    passed = score <= min(morale, 11)
+    fate = "passed" if passed else "FUBAR" if score == 12 else "failed"
     test = battle.label((kind, str(troop), *about))
     text = f"{test}, needing {min(morale, 11)} or less{why}: {faces(dice)}, {fate}."
     battle.report("order", text, troop, dice=dice)
-    return passed, total == 12
+    return passed, score == 12
 
 
 def obeys(battle: Battle, command: Command) -> Script[bool]:
@@ -69,7 +72,7 @@ def obeys(battle: Battle, command: Command) -> Script[bool]:
 
 def _make_example(battle: Battle, troop: Troop) -> Script[bool]:
     near = friends_near(battle, troop, battle.book.inches("commissar"))
-    if troop.slot != "squad" or not troop.men[1:]:
+    if troop.slot != "squad" or len(troop.men) < 2:
         return False
     if not any("commissar" in friend.flags and friend.carries("officer") for friend in near):
         return False
@@ -88,9 +91,9 @@ def _fubar(battle: Battle, troop: Troop) -> Script[None]:
     if troop.where != TABLE:
         return
     face = yield from die(("fubar", troop.id), troop.side)
-    paranoid = battle.fields(battle.enemy(troop.side), "paranoia")
-    fires = face - 2 * paranoid <= 2
-    text = f"{troop} rolls {face}{' -2 for paranoia' * paranoid}: {'friendly fire' if fires else 'panic'}."
+    reasons = applying(("paranoia", -2, battle.fields(battle.enemy(troop.side), "paranoia")))
+    fires = face + total(reasons) <= 2
+    text = f"{troop} rolls {face}{explain(reasons)}: {'friendly fire' if fires else 'panic'}."
     battle.report("order", text, troop, dice=(face,))
     yield from (_fire_on_friend if fires else _flee)(battle, troop)
 
@@ -132,7 +135,7 @@ def rally(battle: Battle, troop: Troop) -> Script[None]:
     if not troop.pins:
         battle.report("order", f"{troop} rallies.", troop)
         return
-    dice = yield from roll(("rally", troop.id), troop.side, 1 + sees_flag(battle, troop))
+    dice = yield from roll(("rally", troop.id), troop.side, 2 if sees_flag(battle, troop) else 1)
     troop.pins = max(0, troop.pins - max(dice))
     text = f"{troop} rallies: {faces(dice)}, leaving {count_of(troop.pins, 'pin')}."
     battle.report("order", text, troop, dice=dice)

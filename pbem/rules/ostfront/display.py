@@ -10,7 +10,7 @@ from pbem.rules.ostfront.aiming import ONE, Manner, aim, hindrance, worth
 from pbem.rules.ostfront.bag import dice_of
 from pbem.rules.ostfront.battle import Battle, measure, names
 from pbem.rules.ostfront.damage import needed_to_damage
-from pbem.rules.ostfront.morale import explain
+from pbem.rules.ostfront.modifiers import explain
 from pbem.rules.ostfront.state import ABOARD, TABLE, Troop
 from pbem.rules.ostfront.victory import score
 from pbem.rules.ostfront.wording import count_of
@@ -33,12 +33,11 @@ def _piece(battle: Battle, troop: Troop) -> Piece:
     if bearer is not troop:  # A little to one side, so that both can be picked up.
         aside = INCH * (1 + battle.passengers(bearer).index(troop))
         x += aside if x < battle.table.centre[0] else -aside
-    marks = (
-        troop.order,
-        *troop.marks,
-        "aboard" * (bearer is not troop),
-        "queued" * bool(troop.note and not troop.order),
-    )
+    marks = [troop.order, *troop.marks]
+    if bearer is not troop:
+        marks.append("aboard")
+    if troop.note and not troop.order:
+        marks.append("queued")
     return Piece(
         troop.id,
         format_point((x, y)) if bearer.where == TABLE else bearer.where,
@@ -74,7 +73,7 @@ def _facts(battle: Battle) -> dict[str, str]:
 
     facts = {"Edges": by_side([state.edges[side] for side in battle.sides])}
     if state.turn:
-        more = ", and one more on 4+" * (state.last_turn == battle.terms.turns and not state.result)
+        more = ", and one more on 4+" if state.last_turn == battle.terms.turns and not state.result else ""
         facts["Last turn"] = f"{state.last_turn}{more}"
         facts["Units without an order"] = by_side([len(dice_of(battle, side)) for side in battle.sides])
         facts["Light"] = "dark" if state.dark else "normal"

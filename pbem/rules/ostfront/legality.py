@@ -71,7 +71,7 @@ def check_command(battle: Battle, command: Command, *, aimed: bool = True) -> No
     elif verb == "call":
         _check_call(battle, troop, command.target)
     elif verb == "clear" and not (
-        troop.is_infantry and troop.men[_CLEARERS - 1 :] and underfoot(battle, troop)
+        troop.is_infantry and len(troop.men) >= _CLEARERS and underfoot(battle, troop)
     ):
         raise Illegal(
             "12.4", f"it takes {_CLEARERS} men of an infantry unit, inside a minefield, to clear it"
@@ -89,7 +89,8 @@ def _lingers(battle: Battle, command: Command) -> bool:
         return command.die not in ("run", "down") and not command.corners
     if command.die == "down":
         return next(generate_sidesteps(battle, troop), None) is not None
-    return command.verb not in ("assault", "board", "exit") and command.corners[-1:] in ((), (troop.at,))
+    goes_elsewhere = bool(command.corners) and command.corners[-1] != troop.at
+    return not goes_elsewhere and command.verb not in ("assault", "board", "exit")
 
 
 def generate_sidesteps(battle: Battle, troop: Troop) -> Iterator[Command]:
@@ -151,20 +152,21 @@ def check_move(battle: Battle, command: Command, *, aimed: bool = True) -> None:
     if command.lurks and ("stalks" not in troop.flags or command.target):
         raise Illegal("14.2", "only a master sniper who holds his fire can end an Advance in Ambush")
     mover, path = route_of(battle, command)
+    is_moving = len(path) > 1
     if verb == "exit":
         check_dash(battle, mover, path)
     elif troop.where == ABOARD:
         check_path(
             battle, mover, path, pace, rate(battle, troop, pace) + troop.radius + battle.bearer(troop).radius
         )
-    elif path[1:] or command.facing is not None:
+    elif is_moving or command.facing is not None:
         check_path(battle, mover, path, pace)
     if verb == "reverse":
         check_reverse(battle, mover, path, pace)
     else:
         check_steering(battle, mover, path, pace, command.facing)
-        mover.facing = bearing(*path[-2:]) if path[1:] else mover.facing
-    if path[1:] or troop.where != TABLE:
+        mover.facing = bearing(*path[-2:]) if is_moving else mover.facing
+    if is_moving or troop.where != TABLE:
         check_room(battle, mover, path)
     if aimed and command.target not in ("", ANY):
         facing = mover.facing if command.facing is None else command.facing

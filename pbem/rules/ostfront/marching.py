@@ -15,11 +15,15 @@ from pbem.rules.ostfront.book import QUALITIES
 from pbem.rules.ostfront.errata import ANY_POINT
 from pbem.rules.ostfront.interruptions import Interruption
 from pbem.rules.ostfront.mines import find_concealed, strike, threatens
-from pbem.rules.ostfront.morale import Reasons, destroy, explain
+from pbem.rules.ostfront.modifiers import Reasons, applying, explain, total
+from pbem.rules.ostfront.morale import destroy
 from pbem.rules.ostfront.movement import check_path, check_room, crowding, is_legal, relocate, settle
 from pbem.rules.ostfront.script import Pick, Question, Script, ask, die
-from pbem.rules.ostfront.state import TABLE, Minefield, Troop
+from pbem.rules.ostfront.state import LIGHT_TANK, TABLE, Minefield, Troop
 from pbem.rules.ostfront.supply import MOVED, note_use
+
+_HEAVY_TANK = 10
+"""The least damage value of one."""
 
 
 class Halt(NamedTuple):
@@ -140,7 +144,7 @@ def _try_ground(battle: Battle, troop: Troop, path: Path, pace: str) -> Script[_
 
 def _consult(battle: Battle, troop: Troop, table: str, reasons: Reasons) -> Script[str]:
     face = yield from die((table.replace(" ", "-"), troop.id), troop.side)
-    result = battle.book.outcome(table, face + sum(size for _, size in reasons))
+    result = battle.book.outcome(table, face + total(reasons))
     battle.report(
         "ground", f"{troop} rolls {face} for {table}{explain(reasons)}: {result}.", troop, dice=(face,)
     )
@@ -164,9 +168,8 @@ def _slide(battle: Battle, troop: Troop, crossed: Sequence[Stretch]) -> Script[i
 
 def _try_mud(battle: Battle, troop: Troop, crossed: Sequence[Stretch]) -> Script[_Fate | None]:
     grip = {"tracked": 1, "half-track": 0}.get(troop.drive, -1)
-    result = yield from _consult(
-        battle, troop, "deep mud", [("grip", grip), ("bogged", -("bogged" in troop.marks))]
-    )
+    reasons = [("grip", grip), *applying(("bogged", -1, "bogged" in troop.marks))]
+    result = yield from _consult(battle, troop, "deep mud", reasons)
     troop.unmark("bogged")
     if result in ("buried", "bogged"):
         first = crossed[0]
@@ -184,14 +187,15 @@ def _try_ice(
     firm = battle.state.firm_ice
     if all(any(is_near(a, leg, INCH) and is_near(b, leg, INCH) for leg in firm) for a, b in pairwise(route)):
         return None
-    weight = 3 if troop.armour >= 10 else 2 if troop.is_armoured else int(not troop.is_infantry)
-    reasons = [
-        ("weight", -weight),
-        ("running", -(troop.is_infantry and pace == "run")),
-        ("small team", int(troop.is_small)),
-        ("skis", 2 * (troop.is_infantry and "skis" in troop.flags)),
-        ("cracking", -("cracking" in troop.marks)),
-    ]
+    reasons = applying(
+        ("a heavy tank", -3, troop.armour >= _HEAVY_TANK),
+        ("armour", -2, troop.is_armoured and troop.armour < _HEAVY_TANK),
+        ("weight", -1, not troop.is_infantry and not troop.is_armoured),
+        ("running", -1, troop.is_infantry and pace == "run"),
+        ("small team", 1, troop.is_small),
+        ("skis", 2, troop.is_infantry and "skis" in troop.flags),
+        ("cracking", -1, "cracking" in troop.marks),
+    )
     result = yield from _consult(battle, troop, "thin ice", reasons)
     troop.unmark("cracking")
     if result == "splash":
@@ -204,8 +208,11 @@ def _try_ice(
 
 
 def _try_rubble(battle: Battle, troop: Troop, crossed: Sequence[Stretch]) -> Script[_Fate | None]:
-    weight = 2 if troop.armour >= 10 else int(troop.armour >= 8)
-    reasons = [("weight", -weight), (troop.quality, QUALITIES.index(troop.quality) - 1)]
+    reasons = applying(
+        ("a heavy tank", -2, troop.armour >= _HEAVY_TANK),
+        ("a tank", -1, LIGHT_TANK <= troop.armour < _HEAVY_TANK),
+        (troop.quality, QUALITIES.index(troop.quality) - 1, True),
+    )
     result = yield from _consult(battle, troop, "rubble", reasons)
     if result == "crash":
         return _Fate(crossed[0].start, doom="crashes into a cellar, and is lost")
@@ -228,10 +235,11 @@ class Dash(Question[Path]):
     def read(self, verb: str, rest: str, hand: Hand) -> tuple[str, Path]:
         if verb == "pass":
             return verb, ()
-        path = [self._troop.at, *parse_path(rest.removeprefix("to "))]
+        corners = parse_path(rest.removeprefix("to "))
+        path = [self._troop.at, *corners]
         check_path(self._battle, self._troop, path, "advance", self._reach)
         check_room(self._battle, self._troop, path)
-        return f"{verb} to {format_path(path[1:])}", path
+        return f"{verb} to {format_path(corners)}", path
 
     def spots(self) -> list[Point]:
         at, reaches = self._troop.at, (self._reach, self._reach // 2)

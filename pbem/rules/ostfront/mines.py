@@ -10,10 +10,11 @@ from pbem.rules.ostfront.battle import Battle, faces
 from pbem.rules.ostfront.book import QUALITIES
 from pbem.rules.ostfront.damage import Hits, catch_fire, suffer
 from pbem.rules.ostfront.errata import MARKED_MINES
-from pbem.rules.ostfront.morale import explain, pin
+from pbem.rules.ostfront.modifiers import applying, explain, total
+from pbem.rules.ostfront.morale import pin
 from pbem.rules.ostfront.script import Script, die, roll
 from pbem.rules.ostfront.secrets import NOTHING, Forfeit, is_sealed, reveal
-from pbem.rules.ostfront.state import SECTION, Denial, Minefield, Troop
+from pbem.rules.ostfront.state import LIGHT_TANK, SECTION, Denial, Minefield, Troop
 from pbem.rules.ostfront.terms import Area, Bound
 from pbem.rules.ostfront.wording import count_of, word_fault
 
@@ -222,7 +223,7 @@ def _explode(battle: Battle, field: Minefield, troop: Troop, hits: int) -> Scrip
         if face == 6:
             yield from catch_fire(battle, troop)
     if not field.cleared:
-        needs = 4 if troop.armour >= 8 else 6
+        needs = 4 if troop.armour >= LIGHT_TANK else 6
         face = yield from die(("mines-spent", field.id, needs), troop.side)
         battle.report("mines", f"{field.id} is spent on {needs}+: {face}.", troop, dice=(face,))
         if face >= needs:
@@ -240,11 +241,10 @@ def clear_by_hand(battle: Battle, troop: Troop) -> Script[None]:
     assert field
     reasons = [
         (troop.quality, QUALITIES.index(troop.quality) - 1),
-        ("engineers", int("engineers" in troop.flags)),
-        ("gear", 2 * ("mine-gear" in troop.flags)),
+        *applying(("engineers", 1, "engineers" in troop.flags), ("gear", 2, "mine-gear" in troop.flags)),
         ("pins", -troop.pins),
     ]
-    needs = min(max(6 - sum(size for _, size in reasons), 2), 6)
+    needs = min(max(6 - total(reasons), 2), 6)
     face = yield from die(("clear", troop.id, field.id, needs), troop.side)
     text = f"{troop} goes Down to clear {field.id}, needing {needs}+{explain(reasons)}: {face}."
     battle.report("mines", text, troop, dice=(face,))

@@ -2,18 +2,11 @@
 
 from pbem.engine.tabletop.geometry import INCH
 from pbem.rules.ostfront.battle import Battle, faces
+from pbem.rules.ostfront.modifiers import Reasons, applying, explain, total
 from pbem.rules.ostfront.movement import leave_foxholes, refuge
 from pbem.rules.ostfront.script import Script, roll
 from pbem.rules.ostfront.state import ELIMINATED, OUTFLANKING, RESERVE, TABLE, Troop
 from pbem.rules.ostfront.wording import count_of
-
-Reasons = list[tuple[str, int]]
-"""Modifiers, each with its cause."""
-
-
-def explain(reasons: Reasons) -> str:
-    listed = ", ".join(f"{cause} {size:+}" for cause, size in reasons if size)
-    return f" ({listed})" if listed else ""
 
 
 def friends_near(battle: Battle, troop: Troop, reach: int) -> list[Troop]:
@@ -35,11 +28,13 @@ def morale_of(battle: Battle, troop: Troop, extra: Reasons | None = None) -> tup
     reasons = [
         ("pins", -troop.pins * (2 if "shirkers" in troop.flags else 1)),
         ("officer", max(bonuses, default=0)),
-        ("no NCO", -(troop.slot == "squad" and not troop.carries("nco"))),
-        ("last of the team", -("team" in troop.flags and len(troop.men) == 1)),
+        *applying(
+            ("no NCO", -1, troop.slot == "squad" and not troop.carries("nco")),
+            ("last of the team", -1, "team" in troop.flags and len(troop.men) == 1),
+        ),
         *(extra or ()),
     ]
-    return max(2, battle.book.morale[troop.quality] + sum(size for _, size in reasons)), explain(reasons)
+    return max(2, battle.book.morale[troop.quality] + total(reasons)), explain(reasons)
 
 
 def check_morale(battle: Battle, troop: Troop, cause: str, extra: Reasons | None = None) -> Script[int]:
@@ -71,7 +66,7 @@ def pin(battle: Battle, troop: Troop, pins: int, *, by_enemy: bool = True, alone
     for pinned in [troop] if alone else [*battle.passengers(troop), troop]:
         if not pins or not pinned.is_in_play or "teletank" in pinned.flags:
             continue
-        added = pins + (by_enemy and "unreliable" in pinned.flags)
+        added = pins + 1 if by_enemy and "unreliable" in pinned.flags else pins
         pinned.pins += added
         total = f", and has {pinned.pins}" if pinned.pins > added else ""
         battle.report("pin", f"{pinned} takes {count_of(added, 'pin')}{total}.", pinned)

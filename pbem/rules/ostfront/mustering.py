@@ -100,8 +100,9 @@ def _parse_shape(battle: Battle, kind: str, corners: str, shapes: list[Shape]) -
     if kind not in kinds:
         raise Unreadable(f"{kind[:40]!r} is not a kind of terrain", f"Choose from: {', '.join(kinds)}.")
     points, closed = parse_path(corners), battle.book.grounds[kind].going not in _LINES
-    if len(set(points)) < 2 + closed or not all(map(battle.table.holds, points)):
-        raise Illegal("2.1", f"a {kind} needs {2 + closed} corners or more, all on the table")
+    least = 3 if closed else 2
+    if len(set(points)) < least or not all(map(battle.table.holds, points)):
+        raise Illegal("2.1", f"a {kind} needs {least} corners or more, all on the table")
     if len(shapes) >= _MOST_SHAPES:
         raise Illegal("2.1", f"a table holds at most {_MOST_SHAPES} pieces of terrain")
     names = (f"B{number}" for number in range(1, _MOST_SHAPES + 2))
@@ -184,7 +185,7 @@ def roll_off(battle: Battle) -> Script[str]:
             "place", f"The roll-off: {names[0]} {first}, {names[1]} {second}.", dice=(first, second)
         )
         if first != second:
-            return battle.sides[second > first]
+            return battle.sides[0] if first > second else battle.sides[1]
 
 
 def place_hill(battle: Battle, side: str) -> Script[None]:
@@ -223,11 +224,9 @@ class _Marker(Question[Point]):
             return is_clear and table.depth_from(battle.state.edges[self.side], at) > 18 * INCH
         if not battle.state.objectives:
             return distance(at, table.centre) <= 6 * INCH
-        quarters = [[a < b for a, b in zip(p, table.centre, strict=True)] for p in (at, *self._placed())]
-        return not battle.is_in_half(self.side, at) and quarters[0] not in quarters[1:]
-
-    def _placed(self) -> list[Point]:
-        return [objective.at for objective in self._battle.state.objectives[1:]]
+        _central, *far = battle.state.objectives
+        is_taken = any(table.quarter(objective.at) == table.quarter(at) for objective in far)
+        return not battle.is_in_half(self.side, at) and not is_taken
 
     def read(self, verb: str, rest: str, hand: Hand) -> tuple[str, Point]:
         at = parse_point(rest.removeprefix("at "))

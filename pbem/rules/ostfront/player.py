@@ -35,7 +35,8 @@ def dragged(battle: Battle, side: str, unit: str, path: Sequence[str]) -> str:
     """A drag is an Advance if it can be one, and otherwise a Run."""
     troop = battle.find_own(unit, side, "4.1")
     if path[-1] == "exited":
-        return str(Command("exit", troop, tuple(parse_path(" ".join(path[:-1]))) if path[1:] else ()))
+        *corners, _box = path
+        return str(Command("exit", troop, tuple(parse_path(" ".join(corners))) if corners else ()))
     if path[-1] in battle.book.pack.boxes:
         raise Illegal("5.1", "a unit in battle moves on the table", "Drop it where it is to stand.")
     advance = Command("advance", troop, tuple(parse_path(" ".join(path))))
@@ -47,7 +48,7 @@ def dragged(battle: Battle, side: str, unit: str, path: Sequence[str]) -> str:
 
 
 def goal_of(battle: Battle, troop: Troop) -> Point:
-    table, force, number = battle.table, battle.terms.forces[troop.side], int(troop.id[1:])
+    table, force, number = battle.table, battle.terms.forces[troop.side], troop.number
     bearer, edge = battle.bearer(troop), battle.state.edges[battle.enemy(troop.side)]
     if force.exits:
         along = table.span(edge)[0] * (2 + number * 3 % 7) // 10

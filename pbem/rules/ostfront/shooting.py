@@ -27,7 +27,8 @@ from pbem.rules.ostfront.errata import ANY_POINT
 from pbem.rules.ostfront.interruptions import Interruption
 from pbem.rules.ostfront.marching import Dash, Halt, march, point_at
 from pbem.rules.ostfront.mines import CLEARING_HITS, clear
-from pbem.rules.ostfront.morale import Reasons, bail_out, destroy, explain, pin
+from pbem.rules.ostfront.modifiers import Reasons, explain, total
+from pbem.rules.ostfront.morale import bail_out, destroy, pin
 from pbem.rules.ostfront.movement import rate, stuck
 from pbem.rules.ostfront.script import Pick, Script, ask, die, keyed, roll, roll_all
 from pbem.rules.ostfront.state import DISGUISED, TABLE, Ranging, Troop
@@ -44,7 +45,7 @@ def spot(battle: Battle, firer: Troop, target: Troop, bonus: Reasons | None = No
         return 999
     reasons = spotting(battle, firer, target, bonus)
     dice = yield from roll(("spot", firer.id, target.id), firer.side, 2)
-    sight, gap = max(2, sum(dice) + sum(size for _, size in reasons)) * INCH, firer.gap(target)
+    sight, gap = max(2, sum(dice) + total(reasons)) * INCH, firer.gap(target)
     text = f"{firer} looks for {target} at {measure(gap)} in the dark: {faces(dice)}{explain(reasons)}"
     fate = "spotted" if sight >= gap else "not spotted"
     battle.report("spotting", f"{text} sees {measure(sight)}, {fate}.", firer, target, dice=dice)
@@ -171,15 +172,16 @@ def _fire(battle: Battle, firer: Troop, target: Troop, volleys: Sequence[Volley]
             hits, text = again.count(6), f"{text}, then {faces(again)}"
         need = "a 6 and then a 6" if needs > 6 else f"{needs}+"
         text = f", needing {need}{explain(volley.reasons)}: {text}, {count_of(hits, 'hit')}" if needs else ""
-        what = count_of(volley.shots, f"{'indirect ' * volley.indirect}{volley.weapon.name} shot")
+        weapon = f"indirect {volley.weapon.name}" if volley.indirect else volley.weapon.name
+        what = count_of(volley.shots, f"{weapon} shot")
         text = f"{firer} fires {what} at {unit}, {measure(firer.gap(unit))} away{text}."
-        battle.report("combat", text, firer, *[unit][: unit.type != SITE], dice=dice)
+        concerned = [firer] if unit.type == SITE else [firer, unit]
+        battle.report("combat", text, *concerned, dice=dice)
         if volley.indirect and "salvo" not in volley.weapon.rules:
             firer.ranging = Ranging(unit.id, 2 if hits else max(2, needs - 1))
         if "bellied" in unit.marks and volley.hit.frontal and (belly := min(hits, dice.count(6))):
-            rear = volley.hit.penetration + battle.book.figure["rear penetration"] * (
-                "all-round" not in unit.flags
-            )
+            thinner = 0 if "all-round" in unit.flags else battle.book.figure["rear penetration"]
+            rear = volley.hit.penetration + thinner
             struck.setdefault(unit.id, []).append((volley._replace(hit=Hits(1, rear, "shell")), belly))
             hits -= belly
         if hits:

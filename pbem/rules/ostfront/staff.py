@@ -27,14 +27,16 @@ def spots_for(battle: Battle, troop: Troop, area: Area) -> list[Point]:
     depth = (
         table.span(battle.state.edges[side])[1] * (2 if troop.is_gun or troop.type == "mortar" else 3) // 8
     )
-    wish = front_post(battle, side, int(troop.id[1:]), depth)
+    wish = front_post(battle, side, troop.number, depth)
     mines = [field.outline for field in battle.state.minefields if field.at]
 
     def rank(spot: Point) -> int:
         ground = table.surface(spot).ground
         wants_sky = troop.is_vehicle or troop.is_gun or troop.type == "mortar"
-        shelter = -(ground.going not in ("open", "road")) if wants_sky else min(ground.cover, 2)
-        return distance(spot, wish) - 6 * INCH * shelter + 99 * INCH * any(m.contains(spot) for m in mines)
+        footing = 0 if ground.going in ("open", "road") else -1
+        shelter = footing if wants_sky else min(ground.cover, 2)
+        danger = 99 * INCH if any(field.contains(spot) for field in mines) else 0
+        return distance(spot, wish) - 6 * INCH * shelter + danger
 
     return sorted(battle.spots_in(area, side), key=rank)
 

@@ -27,6 +27,9 @@ OUT_OF_AMMUNITION, OUT_OF_FUEL, OUT_OF_SUPPLY = "out-of-ammunition", "out-of-fue
 ARMOURED = 7
 """The least damage value that small arms cannot beat."""
 
+LIGHT_TANK = 8
+"""The least damage value of a tank."""
+
 SECTION = 6 * INCH
 """The side of a minefield section."""
 
@@ -97,6 +100,11 @@ class Troop(Part):
     @property
     def title(self) -> str:
         return f"captured {self.name.removeprefix(CAPTURED)}" if "captured" in self.flags else self.name
+
+    @property
+    def number(self) -> int:
+        """Its place in its side's list."""
+        return int(self.id.removeprefix(self.side[0].upper()))
 
     @property
     def footprint(self) -> Footprint:

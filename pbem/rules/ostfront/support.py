@@ -7,6 +7,7 @@ from pbem.rules.ostfront.battle import Battle, faces, measure
 from pbem.rules.ostfront.damage import Hits, burst, suffer
 from pbem.rules.ostfront.errata import BOMBARDED_PASSENGERS
 from pbem.rules.ostfront.mines import CLEARING_HITS, clear, is_in_set_up_area
+from pbem.rules.ostfront.modifiers import applying, explain, total
 from pbem.rules.ostfront.morale import pin
 from pbem.rules.ostfront.script import Script, die, keyed, roll, roll_all
 from pbem.rules.ostfront.secrets import is_sealed
@@ -64,9 +65,9 @@ def resolve_strikes(battle: Battle) -> Script[None]:
     for strike in list(battle.state.strikes):
         observer, table = battle.troop[strike.observer], "air strike" if strike.target else "barrage"
         face = yield from die((table.replace(" ", "-"), observer.id), observer.side)
-        night = battle.state.dark and not strike.target
-        result = battle.book.outcome(table, max(1, face - night))
-        text = f"The {table} called by {observer}: {face}{' -1 by night' * night}, {result}."
+        reasons = applying(("night", -1, battle.state.dark and not strike.target))
+        result = battle.book.outcome(table, max(1, face + total(reasons)))
+        text = f"The {table} called by {observer}: {face}{explain(reasons)}, {result}."
         battle.report("support", text, observer, dice=(face,))
         if result != "delayed":
             battle.state.strikes.remove(strike)
@@ -125,7 +126,8 @@ def _air_strike(battle: Battle, strike: Strike, side: str, astray: bool) -> Scri
         dice = yield from roll(("flak",), battle.enemy(side), shots)
         hits = sum(face >= 5 for face in dice)
         driven_off = hits >= battle.book.figure["flak hits"]
-        text = f"Flak needs 5+: {faces(dice)}, {count_of(hits, 'hit')}{', and drives it off' * driven_off}."
+        fate = ", and drives it off" if driven_off else ""
+        text = f"Flak needs 5+: {faces(dice)}, {count_of(hits, 'hit')}{fate}."
         battle.report("support", text, side=battle.enemy(side), dice=dice)
         if driven_off:
             return

@@ -52,7 +52,8 @@ def close_turn(battle: Battle, _: str) -> Script[None]:
     take_objectives(battle)
     if state.turn == battle.terms.turns:
         face = yield from die(("extra-turn",), "")
-        state.last_turn += face >= 4
+        if face >= 4:
+            state.last_turn += 1
         fate = "there is" if face >= 4 else "the game ends"
         battle.report("phase", f"There is one more turn on 4+: {face}, {fate}.", dice=(face,))
     if state.turn == state.last_turn:

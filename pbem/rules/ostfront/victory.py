@@ -94,8 +94,7 @@ def score(battle: Battle, side: str) -> int:
 
 
 def _quarters(battle: Battle, side: str) -> set[tuple[bool, bool]]:
-    x, y = battle.table.centre
-    return {(troop.at[0] < x, troop.at[1] < y) for troop in battle.on_table(side)}
+    return {battle.table.quarter(troop.at) for troop in battle.on_table(side)}
 
 
 def write_off_absentees(battle: Battle) -> None:

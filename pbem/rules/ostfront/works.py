@@ -68,7 +68,7 @@ def check_work(battle: Battle, side: str, marker: str, at: Point) -> None:
     ):
         raise Illegal("2.3", f"there is water, a building or a bunker at {format_point(at)}")
     inmates = battle.inmates(outline) if marker == "bunker" else []
-    if inmates[1:] or any(t.side != side or t.is_vehicle or "mounted" in t.marks for t in inmates):
+    if len(inmates) > 1 or any(t.side != side or t.is_vehicle or "mounted" in t.marks for t in inmates):
         raise Illegal("2.3", f"{inmates[-1]} is in the way: a bunker holds one unit on foot")
 
 

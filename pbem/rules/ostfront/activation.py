@@ -1,6 +1,6 @@
 """Carrying out a legal command."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from pbem.engine.hand import Hand
@@ -17,6 +17,7 @@ from pbem.rules.ostfront.legality import SEARCHLIGHT, check_move, generate_entri
 from pbem.rules.ostfront.marching import march
 from pbem.rules.ostfront.mines import clear_by_hand
 from pbem.rules.ostfront.movement import approach, crowding, leave_foxholes, refuge
+from pbem.rules.ostfront.options import generate_moves, option_of
 from pbem.rules.ostfront.player import dragged, goal_of
 from pbem.rules.ostfront.script import Question, Script, ask
 from pbem.rules.ostfront.secrets import Forfeit, is_sealed, reveal
@@ -158,7 +159,11 @@ class _Entry(Question[Command | None]):
 
     def options(self, about: str) -> list[Option]:
         entries = generate_entries(self._battle, self._troop, goal_of(self._battle, self._troop))
-        return [*(Option(str(command)) for command in islice(entries, 6)), Option("pass")]
+        return [*(option_of(self._battle, command) for command in islice(entries, 6)), Option("pass")]
+
+    def options_for(self, unit: str) -> Iterable[Option]:
+        moves = generate_moves(self._battle, self._troop) if unit == self._troop.id else ()
+        return (option_of(self._battle, move) for move in moves)
 
     def drag(self, unit: str, path: Sequence[str]) -> str:
         return dragged(self._battle, self.side, unit, path)

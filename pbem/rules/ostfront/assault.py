@@ -7,7 +7,7 @@ from pbem.engine.orders import Illegal
 from pbem.engine.tabletop.geometry import INCH, Path, Point, is_near, towards
 from pbem.engine.tabletop.notation import format_point
 from pbem.rules.ostfront.aiming import Manner, aim
-from pbem.rules.ostfront.battle import Battle, faces
+from pbem.rules.ostfront.battle import Battle, faces, id_of
 from pbem.rules.ostfront.damage import damage_vehicle, knock_out, lose_men
 from pbem.rules.ostfront.disguises import sees_through, show_hand
 from pbem.rules.ostfront.errata import FOXHOLES
@@ -42,7 +42,7 @@ def check_assault(
     if target.fools(attacker):
         raise Illegal("14.4", f"{target} passes for a friend")
     path = charge_path(battle, attacker, target, corners, stop)
-    if stop and not _meets_foxholes(battle, attacker, target):
+    if stop and not meets_foxholes(battle, attacker, target):
         raise Illegal("10.4", "only a tank that assaults dug-in men says where it stops", "Leave out `to`.")
     if stop and not any(is_near(target.at, leg, attacker.radius + target.radius) for leg in pairwise(path)):
         raise Illegal("10.4", f"{attacker} would not touch {target} on its way to {format_point(stop)}")
@@ -56,7 +56,7 @@ def _check_charge(battle: Battle, attacker: Troop, target: Troop, path: Path) ->
     check_room(battle, attacker, path, contact=target)
 
 
-def _meets_foxholes(battle: Battle, attacker: Troop, target: Troop) -> bool:
+def meets_foxholes(battle: Battle, attacker: Troop, target: Troop) -> bool:
     is_dug_in = "dug-in" in target.marks and not target.is_vehicle
     return attacker.is_vehicle and is_dug_in and battle.corrects(FOXHOLES)
 
@@ -66,7 +66,7 @@ def charge_path(battle: Battle, attacker: Troop, target: Troop, corners: Path, s
     way = [attacker.at, *corners]
     if stop:
         return [*way, stop]
-    if _meets_foxholes(battle, attacker, target):
+    if meets_foxholes(battle, attacker, target):
         for apart in range(0, attacker.radius + target.radius, INCH // 2):
             with suppress(Illegal):
                 _check_charge(battle, attacker, target, path := [*way, towards(target.at, way[-1], apart)])
@@ -97,7 +97,12 @@ def assault(
             f"{attacker} is charging {target}, which may fire.",
         )
         standing = battle.standing(target.side, "charge", fire=fire, hold="pass")
-        if (yield from ask(Pick(target.side, "8.1", prompt, {fire: True, "pass": False}, standing))):
+        choices = {fire: attacker, "pass": None}
+        if (
+            yield from ask(
+                Pick(target.side, "8.1", prompt, choices, standing, unit=target.id, target_of=id_of)
+            )
+        ):
             target.order = "fire"
             yield from shoot(battle, target, attacker, manner, reacts=False)
     if attacker.where != TABLE or attacker.order != "run" or target.where != TABLE:
@@ -212,7 +217,7 @@ def _overrun(battle: Battle, tank: Troop, target: Troop) -> Script[None]:
     if target.is_vehicle:
         yield from knock_out(battle, target)
         return
-    if _meets_foxholes(battle, tank, target):
+    if meets_foxholes(battle, tank, target):
         if not (crushed := men_under(tank, target)):
             battle.report(
                 "combat", f"{target} ducks into its foxholes, and {tank} does it no harm.", tank, target

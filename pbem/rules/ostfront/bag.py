@@ -1,16 +1,17 @@
 """The bag of order dice, and the queue of sealed orders that can answer it with no person present."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from pbem.engine.hand import Hand
 from pbem.engine.nodes import Option
-from pbem.engine.orders import BadOrder, Illegal, fold
+from pbem.engine.orders import BadOrder, Ban, Illegal, fold
 from pbem.rules.ostfront.activation import activate
 from pbem.rules.ostfront.battle import Battle
 from pbem.rules.ostfront.commands import ANY, VERBS, Command, parse_command
 from pbem.rules.ostfront.disguises import look_closely
-from pbem.rules.ostfront.legality import check_command, check_ready, why_idle
+from pbem.rules.ostfront.legality import check_command, check_ready, unready, why_idle
+from pbem.rules.ostfront.options import generate_every_command, option_of
 from pbem.rules.ostfront.player import dragged, generate_commands, plan
 from pbem.rules.ostfront.script import Question, Script, ask, die
 from pbem.rules.ostfront.secrets import reveal, seal_next
@@ -120,9 +121,7 @@ class Orders(Question[Answer]):
             return self._write(command.troop, str(command), hand)
         check_command(battle, command)
         if command.troop not in self._units:
-            raise Illegal(
-                "15.3", f"the die is platoon {battle.state.platoon}'s, and {command.troop} is not in it"
-            )
+            raise self._platoon_ban(command.troop).error()
         return str(command), command
 
     def _write(self, troop: Troop, order: str | None, hand: Hand) -> tuple[str, Answer]:
@@ -144,12 +143,27 @@ class Orders(Question[Answer]):
             units = [troop for troop in self._units if troop is battle.find(about, self.side)]
         else:
             units = self._unwritten()[:3] or self._units[:1]
-        options = [Option(str(command)) for troop in units for command in generate_commands(battle, troop)]
+        options = [
+            option_of(battle, command) for troop in units for command in generate_commands(battle, troop)
+        ]
         if self.writing:
             options.append(Option("end", "seal these orders, and obey the first"))
         elif battle.option["queue"] == "on" and not about:
             options.append(Option("queue", "write orders for several units"))
         return options
+
+    def options_for(self, unit: str) -> Iterable[Option]:
+        battle, troop = self._battle, self._battle.troop[unit]
+        if troop not in self._units:
+            return ()
+        return (option_of(battle, command) for command in generate_every_command(battle, troop))
+
+    def idle_ban(self, unit: str) -> Ban:
+        troop = self._battle.troop[unit]
+        return unready(troop) or self._platoon_ban(troop)
+
+    def _platoon_ban(self, troop: Troop) -> Ban:
+        return Ban("15.3", f"the die is platoon {self._battle.state.platoon}'s, and {troop} is not in it")
 
     def suggest(self, hand: Hand) -> str:
         units = self._unwritten()

@@ -32,6 +32,10 @@ def measure(size: int) -> str:
     return f'{inches(size)}"'
 
 
+def id_of(troop: Troop | None) -> str:
+    return troop.id if troop else ""
+
+
 def names(troops: Iterable[Troop]) -> str:
     return ", ".join(troop.id for troop in troops)
 

@@ -27,7 +27,7 @@ _CLAUSES = {
     **dict.fromkeys(("ambush", "rally", "down", "clear", "dig", "arrive"), ()),
 }
 _NEEDS = {"fire": "at", "reverse": "to", "run": "to", "assault": "at", "board": "on", "call": "at"}
-_KEYWORDS = ("to", "by", "on", "facing", *_FIRING, "indirect", "then")
+CLAUSE_WORDS = ("to", "by", "on", "facing", *_FIRING, "indirect", "then")
 
 VERBS = tuple(_CLAUSES)
 MOVES = ("advance", "reverse", "dismount", "run", "exit")
@@ -87,7 +87,7 @@ def parse_facing(text: str) -> int:
 def parse_command(battle: Battle, side: str, verb: str, rest: str) -> Command:
     if verb not in _CLAUSES:
         raise Unreadable(f"{verb[:40]!r} is not an order for a unit", f"Choose from: {', '.join(VERBS)}.")
-    head, clauses = split_clauses(rest, *_KEYWORDS)
+    head, clauses = split_clauses(rest, *CLAUSE_WORDS)
     troop = battle.find_own(head, side, "4.1")
     stop = clauses.pop("to", None) if verb == "assault" and battle.corrects(FOXHOLES) else None
     if stray := next((keyword for keyword in clauses if keyword not in _CLAUSES[verb]), None):

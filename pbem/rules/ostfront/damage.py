@@ -1,12 +1,15 @@
 """What hits do to men, vehicles and buildings."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import combinations_with_replacement
 from typing import Literal, NamedTuple
 
 from pbem.engine.hand import Hand
 from pbem.engine.nodes import Option
 from pbem.engine.orders import Illegal, fold, split_list
+from pbem.engine.queries import PendingChoice
+from pbem.engine.tabletop.notation import format_point
 from pbem.engine.tabletop.table import Feature
 from pbem.rules.ostfront.battle import Battle, faces
 from pbem.rules.ostfront.book import Throw
@@ -44,10 +47,7 @@ def needed_to_damage(battle: Battle, target: Troop, hits: Hits) -> int:
     """The least die that does damage; 7 if none does."""
     if "kill-shot" in hits.firer and not target.is_armoured:
         return 2
-    if target.is_vehicle:
-        value = _armour_against(target, hits)
-    else:
-        value = battle.book.toughness[target.quality]
+    value = _armour_against(target, hits) if target.is_vehicle else battle.book.toughness[target.quality]
     if target.where == TABLE and not target.is_armoured:
         if hits.kind in ("bullet", "shell") and not hits.aimed and battle.building(target.at):
             value += battle.book.figure["building protection"]
@@ -169,8 +169,30 @@ class _Casualties(Question[list[str]]):
 
     def options(self, about: str) -> list[Option]:
         starts = range(len(self._ranked) - self._count + 1)
-        orders = (f"lose {', '.join(self._ranked[start : start + self._count])}" for start in starts)
-        return [Option(order) for order in dict.fromkeys(orders)]
+        return list(
+            dict.fromkeys(self._option(self._ranked[start : start + self._count]) for start in starts)
+        )
+
+    def options_for(self, unit: str) -> Iterable[Option]:
+        return self._every_way() if unit == self._troop.id else ()
+
+    def _every_way(self) -> tuple[Option, ...]:
+        stock = Counter(self._ranked)
+        picks = combinations_with_replacement(stock, self._count)
+        return tuple(self._option(men) for men in picks if Counter(men) <= stock)
+
+    def _option(self, men: Sequence[str]) -> Option:
+        order, troop = f"lose {', '.join(men)}", self._troop
+        if self.side == troop.side:
+            return Option(order, units=(troop.id,), cost=len(men))
+        return Option(order, cost=len(men), target=troop.id)
+
+    def pending_choice(self) -> PendingChoice:
+        troop, bearer = self._troop, self._battle.bearer(self._troop)
+        place = format_point(bearer.at) if bearer.where == TABLE else bearer.where
+        return PendingChoice(
+            "lose", self.side, place, (troop.id,), self._count, "man", self._every_way(), self.rule
+        )
 
     def standing(self) -> str | None:
         asks = self._battle.policy(self.side, "casualties") == "ask" and len(set(self._ranked)) > 1

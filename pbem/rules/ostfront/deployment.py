@@ -1,6 +1,6 @@
 """A side's deployment, order by order, and the ordeals that come before the first turn."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 
@@ -27,12 +27,18 @@ from pbem.rules.ostfront.posting import (
 )
 from pbem.rules.ostfront.script import Question, Script, ask, keyed, roll_all
 from pbem.rules.ostfront.secrets import seal_next
+from pbem.rules.ostfront.set_up_options import (
+    generate_boxes,
+    generate_every_option,
+    generate_places,
+    outflanking,
+)
 from pbem.rules.ostfront.staff import deploy_rest, hold, hold_back, spell_holding_back, spots_for
 from pbem.rules.ostfront.state import LONG_JUMP, OUTFLANKING, POOL, RESERVE, SEWER, TABLE, WAVE, Troop
 from pbem.rules.ostfront.support import bombard
 from pbem.rules.ostfront.transport import check_seats, embark
 from pbem.rules.ostfront.victory import mark_objectives
-from pbem.rules.ostfront.works import build, fields_of, lay_mines, suggest_mines, suggest_work
+from pbem.rules.ostfront.works import build, building_order, fields_of, lay_mines, suggest_mines, suggest_work
 
 
 def roll_for_spades(battle: Battle, side: str) -> Script[None]:
@@ -200,47 +206,49 @@ class Deployment(Question[bool]):
             troop.flags.append(LONG_JUMP)
             self._battle.report("place", f"{troop} makes the Long Jump.", troop)
 
-    def _next_step(self) -> str:
+    def _next_step(self) -> Option:
         """What the suggestion still asks for, once works and mines are laid."""
         battle, side = self._battle, self.side
         trial = battle.trial()
         deploy_rest(trial, side)
         if trial.state != battle.state:
-            return "auto"
+            return Option("auto")
         if any(generate_unbuilt(battle, side)):
-            return suggest_mines(battle, side, Hand()) or "auto"
-        held = [
-            t for t in battle.force_of(side) if t.where in (POOL, RESERVE) and self._force.outflank == "must"
-        ]
-        if not held:
-            return "end"
+            return suggest_mines(battle, side, Hand()) or Option("auto")
+        held = [troop for troop in battle.force_of(side) if troop.where in (POOL, RESERVE)]
+        if not held or self._force.outflank != "must":
+            return Option("end")
         flanks = flanks_of(battle, side)
-        return f"outflank {held[0].id} by {flanks[len(held) % len(flanks)]}"
+        return outflanking(held[0], flanks[len(held) % len(flanks)])
 
     def suggest(self, hand: Hand) -> str:
         battle, side = self._battle, self.side
-        return suggest_work(battle, side) or suggest_mines(battle, side, hand) or self._next_step()
+        if work := suggest_work(battle, side):
+            return building_order(work).order
+        return (suggest_mines(battle, side, hand) or self._next_step()).order
 
     def options(self, about: str) -> list[Option]:
-        battle, side, force = self._battle, self.side, self._force
-        orders = [] if about else [suggest_work(battle, side)]
+        battle, side = self._battle, self.side
+        if about:
+            return list(self._generate_likely(battle.find_own(about, side, self.rule)))
+        options = []
         with suppress(Illegal):  # The force is too large for the suggestion, and must be placed by hand.
-            orders[:0] = [] if about else [self._next_step()]
-        if not about and not fields_of(battle, side):
-            orders.append(suggest_mines(battle, side, Hand()))
-        pool = [troop for troop in battle.force_of(side) if troop.where == POOL]
-        for troop in [battle.find_own(about, side, self.rule)] if about else pool[:1]:
-            for area in force.areas:
-                spots = (
-                    spot for spot in spots_for(battle, troop, area) if not why_no_post(battle, troop, spot)
-                )
-                orders += (f"place {troop.id} at {format_point(spot)}" for spot in islice(spots, 2))
-            orders += [f"wave {troop.id}"] * (force.wave != "none")
-            if force.deployed != "all":
-                ways = (*flanks_of(battle, side), *[SEWER] * may_use_sewers(battle, troop))
-                orders += [f"reserve {troop.id}"] * (force.outflank != "must")
-                orders += (f"outflank {troop.id} by {way}" for way in ways if force.outflank != "no")
-        return [Option(order) for order in dict.fromkeys(orders) if order]
+            options.append(self._next_step())
+        if work := suggest_work(battle, side):
+            options.append(building_order(work))
+        if not fields_of(battle, side) and (mines := suggest_mines(battle, side, Hand())):
+            options.append(mines)
+        if waiting := next((troop for troop in battle.force_of(side) if troop.where == POOL), None):
+            options += self._generate_likely(waiting)
+        return list(dict.fromkeys(options))
+
+    def _generate_likely(self, troop: Troop) -> Iterator[Option]:
+        for area in self._force.areas:
+            yield from islice(generate_places(self._battle, troop, spots_for(self._battle, troop, area)), 2)
+        yield from generate_boxes(self._battle, troop)
+
+    def options_for(self, unit: str) -> Iterable[Option]:
+        return generate_every_option(self._battle, self._battle.troop[unit])
 
     def drag(self, unit: str, path: Sequence[str]) -> str:
         if path[-1] in (WAVE, RESERVE):

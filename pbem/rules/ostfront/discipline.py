@@ -6,7 +6,7 @@ from pbem.engine.tabletop.geometry import INCH, ahead, bearing
 from pbem.rules.ostfront.aiming import Manner, aim
 from pbem.rules.ostfront.arrivals import penalties
 from pbem.rules.ostfront.assault import fears
-from pbem.rules.ostfront.battle import Battle, faces
+from pbem.rules.ostfront.battle import Battle, faces, id_of
 from pbem.rules.ostfront.commands import Command
 from pbem.rules.ostfront.damage import lose_men
 from pbem.rules.ostfront.marching import march
@@ -78,7 +78,9 @@ def _make_example(battle: Battle, troop: Troop) -> Script[bool]:
         return False
     prompt, shot = f"A commissar may shoot a man of {troop}, so that it tests again.", f"execute {troop.id}"
     standing = battle.standing(troop.side, "commissar", shoot=shot, spare="pass")
-    if not (yield from ask(Pick(troop.side, "4.6", prompt, {shot: True, "pass": False}, standing))):
+    if not (
+        yield from ask(Pick(troop.side, "4.6", prompt, {shot: True, "pass": False}, standing, unit=troop.id))
+    ):
         return False
     battle.report("order", f"A commissar shoots a man of {troop}.", troop)
     yield from lose_men(battle, troop, 1)
@@ -109,7 +111,7 @@ def _fire_on_friend(battle: Battle, troop: Troop) -> Script[None]:
     if friends:
         standing = battle.standing(enemy, "victim", dearest=next(iter(friends)))
         friend = yield from ask(
-            Pick(enemy, "4.3", f"Pick the friend that {troop} fires at.", friends, standing)
+            Pick(enemy, "4.3", f"Pick the friend that {troop} fires at.", friends, standing, target_of=id_of)
         )
         troop.order = "fire"
         yield from shoot(battle, troop, friend, Manner(), reacts=False)

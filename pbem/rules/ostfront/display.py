@@ -1,19 +1,14 @@
 """A battle as the displays see it."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 
 from pbem.engine.position import Mark, Piece, Position
 from pbem.engine.tabletop.geometry import INCH, Point
 from pbem.engine.tabletop.notation import format_point
-from pbem.rules.ostfront.aiming import ONE, Manner, aim, hindrance, worth
 from pbem.rules.ostfront.bag import dice_of
-from pbem.rules.ostfront.battle import Battle, measure, names
-from pbem.rules.ostfront.damage import needed_to_damage
-from pbem.rules.ostfront.modifiers import explain
+from pbem.rules.ostfront.battle import Battle, names
 from pbem.rules.ostfront.state import ABOARD, TABLE, Troop
 from pbem.rules.ostfront.victory import score
-from pbem.rules.ostfront.wording import count_of
 
 
 def position_of(battle: Battle, phase: str) -> Position:
@@ -85,20 +80,3 @@ def _facts(battle: Battle) -> dict[str, str]:
     if marked := [f"{field.id} at {format_point(field.at)}" for field in state.minefields if field.at]:
         facts["Minefields"] = "; ".join(marked)
     return facts
-
-
-def odds_of(battle: Battle, firer: Troop, target: Troop, manner: Manner) -> list[str]:
-    volleys = aim(battle, firer, target, manner)
-    if not volleys:
-        return [f"{firer} cannot fire at {target}: {hindrance(battle, firer, target, manner)}."]
-    lines = [f"{firer} at {target}, {measure(firer.gap(target))} away:"]
-    for volley in volleys:
-        damage = needed_to_damage(battle, target, volley.hit)
-        lines.append(
-            f"{count_of(volley.shots, volley.weapon.name + ' shot')}: "
-            f"each hits with {Fraction(volley.chance, 36)}"
-            f"{explain(volley.reasons)}, and a hit damages with {Fraction(7 - damage, 6)}."
-        )
-    expected = Fraction(sum(worth(battle, target, volley) for volley in volleys), ONE)
-    dark = ", if it is spotted in the dark" * battle.state.dark
-    return [*lines, f"Damaging hits to be expected, before any reaction{dark}: {expected}."]

@@ -2,25 +2,27 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-
-import msgspec
+from typing import ClassVar
 
 from pbem.engine.editions import Edition, word
 from pbem.engine.hand import Hand
 from pbem.engine.nodes import Over
-from pbem.engine.orders import BadOrder, Illegal, fold
+from pbem.engine.odds import Odds
+from pbem.engine.orders import fold
 from pbem.engine.pack import Pack, Tabletop, Unit
 from pbem.engine.position import Position
-from pbem.engine.tabletop.notation import format_point
-from pbem.engine.tabletop.table import Table
+from pbem.engine.queries import Area, Feature
+from pbem.engine.tabletop.notation import format_point, parse_point
 from pbem.rules.ostfront import bag, deployment, light, mustering, turn
+from pbem.rules.ostfront.areas import generate_areas, generate_features
 from pbem.rules.ostfront.battle import Battle
 from pbem.rules.ostfront.book import Book
-from pbem.rules.ostfront.commands import parse_command, target_named
-from pbem.rules.ostfront.display import odds_of, position_of
+from pbem.rules.ostfront.display import position_of
 from pbem.rules.ostfront.errata import ERRATA
+from pbem.rules.ostfront.faults import generate_pack_faults
 from pbem.rules.ostfront.format1 import FORMAT_1
-from pbem.rules.ostfront.lists import columns_of, lines_from_rows, read_army, ready_list
+from pbem.rules.ostfront.lists import columns_of, lines_from_rows
+from pbem.rules.ostfront.odds import word_odds, work_out_odds
 from pbem.rules.ostfront.rulebook import RULES
 from pbem.rules.ostfront.script import Script, Scripted
 from pbem.rules.ostfront.secrets import Forfeit
@@ -54,6 +56,7 @@ _STAGES = {name: (phase, stage) for phase, stages in _PHASES.items() for name, s
 
 class Ostfront(Scripted[BattleState]):
     rules = RULES
+    cites: ClassVar = {"sequence": "3.1"}
     revision = 2
     errata = ERRATA
     labels = ROLLS
@@ -132,17 +135,19 @@ class Ostfront(Scripted[BattleState]):
     def closing_order(self) -> str | None:
         return "end" if isinstance(self.waiting, bag.Orders) and self.waiting.writing else None
 
-    def odds(self, text: str) -> list[str]:
-        word, _, rest = text.strip().partition(" ")
-        order = rest if fold(word) == "fire" else text
-        side = self.battle.find(order.partition(" at ")[0], "").side
-        command = parse_command(self.battle, side, "fire", order)
-        firer, target = command.troop, target_named(self.battle, command.troop, command.target)
-        if target is None or firer.where != TABLE or target.where != TABLE:
-            raise Illegal(
-                "6.1", "name a firer and a target that are both on the table", "For example: S2 at A3"
-            )
-        return odds_of(self.battle, firer, target, command.manner)
+    def work_out_odds(self, text: str) -> Odds:
+        return work_out_odds(self.battle, text)
+
+    def word_odds(self, odds: Odds) -> list[str]:
+        return word_odds(odds)
+
+    def areas(self) -> list[Area]:
+        return list(generate_areas(self.battle))
+
+    def features(self, place: str) -> list[Feature]:
+        if place in self.pack.boxes or not self.battle.table.holds(point := parse_point(place)):
+            return []
+        return list(generate_features(self.battle, point))
 
     def orders_from_rows(self, rows: Sequence[Sequence[str]]) -> list[str]:
         """While a list is awaited, every row that is no order is a line of it."""
@@ -175,21 +180,4 @@ class Ostfront(Scripted[BattleState]):
 
     @classmethod
     def pack_faults(cls, pack: Pack) -> list[str]:
-        faults = []
-        for scenario in pack.scenarios:
-            try:
-                game = cls(pack, scenario.id)
-                if not scenario.tabletop or not game.book.weapons:
-                    raise ValueError("it needs a table and weapons")
-                Table(scenario.tabletop, game.book.grounds)
-                for side in game.book.terms.forces:
-                    army = read_army(game.book, side, ready_list(game.book, side))
-                    faults += [
-                        f"scenario {scenario.id}, the ready {side} list: {word_fault(fault)}"
-                        for fault in army.faults
-                    ]
-            except (KeyError, ValueError, IndexError, msgspec.ValidationError, BadOrder) as error:
-                faults.append(
-                    f"scenario {scenario.id} cannot be read: something is missing or wrong ({error})"
-                )
-        return faults
+        return list(generate_pack_faults(pack, cls.settle_options({}), cls.revision))

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Mapping
 
+from msgspec.structs import replace
+
 from pbem.engine.hand import Hand
+from pbem.engine.nodes import Option
 from pbem.engine.orders import Illegal, fold
-from pbem.engine.tabletop.geometry import INCH, Path, locate
+from pbem.engine.tabletop.geometry import INCH, Path, locate, split
 from pbem.engine.tabletop.notation import format_path, format_point, parse_point
 from pbem.rules.ostfront.script import Pick
 
@@ -26,10 +29,19 @@ class Interruption(Pick[int | None]):
         standing: Callable[[], str | None],
         path: Path,
         why_not: Callable[[int], str] = lambda distance: "",
+        *,
+        unit: str = "",
+        mover: str,
     ) -> None:
-        super().__init__(side, rule, prompt, choices, standing)
+        super().__init__(side, rule, prompt, choices, standing, unit=unit, target_of=lambda _: mover)
         self._path, self._why_not = path, why_not
         self._stem = next(iter(choices)).rpartition(" ")[0]
+
+    def _option(self, order: str) -> Option:
+        """Its path is the mover's, as far as the point of the attack."""
+        gone = self._choices[order] or 0
+        path = tuple(map(format_point, split(self._path, gone)[0]))
+        return replace(super()._option(order), path=path, cost=gone / INCH)
 
     def read(self, verb: str, rest: str, hand: Hand) -> tuple[str, int | None]:
         *words, place = f"{verb} {rest}".split()

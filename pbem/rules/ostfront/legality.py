@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from pbem.engine.orders import Illegal
+from pbem.engine.orders import Ban, Illegal
 from pbem.engine.tabletop.geometry import INCH, Point, ahead, bearing
 from pbem.engine.tabletop.notation import parse_point
 from pbem.engine.tabletop.table import Footprint
@@ -46,11 +46,18 @@ def why_idle(battle: Battle, troop: Troop) -> str:
     return ""
 
 
-def check_ready(troop: Troop) -> None:
+def unready(troop: Troop) -> Ban | None:
+    """Why a unit has no die in the bag."""
     if not troop.is_in_play:
-        raise Illegal("4.1", f"{troop} is out of the battle")
+        return Ban("4.1", f"{troop} is out of the battle")
     if troop.order:
-        raise Illegal("4.1", f"{troop} has its order for this turn already: {troop.order.capitalize()}")
+        return Ban("4.1", f"{troop} has its order for this turn already: {troop.order.capitalize()}")
+    return None
+
+
+def check_ready(troop: Troop) -> None:
+    if ban := unready(troop):
+        raise ban.error()
 
 
 def check_command(battle: Battle, command: Command, *, aimed: bool = True) -> None:

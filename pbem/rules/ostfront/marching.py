@@ -1,14 +1,16 @@
 """Carrying out a move, past treacherous ground, minefields and whatever else lies in wait."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pbem.engine.hand import Hand
 from pbem.engine.nodes import Option
+from pbem.engine.queries import PendingChoice
 from pbem.engine.tabletop.geometry import INCH, Path, Point, ahead, bearing, is_near, length, split
 from pbem.engine.tabletop.notation import format_path, format_point, parse_path
+from pbem.engine.tabletop.regions import Corners, find_ways, lattice
 from pbem.engine.tabletop.table import Stretch
 from pbem.rules.ostfront.battle import Battle, measure
 from pbem.rules.ostfront.book import QUALITIES
@@ -118,8 +120,12 @@ def _striking_distance(
     standing = battle.standing(side, "mines", entry=next(iter(orders)), exit=list(orders)[-1])
     prompt = f"Say where {field.id} attacks {troop}."
     if not battle.corrects(ANY_POINT):
-        return (yield from ask(Pick(side, "12.2", prompt, orders, standing)))
-    return (yield from ask(Interruption(side, "12.2", prompt, {**orders, "pass": None}, standing, path)))
+        return (yield from ask(Pick(side, "12.2", prompt, orders, standing, target_of=lambda _: troop.id)))
+    return (
+        yield from ask(
+            Interruption(side, "12.2", prompt, {**orders, "pass": None}, standing, path, mover=troop.id)
+        )
+    )
 
 
 def _try_ground(battle: Battle, troop: Troop, path: Path, pace: str) -> Script[_Fate]:
@@ -251,10 +257,29 @@ class Dash(Question[Path]):
         ]
 
     def options(self, about: str) -> list[Option]:
-        return [
-            Option("pass"),
-            *(Option(f"{self.verbs[1]} to {format_point(spot)}") for spot in self.spots()),
-        ]
+        return [Option("pass"), *(self._option((spot,)) for spot in self.spots())]
+
+    def options_for(self, unit: str) -> Iterable[Option]:
+        battle, troop = self._battle, self._troop
+        if unit != troop.id:
+            return ()
+
+        def is_way(corners: Corners) -> bool:
+            return is_legal(battle, troop, [troop.at, *corners], "advance", self._reach)
+
+        points = dict.fromkeys((*self.spots(), *lattice(battle.table)))
+        return map(self._option, find_ways(troop.at, points, self._reach, is_way).values())
+
+    def pending_choice(self) -> PendingChoice:
+        troop, options = self._troop, (Option("pass"), *self.options_for(self._troop.id))
+        kind: Literal["retreat", "advance"] = "retreat" if "escape" in self.verbs else "advance"
+        place, inches = format_point(troop.at), self._reach // INCH
+        return PendingChoice(kind, self.side, place, (troop.id,), inches, "inch", options, self.rule)
+
+    def _option(self, corners: Corners) -> Option:
+        order, path = f"{self.verbs[1]} to {format_path(corners)}", [self._troop.at, *corners]
+        places = tuple(map(format_point, path))
+        return Option(order, units=(self._troop.id,), path=places, cost=length(path) / INCH)
 
     def standing(self) -> str | None:
         return self._standing(self)

@@ -63,6 +63,15 @@ def check_site(battle: Battle, side: str, at: Point, kind: str, *, concealed: bo
         raise BadMines("mine-water")
 
 
+def is_open_to_mines(battle: Battle, side: str, at: Point) -> bool:
+    """Whether a side may conceal a minefield there."""
+    try:
+        check_site(battle, side, at, "", concealed=True)
+    except BadMines:
+        return False
+    return True
+
+
 def zones_of(battle: Battle, side: str) -> tuple[Area, ...]:
     """Where the enemy may conceal no mines."""
     areas = battle.terms.forces[side].areas if battle.corrects(MARKED_MINES) else ()

@@ -8,12 +8,14 @@ from pbem.rules.ostfront.script import Script, roll
 from pbem.rules.ostfront.state import ELIMINATED, OUTFLANKING, RESERVE, TABLE, Troop
 from pbem.rules.ostfront.wording import count_of
 
+FLAG_REACH = 12 * INCH
+
 
 def friends_near(battle: Battle, troop: Troop, reach: int) -> list[Troop]:
     """The unit itself, and its friends on the table within reach of it."""
     bearer = battle.bearer(troop)
     friends = battle.on_table(troop.side) if bearer.where == TABLE else []
-    return [troop, *(friend for friend in friends if friend is not troop and bearer.gap(friend) <= reach)]
+    return [troop, *(friend for friend in friends if friend.id != troop.id and bearer.gap(friend) <= reach)]
 
 
 def morale_of(battle: Battle, troop: Troop, extra: Reasons | None = None) -> tuple[int, str]:
@@ -106,5 +108,5 @@ def bail_out(battle: Battle, troop: Troop, left: Troop) -> None:
 def sees_flag(battle: Battle, troop: Troop) -> bool:
     return not troop.is_vehicle and any(
         friend.carries("flag") and friend.order not in ("down", "ambush")
-        for friend in friends_near(battle, troop, 12 * INCH)
+        for friend in friends_near(battle, troop, FLAG_REACH)
     )

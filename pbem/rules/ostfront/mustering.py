@@ -239,4 +239,4 @@ class _Marker(Question[Point]):
         wishes = [(x, y), (x // 2, y), (x * 3 // 2, y)] if self.verbs == ("hill",) else [(x, y)]
         wishes += [(x * across // 2, y * down // 2) for across in (1, 3) for down in (1, 3)]
         spots = [spot for spot in wishes if self._fits(spot)] or [s for s in battle.grid if self._fits(s)][:4]
-        return [Option(f"{self.verbs[0]} at {format_point(spot)}") for spot in spots]
+        return [Option(f"{self.verbs[0]} at {place}", path=(place,)) for place in map(format_point, spots)]

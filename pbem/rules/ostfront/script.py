@@ -6,7 +6,7 @@ procedure began, with the orders and dice given since; restoring it plays those 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
 import msgspec
@@ -16,9 +16,12 @@ from pbem.engine.editions import Erratum, Wording, word
 from pbem.engine.game import AUTO, Game, State
 from pbem.engine.hand import Hand
 from pbem.engine.nodes import Applied, Chance, Decision, Dice, Event, Key, Node, Option, Over, Roll
-from pbem.engine.orders import BadOrder, Illegal, fold
+from pbem.engine.orders import BadOrder, Ban, Illegal, fold
+from pbem.engine.queries import PendingChoice
 
 T = TypeVar("T")
+
+PASS = "pass"
 
 
 class Question(ABC, Generic[T]):
@@ -39,6 +42,16 @@ class Question(ABC, Generic[T]):
     @abstractmethod
     def options(self, about: str) -> list[Option]: ...
 
+    def options_for(self, unit: str) -> Iterable[Option]:
+        """Every order that one of the side's units can be given."""
+        return (option for option in self.options("") if unit in option.units)
+
+    def idle_ban(self, unit: str) -> Ban:
+        return Ban(self.rule, "another decision comes first", self.prompt)
+
+    def pending_choice(self) -> PendingChoice | None:
+        return None
+
     def suggest(self, hand: Hand) -> str:
         return self.options("")[0].order
 
@@ -57,7 +70,10 @@ Script = Generator[Chance | Question[Any], Any, T]
 
 
 class Pick(Question[T]):
-    """A choice among a few orders. The first words of one are enough."""
+    """A choice among a few orders. The first words of one are enough.
+
+    Each but a pass concerns the side's own `unit`, if one is given, and the `target_of` its answer.
+    """
 
     def __init__(
         self,
@@ -66,8 +82,12 @@ class Pick(Question[T]):
         prompt: str,
         choices: Mapping[str, T],
         standing: Callable[[], str | None] = lambda: None,
+        *,
+        unit: str = "",
+        target_of: Callable[[T], str] = lambda answer: "",
     ) -> None:
         super().__init__(side, prompt)
+        self._units, self._target_of = (unit,) if unit else (), target_of
         self.rule, self._choices, self._standing = rule, choices, standing
         self.verbs = tuple(dict.fromkeys(order.split()[0] for order in choices))
 
@@ -80,7 +100,10 @@ class Pick(Question[T]):
         return order, self._choices[order]
 
     def options(self, about: str) -> list[Option]:
-        return [Option(order) for order in self._choices]
+        return [Option(PASS) if order == PASS else self._option(order) for order in self._choices]
+
+    def _option(self, order: str) -> Option:
+        return Option(order, units=self._units, target=self._target_of(self._choices[order]))
 
     def standing(self) -> str | None:
         return next(iter(self._choices)) if len(self._choices) == 1 else self._standing()
@@ -228,6 +251,20 @@ class Scripted(Game[S]):
 
     def options(self, about: str = "") -> list[Option]:
         return self.waiting.options(about) if isinstance(self.waiting, Question) else []
+
+    def options_for(self, units: Sequence[str]) -> Iterable[Option]:
+        assert isinstance(self.waiting, Question)
+        options = self.waiting.options_for(units[0])
+        return (option for option in options if set(units) <= set(option.units))
+
+    def idle_ban(self, units: Sequence[str]) -> Ban:
+        assert isinstance(self.waiting, Question)
+        if len(units) > 1:
+            return Ban(self.waiting.rule, "units are given their orders one at a time")
+        return self.waiting.idle_ban(units[0])
+
+    def pending_choice(self) -> PendingChoice | None:
+        return self.waiting.pending_choice() if isinstance(self.waiting, Question) else None
 
     def suggest(self, hand: Hand) -> str:
         assert isinstance(self.waiting, Question)

@@ -20,7 +20,7 @@ from pbem.rules.ostfront.aiming import (
     spotting,
     worth,
 )
-from pbem.rules.ostfront.battle import Battle, faces, measure
+from pbem.rules.ostfront.battle import Battle, faces, id_of, measure
 from pbem.rules.ostfront.damage import Hits, burst, ignite, suffer
 from pbem.rules.ostfront.disguises import sees_through, show_hand
 from pbem.rules.ostfront.errata import ANY_POINT
@@ -112,7 +112,7 @@ def _fire_elsewhere(
     orders = fire_orders(battle, firer, manner).items()
     choices = {order: foe for order, foe in orders if foe is None or DISGUISED not in foe.marks}
     prompt = f"{firer} takes {spared} for a friend: pick another target."
-    if other := (yield from ask(Pick(firer.side, "14.4", prompt, choices))):
+    if other := (yield from ask(Pick(firer.side, "14.4", prompt, choices, unit=firer.id, target_of=id_of))):
         yield from shoot(battle, firer, other, manner, reacts=reacts)
 
 
@@ -145,7 +145,7 @@ def _react(battle: Battle, firer: Troop, target: Troop, volleys: Sequence[Volley
         grave = down if 4 * danger >= ONE * len(target.men) and 2 * danger >= ONE else "pass"
         orders = battle.standing(side, "down", danger=grave, always=down, never="pass")
         prompt = f"{firer} is firing at {target}, which may go Down and lose its order."
-        if (yield from ask(Pick(side, "6.2", prompt, {"pass": False, down: True}, orders))):
+        if (yield from ask(Pick(side, "6.2", prompt, {"pass": False, down: True}, orders, unit=target.id))):
             battle.reorder(target, "down")
             battle.report("order", f"{target} goes Down under fire.", target)
     return False
@@ -277,8 +277,14 @@ def _ambush_distance(battle: Battle, lurker: Troop, mover: Troop, path: Path) ->
     standing = battle.standing(lurker.side, "ambush", first=best if most else "pass", good=good, never="pass")
     prompt = f"{mover} is moving to {format_point(path[-1])}, and {lurker} may spring its ambush."
     if not battle.corrects(ANY_POINT):
-        return (yield from ask(Pick(lurker.side, "6.4", prompt, choices, standing)))
-    return (yield from ask(Interruption(lurker.side, "6.4", prompt, choices, standing, path, why_not)))
+        pick = Pick(
+            lurker.side, "6.4", prompt, choices, standing, unit=lurker.id, target_of=lambda _: mover.id
+        )
+        return (yield from ask(pick))
+    question = Interruption(
+        lurker.side, "6.4", prompt, choices, standing, path, why_not, unit=lurker.id, mover=mover.id
+    )
+    return (yield from ask(question))
 
 
 def _spring(battle: Battle, lurker: Troop, mover: Troop) -> Script[None]:

@@ -18,7 +18,7 @@ from pbem.rules.ostfront.posting import (
 from pbem.rules.ostfront.state import ABOARD, POOL, RESERVE, TABLE, WAVE, Troop
 from pbem.rules.ostfront.terms import Area, share_of
 from pbem.rules.ostfront.transport import embark, no_room
-from pbem.rules.ostfront.works import build, bunkers_of, front_post, suggest_work
+from pbem.rules.ostfront.works import building_order, bunkers_of, erect, front_post, suggest_work
 
 
 def spots_for(battle: Battle, troop: Troop, area: Area) -> list[Point]:
@@ -46,7 +46,7 @@ def spell_deployment(battle: Battle, side: str) -> list[str]:
     trial = battle.trial()
     began_again = deploy_rest(trial, side)
     built = trial.state.works[len(battle.state.works) :]
-    orders = [f"build {work.marker} at {format_point(work.at)}" for work in built]
+    orders = [building_order(work).order for work in built]
     if began_again:
         orders.append(f"reserve {names(battle.force_of(side))}")
     for troop in trial.on_table(side):
@@ -72,8 +72,8 @@ def deploy_rest(battle: Battle, side: str) -> bool:
 
     Format 1 signs `auto` and `end` bare, so what this and `hold_back` do with its packs must never change.
     """
-    while order := suggest_work(battle, side):
-        build(battle, side, order.removeprefix("build "))
+    while work := suggest_work(battle, side):
+        erect(battle, side, work.marker, work.at)
     trial = battle.trial()
     _place_rest(trial, side)
     hold_back(trial, side)

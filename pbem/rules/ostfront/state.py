@@ -134,6 +134,11 @@ class Troop(Part):
     def is_in_play(self) -> bool:
         return self.where not in (EXITED, ELIMINATED)
 
+    @property
+    def kit(self) -> list[str]:
+        """Its mounted weapons, and all that its men carry and are."""
+        return [mount.partition("@")[0] for mount in self.mounts] + "+".join(self.men).split("+")
+
     def fools(self, other: "Troop") -> bool:
         """Whether it is an impostor that the other may not attack."""
         return IMPOSTOR in self.flags and DISGUISED in self.marks and self.side != other.side

@@ -141,8 +141,7 @@ def _flak(battle: Battle, troop: Troop) -> int:
     """The shots that a unit fires at an aircraft. A Luftfaust is used up."""
     if troop.order == "down":
         return 0
-    kit = [mount.partition("@")[0] for mount in troop.mounts] + "+".join(troop.men).split("+")
-    weapons = [battle.book.weapons[name] for name in kit if name in battle.book.weapons]
+    weapons = [battle.book.weapons[name] for name in troop.kit if name in battle.book.weapons]
     troop.men = [man.replace("+luftfaust", "") for man in troop.men]
     return sum(weapon.shots for weapon in weapons if "flak" in troop.flags or "flak" in weapon.rules)
 

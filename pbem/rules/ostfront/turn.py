@@ -8,7 +8,7 @@ from pbem.engine.orders import Illegal, split_list
 from pbem.engine.tabletop.geometry import INCH
 from pbem.engine.tabletop.table import EDGES
 from pbem.rules.ostfront.aiming import Manner, best_target
-from pbem.rules.ostfront.battle import Battle, names
+from pbem.rules.ostfront.battle import Battle, id_of, names
 from pbem.rules.ostfront.catalogue import read_line
 from pbem.rules.ostfront.discipline import roll_test
 from pbem.rules.ostfront.errata import ABSENT_UNITS, KRUMLAUF
@@ -70,7 +70,9 @@ def _fire_krumlauf(battle: Battle, troop: Troop) -> Script[None]:
         choices = fire_orders(battle, troop, manner)
         standing = battle.standing(troop.side, "krumlauf", best=f"fire {troop.id} at {foe.id}")
         prompt = f"{troop} is Down, and may fire its Krumlauf."
-        foe = yield from ask(Pick(troop.side, "14.1", prompt, choices, standing))
+        foe = yield from ask(
+            Pick(troop.side, "14.1", prompt, choices, standing, unit=troop.id, target_of=id_of)
+        )
     if foe:
         yield from shoot(battle, troop, foe, manner, reacts=False)
 
@@ -117,11 +119,16 @@ def _cut_off(battle: Battle, side: str, troops: Sequence[Troop]) -> Script[Troop
     choices = {f"{order} {troop.id}": (troop, order) for troop in ranked for order in ("down", "ambush")}
     standing = battle.standing(enemy, "victim", dearest=next(iter(choices)))
     prompt = "Pick the enemy unit that is out of touch, and stays Down or on Ambush."
-    troop, order = yield from ask(Pick(enemy, "13.4", prompt, choices, standing))
+    pick = Pick(enemy, "13.4", prompt, choices, standing, target_of=lambda answer: answer[0].id)
+    troop, order = yield from ask(pick)
     battle.reorder(troop, order)
     if troop.order == "ambush":
         troop.pins = max(0, troop.pins - 1)
     return troop
+
+
+def _keeping(troops: Sequence[Troop]) -> Option:
+    return Option(f"keep {names(troops)}", units=tuple(map(id_of, troops))) if troops else Option("pass")
 
 
 class _Keep(Question[list[Troop]]):
@@ -144,23 +151,22 @@ class _Keep(Question[list[Troop]]):
                 "13.4", f"{count_of(self._owed, 'unit')} of {names(self._liable)} must keep an order"
             )
         kept = [troop for troop in self._lying if troop in named]
-        return f"keep {names(kept)}" if kept else "pass", kept
+        return _keeping(kept).order, kept
 
-    def _usual(self, ambushes: bool) -> str:
+    def _usual(self, ambushes: bool) -> Option:
         kept = [t for t in self._lying if "digging" in t.marks or (ambushes and t.order == "ambush")]
         spare = sorted(self._liable, key=lambda troop: (troop not in kept, troop.order == "down", troop.cost))
         kept += (troop for troop in spare[: self._owed] if troop not in kept)
-        return f"keep {names(kept)}" if kept else "pass"
+        return _keeping(kept)
 
     def options(self, about: str) -> list[Option]:
-        orders = self._usual(False), self._usual(True), f"keep {names(self._lying)}"
-        return [Option(order) for order in dict.fromkeys(orders)]
+        return list(dict.fromkeys((self._usual(False), self._usual(True), _keeping(self._lying))))
 
     def standing(self) -> str | None:
         policy = self._battle.policy(self.side, "keep")
         # A side that kept every die could never change this standing order.
         has_a_die = any(t.is_in_play and t.order != "ambush" for t in self._battle.force_of(self.side))
-        return None if policy == "ask" else self._usual(policy == "ambush" and has_a_die)
+        return None if policy == "ask" else self._usual(policy == "ambush" and has_a_die).order
 
 
 def reinforce(battle: Battle, side: str) -> Script[None]:

@@ -29,9 +29,15 @@ class CampaignArmy(Record, frozen=True):
     lists: tuple[tuple[str, ...], ...]
 
 
+def variants_of(scenario: Scenario) -> dict[str, dict[str, Any]]:
+    """By `option=value`, what it changes. The first release's packs keep one variant apart."""
+    older = {"motti=on": scenario.data["motti"]} if "motti" in scenario.data else {}
+    return older | msgspec.convert(scenario.data.get("variants", {}), dict[str, dict[str, Any]])
+
+
 def terms_of(pack: Pack, scenario: Scenario, option: Mapping[str, str]) -> Terms:
-    data = dict(scenario.data)
-    variants = {"motti=on": data.pop("motti", {})} | data.pop("variants", {})
+    data = {key: value for key, value in scenario.data.items() if key not in ("motti", "variants")}
+    variants = variants_of(scenario)
     chosen = [key for name, value in option.items() if (key := f"{name}={value}") in variants]
     for key in chosen:
         data = _merged(data, variants[key])
@@ -55,7 +61,7 @@ def terms_of(pack: Pack, scenario: Scenario, option: Mapping[str, str]) -> Terms
 def lacking_variants(scenario: Scenario, option: Mapping[str, str]) -> list[str]:
     """The options that ask for a variant which the scenario does not have."""
     asked = (f"{name}={option[name]}" for name, usual in _VARIANT_OPTIONS.items() if option[name] != usual)
-    return [variant for variant in asked if variant not in scenario.data.get("variants", ())]
+    return [variant for variant in asked if variant not in variants_of(scenario)]
 
 
 def tabletop_of(pack: Pack, tabletop: Tabletop, terms: Terms) -> Tabletop:

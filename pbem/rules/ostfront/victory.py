@@ -1,7 +1,7 @@
 """Objectives, victory points, and who has won."""
 
 from pbem.engine.nodes import Key, Over
-from pbem.engine.tabletop.geometry import INCH, Outline
+from pbem.engine.tabletop.geometry import INCH, Outline, Point, distance
 from pbem.rules.ostfront.aiming import Manner, aim
 from pbem.rules.ostfront.battle import Battle
 from pbem.rules.ostfront.state import ELIMINATED, EXITED, TABLE, WAITING, Objective, Troop
@@ -34,6 +34,20 @@ def near(battle: Battle, name: str, reach: int, side: str = "") -> list[Troop]:
     return [t for t in battle.on_table(side) if feature and feature.is_near(t.at, reach + t.radius)]
 
 
+def objective_reach(battle: Battle) -> int:
+    """How near its centre an objective is held from; 0 if it is held by its outline."""
+    return {"bunkers": 0, "landing": 0, "crossing": _FAR}.get(battle.terms.contest, _NEAR)
+
+
+def holds_objective(battle: Battle, objective: Objective, point: Point) -> bool:
+    """Whether a unit at a point would be at an objective."""
+    if battle.terms.contest == "bunkers":
+        return battle.table.surface(point).name == objective.name
+    if piece := battle.table.named(LANDING) or battle.table.named(ROADBLOCK):
+        return piece.is_near(point, _NEAR)
+    return distance(objective.at, point) <= objective_reach(battle)
+
+
 def _hand_over(battle: Battle, objective: Objective, side: str) -> None:
     if objective.holder != side:
         objective.holder = side
@@ -59,7 +73,7 @@ def take_objectives(battle: Battle) -> None:
         if contest == "landing":
             present, about = near(battle, LANDING, _NEAR), near(battle, LANDING, _FAR)
         else:
-            present = about = battle.within(objective.at, _FAR if contest == "crossing" else _NEAR, troops)
+            present = about = battle.within(objective.at, objective_reach(battle), troops)
         if present and all(troop.side == present[0].side for troop in about):
             _hand_over(battle, objective, present[0].side)
         elif contest != "points":

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from pbem.engine.hand import Hand
+from pbem.engine.nodes import Option
 from pbem.engine.orders import Illegal, Unreadable, fold, split_clauses
 from pbem.engine.tabletop.geometry import INCH, Outline, Point, distance
 from pbem.engine.tabletop.notation import format_point, parse_point
@@ -17,7 +18,7 @@ from pbem.rules.ostfront.mines import (
 )
 from pbem.rules.ostfront.secrets import NOTHING, seal
 from pbem.rules.ostfront.state import Minefield, Work
-from pbem.rules.ostfront.terms import Area, Bound
+from pbem.rules.ostfront.terms import Area, Bound, Force
 from pbem.rules.ostfront.wording import count_of
 
 _HALVES = {"bunker": 0, "wall-ew": 2, "wall-ns": 2, "wire-ew": 1, "wire-ns": 1}
@@ -25,6 +26,10 @@ _HALVES = {"bunker": 0, "wall-ew": 2, "wall-ns": 2, "wire-ew": 1, "wire-ns": 1}
 
 _OWN_HALF = Area("your half of the table", (Bound("half"),))
 """Where a side builds if it has no set-up area."""
+
+
+def building_areas(force: Force) -> tuple[Area, ...]:
+    return force.areas or (_OWN_HALF,)
 
 
 def works_of(battle: Battle, side: str, area: Area | None = None) -> list[Work]:
@@ -46,7 +51,7 @@ def obstacles_left(battle: Battle, side: str, area: Area) -> int:
 
 def check_work(battle: Battle, side: str, marker: str, at: Point) -> None:
     force = battle.terms.forces[side]
-    areas, bunkers = force.areas or (_OWN_HALF,), force.bunkers + force.spare_bunkers
+    areas, bunkers = building_areas(force), force.bunkers + force.spare_bunkers
     if not bunkers + force.obstacles:
         raise Illegal("2.3", "your side has no bunkers or obstacles in this scenario")
     area = next((area for area in areas if battle.is_in(area, side, at)), None)
@@ -78,6 +83,11 @@ def build(battle: Battle, side: str, text: str) -> str:
         raise Unreadable(f"{head[:40]!r} cannot be built", f"Choose from: {', '.join(_HALVES)}.")
     at = parse_point(clauses.get("at", ""))
     check_work(battle, side, marker, at)
+    erect(battle, side, marker, at)
+    return f"build {marker} at {format_point(at)}"
+
+
+def erect(battle: Battle, side: str, marker: str, at: Point) -> None:
     bunkers = sum(work.marker == "bunker" for work in battle.state.works)
     name = f"K{bunkers + 1}" if marker == "bunker" else ""
     battle.state.works.append(Work(marker, at, side, name))
@@ -87,7 +97,6 @@ def build(battle: Battle, side: str, text: str) -> str:
             troop.unmark("dug-in")
     what = f"Bunker {name}" if name else f"A {marker.partition('-')[0]}"
     battle.report("place", f"{what} is built at {format_point(at)}.", side=side)
-    return f"build {marker} at {format_point(at)}"
 
 
 def fields_of(battle: Battle, side: str) -> list[Minefield]:
@@ -145,7 +154,7 @@ def generate_sites(battle: Battle, side: str, index: int, eighths: int) -> Itera
     return iter(sorted(battle.grid, key=lambda spot: distance(spot, wish)))
 
 
-def suggest_work(battle: Battle, side: str) -> str | None:
+def suggest_work(battle: Battle, side: str) -> Work | None:
     force, built = battle.terms.forces[side], works_of(battle, side)
     if len(bunkers_of(battle, side)) < force.bunkers + force.spare_bunkers:
         marker, eighths = "bunker", 3
@@ -159,11 +168,16 @@ def suggest_work(battle: Battle, side: str) -> str | None:
                 check_work(battle, side, marker, spot)
             except Illegal:
                 continue
-            return f"build {marker} at {format_point(spot)}"
+            return Work(marker, spot, side)
     return None
 
 
-def suggest_mines(battle: Battle, side: str, hand: Hand) -> str | None:
+def building_order(work: Work) -> Option:
+    place = format_point(work.at)
+    return Option(f"build {work.marker} at {place}", path=(place,))
+
+
+def suggest_mines(battle: Battle, side: str, hand: Hand) -> Option | None:
     """Real ones and dummies by turns; in a city, concealed."""
     laid = fields_of(battle, side)
     concealed = laid[0].concealed if laid else battle.terms.city and sections_of(battle, side) > 1
@@ -178,5 +192,6 @@ def suggest_mines(battle: Battle, side: str, hand: Hand) -> str | None:
         except Illegal:
             continue
         if not battle.building(spot):
-            return f"{'conceal' if concealed else 'mines'} {kind} at {format_point(spot)}"
+            verb, place = "conceal" if concealed else "mines", format_point(spot)
+            return Option(f"{verb} {kind} at {place}", path=(place,))
     return None

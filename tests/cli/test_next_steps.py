@@ -16,7 +16,6 @@ from tests.needs import ROOT
 NAMES = "|".join(name for section in COMMANDS.values() for name in section)
 COMMAND = re.compile(rf"\bpbem ({NAMES})\b|(?<![\w-])(--[a-z]{{2,}}|-m\b)")
 MAY_SPELL = ("cli/", "instructions.py")
-NOT_YET = ("rules/ostfront/",)
 
 
 def spelt_commands(source):
@@ -29,7 +28,7 @@ def spelt_commands(source):
 
 def test_no_string_below_the_command_line_spells_a_command():
     files = {file.relative_to(ROOT / "pbem").as_posix(): file for file in (ROOT / "pbem").rglob("*.py")}
-    below = {name: file for name, file in files.items() if not name.startswith(MAY_SPELL + NOT_YET)}
+    below = {name: file for name, file in files.items() if not name.startswith(MAY_SPELL)}
     assert "mail/account.py" in below
     assert [(name, text) for name, file in below.items() for text in spelt_commands(file.read_bytes())] == []
 

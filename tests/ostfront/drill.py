@@ -15,10 +15,10 @@ from pbem.engine.orders import BadOrder
 from pbem.engine.pack import Shape
 from pbem.engine.packs import load_pack
 from pbem.engine.tabletop.notation import format_point, parse_path, parse_point
-from pbem.rules.ostfront.aiming import Manner, aim
-from pbem.rules.ostfront.catalogue import read_line
+from pbem.rules.ostfront.aiming import FireMode, aim
 from pbem.rules.ostfront.game import Ostfront
-from pbem.rules.ostfront.mustering import Muster
+from pbem.rules.ostfront.list_lines import read_line
+from pbem.rules.ostfront.preparation import Muster
 from pbem.rules.ostfront.state import TABLE
 
 PACK = load_pack("ostfront")
@@ -48,7 +48,7 @@ class Table:
         self.hands, self.log = defaultdict(Hand), ""
 
     def __getitem__(self, id):
-        return self.game.battle.troop[id]
+        return self.game.skirmish.troop[id]
 
     @property
     def state(self):
@@ -154,13 +154,13 @@ class Drill(Table):
         self.state.standing = {side: {"down": "never"} for side in ("soviet", "axis")}
 
     def add(self, side, text, at, **changes):
-        (troop,), faults = read_line(self.game.book, side, text)
+        (troop,), faults = read_line(self.game.charts, side, text)
         assert not faults
         troop.where, troop.at = (TABLE, parse_point(at)) if "," in at else (at, (0, 0))
         troop.facing = 270 if side == "soviet" else 90
         for name, value in changes.items():
             setattr(troop, name, value)
-        self.game.battle.enlist(troop)
+        self.game.skirmish.enlist(troop)
         return self
 
     def soviet(self, text=RIFLES, at="40,24", **changes):
@@ -197,8 +197,8 @@ class Drill(Table):
             troop.order = ""
         return self
 
-    def needs(self, firer="S1", target="A1", **manner):
-        return aim(self.stage().game.battle, self[firer], self[target], Manner(**manner))[0].needs
+    def needs(self, firer="S1", target="A1", **mode):
+        return aim(self.stage().game.skirmish, self[firer], self[target], FireMode(**mode))[0].needs
 
     def _draw_for(self, order):
         return self.stage(f"order {self[order.split()[1]].side}")

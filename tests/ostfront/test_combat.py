@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from pbem.rules.ostfront.aiming import ONE, Manner, aim, harm
+from pbem.rules.ostfront.aiming import ONE, FireMode, aim, harm
 from tests.ostfront.drill import HEER, Drill, box, line
 
 MISSES = (1,) * 5
@@ -13,7 +13,7 @@ SHOT, ASSAULT = "fire S1 at A1", "assault S1 at A1"
 
 def test_6_1_a_rifleman_kills_with_a_third():
     drill = Drill().soviet().axis()
-    assert Fraction(harm(drill.game.battle, drill["S1"], drill["A1"], Manner()), ONE) == Fraction(5, 3)
+    assert Fraction(harm(drill.game.skirmish, drill["S1"], drill["A1"], FireMode()), ONE) == Fraction(5, 3)
     assert "each hits with 2/3, and a hit damages with 1/2" in drill.game.odds("fire S1 at A1")[1]
 
 
@@ -84,7 +84,7 @@ def test_6_2_a_recce_vehicle_escapes_out_of_sight():
 @pytest.mark.parametrize(("facing", "penetration"), [(90, 4), (0, 5), (270, 6)])
 def test_6_3_armour_is_thinner_at_the_side_and_rear(facing, penetration):
     drill = Drill().soviet("light-at-gun").axis("panzer-iii", facing=facing)
-    assert aim(drill.game.battle, drill["S1"], drill["A1"], Manner())[0].hit.penetration == penetration
+    assert aim(drill.game.skirmish, drill["S1"], drill["A1"], FireMode())[0].hit.penetration == penetration
 
 
 def test_6_4_an_ambush_fires_during_the_move():

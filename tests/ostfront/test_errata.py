@@ -4,9 +4,9 @@ import pytest
 
 from pbem.engine.editions import Edition
 from pbem.engine.hand import Hand
-from pbem.rules.ostfront.aiming import Manner, aim
-from pbem.rules.ostfront.catalogue import read_line
+from pbem.rules.ostfront.aiming import FireMode, aim
 from pbem.rules.ostfront.game import Ostfront
+from pbem.rules.ostfront.list_lines import read_line
 from tests.ostfront.drill import HEER, PACK, RELEASE, Drill, Table, asked, box, deploying, line
 
 MISSES = (1,) * 5
@@ -184,7 +184,7 @@ def test_14_2_the_player_names_the_half_of_the_brandenburgers_who_jump():
 )
 def test_5_5_a_building_over_8_inches_counts_as_several(edition, corner, names):
     drill = Drill(box("building", "30,20", corner, "B1"), scenario=5, edition=edition).stage("ground")
-    assert [feature.name for feature in drill.game.battle.table.features] == names
+    assert [feature.name for feature in drill.game.skirmish.table.terrain] == names
 
 
 def test_5_5_each_part_of_a_large_building_holds_a_unit():
@@ -278,9 +278,9 @@ def test_14_3_the_su_76_fires_armour_piercing_shot_as_a_medium_gun():
     at_a_tank("su-76, versatile", "68.51,24").refuses("6.1", "fire S1 at A1", unless=drill)
     close = at_a_tank("su-76, versatile", "38.5,24").axis(at="10,28")
 
-    def shots(target, **manner):
-        volleys = aim(close.game.battle, close["S1"], close[target], Manner(**manner))
-        return [(volley.weapon.name, volley.needs, volley.hit.penetration) for volley in volleys]
+    def shots(target, **mode):
+        groups = aim(close.game.skirmish, close["S1"], close[target], FireMode(**mode))
+        return [(group.weapon.name, group.needs, group.hit.penetration) for group in groups]
 
     assert shots("A1") == [("medium-at", 3, 5)]
     assert shots("A2") == [("light-howitzer", 4, 2)]
@@ -288,7 +288,7 @@ def test_14_3_the_su_76_fires_armour_piercing_shot_as_a_medium_gun():
 
 
 def men_of(text, scenario="12"):
-    (troop,), faults = read_line(Ostfront(PACK, scenario).book, "axis", text)
+    (troop,), faults = read_line(Ostfront(PACK, scenario).charts, "axis", text)
     return faults or troop.men
 
 

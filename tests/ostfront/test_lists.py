@@ -2,35 +2,35 @@
 
 import pytest
 
-from pbem.rules.ostfront.catalogue import prices_of, read_line
+from pbem.rules.ostfront.army_lists import allowance, read_army, ready_list
 from pbem.rules.ostfront.game import Ostfront
-from pbem.rules.ostfront.lists import allowance, read_army, ready_list
+from pbem.rules.ostfront.list_lines import prices_of, read_line
 from pbem.rules.ostfront.wording import word_fault
 from tests.ostfront.drill import PACK, Table
 
 PLATOON = "lieutenant; 2 x lmg-squad"
 
 
-def book(scenario, **options):
-    return Ostfront(PACK, str(scenario), options).book
+def charts(scenario, **options):
+    return Ostfront(PACK, str(scenario), options).charts
 
 
 def faults(scenario, side, text, **options):
-    return "\n".join(map(word_fault, read_army(book(scenario, **options), side, text).faults))
+    return "\n".join(map(word_fault, read_army(charts(scenario, **options), side, text).faults))
 
 
 def test_the_figures_of_the_twelve_scenarios():
-    terms = [book(number).terms for number in range(1, 13)]
+    rules = [charts(number).scenario for number in range(1, 13)]
 
     def most(name):
-        return [max(getattr(force, name) for force in each.forces.values()) for each in terms]
+        return [max(getattr(force, name) for force in each.forces.values()) for each in rules]
 
-    assert [each.turns for each in terms] == [6, 6, 10, 6, 10, 8, 10, 10, 8, 8, 8, 10]
+    assert [each.turns for each in rules] == [6, 6, 10, 6, 10, 8, 10, 10, 8, 8, 8, 10]
     assert most("times") == [1, 1, 3, 1, 1, 1, 3, 1, 2, 1, 1, 3]
     assert most("bunkers") == [0, 0, 3, 0, 0, 0, 2, 0, 2, 1, 0, 2]
-    mines = [count + each.mined_centre for count, each in zip(most("minefields"), terms, strict=True)]
+    mines = [count + each.mined_centre for count, each in zip(most("minefields"), rules, strict=True)]
     assert mines == [0, 0, 2, 0, 0, 0, 2, 0, 9, 6, 1, 2]
-    assert (allowance(book(3), "axis"), allowance(book(3), "soviet")) == (500, 1500)
+    assert (allowance(charts(3), "axis"), allowance(charts(3), "soviet")) == (500, 1500)
 
 
 def test_the_33_printed_profiles_are_there():
@@ -49,19 +49,19 @@ def test_printed_vehicles_cost_a_fifth_less_and_more_by_quality():
 @pytest.mark.parametrize("points", ["scenario", "750"])
 def test_1_1_every_ready_list_is_legal(points):
     for scenario in PACK.scenarios:
-        terms = book(scenario.id, points=points)
-        assert [read_army(terms, side, ready_list(terms, side)).faults for side in ("soviet", "axis")] == [
+        read = charts(scenario.id, points=points)
+        assert [read_army(read, side, ready_list(read, side)).faults for side in ("soviet", "axis")] == [
             [],
             [],
         ]
 
 
 def test_1_1_a_unit_is_priced_with_its_men_and_options():
-    (squad,), _ = read_line(book(9), "axis", "Veteran Sturmpioniere squad, 7 men, lmg, 2 smg, mine-gear")
+    (squad,), _ = read_line(charts(9), "axis", "Veteran Sturmpioniere squad, 7 men, lmg, 2 smg, mine-gear")
     assert squad.cost == 65 + 2 * 13 + 20 + 2 * 3 + 7
     assert sorted(squad.men) == ["lmg", *["rifle"] * 4, "smg", "smg+nco"]
     for quality, cost in (("inexperienced", 35 + 4), ("regular", 50 + 7)):
-        assert read_line(book(9), "axis", f"{quality} strafbattalion, 6 men").troops[0].cost == cost
+        assert read_line(charts(9), "axis", f"{quality} strafbattalion, 6 men").troops[0].cost == cost
 
 
 def test_1_1_every_fault_is_named_and_nothing_is_sealed():
@@ -143,7 +143,7 @@ def test_1_3_an_illegal_sealed_list_forfeits():
 def test_1_4_captured_vehicles_need_the_option():
     text = f"{PLATOON}; captured veteran panzer-iii"
     assert "captured=on" in faults(10, "soviet", text)
-    army = read_army(book(10, captured="on"), "soviet", text)
+    army = read_army(charts(10, captured="on"), "soviet", text)
     assert not army.faults
     assert "unreliable" in army.troops[3].flags
 

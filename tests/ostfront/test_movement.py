@@ -52,7 +52,7 @@ def test_5_5_a_building_holds_one_unit_and_can_be_brought_down():
     empty = Drill(box("building", "30,20", "36,28", "B1")).soviet().soviet(at="40,20")
     drill.give("run S1 to 34,26").refuses("5.3", "run S2 to 34,21", "holds one unit", unless=empty)
     drill.give("fire A1 at B1", 6, 4, 4, 4)
-    assert (drill["S1"].where, drill.game.battle.going((3300, 2400))) == ("eliminated", "rubble")
+    assert (drill["S1"].where, drill.game.skirmish.going((3300, 2400))) == ("eliminated", "rubble")
 
 
 def test_5_6_men_board_ride_and_get_off():
@@ -114,7 +114,7 @@ def test_5_9_a_scenario_may_forbid_or_demand_outflanking():
     deploying(9, "soviet").refuses("5.9", "outflank S2 by east", unless=deploying(2, "soviet"))
     table = deploying(11, "soviet")
     table.order("auto")
-    pool = [troop.id for troop in table.game.battle.force_of("soviet") if troop.where == "pool"]
+    pool = [troop.id for troop in table.game.skirmish.force_of("soviet") if troop.where == "pool"]
     outflanked = deploying(11, "soviet").do("auto", *(f"outflank {id} by north" for id in pool))
     table.refuses("5.9", "end", unless=outflanked)
 

@@ -3,8 +3,8 @@
 import pytest
 
 from pbem.engine.nodes import Over
+from pbem.rules.ostfront.army_lists import allowance, read_army, ready_list
 from pbem.rules.ostfront.game import Ostfront
-from pbem.rules.ostfront.lists import allowance, read_army, ready_list
 from pbem.rules.ostfront.victory import score
 from pbem.rules.ostfront.wording import word_fault
 from tests.ostfront.drill import HEER, PACK, Drill, Table, asked, deploying
@@ -25,7 +25,7 @@ def game(scenario, **options):
 
 
 def faults(scenario, side, text, **options):
-    return "\n".join(map(word_fault, read_army(game(scenario, **options).book, side, text).faults))
+    return "\n".join(map(word_fault, read_army(game(scenario, **options).charts, side, text).faults))
 
 
 def test_1_5_the_campaigns_are_those_that_the_supplement_suggests():
@@ -46,17 +46,22 @@ def test_1_5_each_campaign_has_ready_lists_that_deploy(scenario, campaign):
 
 
 def test_1_5_at_kursk_the_red_army_holds_the_line_in_summer():
-    kursk = game(3, campaign="kursk").book
-    terms = kursk.terms
-    assert (terms.attacker, terms.first, terms.year, terms.calls) == ("axis", "soviet", 1943, 2)
-    assert (terms.forces["soviet"].bunkers, allowance(kursk, "axis")) == (3, 1500)
+    kursk = game(3, campaign="kursk").charts
+    rules = kursk.scenario
+    assert (rules.attacker, rules.first, rules.year, rules.calls) == (
+        "axis",
+        "soviet",
+        1943,
+        2,
+    )
+    assert (rules.forces["soviet"].bunkers, allowance(kursk, "axis")) == (3, 1500)
     assert {shape.kind for shape in kursk.tabletop.shapes} == {"open", "woods", "rough", "hill"}
-    assert game(3, campaign="kursk", roles="swapped").book.terms.attacker == "soviet"
-    assert game(6, campaign="kursk").book.terms.forces["soviet"].dug_in == "yes"
+    assert game(3, campaign="kursk", roles="swapped").charts.scenario.attacker == "soviet"
+    assert game(6, campaign="kursk").charts.scenario.forces["soviet"].dug_in == "yes"
 
 
 def test_1_5_a_variant_that_a_scenario_lacks_changes_nothing_and_says_so():
-    assert game(9, campaign="blue").book.terms == game(9).book.terms
+    assert game(9, campaign="blue").charts.scenario == game(9).charts.scenario
     assert [event.text for event in game(9, campaign="blue").start() if event.kind == "warning"] == [
         "This scenario has no variant for campaign=blue, which changes nothing."
     ]
@@ -87,7 +92,7 @@ def test_1_5_by_consent_the_cavalry_has_transports_and_recce_vehicles():
 )
 def test_11_4_the_kind_of_night_game_is_rolled_for(face, light, dark):
     table = Table(11, night="rolled").do("army ready", "army ready").roll(face, 1, 1, 1, 1, 1, 1, 1)
-    assert (table.game.battle.light, table.state.dark) == (light, dark)
+    assert (table.game.skirmish.light, table.state.dark) == (light, dark)
 
 
 def test_11_4_on_a_6_the_winner_of_a_roll_off_chooses():
@@ -99,7 +104,7 @@ def test_11_4_on_a_6_the_winner_of_a_roll_off_chooses():
 
 def test_12_6_an_agreed_defender_has_two_sections_for_each_full_thousand_points():
     def sections(scenario, **options):
-        forces = game(scenario, minefields="agreed", **options).book.terms.forces
+        forces = game(scenario, minefields="agreed", **options).charts.scenario.forces
         return [force.minefields for force in forces.values()]
 
     assert (sections(2), sections(2, points="750"), sections(10)) == ([2, 0], [0, 0], [8, 0])
@@ -111,7 +116,7 @@ def test_12_6_a_defender_buys_sections_at_50_with_up_to_a_tenth_of_its_points():
     assert "at most 100" in faults(10, "soviet", f"{SOVIETS}; 3 x minefield", minefields="bought")
     assert "minefields=bought" in faults(10, "soviet", f"{SOVIETS}; 2 x minefield")
     assert "only by a defender" in faults(10, "axis", f"{GERMANS}; minefield", minefields="bought")
-    assert read_army(game(10, minefields="bought").book, "soviet", f"{SOVIETS}; minefield").cost == 200
+    assert read_army(game(10, minefields="bought").charts, "soviet", f"{SOVIETS}; minefield").cost == 200
 
 
 def test_12_6_bought_mines_are_laid_and_both_sides_may_have_some():
@@ -195,15 +200,15 @@ def test_14_4_only_an_aircraft_that_strays_attacks_a_disguised_tank():
 def test_15_1_the_outnumbered_sides_points_are_multiplied():
     def points(**options):
         drill = Drill(scenario=6, larger="axis-3", **options).soviet(at="eliminated").axis(at="eliminated")
-        return [score(drill.game.battle, side) for side in ("soviet", "axis")]
+        return [score(drill.game.skirmish, side) for side in ("soviet", "axis")]
 
     assert (points(), points(bonus="on")) == ([2, 2], [6, 2])
-    book = game(6, larger="axis-3").book
-    assert (allowance(book, "soviet"), allowance(book, "axis")) == (500, 1500)
+    charts = game(6, larger="axis-3").charts
+    assert (allowance(charts, "soviet"), allowance(charts, "axis")) == (500, 1500)
 
 
 def test_15_2_the_larger_side_has_fewer_turns_and_loses_a_draw():
-    assert [game(n, hurry="on").book.terms.turns for n in (3, 9, 10)] == [4, 4, 8]
+    assert [game(n, hurry="on").charts.scenario.turns for n in (3, 9, 10)] == [4, 4, 8]
     assert Drill(scenario=9).stage("verdict").game.node().winner is None
     assert Drill(scenario=9, hurry="on").stage("verdict").game.node().winner == "soviet"
     assert Drill(scenario=9, hurry="on").axis(at="exited").stage("verdict").game.node().winner == "axis"
@@ -264,8 +269,11 @@ def test_15_5_the_outnumbered_side_changes_the_terrain_unasked_and_has_more_work
 @pytest.mark.parametrize("scenario", range(1, 13))
 @pytest.mark.parametrize("larger", ["soviet-2", "axis-3"])
 def test_15_5_every_scenario_has_legal_ready_lists_at_any_odds(scenario, larger):
-    book = game(scenario, larger=larger).book
-    assert [read_army(book, side, ready_list(book, side)).faults for side in ("soviet", "axis")] == [[], []]
+    charts = game(scenario, larger=larger).charts
+    assert [read_army(charts, side, ready_list(charts, side)).faults for side in ("soviet", "axis")] == [
+        [],
+        [],
+    ]
 
 
 def test_a_game_with_every_handicap_is_played_to_a_result():

@@ -68,7 +68,7 @@ def test_4_1_a_unit_takes_one_order_a_turn_from_its_own_side():
 @pytest.mark.parametrize(("quality", "passes"), [("inexperienced", 26), ("regular", 30), ("veteran", 33)])
 def test_4_2_the_chance_of_passing_a_test(quality, passes):
     drill = Drill().soviet(f"{quality} rifle-squad")
-    morale, _ = morale_of(drill.game.battle, drill["S1"])
+    morale, _ = morale_of(drill.game.skirmish, drill["S1"])
     assert sum(a + b <= morale for a, b in product(range(1, 7), repeat=2)) == passes
 
 

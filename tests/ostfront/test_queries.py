@@ -69,7 +69,10 @@ def test_in_play_every_listed_order_is_accepted_and_asking_changes_nothing(scena
 
     while table.play_until(pauses, luck.random()).state.turn < 4:
         game = table.game
-        before, troop = game.save(), luck.choice(game.battle.force_of(game.node().side) or game.state.troops)
+        before, troop = (
+            game.save(),
+            luck.choice(game.skirmish.force_of(game.node().side) or game.state.troops),
+        )
         found = game.unit_options([troop.id])
         assert bool(found.options) != bool(found.ban)
         for option in {

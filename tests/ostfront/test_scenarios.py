@@ -17,7 +17,7 @@ def ending(drill):
 
 
 def points(drill):
-    return [score(drill.game.battle, side) for side in ("soviet", "axis")]
+    return [score(drill.game.skirmish, side) for side in ("soviet", "axis")]
 
 
 def volga():

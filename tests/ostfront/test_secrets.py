@@ -52,7 +52,7 @@ def test_12_5_a_player_who_denies_a_minefield_is_exposed_and_forfeits(tmp_path, 
             if not honest:
                 modified.setattr("pbem.rules.ostfront.mines.lies_on", lambda path, value: False)
             draft = Draft(writer)
-            if not writer.seat and not draft.is_finished and draft.game.battle.troop["S2"].where == "wave":
+            if not writer.seat and not draft.is_finished and draft.game.skirmish.troop["S2"].where == "wave":
                 write(match, "run S2 to 61,24")
             else:
                 match.exchange()

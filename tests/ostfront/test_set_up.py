@@ -2,8 +2,8 @@
 
 import pytest
 
-from pbem.rules.ostfront.posting import units_in, units_in_area
-from pbem.rules.ostfront.terms import share_of
+from pbem.rules.ostfront.placement import units_in, units_in_area
+from pbem.rules.ostfront.scenario import share_of
 from tests.ostfront.drill import Drill, Table, asked, deploying
 
 MINES = "mines anti-tank at 10,24"
@@ -64,12 +64,14 @@ def test_2_3_each_finnish_line_has_one_bunker_and_three_obstacles():
 
 def test_2_4_seven_finnish_units_put_two_in_each_line_with_one_spare():
     table = deploying(3, "axis")
-    battle = table.game.battle
-    assert len(battle.force_of("axis")) == 7
+    skirmish = table.game.skirmish
+    assert len(skirmish.force_of("axis")) == 7
     assert share_of("third", 7)[0] == 2
     table.order("reserve A1")
     table.order("auto")
-    assert [len(units_in_area(battle, "axis", area)) for area in battle.terms.forces["axis"].areas] == [
+    assert [
+        len(units_in_area(skirmish, "axis", area)) for area in skirmish.scenario.forces["axis"].areas
+    ] == [
         2,
         2,
         2,
@@ -104,7 +106,7 @@ def test_2_4_auto_begins_again_when_the_players_choices_leave_no_way():
     table.order("reserve S1")
     table.order("auto")
     table.order("end")
-    assert len(units_in(table.game.battle, "soviet", "table")) == 10
+    assert len(units_in(table.game.skirmish, "soviet", "table")) == 10
 
 
 def test_2_5_the_first_wave_is_the_scenarios_share():
@@ -113,7 +115,7 @@ def test_2_5_the_first_wave_is_the_scenarios_share():
     table.refuses("2.5", "end", unless=deploying(3, "soviet").do("wave S1, S2, S3, S4, S5, S6, S7, S8"))
     table.order("reserve S9")
     table.order("end")
-    assert len(units_in(table.game.battle, "soviet", "wave")) == 8
+    assert len(units_in(table.game.skirmish, "soviet", "wave")) == 8
 
 
 def test_2_5_the_spearhead_rides_and_the_cavalrys_guns_are_limbered():

@@ -60,8 +60,8 @@ def test_14_2_torni_counts_as_hidden_whenever_he_is_in_cover():
 
 
 def test_14_2_tornis_men_are_their_own_medics_and_fanatics():
-    volley = (6, 6, 1, 1, 1, 5, 5)
-    assert len(finn("torni, 3 men", order="fire").give("fire S1 at A1", *volley, 6, 6)["A1"].men) == 3
+    group = (6, 6, 1, 1, 1, 5, 5)
+    assert len(finn("torni, 3 men", order="fire").give("fire S1 at A1", *group, 6, 6)["A1"].men) == 3
     rounds = (5, 1, 1, 1, 1), [1] * 4, [1] * 5, [5] * 4
     drill = finn("torni, 3 men", order="fire").give("assault S1 at A1", *chain(*rounds))
     assert (len(drill["A1"].men), drill["S1"].where) == (2, "eliminated")

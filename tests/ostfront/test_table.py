@@ -12,7 +12,7 @@ from pbem.engine.tabletop.table import Footprint, Table
 from tests.ostfront.drill import Drill, box, line
 
 SHAPES = (box("woods", "20,20", "30,30"), line("wall", "50,10 50,30"), box("hill", "5,35", "15,45"))
-TABLE = Table(Tabletop(7200, 4800, "open", SHAPES), Drill().game.book.grounds)
+TABLE = Table(Tabletop(7200, 4800, "open", SHAPES), Drill().game.charts.terrain_effects)
 
 points = st.tuples(st.integers(0, 7200), st.integers(0, 4800))
 

@@ -54,30 +54,30 @@ class Steering:
         if order := next((order for order in left if order.split()[0] in question.verbs), None):
             left.remove(order)
             return [order]
-        return trouble(game.battle, question.side) if "queue" in question.verbs else []
+        return trouble(game.skirmish, question.side) if "queue" in question.verbs else []
 
 
-def trouble(battle, side):
+def trouble(skirmish, side):
     """Squads walk into the enemy's mines, and armoured cars fire at each other."""
-    for troop in battle.on_table(side):
-        fields = [f.at for f in battle.state.minefields if f.at and f.side != side and f.at != troop.at]
+    for troop in skirmish.on_table(side):
+        fields = [f.at for f in skirmish.state.minefields if f.at and f.side != side and f.at != troop.at]
         wanted = [Command("run", troop, (at,)) for at in fields if troop.slot == "squad"]
-        cars = [foe for foe in battle.foes(troop) if foe.slot == troop.slot == "car"]
+        cars = [foe for foe in skirmish.foes(troop) if foe.slot == troop.slot == "car"]
         wanted += (Command("fire", troop, target=car.id) for car in cars)
-        yield from (str(command) for command in wanted if is_allowed(battle, command))
+        yield from (str(command) for command in wanted if is_allowed(skirmish, command))
 
 
 def probe(game):
-    question, battle = game.waiting, game.battle
+    question, skirmish = game.waiting, game.skirmish
     if "conceal" in question.verbs:
         yield from (f"conceal anti-tank at {x},24" for x in (20, 52))
-    for troop in battle.on_table(question.side) if "queue" in question.verbs else ():
+    for troop in skirmish.on_table(question.side) if "queue" in question.verbs else ():
         behind = ahead(troop.at, troop.facing + 180, INCH)
         wanted = [Command(verb, troop) for verb in ("clear", "exit", "dismount", "dig")]
         wanted += [Command("reverse", troop, (behind,)), Command("call", troop, target=format_point(behind))]
-        wanted += (Command("board", troop, target=friend.id) for friend in battle.on_table(troop.side))
-        wanted += (Command("assault", troop, target=foe.id) for foe in battle.foes(troop))
-        yield from (str(command) for command in wanted if is_allowed(battle, command))
+        wanted += (Command("board", troop, target=friend.id) for friend in skirmish.on_table(troop.side))
+        wanted += (Command("assault", troop, target=foe.id) for foe in skirmish.foes(troop))
+        yield from (str(command) for command in wanted if is_allowed(skirmish, command))
 
 
 def trial(scenario, orders, beats=400, seed=0, **options):

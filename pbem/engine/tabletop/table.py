@@ -18,7 +18,7 @@ _SLIVER = 2
 """A stretch this short comes from rounding at a border, and is not ground that was crossed."""
 
 
-class Ground(Struct, frozen=True, forbid_unknown_fields=True):
+class TerrainEffects(Struct, frozen=True, forbid_unknown_fields=True):
     """What a kind of terrain does."""
 
     going: str = ""
@@ -41,14 +41,14 @@ class Footprint(NamedTuple):
         return distance(self.centre, other.centre) - self.radius - other.radius
 
 
-class Feature(Outline):
+class TerrainPiece(Outline):
     """One piece of terrain."""
 
-    def __init__(self, shape: Shape, ground: Ground) -> None:
+    def __init__(self, shape: Shape, effects: TerrainEffects) -> None:
         super().__init__(shape.points, shape.closed)
         self.kind = shape.kind
         self.name = shape.name
-        self.ground = ground
+        self.effects = effects
 
 
 class Stretch(NamedTuple):
@@ -56,27 +56,27 @@ class Stretch(NamedTuple):
 
     start: int
     end: int
-    feature: Feature
+    feature: TerrainPiece
 
 
 class Table:
     """A tabletop with the meaning of its terrain. Later shapes lie on top of earlier ones."""
 
-    def __init__(self, tabletop: Tabletop, grounds: Mapping[str, Ground]) -> None:
+    def __init__(self, tabletop: Tabletop, terrain_effects: Mapping[str, TerrainEffects]) -> None:
         self.width, self.depth = tabletop.width, tabletop.depth
         self.centre = (self.width // 2, self.depth // 2)
         corners = ((0, 0), (self.width, 0), (self.width, self.depth), (0, self.depth))
-        self.base = Feature(Shape(tabletop.base, corners), grounds[tabletop.base])
-        self.features = [Feature(shape, grounds[shape.kind]) for shape in tabletop.shapes]
-        self._surfaces = [f for f in reversed(self.features) if f.closed and f.ground.going]
-        self._barriers = [f for f in self.features if not f.closed and f.ground.going]
-        self._screens = [f for f in self.features if f.ground.cover or f.ground.dense]
+        self.base = TerrainPiece(Shape(tabletop.base, corners), terrain_effects[tabletop.base])
+        self.terrain = [TerrainPiece(shape, terrain_effects[shape.kind]) for shape in tabletop.shapes]
+        self._surfaces = [f for f in reversed(self.terrain) if f.closed and f.effects.going]
+        self._barriers = [f for f in self.terrain if not f.closed and f.effects.going]
+        self._screens = [f for f in self.terrain if f.effects.cover or f.effects.dense]
 
     def holds(self, point: Point) -> bool:
         return 0 <= point[0] <= self.width and 0 <= point[1] <= self.depth
 
-    def named(self, name: str) -> Feature | None:
-        return next((f for f in self.features if f.name and f.name.lower() == name.lower()), None)
+    def named(self, name: str) -> TerrainPiece | None:
+        return next((f for f in self.terrain if f.name and f.name.lower() == name.lower()), None)
 
     def depth_from(self, edge: str, point: Point) -> int:
         x, y = point
@@ -99,7 +99,7 @@ class Table:
     def nearest_on(self, edge: str, point: Point) -> Point:
         return self.point_from(edge, point[0] if edge in ("north", "south") else point[1], 0)
 
-    def surface(self, point: Point) -> Feature:
+    def surface(self, point: Point) -> TerrainPiece:
         """What one stands on there."""
         return self._topmost(self._surfaces, point)
 
@@ -119,7 +119,7 @@ class Table:
             gone += leg
         return found
 
-    def barriers(self, path: Path) -> list[Feature]:
+    def barriers(self, path: Path) -> list[TerrainPiece]:
         """The walls, hedges and other lines that a path crosses."""
         return [f for a, b in pairwise(path) for f in _nearby(self._barriers, a, b) if f.is_crossed(a, b)]
 
@@ -134,14 +134,14 @@ class Table:
         blocking = [f for f in between if _blocks(f, a, b)]
         if blocking and not any(self._is_clear(line, a, b) for line in _flank_lines(viewer, target)):
             return None
-        raised = any(f.ground.high and (f.contains(a) or f.contains(b)) for f in self._screens if between)
-        sheltering = [f.ground.cover for f in between if _shelters(f, viewer, target, raised)]
-        return max([0, *sheltering, *(max(f.ground.cover, 1) for f in blocking)])
+        raised = any(f.effects.high and (f.contains(a) or f.contains(b)) for f in self._screens if between)
+        sheltering = [f.effects.cover for f in between if _shelters(f, viewer, target, raised)]
+        return max([0, *sheltering, *(max(f.effects.cover, 1) for f in blocking)])
 
     def _is_clear(self, line: tuple[Point, Point], a: Point, b: Point) -> bool:
         return not any(f.is_crossed(*line) and _blocks(f, a, b) for f in _nearby(self._screens, *line))
 
-    def _topmost(self, features: Iterable[Feature], point: Point) -> Feature:
+    def _topmost(self, features: Iterable[TerrainPiece], point: Point) -> TerrainPiece:
         x, y = point
         for feature in features:
             if feature.west <= x <= feature.east and feature.north <= y <= feature.south:  # noqa: SIM102
@@ -150,7 +150,7 @@ class Table:
         return self.base
 
 
-def _nearby(features: list[Feature], a: Point, b: Point) -> list[Feature]:
+def _nearby(features: list[TerrainPiece], a: Point, b: Point) -> list[TerrainPiece]:
     west, east = (a[0], b[0]) if a[0] < b[0] else (b[0], a[0])
     north, south = (a[1], b[1]) if a[1] < b[1] else (b[1], a[1])
     return [
@@ -158,11 +158,11 @@ def _nearby(features: list[Feature], a: Point, b: Point) -> list[Feature]:
     ]
 
 
-def _blocks(feature: Feature, a: Point, b: Point) -> bool:
-    return feature.ground.dense and not feature.contains(a) and not feature.contains(b)
+def _blocks(feature: TerrainPiece, a: Point, b: Point) -> bool:
+    return feature.effects.dense and not feature.contains(a) and not feature.contains(b)
 
 
-def _shelters(feature: Feature, viewer: Footprint, target: Footprint, raised: bool) -> bool:
+def _shelters(feature: TerrainPiece, viewer: Footprint, target: Footprint, raised: bool) -> bool:
     if feature.contains(target.centre):
         return True
     if feature.is_near(viewer.centre, 0 if feature.closed else viewer.radius + INCH):

@@ -9,16 +9,16 @@ from pbem.engine.queries import Area, Feature
 from pbem.engine.tabletop.geometry import INCH, Point, distance
 from pbem.engine.tabletop.notation import format_point
 from pbem.engine.tabletop.regions import tile
-from pbem.engine.tabletop.table import Feature as Piece
+from pbem.engine.tabletop.table import TerrainPiece
 from pbem.rules.ostfront.arrivals import Gate, due_turn, flanks_of, gates
-from pbem.rules.ostfront.battle import Battle
+from pbem.rules.ostfront.fortifications import building_areas
 from pbem.rules.ostfront.mines import is_open_to_mines, sections_of
 from pbem.rules.ostfront.morale import FLAG_REACH
 from pbem.rules.ostfront.secrets import is_sealed
+from pbem.rules.ostfront.skirmish import Skirmish
 from pbem.rules.ostfront.state import SEWER, WAITING, Troop
 from pbem.rules.ostfront.victory import holds_objective, objective_reach
 from pbem.rules.ostfront.wording import word_objective
-from pbem.rules.ostfront.works import building_areas
 
 _BESIDE = INCH // 2
 
@@ -39,17 +39,17 @@ _GOINGS = {
 }
 
 
-def generate_areas(battle: Battle) -> Iterator[Area]:
+def generate_areas(skirmish: Skirmish) -> Iterator[Area]:
     """A zone that is no rectangle comes as several areas of one name."""
-    yield Area("play", "The table", outline=_places(battle.table.base.points), rule="5.10")
-    for side in battle.sides:
-        if not battle.state.turn:
-            yield from _generate_set_up_areas(battle, side)
-        yield from _generate_entries(battle, side)
-    for troop in battle.on_table():
-        yield from _generate_ranges(battle, troop)
-    for objective in battle.state.objectives:
-        if reach := objective_reach(battle):
+    yield Area("play", "The table", outline=_places(skirmish.table.base.points), rule="5.10")
+    for side in skirmish.sides:
+        if not skirmish.state.turn:
+            yield from _generate_set_up_areas(skirmish, side)
+        yield from _generate_entries(skirmish, side)
+    for troop in skirmish.on_table():
+        yield from _generate_ranges(skirmish, troop)
+    for objective in skirmish.state.objectives:
+        if reach := objective_reach(skirmish):
             name = f"Ground of {word_objective(objective.name)}"
             centre = format_point(objective.at)
             yield Area("control", name, objective.holder, centre=centre, radius=reach / INCH, rule="3.5")
@@ -59,35 +59,35 @@ def _places(points: Iterable[Point]) -> tuple[str, ...]:
     return tuple(map(format_point, points))
 
 
-def _generate_set_up_areas(battle: Battle, side: str) -> Iterator[Area]:
-    force = battle.terms.forces[side]
-    regions = [(f"Set-up: {area.name}", "2.4", partial(battle.is_in, area, side)) for area in force.areas]
+def _generate_set_up_areas(skirmish: Skirmish, side: str) -> Iterator[Area]:
+    force = skirmish.scenario.forces[side]
+    regions = [(f"Set-up: {area.name}", "2.4", partial(skirmish.is_in, area, side)) for area in force.areas]
     if not force.areas and force.obstacles:
         regions += (
-            (f"Works: {a.name}", "2.3", partial(battle.is_in, a, side)) for a in building_areas(force)
+            (f"Works: {a.name}", "2.3", partial(skirmish.is_in, a, side)) for a in building_areas(force)
         )
-    if sections_of(battle, side):
-        regions.append(("Concealed minefields", "12.1", partial(is_open_to_mines, battle, side)))
+    if sections_of(skirmish, side):
+        regions.append(("Concealed minefields", "12.1", partial(is_open_to_mines, skirmish, side)))
     for name, rule, holds in regions:
-        for rectangle in tile(battle.table, holds):
+        for rectangle in tile(skirmish.table, holds):
             yield Area("set-up", name, side, outline=_places(rectangle.points), rule=rule)
 
 
-def _generate_entries(battle: Battle, side: str) -> Iterator[Area]:
+def _generate_entries(skirmish: Skirmish, side: str) -> Iterator[Area]:
     """Each is a stretch of a table edge. A sealed flank might be any."""
     users: dict[Gate, list[str]] = {}
-    for troop in battle.force_of(side):
+    for troop in skirmish.force_of(side):
         if (
             troop.where in WAITING
             and troop.flank != SEWER
-            and max(1, battle.state.turn) >= due_turn(battle, troop)
+            and max(1, skirmish.state.turn) >= due_turn(skirmish, troop)
         ):
-            flanks = flanks_of(battle, side) if is_sealed(battle, side, troop.flank) else (troop.flank,)
+            flanks = flanks_of(skirmish, side) if is_sealed(skirmish, side, troop.flank) else (troop.flank,)
             for gate in dict.fromkeys(
-                g for flank in flanks for g in gates(battle, replace(troop, flank=flank))
+                g for flank in flanks for g in gates(skirmish, replace(troop, flank=flank))
             ):
                 users.setdefault(gate, []).append(troop.id)
-    table, own = battle.table, battle.state.edges[side]
+    table, own = skirmish.table, skirmish.state.edges[side]
     for (edge, reach), units in users.items():
         along = (table.point_from(edge, far, 0) for far in range(0, table.span(edge)[0] + 1, INCH))
         if stretch := [point for point in along if table.depth_from(own, point) <= reach]:
@@ -95,43 +95,43 @@ def _generate_entries(battle: Battle, side: str) -> Iterator[Area]:
             yield Area("entry", f"Entry by the {edge} edge", side, tuple(units), outline=ends, rule="5.8")
 
 
-def _generate_ranges(battle: Battle, troop: Troop) -> Iterator[Area]:
+def _generate_ranges(skirmish: Skirmish, troop: Troop) -> Iterator[Area]:
     """A radius is from the unit's centre to the rim of another."""
-    book = battle.book
+    charts = skirmish.charts
     around = partial(Area, side=troop.side, units=(troop.id,), centre=format_point(troop.at))
     helps = []
     if troop.bonus and (troop.is_vehicle or troop.carries("officer")):
         helps.append(
-            ("Morale bonus", "4.2", book.inches("officer") * (2 if "far-reaching" in troop.flags else 1))
+            ("Morale bonus", "4.2", charts.inches("officer") * (2 if "far-reaching" in troop.flags else 1))
         )
     if "commissar" in troop.flags and troop.carries("officer"):
-        helps.append(("Commissar", "4.6", book.inches("commissar")))
+        helps.append(("Commissar", "4.6", charts.inches("commissar")))
     if troop.carries("medic"):
-        helps.append(("Medic", "6.3", book.inches("medic")))
+        helps.append(("Medic", "6.3", charts.inches("medic")))
     if troop.carries("flag"):
         helps.append(("Flag", "4.7", FLAG_REACH))
     for name, rule, reach in helps:
         yield around("command", f"{name} of {troop.id}", radius=(reach + troop.radius) / INCH, rule=rule)
-    for weapon in (book.weapons[name] for name in dict.fromkeys(troop.kit) if name in book.weapons):
+    for weapon in (charts.weapons[name] for name in dict.fromkeys(troop.kit) if name in charts.weapons):
         if weapon.reach:
             radius = (weapon.reach + troop.radius) / INCH
             yield around("range", f"Range of the {weapon.name} of {troop.id}", radius=radius, rule="6.1")
 
 
-def generate_features(battle: Battle, point: Point) -> Iterator[Feature]:
-    table, state = battle.table, battle.state
+def generate_features(skirmish: Skirmish, point: Point) -> Iterator[Feature]:
+    table, state = skirmish.table, skirmish.state
     surface = table.surface(point)
-    yield _terrain(battle, surface, is_underfoot=True)
-    for piece in table.features:
+    yield _terrain(skirmish, surface, is_underfoot=True)
+    for piece in table.terrain:
         if (
             piece.closed
             and piece is not surface
             and piece.contains(point)
-            and (piece.ground.cover or piece.ground.dense)
+            and (piece.effects.cover or piece.effects.dense)
         ):
-            yield _terrain(battle, piece, is_underfoot=False)
+            yield _terrain(skirmish, piece, is_underfoot=False)
         elif not piece.closed and piece.is_near(point, _BESIDE):
-            yield _terrain(battle, piece, is_underfoot=True)
+            yield _terrain(skirmish, piece, is_underfoot=True)
     if surface.name in state.blazes:
         yield Feature("status", "blaze", "On fire", effect="cannot be entered; lights up 6 inches by night")
     if any(work.marker == "foxholes" and distance(work.at, point) <= INCH for work in state.works):
@@ -141,27 +141,27 @@ def generate_features(battle: Battle, point: Point) -> Iterator[Feature]:
             effect = "cleared: attacks on a 6" if field.cleared else f"{field.kind or 'unknown'} mines"
             yield Feature("status", "minefield", f"Minefield {field.id}", effect=effect)
     for objective in state.objectives:
-        if holds_objective(battle, objective, point):
-            holder = battle.side_name(objective.holder) if objective.holder else "nobody"
+        if holds_objective(skirmish, objective, point):
+            holder = skirmish.side_name(objective.holder) if objective.holder else "nobody"
             name = word_objective(objective.name).capitalize()
             yield Feature("victory", "objective", name, effect=f"held by {holder}")
-    for side, force in battle.terms.forces.items():
+    for side, force in skirmish.scenario.forces.items():
         for area in force.areas:
-            if battle.is_in(area, side, point):
-                yield Feature("status", "set-up", f"{battle.side_name(side)} set-up: {area.name}")
+            if skirmish.is_in(area, side, point):
+                yield Feature("status", "set-up", f"{skirmish.side_name(side)} set-up: {area.name}")
 
 
-def _terrain(battle: Battle, piece: Piece, *, is_underfoot: bool) -> Feature:
-    ground, name = piece.ground, battle.book.pack.terrain[piece.kind].name
-    effects = [_GOINGS.get(ground.going, "")] if is_underfoot else []
-    if ground.cover:
-        effects.append(f"cover -{ground.cover}")
-    if ground.dense:
-        effects.append("blocks sight through it")
-    if ground.high:
-        effects.append("sees over low cover")
-    if is_underfoot and battle.terms.city and ground.going in ("open", "road"):
-        effects.append("+1 to damage men and soft vehicles")
+def _terrain(skirmish: Skirmish, piece: TerrainPiece, *, is_underfoot: bool) -> Feature:
+    effects, name = piece.effects, skirmish.charts.pack.terrain[piece.kind].name
+    words = [_GOINGS.get(effects.going, "")] if is_underfoot else []
+    if effects.cover:
+        words.append(f"cover -{effects.cover}")
+    if effects.dense:
+        words.append("blocks sight through it")
+    if effects.high:
+        words.append("sees over low cover")
+    if is_underfoot and skirmish.scenario.city and effects.going in ("open", "road"):
+        words.append("+1 to damage men and soft vehicles")
     title = f"{name} {piece.name}" if piece.name and piece.name != piece.kind else name
-    effect = "; ".join(filter(None, effects))
-    return Feature("terrain", piece.kind, title, effect=effect, provenance=battle.tabletop.provenance)
+    effect = "; ".join(filter(None, words))
+    return Feature("terrain", piece.kind, title, effect=effect, provenance=skirmish.tabletop.provenance)

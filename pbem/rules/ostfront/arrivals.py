@@ -7,9 +7,9 @@ from pbem.engine.orders import Illegal
 from pbem.engine.tabletop.geometry import INCH, Point, ahead, distance
 from pbem.engine.tabletop.notation import format_point
 from pbem.engine.tabletop.table import EDGES, OPPOSITE
-from pbem.rules.ostfront.battle import Battle, measure
 from pbem.rules.ostfront.modifiers import Reasons, applying
 from pbem.rules.ostfront.movement import crowding, passage
+from pbem.rules.ostfront.skirmish import Skirmish, measure
 from pbem.rules.ostfront.state import HEADQUARTERS, LONG_JUMP, OUTFLANKING, RESERVE, SEWER, WAVE, Troop
 
 _FURTHER = 12 * INCH
@@ -24,54 +24,54 @@ class Gate(NamedTuple):
     reach: int
 
 
-def flanks_of(battle: Battle, side: str) -> tuple[str, ...]:
-    own = battle.state.edges[side]
-    return battle.terms.forces[side].flanks or tuple(e for e in EDGES if e not in (own, OPPOSITE[own]))
+def flanks_of(skirmish: Skirmish, side: str) -> tuple[str, ...]:
+    own = skirmish.state.edges[side]
+    return skirmish.scenario.forces[side].flanks or tuple(e for e in EDGES if e not in (own, OPPOSITE[own]))
 
 
-def may_use_sewers(battle: Battle, troop: Troop) -> bool:
+def may_use_sewers(skirmish: Skirmish, troop: Troop) -> bool:
     on_foot = troop.is_infantry and "mounted" not in troop.marks
-    return battle.terms.city and on_foot and troop.slot in ("squad", "sniper", *HEADQUARTERS)
+    return skirmish.scenario.city and on_foot and troop.slot in ("squad", "sniper", *HEADQUARTERS)
 
 
-def due_turn(battle: Battle, troop: Troop) -> int:
-    figure = battle.book.figure
+def due_turn(skirmish: Skirmish, troop: Troop) -> int:
+    figure = skirmish.charts.figure
     return {WAVE: 1, RESERVE: figure["reserve turn"], OUTFLANKING: figure["outflank turn"]}[troop.where]
 
 
-def penalties(battle: Battle, troop: Troop) -> Reasons:
+def penalties(skirmish: Skirmish, troop: Troop) -> Reasons:
     """To the order test of a unit in reserve."""
     raiding = troop.where == OUTFLANKING and "behind-lines" in troop.flags
     return applying(
         ("sewers", -2, troop.flank == SEWER),
         ("reserve", -1, troop.flank != SEWER and not raiding),
-        ("sabotage", -1, battle.fields(battle.enemy(troop.side), "sabotage")),
+        ("sabotage", -1, skirmish.fields(skirmish.enemy(troop.side), "sabotage")),
         ("on foot", -1, "on-foot" in troop.marks),
     )
 
 
-def gates(battle: Battle, troop: Troop) -> list[Gate]:
-    force, own = battle.terms.forces[troop.side], battle.state.edges[troop.side]
-    whole = battle.table.span(own)[1]
+def gates(skirmish: Skirmish, troop: Troop) -> list[Gate]:
+    force, own = skirmish.scenario.forces[troop.side], skirmish.state.edges[troop.side]
+    whole = skirmish.table.span(own)[1]
     half = whole // 2 if force.enters_half else 0
     if troop.where != OUTFLANKING:
-        return [Gate(own, 0), *(Gate(edge, half) for edge in flanks_of(battle, troop.side) if half)]
-    reach = half + force.flank_inches * INCH + (battle.state.turn - due_turn(battle, troop)) * _FURTHER
+        return [Gate(own, 0), *(Gate(edge, half) for edge in flanks_of(skirmish, troop.side) if half)]
+    reach = half + force.flank_inches * INCH + (skirmish.state.turn - due_turn(skirmish, troop)) * _FURTHER
     behind = "deep-raid" in troop.flags or LONG_JUMP in troop.flags
     flank = Gate(troop.flank, _FURTHER if "sabotaged" in troop.marks else reach)
     return [flank, *([Gate(OPPOSITE[own], whole)] if behind else [])]
 
 
-def entrance(battle: Battle, troop: Troop, first: Point) -> tuple[Point, int]:
+def entrance(skirmish: Skirmish, troop: Troop, first: Point) -> tuple[Point, int]:
     """Where a unit that makes for `first` comes on, and its facing there."""
-    table, own = battle.table, battle.state.edges[troop.side]
+    table, own = skirmish.table, skirmish.state.edges[troop.side]
     if troop.flank == SEWER:
-        if near := battle.within(first, _SEWER_CLEARANCE + troop.radius, battle.foes(troop)):
+        if near := skirmish.within(first, _SEWER_CLEARANCE + troop.radius, skirmish.foes(troop)):
             raise Illegal("13.3", f"{troop} must come up more than 6 inches from {near[0]}")
-        if battle.going(first) == "water":
+        if skirmish.going(first) == "water":
             raise Illegal("13.3", f"{troop} cannot come up in deep water")
         return first, EDGES[own]
-    ways = [(table.nearest_on(gate.edge, first), gate) for gate in gates(battle, troop)]
+    ways = [(table.nearest_on(gate.edge, first), gate) for gate in gates(skirmish, troop)]
     if within := [(point, gate) for point, gate in ways if table.depth_from(own, point) <= gate.reach]:
         point, gate = min(within, key=lambda way: distance(way[0], first))
         return point, EDGES[gate.edge]
@@ -80,19 +80,21 @@ def entrance(battle: Battle, troop: Troop, first: Point) -> tuple[Point, int]:
     raise Illegal("5.9", problem)
 
 
-def generate_doorsteps(battle: Battle, troop: Troop, goal: Point) -> Iterator[tuple[Point, int]]:
+def generate_entry_points(skirmish: Skirmish, troop: Troop, goal: Point) -> Iterator[tuple[Point, int]]:
     """Places where a unit might come on, with the facing; the nearest to `goal` first."""
-    table, own = battle.table, battle.state.edges[troop.side]
+    table, own = skirmish.table, skirmish.state.edges[troop.side]
     if troop.flank == SEWER:
-        steps = [(spot, EDGES[own]) for spot in battle.grid]
+        steps = [(spot, EDGES[own]) for spot in skirmish.grid]
     else:
         steps = [
             (point, EDGES[edge])
-            for edge, reach in gates(battle, troop)
+            for edge, reach in gates(skirmish, troop)
             for along in range(2 * INCH, table.span(edge)[0], 2 * INCH)
             if table.depth_from(own, point := table.point_from(edge, along, 0)) <= reach
         ]
     for point, facing in sorted(steps, key=lambda step: distance(step[0], goal)):
         inside = ahead(point, facing, INCH)
-        if passage(battle, troop, battle.going(inside)) != "barred" and not crowding(battle, troop, inside):
+        if passage(skirmish, troop, skirmish.going(inside)) != "barred" and not crowding(
+            skirmish, troop, inside
+        ):
             yield point, facing

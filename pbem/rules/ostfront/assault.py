@@ -6,16 +6,16 @@ from itertools import pairwise
 from pbem.engine.orders import Illegal
 from pbem.engine.tabletop.geometry import INCH, Path, Point, is_near, towards
 from pbem.engine.tabletop.notation import format_point
-from pbem.rules.ostfront.aiming import Manner, aim
-from pbem.rules.ostfront.battle import Battle, faces, id_of
+from pbem.rules.ostfront.aiming import FireMode, aim
 from pbem.rules.ostfront.damage import damage_vehicle, knock_out, lose_men
 from pbem.rules.ostfront.disguises import sees_through, show_hand
 from pbem.rules.ostfront.errata import FOXHOLES
 from pbem.rules.ostfront.marching import Dash, march
 from pbem.rules.ostfront.morale import bail_out, destroy, hold_or_break, is_fanatic
 from pbem.rules.ostfront.movement import approach, check_dash, check_room, check_steering, relocate, settle
-from pbem.rules.ostfront.script import Pick, Script, ask, die, roll
+from pbem.rules.ostfront.procedures import Pick, Procedure, ask, die, roll
 from pbem.rules.ostfront.shooting import lie_in_wait, shoot, spot
+from pbem.rules.ostfront.skirmish import Skirmish, faces, id_of
 from pbem.rules.ostfront.state import LIGHT_TANK, TABLE, Troop
 from pbem.rules.ostfront.wording import count_of
 
@@ -24,52 +24,54 @@ _MOST_ROUNDS = 50
 
 
 def check_assault(
-    battle: Battle, attacker: Troop, target: Troop, corners: Path, stop: Point | None = None
+    skirmish: Skirmish, attacker: Troop, target: Troop, corners: Path, stop: Point | None = None
 ) -> None:
     if attacker.is_vehicle:
         if attacker.drive != "tracked" or attacker.armour < LIGHT_TANK:
             raise Illegal("8.3", f"{attacker} is not a tank, and cannot assault")
-        if target.is_armoured or battle.building(target.at):
+        if target.is_armoured or skirmish.building(target.at):
             raise Illegal("8.3", f"a tank cannot overrun armour or a unit in a building, as {target} is")
     elif attacker.is_gun or attacker.carries("medic"):
         raise Illegal("8.1", f"{attacker} cannot assault")
     elif target.is_vehicle and target.order == "run":
         raise Illegal("8.2", f"{target} is moving too fast to be assaulted")
-    elif "mounted" in attacker.marks and battle.building(target.at):
+    elif "mounted" in attacker.marks and skirmish.building(target.at):
         raise Illegal("5.7", f"{attacker} is mounted, and cannot assault a building")
-    if battle.table.cover(attacker.footprint, target.footprint) is None:
+    if skirmish.table.cover(attacker.footprint, target.footprint) is None:
         raise Illegal("8.1", f"{attacker} cannot see {target}")
     if target.fools(attacker):
         raise Illegal("14.4", f"{target} passes for a friend")
-    path = charge_path(battle, attacker, target, corners, stop)
-    if stop and not meets_foxholes(battle, attacker, target):
+    path = charge_path(skirmish, attacker, target, corners, stop)
+    if stop and not meets_foxholes(skirmish, attacker, target):
         raise Illegal("10.4", "only a tank that assaults dug-in men says where it stops", "Leave out `to`.")
     if stop and not any(is_near(target.at, leg, attacker.radius + target.radius) for leg in pairwise(path)):
         raise Illegal("10.4", f"{attacker} would not touch {target} on its way to {format_point(stop)}")
     if len(path) > 1:
-        _check_charge(battle, attacker, target, path)
+        _check_charge(skirmish, attacker, target, path)
 
 
-def _check_charge(battle: Battle, attacker: Troop, target: Troop, path: Path) -> None:
-    check_dash(battle, attacker, path)
-    check_steering(battle, attacker, path, "run", None)
-    check_room(battle, attacker, path, contact=target)
+def _check_charge(skirmish: Skirmish, attacker: Troop, target: Troop, path: Path) -> None:
+    check_dash(skirmish, attacker, path)
+    check_steering(skirmish, attacker, path, "run", None)
+    check_room(skirmish, attacker, path, contact=target)
 
 
-def meets_foxholes(battle: Battle, attacker: Troop, target: Troop) -> bool:
+def meets_foxholes(skirmish: Skirmish, attacker: Troop, target: Troop) -> bool:
     is_dug_in = "dug-in" in target.marks and not target.is_vehicle
-    return attacker.is_vehicle and is_dug_in and battle.corrects(FOXHOLES)
+    return attacker.is_vehicle and is_dug_in and skirmish.corrects(FOXHOLES)
 
 
-def charge_path(battle: Battle, attacker: Troop, target: Troop, corners: Path, stop: Point | None) -> Path:
+def charge_path(
+    skirmish: Skirmish, attacker: Troop, target: Troop, corners: Path, stop: Point | None
+) -> Path:
     """Into contact. A tank goes on to `stop`, or else as far on to the foxholes as it can."""
     way = [attacker.at, *corners]
     if stop:
         return [*way, stop]
-    if meets_foxholes(battle, attacker, target):
+    if meets_foxholes(skirmish, attacker, target):
         for apart in range(0, attacker.radius + target.radius, INCH // 2):
             with suppress(Illegal):
-                _check_charge(battle, attacker, target, path := [*way, towards(target.at, way[-1], apart)])
+                _check_charge(skirmish, attacker, target, path := [*way, towards(target.at, way[-1], apart)])
                 return path
     return approach(attacker, target, corners)
 
@@ -81,22 +83,22 @@ def fears(attacker: Troop, target: Troop) -> bool:
 
 
 def assault(
-    battle: Battle, attacker: Troop, target: Troop, corners: Path, stop: Point | None
-) -> Script[None]:
-    battle.report("order", f"{attacker} assaults {target}.", attacker, target)
-    if (yield from spot(battle, attacker, target)) is None:
+    skirmish: Skirmish, attacker: Troop, target: Troop, corners: Path, stop: Point | None
+) -> Procedure[None]:
+    skirmish.report("order", f"{attacker} assaults {target}.", attacker, target)
+    if (yield from spot(skirmish, attacker, target)) is None:
         return
-    if not (yield from sees_through(battle, attacker, target)):
+    if not (yield from sees_through(skirmish, attacker, target)):
         return
-    show_hand(battle, attacker)
-    manner, path = Manner(charged=True), charge_path(battle, attacker, target, corners, stop)
-    surprised = attacker.gap(target) <= battle.book.inches("surprise charge")
-    if not target.order and not surprised and aim(battle, target, attacker, manner):
+    show_hand(skirmish, attacker)
+    mode, path = FireMode(charged=True), charge_path(skirmish, attacker, target, corners, stop)
+    surprised = attacker.gap(target) <= skirmish.charts.inches("surprise charge")
+    if not target.order and not surprised and aim(skirmish, target, attacker, mode):
         fire, prompt = (
             f"fire {target.id} at {attacker.id}",
             f"{attacker} is charging {target}, which may fire.",
         )
-        standing = battle.standing(target.side, "charge", fire=fire, hold="pass")
+        standing = skirmish.standing(target.side, "charge", fire=fire, hold="pass")
         choices = {fire: attacker, "pass": None}
         if (
             yield from ask(
@@ -104,24 +106,24 @@ def assault(
             )
         ):
             target.order = "fire"
-            yield from shoot(battle, target, attacker, manner, reacts=False)
+            yield from shoot(skirmish, target, attacker, mode, reacts=False)
     if attacker.where != TABLE or attacker.order != "run" or target.where != TABLE:
         return
-    arrived = yield from march(battle, attacker, path, "run", gait="charge", lookout=lie_in_wait)
+    arrived = yield from march(skirmish, attacker, path, "run", gait="charge", lookout=lie_in_wait)
     if not arrived or target.where != TABLE:
         return
     attacker.unmark("hidden")
     if attacker.is_vehicle:
-        yield from _overrun(battle, attacker, target)
+        yield from _overrun(skirmish, attacker, target)
     elif target.is_vehicle:
-        yield from _storm(battle, attacker, target)
+        yield from _storm(skirmish, attacker, target)
     else:
-        yield from _close_quarters(battle, attacker, target)
+        yield from _close_quarters(skirmish, attacker, target)
 
 
-def attacks(battle: Battle, troop: Troop) -> int:
+def attacks(skirmish: Skirmish, troop: Troop) -> int:
     """The dice that a unit rolls at close quarters."""
-    weapons = battle.book.weapons
+    weapons = skirmish.charts.weapons
     tough = "tough-fighters" in troop.flags
     doubled = (
         tough or any("assault" in weapons[thing].rules for thing in man.split("+") if thing in weapons)
@@ -131,80 +133,80 @@ def attacks(battle: Battle, troop: Troop) -> int:
     return sum(2 if twice else 1 for twice in doubled) + from_the_saddle
 
 
-def _blows(battle: Battle, striker: Troop, struck: Troop) -> Script[int]:
-    needs = battle.book.toughness[struck.quality]
-    dice = yield from roll(("blows", striker.id, struck.id, needs), striker.side, attacks(battle, striker))
+def _blows(skirmish: Skirmish, striker: Troop, struck: Troop) -> Procedure[int]:
+    needs = skirmish.charts.toughness[struck.quality]
+    dice = yield from roll(("blows", striker.id, struck.id, needs), striker.side, attacks(skirmish, striker))
     kills = min(sum(face >= needs for face in dice), len(struck.men))
     text = f"{striker} strikes at {struck.id}, needing {needs}+: {faces(dice)}, {count_of(kills, 'kill')}."
-    battle.report("combat", text, striker, struck, dice=dice)
+    skirmish.report("combat", text, striker, struck, dice=dice)
     return kills
 
 
-def _close_quarters(battle: Battle, attacker: Troop, defender: Troop) -> Script[None]:
-    indoors = battle.building(defender.at)
-    together = bool(indoors or battle.table.barriers([attacker.at, defender.at]))
+def _close_quarters(skirmish: Skirmish, attacker: Troop, defender: Troop) -> Procedure[None]:
+    indoors = skirmish.building(defender.at)
+    together = bool(indoors or skirmish.table.barriers([attacker.at, defender.at]))
     defender.unmark("hidden")
     for _ in range(_MOST_ROUNDS):
-        dealt = yield from _blows(battle, attacker, defender)
-        taken = (yield from _blows(battle, defender, attacker)) if together else 0
-        yield from lose_men(battle, defender, dealt)
+        dealt = yield from _blows(skirmish, attacker, defender)
+        taken = (yield from _blows(skirmish, defender, attacker)) if together else 0
+        yield from lose_men(skirmish, defender, dealt)
         if not together and defender.is_in_play:
-            taken = yield from _blows(battle, defender, attacker)
-        yield from lose_men(battle, attacker, taken)
+            taken = yield from _blows(skirmish, defender, attacker)
+        yield from lose_men(skirmish, attacker, taken)
         if not (attacker.is_in_play and defender.is_in_play):
             break
         loser = attacker if taken > dealt else defender
         if taken != dealt and not is_fanatic(loser):
-            destroy(battle, loser, "loses the fight, and is destroyed")
+            destroy(skirmish, loser, "loses the fight, and is destroyed")
             break
         together = True
     for troop in (attacker, defender):
         if troop.is_in_play:
             troop.pins = 0
             if troop is attacker or troop.order in ("", "ambush"):
-                battle.reorder(troop, "run")
+                skirmish.reorder(troop, "run")
     if attacker.is_in_play and not defender.is_in_play and indoors:
         path = [attacker.at, defender.at]
-        relocate(battle, attacker, defender.at)
-        battle.report("move", f"{attacker} takes the {indoors.kind}.", attacker, path=path)
-        settle(battle, attacker)
+        relocate(skirmish, attacker, defender.at)
+        skirmish.report("move", f"{attacker} takes the {indoors.kind}.", attacker, path=path)
+        settle(skirmish, attacker)
     elif attacker.is_in_play != defender.is_in_play:
-        yield from _regroup(battle, attacker if attacker.is_in_play else defender)
+        yield from _regroup(skirmish, attacker if attacker.is_in_play else defender)
 
 
-def _regroup(battle: Battle, troop: Troop) -> Script[None]:
-    if troop.is_gun or battle.policy(troop.side, "regroup") == "stay":
+def _regroup(skirmish: Skirmish, troop: Troop) -> Procedure[None]:
+    if troop.is_gun or skirmish.policy(troop.side, "regroup") == "stay":
         return
     face = yield from die(("regroup", troop.id), troop.side)
     prompt = f"{troop} may regroup up to {count_of(face, 'inch', 'inches')}."
-    battle.report("order", prompt, troop, dice=(face,))
-    standing = battle.standing(troop.side, "regroup", stay="pass")
+    skirmish.report("order", prompt, troop, dice=(face,))
+    standing = skirmish.standing(troop.side, "regroup", stay="pass")
     if path := (
-        yield from ask(Dash(battle, troop, "regroup", face * INCH, "8.1", prompt, lambda _: standing()))
+        yield from ask(Dash(skirmish, troop, "regroup", face * INCH, "8.1", prompt, lambda _: standing()))
     ):
-        yield from march(battle, troop, path, "advance", gait="regroup")
+        yield from march(skirmish, troop, path, "advance", gait="regroup")
 
 
-def _storm(battle: Battle, attacker: Troop, vehicle: Troop) -> Script[None]:
+def _storm(skirmish: Skirmish, attacker: Troop, vehicle: Troop) -> Procedure[None]:
     """Each man who hits adds 1 to one roll for damage."""
-    for rider in battle.passengers(vehicle):
+    for rider in skirmish.passengers(vehicle):
         if not rider.is_gun:
-            bail_out(battle, rider, vehicle)
+            bail_out(skirmish, rider, vehicle)
     hunters, needs = "tank-hunters" in attacker.flags, 6 if vehicle.order == "advance" else 4
     key = "storm", attacker.id, vehicle.id, needs
     dice = yield from roll(key, attacker.side, len(attacker.men) * (2 if hunters else 1))
     hits = sum(face >= needs for face in dice)
     text = f"{attacker} attacks {vehicle}, needing {needs}+: {faces(dice)}, {count_of(hits, 'hit')}."
-    battle.report("combat", text, attacker, vehicle, dice=dice)
+    skirmish.report("combat", text, attacker, vehicle, dice=dice)
     if hits:
         face = yield from die(("storm-damage", vehicle.id, hits), attacker.side)
         text = f"Damage to {vehicle.id}, needing {vehicle.armour}: {face} +{hits}."
-        battle.report("combat", text, attacker, dice=(face,))
+        skirmish.report("combat", text, attacker, dice=(face,))
         if face + hits >= vehicle.armour and (not vehicle.is_armoured or "open-topped" in vehicle.flags):
-            yield from knock_out(battle, vehicle)
+            yield from knock_out(skirmish, vehicle)
         elif face + hits >= vehicle.armour:
-            yield from damage_vehicle(battle, vehicle, not hunters or face + hits == vehicle.armour)
-    yield from _regroup(battle, attacker)
+            yield from damage_vehicle(skirmish, vehicle, not hunters or face + hits == vehicle.armour)
+    yield from _regroup(skirmish, attacker)
 
 
 def men_under(tank: Troop, target: Troop) -> int:
@@ -213,23 +215,25 @@ def men_under(tank: Troop, target: Troop) -> int:
     return min(max(0, (covered + INCH // 2) // INCH), len(target.men))
 
 
-def _overrun(battle: Battle, tank: Troop, target: Troop) -> Script[None]:
+def _overrun(skirmish: Skirmish, tank: Troop, target: Troop) -> Procedure[None]:
     if target.is_vehicle:
-        yield from knock_out(battle, target)
+        yield from knock_out(skirmish, target)
         return
-    if meets_foxholes(battle, tank, target):
+    if meets_foxholes(skirmish, tank, target):
         if not (crushed := men_under(tank, target)):
-            battle.report(
+            skirmish.report(
                 "combat", f"{target} ducks into its foxholes, and {tank} does it no harm.", tank, target
             )
             return
-        battle.report("combat", f"{tank} stops on the foxholes of {target}.", tank, target)
-        yield from lose_men(battle, target, crushed)
+        skirmish.report("combat", f"{tank} stops on the foxholes of {target}.", tank, target)
+        yield from lose_men(skirmish, target, crushed)
     elif "dug-in" in target.marks:
         crushed = yield from die(("crush", target.id), tank.side, 3)
-        battle.report("combat", f"{tank} stops on the foxholes, and rolls {crushed}.", tank, dice=(crushed,))
-        yield from lose_men(battle, target, crushed)
+        skirmish.report(
+            "combat", f"{tank} stops on the foxholes, and rolls {crushed}.", tank, dice=(crushed,)
+        )
+        yield from lose_men(skirmish, target, crushed)
     elif target.is_gun:
-        destroy(battle, target, "is crushed")
+        destroy(skirmish, target, "is crushed")
     if "no-way-out" not in target.flags:
-        yield from hold_or_break(battle, target, "tank")
+        yield from hold_or_break(skirmish, target, "tank")

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from pbem.engine.orders import Illegal, Unreadable, fold, parse_number, split_clauses, split_list
 from pbem.engine.tabletop.geometry import Point
 from pbem.engine.tabletop.notation import format_path, format_point, parse_path, parse_point
-from pbem.rules.ostfront.aiming import Manner, site
-from pbem.rules.ostfront.battle import Battle
+from pbem.rules.ostfront.aiming import FireMode, site
 from pbem.rules.ostfront.errata import FOXHOLES
+from pbem.rules.ostfront.skirmish import Skirmish
 from pbem.rules.ostfront.state import Troop
 
 ANY = "any"
@@ -76,20 +76,20 @@ class Command(NamedTuple):
         return _DIE.get(self.verb, self.verb)
 
     @property
-    def manner(self) -> Manner:
-        return Manner(self.verb != "fire", False, self.indirect, self.only, "heavy" if self.also else "")
+    def mode(self) -> FireMode:
+        return FireMode(self.verb != "fire", False, self.indirect, self.only, "heavy" if self.also else "")
 
 
 def parse_facing(text: str) -> int:
     return parse_number(text, "a facing in degrees clockwise from north", 0, 360) % 360
 
 
-def parse_command(battle: Battle, side: str, verb: str, rest: str) -> Command:
+def parse_command(skirmish: Skirmish, side: str, verb: str, rest: str) -> Command:
     if verb not in _CLAUSES:
         raise Unreadable(f"{verb[:40]!r} is not an order for a unit", f"Choose from: {', '.join(VERBS)}.")
     head, clauses = split_clauses(rest, *CLAUSE_WORDS)
-    troop = battle.find_own(head, side, "4.1")
-    stop = clauses.pop("to", None) if verb == "assault" and battle.corrects(FOXHOLES) else None
+    troop = skirmish.find_own(head, side, "4.1")
+    stop = clauses.pop("to", None) if verb == "assault" and skirmish.corrects(FOXHOLES) else None
     if stray := next((keyword for keyword in clauses if keyword not in _CLAUSES[verb]), None):
         raise Unreadable(f"`{verb}` does not take `{stray}`")
     needed = _NEEDS.get(verb) or ("at" if "also" in clauses or "with" in clauses else "")
@@ -99,15 +99,15 @@ def parse_command(battle: Battle, side: str, verb: str, rest: str) -> Command:
         raise Unreadable("nothing follows `indirect`, and only `ambush` follows `then`")
     route, aim = (clauses.get(one, clauses.get(other)) for one, other in (("to", "by"), ("at", "on")))
     only = tuple(fold(name) for name in split_list(clauses.get("with", "")))
-    if unknown := next((name for name in only if name not in battle.book.weapons), None):
+    if unknown := next((name for name in only if name not in skirmish.charts.weapons), None):
         raise Unreadable(f"there is no weapon called {unknown[:40]!r}", "The Weapons chart names them.")
     return Command(
         verb,
         troop,
         () if route is None else tuple(parse_path(route)),
         parse_facing(clauses["facing"]) if "facing" in clauses else None,
-        "" if aim is None else _parse_target(battle, troop, verb, aim),
-        _parse_target(battle, troop, verb, clauses["also"]) if "also" in clauses else "",
+        "" if aim is None else _parse_target(skirmish, troop, verb, aim),
+        _parse_target(skirmish, troop, verb, clauses["also"]) if "also" in clauses else "",
         only,
         "indirect" in clauses,
         "then" in clauses,
@@ -115,36 +115,38 @@ def parse_command(battle: Battle, side: str, verb: str, rest: str) -> Command:
     )
 
 
-def _parse_target(battle: Battle, troop: Troop, verb: str, text: str) -> str:
+def _parse_target(skirmish: Skirmish, troop: Troop, verb: str, text: str) -> str:
     if verb == "board":
-        return battle.find_own(text, troop.side, "5.6").id
+        return skirmish.find_own(text, troop.side, "5.6").id
     if verb == "call" and "calls-barrage" in troop.flags:
-        return format_point(parse_point(text) if "," in text else _foe(battle, troop, text).at)
+        return format_point(parse_point(text) if "," in text else _foe(skirmish, troop, text).at)
     if verb in ("assault", "call"):
-        return _foe(battle, troop, text).id
+        return _foe(skirmish, troop, text).id
     if fold(text) == ANY:
         return ANY
-    return (_site_at(battle, troop, text) or site(battle, text, troop.side) or _foe(battle, troop, text)).id
+    return (
+        _site_at(skirmish, troop, text) or site(skirmish, text, troop.side) or _foe(skirmish, troop, text)
+    ).id
 
 
-def _site_at(battle: Battle, troop: Troop, text: str) -> Troop | None:
+def _site_at(skirmish: Skirmish, troop: Troop, text: str) -> Troop | None:
     if "," not in text:
         return None
     point = parse_point(text)
-    fields = [field.id for field in battle.state.minefields if field.at and field.outline.contains(point)]
-    found = site(battle, fields[0] if fields else battle.table.surface(point).name, troop.side)
+    fields = [field.id for field in skirmish.state.minefields if field.at and field.outline.contains(point)]
+    found = site(skirmish, fields[0] if fields else skirmish.table.surface(point).name, troop.side)
     if found is None:
         raise Illegal("6.1", f"there is no building or minefield at {format_point(point)}", "Name a unit.")
     return found
 
 
-def _foe(battle: Battle, troop: Troop, text: str) -> Troop:
-    foe = battle.find(text, battle.enemy(troop.side))
+def _foe(skirmish: Skirmish, troop: Troop, text: str) -> Troop:
+    foe = skirmish.find(text, skirmish.enemy(troop.side))
     if foe.side == troop.side:
         raise Illegal("6.1", f"{foe} is not an enemy")
     return foe
 
 
-def target_named(battle: Battle, firer: Troop, name: str) -> Troop | None:
+def target_named(skirmish: Skirmish, firer: Troop, name: str) -> Troop | None:
     """The unit or site that a command names. A building that has fallen is none."""
-    return battle.troop.get(name) or site(battle, name, firer.side)
+    return skirmish.troop.get(name) or site(skirmish, name, firer.side)

@@ -7,8 +7,8 @@ import msgspec
 from pbem.engine.orders import BadOrder
 from pbem.engine.pack import Pack, Scenario
 from pbem.engine.tabletop.table import Table
-from pbem.rules.ostfront.book import Book
-from pbem.rules.ostfront.lists import read_army, ready_list
+from pbem.rules.ostfront.army_lists import read_army, ready_list
+from pbem.rules.ostfront.charts import Charts
 from pbem.rules.ostfront.variants import variants_of
 from pbem.rules.ostfront.wording import word_fault
 
@@ -25,13 +25,13 @@ def generate_pack_faults(pack: Pack, usual: Mapping[str, str], revision: int) ->
 def _generate_faults(
     pack: Pack, scenario: Scenario, usual: Mapping[str, str], revision: int
 ) -> Iterator[str]:
-    book = Book(pack, scenario, usual, revision)
-    if not scenario.tabletop or not book.weapons:
+    charts = Charts(pack, scenario, usual, revision)
+    if not scenario.tabletop or not charts.weapons:
         raise ValueError("it needs a table and weapons")
-    Table(scenario.tabletop, book.grounds)
-    for side in book.terms.forces:
-        for fault in read_army(book, side, ready_list(book, side)).faults:
+    Table(scenario.tabletop, charts.terrain_effects)
+    for side in charts.scenario.forces:
+        for fault in read_army(charts, side, ready_list(charts, side)).faults:
             yield f"scenario {scenario.id}, the ready {side} list: {word_fault(fault)}"
     for variant in variants_of(scenario):
         name, _, value = variant.partition("=")
-        Table(Book(pack, scenario, {**usual, name: value}, revision).tabletop, book.grounds)
+        Table(Charts(pack, scenario, {**usual, name: value}, revision).tabletop, charts.terrain_effects)

@@ -9,7 +9,7 @@ from pbem.engine.nodes import Option
 from pbem.engine.orders import Illegal, fold
 from pbem.engine.tabletop.geometry import INCH, Path, locate, split
 from pbem.engine.tabletop.notation import format_path, format_point, parse_point
-from pbem.rules.ostfront.script import Pick
+from pbem.rules.ostfront.procedures import Pick
 
 _NEAR_ENOUGH = INCH // 2
 

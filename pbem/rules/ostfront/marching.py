@@ -12,15 +12,15 @@ from pbem.engine.tabletop.geometry import INCH, Path, Point, ahead, bearing, is_
 from pbem.engine.tabletop.notation import format_path, format_point, parse_path
 from pbem.engine.tabletop.regions import Corners, find_ways, lattice
 from pbem.engine.tabletop.table import Stretch
-from pbem.rules.ostfront.battle import Battle, measure
-from pbem.rules.ostfront.book import QUALITIES
+from pbem.rules.ostfront.charts import QUALITIES
 from pbem.rules.ostfront.errata import ANY_POINT
 from pbem.rules.ostfront.interruptions import Interruption
 from pbem.rules.ostfront.mines import find_concealed, strike, threatens
 from pbem.rules.ostfront.modifiers import Reasons, applying, explain, total
 from pbem.rules.ostfront.morale import destroy
 from pbem.rules.ostfront.movement import check_path, check_room, crowding, is_legal, relocate, settle
-from pbem.rules.ostfront.script import Pick, Question, Script, ask, die
+from pbem.rules.ostfront.procedures import Pick, Procedure, Question, ask, die
+from pbem.rules.ostfront.skirmish import Skirmish, measure
 from pbem.rules.ostfront.state import LIGHT_TANK, TABLE, Minefield, Troop
 from pbem.rules.ostfront.supply import MOVED, note_use
 
@@ -32,13 +32,13 @@ class Halt(NamedTuple):
     """Something that happens to a unit when it has gone so far."""
 
     distance: int
-    happen: Callable[[], Script[object]]
+    happen: Callable[[], Procedure[object]]
 
 
-Lookout = Callable[[Battle, Troop, Path], Script[list[Halt]]]
+Lookout = Callable[[Skirmish, Troop, Path], Procedure[list[Halt]]]
 
 
-class _Fate(NamedTuple):
+class _Progress(NamedTuple):
     """How far the ground lets a unit go, and what then becomes of it."""
 
     reach: int
@@ -51,75 +51,75 @@ def point_at(path: Path, distance: int) -> Point:
 
 
 def march(
-    battle: Battle, troop: Troop, path: Path, pace: str, *, gait: str = "", lookout: Lookout | None = None
-) -> Script[bool]:
+    skirmish: Skirmish, troop: Troop, path: Path, pace: str, *, gait: str = "", lookout: Lookout | None = None
+) -> Procedure[bool]:
     """Move along a legal path, and say whether the unit got to the end able to act."""
     whole = length(path)
-    fate = yield from _try_ground(battle, troop, path, pace)
+    fate = yield from _try_ground(skirmish, troop, path, pace)
     path = split(path, fate.reach)[0]
     halts: list[Halt] = []
     if length(path):
-        note_use(battle, troop, MOVED)
-        yield from find_concealed(battle, troop, path)
-        for field in battle.state.minefields:
+        note_use(skirmish, troop, MOVED)
+        yield from find_concealed(skirmish, troop, path)
+        for field in skirmish.state.minefields:
             if field.at and threatens(field, troop) and (entry := field.outline.entry(path)) is not None:
-                distance = yield from _striking_distance(battle, field, troop, path, entry)
+                distance = yield from _striking_distance(skirmish, field, troop, path, entry)
                 if distance is not None:
-                    halts.append(Halt(distance, partial(strike, battle, field, troop, pace)))
-        halts += (yield from lookout(battle, troop, path)) if lookout else ()
+                    halts.append(Halt(distance, partial(strike, skirmish, field, troop, pace)))
+        halts += (yield from lookout(skirmish, troop, path)) if lookout else ()
     order, gone, gait = troop.order, 0, gait or pace
     for halt in sorted(halts, key=lambda halt: halt.distance):
-        _step(battle, troop, path, gone, halt.distance, gait)
+        _step(skirmish, troop, path, gone, halt.distance, gait)
         gone = halt.distance
         yield from halt.happen()
         if troop.where != TABLE or troop.order != order or "immobilised" in troop.marks:
-            _stop_short(battle, troop, split(path, gone)[0])
+            _stop_short(skirmish, troop, split(path, gone)[0])
             return False
-    _step(battle, troop, path, gone, length(path), gait)
+    _step(skirmish, troop, path, gone, length(path), gait)
     if fate.doom:
-        for lost in (*battle.passengers(troop), troop):
-            destroy(battle, lost, fate.doom)
+        for lost in (*skirmish.passengers(troop), troop):
+            destroy(skirmish, lost, fate.doom)
         return False
     if fate.mark:
         troop.mark(fate.mark)
     if fate.reach < whole:
-        _stop_short(battle, troop, path)
+        _stop_short(skirmish, troop, path)
         return False
-    settle(battle, troop)
+    settle(skirmish, troop)
     return True
 
 
-def _step(battle: Battle, troop: Troop, path: Path, start: int, end: int, gait: str) -> None:
+def _step(skirmish: Skirmish, troop: Troop, path: Path, start: int, end: int, gait: str) -> None:
     if end <= start:
         return
     leg = [troop.at, *split(path, end)[0][len(path) - len(split(path, start)[1]) :]]
     if len(leg) < 2:
         return
-    relocate(battle, troop, leg[-1])
+    relocate(skirmish, troop, leg[-1])
     if gait != "reverse" and leg[-2] != leg[-1]:
         troop.facing = bearing(leg[-2], leg[-1])
     way = f"from {format_point(leg[0])} to {format_point(leg[-1])}"
     text = f"{troop} {gait}s {measure(end - start)} {way}."
-    battle.report("move", text, troop, path=leg)
+    skirmish.report("move", text, troop, path=leg)
 
 
-def _stop_short(battle: Battle, troop: Troop, path: Path) -> None:
+def _stop_short(skirmish: Skirmish, troop: Troop, path: Path) -> None:
     """A unit that is stopped on top of another falls back along its path until it has room."""
     if troop.where == TABLE:
         spots = (point_at(path, distance) for distance in range(length(path), -1, -INCH // 4))
-        troop.at = next((spot for spot in spots if not crowding(battle, troop, spot)), path[0])
-        settle(battle, troop)
+        troop.at = next((spot for spot in spots if not crowding(skirmish, troop, spot)), path[0])
+        settle(skirmish, troop)
 
 
 def _striking_distance(
-    battle: Battle, field: Minefield, troop: Troop, path: Path, entry: int
-) -> Script[int | None]:
-    side, whole = battle.enemy(troop.side), length(path)
+    skirmish: Skirmish, field: Minefield, troop: Troop, path: Path, entry: int
+) -> Procedure[int | None]:
+    side, whole = skirmish.enemy(troop.side), length(path)
     last = max(entry, whole - (field.outline.entry(path[::-1]) or 0))
     orders = {f"strike {format_point(point_at(path, distance))}": distance for distance in (entry, last)}
-    standing = battle.standing(side, "mines", entry=next(iter(orders)), exit=list(orders)[-1])
+    standing = skirmish.standing(side, "mines", entry=next(iter(orders)), exit=list(orders)[-1])
     prompt = f"Say where {field.id} attacks {troop}."
-    if not battle.corrects(ANY_POINT):
+    if not skirmish.corrects(ANY_POINT):
         return (yield from ask(Pick(side, "12.2", prompt, orders, standing, target_of=lambda _: troop.id)))
     return (
         yield from ask(
@@ -128,19 +128,19 @@ def _striking_distance(
     )
 
 
-def _try_ground(battle: Battle, troop: Troop, path: Path, pace: str) -> Script[_Fate]:
+def _try_ground(skirmish: Skirmish, troop: Troop, path: Path, pace: str) -> Procedure[_Progress]:
     """One roll for each kind of treacherous ground on the path, in the order met."""
-    fate, stretches = _Fate(length(path)), battle.table.stretches(path)
-    for going in dict.fromkeys(stretch.feature.ground.going for stretch in stretches):
-        crossed = [stretch for stretch in stretches if stretch.feature.ground.going == going]
+    fate, stretches = _Progress(length(path)), skirmish.table.stretches(path)
+    for going in dict.fromkeys(stretch.feature.effects.going for stretch in stretches):
+        crossed = [stretch for stretch in stretches if stretch.feature.effects.going == going]
         if crossed[0].start >= fate.reach:
             break
-        if going == "mud" and battle.option["mud"] == "on" and not troop.is_infantry:
-            found = yield from _try_mud(battle, troop, crossed)
-        elif going == "ice" and battle.option["ice"] == "on":
-            found = yield from _try_ice(battle, troop, path, pace, crossed)
+        if going == "mud" and skirmish.option["mud"] == "on" and not troop.is_infantry:
+            found = yield from _try_mud(skirmish, troop, crossed)
+        elif going == "ice" and skirmish.option["ice"] == "on":
+            found = yield from _try_ice(skirmish, troop, path, pace, crossed)
         elif going == "high-rubble" and troop.drive == "tracked":
-            found = yield from _try_rubble(battle, troop, crossed)
+            found = yield from _try_rubble(skirmish, troop, crossed)
         else:
             continue
         if found and found.reach <= fate.reach:
@@ -148,10 +148,10 @@ def _try_ground(battle: Battle, troop: Troop, path: Path, pace: str) -> Script[_
     return fate
 
 
-def _consult(battle: Battle, troop: Troop, table: str, reasons: Reasons) -> Script[str]:
+def _consult(skirmish: Skirmish, troop: Troop, table: str, reasons: Reasons) -> Procedure[str]:
     face = yield from die((table.replace(" ", "-"), troop.id), troop.side)
-    result = battle.book.outcome(table, face + total(reasons))
-    battle.report(
+    result = skirmish.charts.outcome(table, face + total(reasons))
+    skirmish.report(
         "ground", f"{troop} rolls {face} for {table}{explain(reasons)}: {result}.", troop, dice=(face,)
     )
     return result
@@ -166,31 +166,31 @@ def _after(crossed: Sequence[Stretch], allowed: int) -> int | None:
     return None
 
 
-def _slide(battle: Battle, troop: Troop, crossed: Sequence[Stretch]) -> Script[int]:
+def _slide(skirmish: Skirmish, troop: Troop, crossed: Sequence[Stretch]) -> Procedure[int]:
     face = yield from die(("slide", troop.id), troop.side)
-    battle.report("ground", f"{troop} gets {measure(face * INCH)} across at most.", troop, dice=(face,))
+    skirmish.report("ground", f"{troop} gets {measure(face * INCH)} across at most.", troop, dice=(face,))
     return _after(crossed, face * INCH) or crossed[-1].end
 
 
-def _try_mud(battle: Battle, troop: Troop, crossed: Sequence[Stretch]) -> Script[_Fate | None]:
+def _try_mud(skirmish: Skirmish, troop: Troop, crossed: Sequence[Stretch]) -> Procedure[_Progress | None]:
     grip = {"tracked": 1, "half-track": 0}.get(troop.drive, -1)
     reasons = [("grip", grip), *applying(("bogged", -1, "bogged" in troop.marks))]
-    result = yield from _consult(battle, troop, "deep mud", reasons)
+    result = yield from _consult(skirmish, troop, "deep mud", reasons)
     troop.unmark("bogged")
     if result in ("buried", "bogged"):
         first = crossed[0]
         reach = min(first.start + INCH // 4, first.end) if first.start else 0
-        return _Fate(reach, "immobilised" if result == "buried" else "bogged")
+        return _Progress(reach, "immobilised" if result == "buried" else "bogged")
     limit = _after(crossed, (2 if troop.is_gun else 6) * INCH) if result == "struggle" else None
-    return None if limit is None else _Fate(limit)
+    return None if limit is None else _Progress(limit)
 
 
 def _try_ice(
-    battle: Battle, troop: Troop, path: Path, pace: str, crossed: Sequence[Stretch]
-) -> Script[_Fate | None]:
+    skirmish: Skirmish, troop: Troop, path: Path, pace: str, crossed: Sequence[Stretch]
+) -> Procedure[_Progress | None]:
     first, last = crossed[0].start, crossed[-1].end
     route = [point_at(path, first), *split(path, last)[0][len(path) - len(split(path, first)[1]) :]]
-    firm = battle.state.firm_ice
+    firm = skirmish.state.firm_ice
     if all(any(is_near(a, leg, INCH) and is_near(b, leg, INCH) for leg in firm) for a, b in pairwise(route)):
         return None
     reasons = applying(
@@ -202,49 +202,49 @@ def _try_ice(
         ("skis", 2, troop.is_infantry and "skis" in troop.flags),
         ("cracking", -1, "cracking" in troop.marks),
     )
-    result = yield from _consult(battle, troop, "thin ice", reasons)
+    result = yield from _consult(skirmish, troop, "thin ice", reasons)
     troop.unmark("cracking")
     if result == "splash":
-        return _Fate(first, doom="goes through the ice, and is lost")
+        return _Progress(first, doom="goes through the ice, and is lost")
     if result == "creak":
-        return _Fate((yield from _slide(battle, troop, crossed)), "cracking")
+        return _Progress((yield from _slide(skirmish, troop, crossed)), "cracking")
     if result == "solid":
         firm += pairwise(route)
     return None
 
 
-def _try_rubble(battle: Battle, troop: Troop, crossed: Sequence[Stretch]) -> Script[_Fate | None]:
+def _try_rubble(skirmish: Skirmish, troop: Troop, crossed: Sequence[Stretch]) -> Procedure[_Progress | None]:
     reasons = applying(
         ("a heavy tank", -2, troop.armour >= _HEAVY_TANK),
         ("a tank", -1, LIGHT_TANK <= troop.armour < _HEAVY_TANK),
         (troop.quality, QUALITIES.index(troop.quality) - 1, True),
     )
-    result = yield from _consult(battle, troop, "rubble", reasons)
+    result = yield from _consult(skirmish, troop, "rubble", reasons)
     if result == "crash":
-        return _Fate(crossed[0].start, doom="crashes into a cellar, and is lost")
+        return _Progress(crossed[0].start, doom="crashes into a cellar, and is lost")
     if result == "clear":
         return None
-    return _Fate((yield from _slide(battle, troop, crossed)), "bellied" if result == "bellied" else "")
+    return _Progress((yield from _slide(skirmish, troop, crossed)), "bellied" if result == "bellied" else "")
 
 
 class Dash(Question[Path]):
     """A short move out of turn, which may be declined: a recce vehicle's escape, or regrouping."""
 
     def __init__(
-        self, battle: Battle, troop: Troop, verb: str, reach: int, rule: str, prompt: str,
+        self, skirmish: Skirmish, troop: Troop, verb: str, reach: int, rule: str, prompt: str,
         standing: Callable[["Dash"], str | None],
     ) -> None:  # fmt: skip
         super().__init__(troop.side, prompt)
         self.rule, self.verbs = rule, ("pass", verb)
-        self._battle, self._troop, self._reach, self._standing = battle, troop, reach, standing
+        self._skirmish, self._troop, self._reach, self._standing = skirmish, troop, reach, standing
 
     def read(self, verb: str, rest: str, hand: Hand) -> tuple[str, Path]:
         if verb == "pass":
             return verb, ()
         corners = parse_path(rest.removeprefix("to "))
         path = [self._troop.at, *corners]
-        check_path(self._battle, self._troop, path, "advance", self._reach)
-        check_room(self._battle, self._troop, path)
+        check_path(self._skirmish, self._troop, path, "advance", self._reach)
+        check_room(self._skirmish, self._troop, path)
         return f"{verb} to {format_path(corners)}", path
 
     def spots(self) -> list[Point]:
@@ -253,21 +253,23 @@ class Dash(Question[Path]):
             ahead(at, self._troop.facing + way, reach) for reach in reaches for way in range(180, 540, 45)
         )
         return [
-            spot for spot in spots if is_legal(self._battle, self._troop, [at, spot], "advance", self._reach)
+            spot
+            for spot in spots
+            if is_legal(self._skirmish, self._troop, [at, spot], "advance", self._reach)
         ]
 
     def options(self, about: str) -> list[Option]:
         return [Option("pass"), *(self._option((spot,)) for spot in self.spots())]
 
     def options_for(self, unit: str) -> Iterable[Option]:
-        battle, troop = self._battle, self._troop
+        skirmish, troop = self._skirmish, self._troop
         if unit != troop.id:
             return ()
 
         def is_way(corners: Corners) -> bool:
-            return is_legal(battle, troop, [troop.at, *corners], "advance", self._reach)
+            return is_legal(skirmish, troop, [troop.at, *corners], "advance", self._reach)
 
-        points = dict.fromkeys((*self.spots(), *lattice(battle.table)))
+        points = dict.fromkeys((*self.spots(), *lattice(skirmish.table)))
         return map(self._option, find_ways(troop.at, points, self._reach, is_way).values())
 
     def pending_choice(self) -> PendingChoice:

@@ -6,16 +6,16 @@ from functools import partial
 from pbem.engine.orders import Illegal, Unreadable, fold
 from pbem.engine.tabletop.geometry import INCH, Outline, Path, Point, distance
 from pbem.engine.tabletop.notation import format_point, parse_point
-from pbem.rules.ostfront.battle import Battle, faces
-from pbem.rules.ostfront.book import QUALITIES
+from pbem.rules.ostfront.charts import QUALITIES
 from pbem.rules.ostfront.damage import Hits, catch_fire, suffer
 from pbem.rules.ostfront.errata import MARKED_MINES
 from pbem.rules.ostfront.modifiers import applying, explain, total
 from pbem.rules.ostfront.morale import pin
-from pbem.rules.ostfront.script import Script, die, roll
+from pbem.rules.ostfront.procedures import Procedure, die, roll
+from pbem.rules.ostfront.scenario import Bound, Zone
 from pbem.rules.ostfront.secrets import NOTHING, Forfeit, is_sealed, reveal
+from pbem.rules.ostfront.skirmish import Skirmish, faces
 from pbem.rules.ostfront.state import LIGHT_TANK, SECTION, Denial, Minefield, Troop
-from pbem.rules.ostfront.terms import Area, Bound
 from pbem.rules.ostfront.wording import count_of, word_fault
 
 HALVES = {"anti-personnel": 2, "anti-tank": 2, "mixed": 4, "flamethrower": 4, "dummy": 1}
@@ -24,7 +24,7 @@ HALVES = {"anti-personnel": 2, "anti-tank": 2, "mixed": 4, "flamethrower": 4, "d
 CLEARING_HITS = 6
 
 _ENTRY_DEPTH = 12
-_ENTRY_ZONE = Area("the ground by its edge", (Bound("own", within=_ENTRY_DEPTH),))
+_ENTRY_ZONE = Zone("the ground by its edge", (Bound("own", within=_ENTRY_DEPTH),))
 """Stands for the set-up zone of a side that begins off the table."""
 
 
@@ -43,44 +43,48 @@ def parse_kind(text: str) -> str:
     return kind
 
 
-def sections_of(battle: Battle, side: str) -> int:
+def sections_of(skirmish: Skirmish, side: str) -> int:
     """A side's allowance of marked minefields."""
-    return battle.terms.forces[side].minefields + battle.state.bought.get(side, 0)
+    return skirmish.scenario.forces[side].minefields + skirmish.state.bought.get(side, 0)
 
 
-def check_site(battle: Battle, side: str, at: Point, kind: str, *, concealed: bool) -> None:
-    area, place = battle.terms.forces[side].mine_area, format_point(at)
-    is_on_table = battle.table.holds(at)
-    if area and not (is_on_table and battle.is_in(area, side, at)):
+def check_site(skirmish: Skirmish, side: str, at: Point, kind: str, *, concealed: bool) -> None:
+    area, place = skirmish.scenario.forces[side].mine_area, format_point(at)
+    is_on_table = skirmish.table.holds(at)
+    if area and not (is_on_table and skirmish.is_in(area, side, at)):
         raise BadMines("mine-area", area.name, place)
     if not is_on_table:
         raise BadMines("mine-table", place)
-    is_restricted = concealed or not battle.corrects(MARKED_MINES)
-    enemy = battle.enemy(side)
-    if not area and is_restricted and any(battle.is_in(zone, enemy, at) for zone in zones_of(battle, enemy)):
+    is_restricted = concealed or not skirmish.corrects(MARKED_MINES)
+    enemy = skirmish.enemy(side)
+    if (
+        not area
+        and is_restricted
+        and any(skirmish.is_in(zone, enemy, at) for zone in zones_of(skirmish, enemy))
+    ):
         raise BadMines("mine-zone", place)
-    if kind not in ("", "anti-tank", "dummy") and battle.going(at) == "water":
+    if kind not in ("", "anti-tank", "dummy") and skirmish.going(at) == "water":
         raise BadMines("mine-water")
 
 
-def is_open_to_mines(battle: Battle, side: str, at: Point) -> bool:
+def is_open_to_mines(skirmish: Skirmish, side: str, at: Point) -> bool:
     """Whether a side may conceal a minefield there."""
     try:
-        check_site(battle, side, at, "", concealed=True)
+        check_site(skirmish, side, at, "", concealed=True)
     except BadMines:
         return False
     return True
 
 
-def zones_of(battle: Battle, side: str) -> tuple[Area, ...]:
+def zones_of(skirmish: Skirmish, side: str) -> tuple[Zone, ...]:
     """Where the enemy may conceal no mines."""
-    areas = battle.terms.forces[side].areas if battle.corrects(MARKED_MINES) else ()
+    areas = skirmish.scenario.forces[side].areas if skirmish.corrects(MARKED_MINES) else ()
     return areas or (_ENTRY_ZONE,)
 
 
-def check_allowance(battle: Battle, side: str, kinds: Sequence[str], concealed: bool) -> None:
+def check_allowance(skirmish: Skirmish, side: str, kinds: Sequence[str], concealed: bool) -> None:
     """A kind that is still sealed counts as the cheapest."""
-    allowed = sections_of(battle, side) // (2 if concealed else 1)
+    allowed = sections_of(skirmish, side) // (2 if concealed else 1)
     used = sum(HALVES.get(kind, 0 if concealed else 1) for kind in kinds)
     if used > 2 * allowed:
         hint = "A mixed or flamethrower minefield counts as two sections, and a dummy as half of one."
@@ -107,40 +111,40 @@ def read_sealed(value: str, marked_at: Point | None = None) -> tuple[str, Point]
         raise BadMines("mine-place", place) from None
 
 
-def uncover(battle: Battle, field: Minefield, value: str) -> None:
+def uncover(skirmish: Skirmish, field: Minefield, value: str) -> None:
     """Apply an opened value, and hold it against the rules and all that its owner has said."""
-    own = [other for other in battle.state.minefields if other.side == field.side and other.id != "M0"]
+    own = [other for other in skirmish.state.minefields if other.side == field.side and other.id != "M0"]
     if field.concealed and value == NOTHING:
         return
     try:
         kind, at = read_sealed(value, None if field.concealed else field.outline.centre)
-        check_site(battle, field.side, at, kind, concealed=field.concealed)
+        check_site(skirmish, field.side, at, kind, concealed=field.concealed)
         check_apart([other for other in own if other is not field], at)
         field.kind, field.at = kind, at
-        check_allowance(battle, field.side, [other.kind for other in own], field.concealed)
+        check_allowance(skirmish, field.side, [other.kind for other in own], field.concealed)
     except BadMines as error:
         raise Forfeit("illegal-mines", field.side, field.id, fault=error.fault) from error
     what = "a dummy" if kind == "dummy" else f"{kind} mines"
-    battle.report("mines", f"{field.id} at {format_point(at)} is {what}.", side=field.side, path=[at])
+    skirmish.report("mines", f"{field.id} at {format_point(at)} is {what}.", side=field.side, path=[at])
     if not field.concealed:
         return
-    for denial in battle.state.denials:
+    for denial in skirmish.state.denials:
         if denial.side == field.side and field.outline.entry(denial.path) is not None:
             raise Forfeit("denied-mines", field.side, field.id, denial.unit, denial.turn)
     shelled = any(distance(point, at) <= reach for point, reach in field.blasts)
-    if shelled or (field.bombarded and is_in_set_up_area(battle, field)):
-        clear(battle, field, "was cleared by shellfire")
+    if shelled or (field.bombarded and is_in_set_up_area(skirmish, field)):
+        clear(skirmish, field, "was cleared by shellfire")
     field.blasts, field.bombarded = [], False
 
 
-def is_in_set_up_area(battle: Battle, field: Minefield) -> bool:
-    areas = battle.terms.forces[field.side].areas
-    return any(battle.is_in(area, field.side, field.outline.centre, SECTION // 2) for area in areas)
+def is_in_set_up_area(skirmish: Skirmish, field: Minefield) -> bool:
+    areas = skirmish.scenario.forces[field.side].areas
+    return any(skirmish.is_in(area, field.side, field.outline.centre, SECTION // 2) for area in areas)
 
 
-def clear(battle: Battle, field: Minefield, how: str) -> None:
+def clear(skirmish: Skirmish, field: Minefield, how: str) -> None:
     field.cleared = True
-    battle.report("mines", f"Minefield {field.id} {how}.", side=field.side)
+    skirmish.report("mines", f"Minefield {field.id} {how}.", side=field.side)
 
 
 def lies_on(path: Path, value: str) -> bool:
@@ -150,28 +154,30 @@ def lies_on(path: Path, value: str) -> bool:
     return Outline.rectangle(read_sealed(value)[1], SECTION, SECTION).entry(path) is not None
 
 
-def find_concealed(battle: Battle, troop: Troop, path: Path) -> Script[None]:
+def find_concealed(skirmish: Skirmish, troop: Troop, path: Path) -> Procedure[None]:
     """Ask each side whether any of its concealed minefields lies on a path, and record the answer."""
-    for side in battle.sides:
-        fields = {f.id: f for f in battle.state.minefields if f.concealed and is_sealed(battle, side, f.id)}
-        if fields and _may_be_mined(battle, side, path):
+    for side in skirmish.sides:
+        fields = {
+            f.id: f for f in skirmish.state.minefields if f.concealed and is_sealed(skirmish, side, f.id)
+        }
+        if fields and _may_be_mined(skirmish, side, path):
             prompt = f"Reveal any concealed minefield in the path of {troop}."
-            opened = yield from reveal(battle, side, list(fields), prompt, partial(lies_on, path))
+            opened = yield from reveal(skirmish, side, list(fields), prompt, partial(lies_on, path))
             for item, value in opened.items():
-                uncover(battle, fields[item], value)
+                uncover(skirmish, fields[item], value)
             if len(opened) < len(fields):
-                battle.state.denials.append(Denial(side, battle.state.turn, troop.id, list(path)))
+                skirmish.state.denials.append(Denial(side, skirmish.state.turn, troop.id, list(path)))
 
 
-def _may_be_mined(battle: Battle, side: str, path: Path) -> bool:
+def _may_be_mined(skirmish: Skirmish, side: str, path: Path) -> bool:
     """False only if the whole path is too far from the ground where the side may lay mines."""
-    edges = {"own": battle.state.edges[side], "enemy": battle.state.edges[battle.enemy(side)]}
-    area = battle.terms.forces[side].mine_area
-    if not area and zones_of(battle, battle.enemy(side)) != (_ENTRY_ZONE,):
+    edges = {"own": skirmish.state.edges[side], "enemy": skirmish.state.edges[skirmish.enemy(side)]}
+    area = skirmish.scenario.forces[side].mine_area
+    if not area and zones_of(skirmish, skirmish.enemy(side)) != (_ENTRY_ZONE,):
         return True
     for bound in area.bounds if area else [Bound("enemy", beyond=_ENTRY_DEPTH)]:
         if bound.of in edges:
-            depths = [battle.table.depth_from(edges[bound.of], point) for point in path]
+            depths = [skirmish.table.depth_from(edges[bound.of], point) for point in path]
             if bound.within is not None and min(depths) > bound.within * INCH + SECTION // 2:
                 return False
             if bound.beyond is not None and max(depths) <= bound.beyond * INCH - SECTION // 2:
@@ -179,10 +185,10 @@ def _may_be_mined(battle: Battle, side: str, path: Path) -> bool:
     return True
 
 
-def _identify(battle: Battle, field: Minefield) -> Script[None]:
+def _identify(skirmish: Skirmish, field: Minefield) -> Procedure[None]:
     if not field.kind:
-        opened = yield from reveal(battle, field.side, [field.id], f"Reveal what {field.id} is.")
-        uncover(battle, field, opened[field.id])
+        opened = yield from reveal(skirmish, field.side, [field.id], f"Reveal what {field.id} is.")
+        uncover(skirmish, field, opened[field.id])
 
 
 def threatens(field: Minefield, troop: Troop) -> bool:
@@ -190,17 +196,17 @@ def threatens(field: Minefield, troop: Troop) -> bool:
 
 
 def strike(
-    battle: Battle, field: Minefield, troop: Troop, pace: str, *, tampering: bool = False
-) -> Script[None]:
+    skirmish: Skirmish, field: Minefield, troop: Troop, pace: str, *, tampering: bool = False
+) -> Procedure[None]:
     """A minefield's attack on a unit that is in it."""
     if "mine-roller" in troop.flags and pace == "advance" and not field.cleared:
-        yield from _identify(battle, field)
-        clear(battle, field, f"is cleared by the roller of {troop.id}")
+        yield from _identify(skirmish, field)
+        clear(skirmish, field, f"is cleared by the roller of {troop.id}")
         if field.kind in ("anti-tank", "mixed"):
             troop.flags.remove("mine-roller")
-            battle.report("mines", f"The roller of {troop} is destroyed.", troop)
+            skirmish.report("mines", f"The roller of {troop} is destroyed.", troop)
         return
-    side = battle.enemy(troop.side)
+    side = skirmish.enemy(troop.side)
     needs = 6 if field.cleared else 3 + QUALITIES.index(troop.quality)
     about = field.id, troop.id, needs
     dice = yield from roll(("mines", *about), side, 3 if pace == "run" and not field.cleared else 1)
@@ -210,43 +216,44 @@ def strike(
         text += f", rolled again as it knows the ground: {faces(dice)}"
     hits = sum(face >= needs for face in dice)
     text = f"Minefield {field.id} attacks {troop}, needing {needs}+: {text}, {count_of(hits, 'hit')}."
-    battle.report("mines", text, troop, dice=dice)
+    skirmish.report("mines", text, troop, dice=dice)
     if not hits:
         return
-    yield from _identify(battle, field)
+    yield from _identify(skirmish, field)
     if field.kind == "dummy" and not field.cleared:
-        clear(battle, field, "counts as cleared from now on")
+        clear(skirmish, field, "counts as cleared from now on")
     elif tampering or threatens(field, troop):
-        yield from _explode(battle, field, troop, hits)
+        yield from _explode(skirmish, field, troop, hits)
 
 
-def _explode(battle: Battle, field: Minefield, troop: Troop, hits: int) -> Script[None]:
-    side, flames = battle.enemy(troop.side), field.kind == "flamethrower"
+def _explode(skirmish: Skirmish, field: Minefield, troop: Troop, hits: int) -> Procedure[None]:
+    side, flames = skirmish.enemy(troop.side), field.kind == "flamethrower"
     heavy = field.kind == "anti-tank" or (field.kind == "mixed" and troop.is_vehicle)
-    pin(battle, troop, (yield from die(("mine-pins", troop.id, field.id), side, 3)))
+    pin(skirmish, troop, (yield from die(("mine-pins", troop.id, field.id), side, 3)))
     blast = Hits(hits, 5 if heavy else 3 if troop.is_armoured else 2, "mine")
-    damaged = yield from suffer(battle, troop, [blast], shaken="flames" if flames else "")
+    damaged = yield from suffer(skirmish, troop, [blast], shaken="flames" if flames else "")
     if flames and troop.is_vehicle and troop.is_in_play and not damaged:
         face = yield from die(("mines-ignite", troop.id), side)
-        battle.report("mines", f"{troop} catches fire on a 6: {face}.", troop, dice=(face,))
+        skirmish.report("mines", f"{troop} catches fire on a 6: {face}.", troop, dice=(face,))
         if face == 6:
-            yield from catch_fire(battle, troop)
+            yield from catch_fire(skirmish, troop)
     if not field.cleared:
         needs = 4 if troop.armour >= LIGHT_TANK else 6
         face = yield from die(("mines-spent", field.id, needs), troop.side)
-        battle.report("mines", f"{field.id} is spent on {needs}+: {face}.", troop, dice=(face,))
+        skirmish.report("mines", f"{field.id} is spent on {needs}+: {face}.", troop, dice=(face,))
         if face >= needs:
-            clear(battle, field, "is cleared")
+            clear(skirmish, field, "is cleared")
 
 
-def underfoot(battle: Battle, troop: Troop) -> Minefield | None:
+def underfoot(skirmish: Skirmish, troop: Troop) -> Minefield | None:
     return next(
-        (f for f in battle.state.minefields if f.at and not f.cleared and f.outline.contains(troop.at)), None
+        (f for f in skirmish.state.minefields if f.at and not f.cleared and f.outline.contains(troop.at)),
+        None,
     )
 
 
-def clear_by_hand(battle: Battle, troop: Troop) -> Script[None]:
-    field = underfoot(battle, troop)
+def clear_by_hand(skirmish: Skirmish, troop: Troop) -> Procedure[None]:
+    field = underfoot(skirmish, troop)
     assert field
     reasons = [
         (troop.quality, QUALITIES.index(troop.quality) - 1),
@@ -256,8 +263,8 @@ def clear_by_hand(battle: Battle, troop: Troop) -> Script[None]:
     needs = min(max(6 - total(reasons), 2), 6)
     face = yield from die(("clear", troop.id, field.id, needs), troop.side)
     text = f"{troop} goes Down to clear {field.id}, needing {needs}+{explain(reasons)}: {face}."
-    battle.report("mines", text, troop, dice=(face,))
+    skirmish.report("mines", text, troop, dice=(face,))
     if face >= needs:
-        clear(battle, field, "is cleared")
+        clear(skirmish, field, "is cleared")
     elif face == 1:
-        yield from strike(battle, field, troop, "down", tampering=True)
+        yield from strike(skirmish, field, troop, "down", tampering=True)

@@ -7,39 +7,39 @@ from pbem.engine.orders import Illegal, fold, split_clauses
 from pbem.engine.tabletop.geometry import bearing
 from pbem.rules.ostfront.assault import check_assault
 from pbem.rules.ostfront.assault_odds import assault_odds
-from pbem.rules.ostfront.battle import Battle
 from pbem.rules.ostfront.commands import CLAUSE_WORDS, Command, parse_command, target_named
 from pbem.rules.ostfront.legality import check_move, route_of
 from pbem.rules.ostfront.modifiers import explain
 from pbem.rules.ostfront.shot_odds import shot_odds
+from pbem.rules.ostfront.skirmish import Skirmish
 from pbem.rules.ostfront.state import TABLE, Troop
 from pbem.rules.ostfront.wording import count_of
 
 _ATTACKS = ("fire", "advance", "reverse", "dismount", "assault")
 
 
-def work_out_odds(battle: Battle, text: str) -> Odds:
+def work_out_odds(skirmish: Skirmish, text: str) -> Odds:
     """Without a verb it is a Fire order. Either side's unit may be the attacker, whoever has the die."""
     word, _, rest = text.strip().partition(" ")
     verb, rest = (fold(word), rest) if fold(word) in _ATTACKS else ("fire", text)
-    side = battle.find(split_clauses(rest, *CLAUSE_WORDS)[0], "").side
-    command = parse_command(battle, side, verb, rest)
-    attacker = _as_it_attacks(battle, command)
-    target = target_named(battle, attacker, command.target) if command.target else None
+    side = skirmish.find(split_clauses(rest, *CLAUSE_WORDS)[0], "").side
+    command = parse_command(skirmish, side, verb, rest)
+    attacker = _as_it_attacks(skirmish, command)
+    target = target_named(skirmish, attacker, command.target) if command.target else None
     if target is None or attacker.where != TABLE or target.where != TABLE:
         raise Illegal("6.1", "name a firer and a target that are both on the table", "For example: S2 at A3")
     if verb != "assault":
-        return shot_odds(battle, attacker, target, command.manner)
-    check_assault(battle, attacker, target, command.corners, command.stop)
-    return assault_odds(battle, command)
+        return shot_odds(skirmish, attacker, target, command.mode)
+    check_assault(skirmish, attacker, target, command.corners, command.stop)
+    return assault_odds(skirmish, command)
 
 
-def _as_it_attacks(battle: Battle, command: Command) -> Troop:
+def _as_it_attacks(skirmish: Skirmish, command: Command) -> Troop:
     """The unit, at the end of any move that comes before its shot."""
     if command.verb in ("fire", "assault"):
         return command.troop
-    check_move(battle, command, aimed=False)
-    mover, path = route_of(battle, command)
+    check_move(skirmish, command, aimed=False)
+    mover, path = route_of(skirmish, command)
     if len(path) > 1 and command.verb != "reverse":
         mover.facing = bearing(*path[-2:])
     facing = mover.facing if command.facing is None else command.facing

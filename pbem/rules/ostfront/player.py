@@ -8,9 +8,8 @@ from msgspec.structs import replace
 from pbem.engine.orders import Illegal
 from pbem.engine.tabletop.geometry import INCH, Point, ahead, bearing, distance
 from pbem.engine.tabletop.notation import format_point, parse_path
-from pbem.rules.ostfront.aiming import ONE, Manner, aim, best_target, harm
+from pbem.rules.ostfront.aiming import ONE, FireMode, aim, best_target, harm
 from pbem.rules.ostfront.assault import attacks
-from pbem.rules.ostfront.battle import Battle
 from pbem.rules.ostfront.commands import Command
 from pbem.rules.ostfront.legality import (
     check_move,
@@ -21,6 +20,7 @@ from pbem.rules.ostfront.legality import (
 )
 from pbem.rules.ostfront.mines import threatens
 from pbem.rules.ostfront.movement import rate, stuck
+from pbem.rules.ostfront.skirmish import Skirmish
 from pbem.rules.ostfront.state import ABOARD, HEADQUARTERS, OUTFLANKING, TABLE, WAITING, Troop
 from pbem.rules.ostfront.victory import LANDING
 
@@ -31,25 +31,25 @@ _DANGER = 24 * INCH
 _FIRE_TEAMS = ("gun", "mortar", "machine-gun")
 
 
-def dragged(battle: Battle, side: str, unit: str, path: Sequence[str]) -> str:
+def dragged(skirmish: Skirmish, side: str, unit: str, path: Sequence[str]) -> str:
     """A drag is an Advance if it can be one, and otherwise a Run."""
-    troop = battle.find_own(unit, side, "4.1")
+    troop = skirmish.find_own(unit, side, "4.1")
     if path[-1] == "exited":
         *corners, _box = path
         return str(Command("exit", troop, tuple(parse_path(" ".join(corners))) if corners else ()))
-    if path[-1] in battle.book.pack.boxes:
+    if path[-1] in skirmish.charts.pack.boxes:
         raise Illegal("5.1", "a unit in battle moves on the table", "Drop it where it is to stand.")
     advance = Command("advance", troop, tuple(parse_path(" ".join(path))))
     try:
-        check_move(battle, advance)
+        check_move(skirmish, advance)
     except Illegal:
         return str(advance._replace(verb="run"))
     return str(advance)
 
 
-def goal_of(battle: Battle, troop: Troop) -> Point:
-    table, force, number = battle.table, battle.terms.forces[troop.side], troop.number
-    bearer, edge = battle.bearer(troop), battle.state.edges[battle.enemy(troop.side)]
+def goal_of(skirmish: Skirmish, troop: Troop) -> Point:
+    table, force, number = skirmish.table, skirmish.scenario.forces[troop.side], troop.number
+    bearer, edge = skirmish.bearer(troop), skirmish.state.edges[skirmish.enemy(troop.side)]
     if force.exits:
         along = table.span(edge)[0] * (2 + number * 3 % 7) // 10
         return (
@@ -57,19 +57,19 @@ def goal_of(battle: Battle, troop: Troop) -> Point:
         )
     if stage := table.named(LANDING):
         return stage.west - 3 * INCH, stage.centre[1]
-    if objectives := battle.state.objectives:
+    if objectives := skirmish.state.objectives:
         wanted = [objective for objective in objectives if objective.holder != troop.side] or objectives
-        here = [o for o in objectives if bearer.where == TABLE and battle.within(o.at, 3 * INCH, [bearer])]
-        if here and battle.terms.contest != "bunkers":
+        here = [o for o in objectives if bearer.where == TABLE and skirmish.within(o.at, 3 * INCH, [bearer])]
+        if here and skirmish.scenario.contest != "bunkers":
             return here[0].at
         if force.areas and bearer.where == TABLE:
             return min((objective.at for objective in wanted), key=lambda at: distance(at, bearer.at))
         return wanted[number % len(wanted)].at
-    foes = battle.foes(troop)
+    foes = skirmish.foes(troop)
     return min(foes, key=bearer.gap).at if foes and bearer.where == TABLE else table.centre
 
 
-def plan(battle: Battle, troop: Troop, taken: Sequence[Command] = ()) -> Command:
+def plan(skirmish: Skirmish, troop: Troop, taken: Sequence[Command] = ()) -> Command:
     """The best command for a unit. `taken` are those already written, whose ground it keeps off."""
 
     def is_clear(command: Command) -> bool:
@@ -78,99 +78,105 @@ def plan(battle: Battle, troop: Troop, taken: Sequence[Command] = ()) -> Command
             distance(command.corners[-1], end) >= radius + troop.radius for end, radius in ends
         )
 
-    allowed = (command for command in _generate_wishes(battle, troop) if is_allowed(battle, command))
-    return next(filter(is_clear, allowed), None) or next(generate_commands(battle, troop))
+    allowed = (command for command in _generate_intentions(skirmish, troop) if is_allowed(skirmish, command))
+    return next(filter(is_clear, allowed), None) or next(generate_commands(skirmish, troop))
 
 
-def generate_commands(battle: Battle, troop: Troop) -> Iterator[Command]:
+def generate_commands(skirmish: Skirmish, troop: Troop) -> Iterator[Command]:
     """A spread of legal commands, with every target. There is always one."""
-    goal = goal_of(battle, troop)
+    goal = goal_of(skirmish, troop)
     plain = (Command(verb, troop) for verb in ("down", "ambush", "rally", "clear", "dig", "arrive", "exit"))
     moves: list[Command] = []
-    if why_idle(battle, troop) or troop.where == OUTFLANKING:
+    if why_idle(skirmish, troop) or troop.where == OUTFLANKING:
         pass
     elif troop.where in WAITING:
-        moves += islice(generate_entries(battle, troop, goal), 4)
+        moves += islice(generate_entries(skirmish, troop, goal), 4)
     else:
         for pace in ("advance", "run"):
-            legal = (move for move in _generate_moves(battle, troop, pace, goal) if is_allowed(battle, move))
+            legal = (
+                move for move in _generate_moves(skirmish, troop, pace, goal) if is_allowed(skirmish, move)
+            )
             moves += islice(legal, 2)
         if "must-move" in troop.marks:
-            moves += islice(generate_sidesteps(battle, troop), 1)
+            moves += islice(generate_sidesteps(skirmish, troop), 1)
     aimed: list[Command] = []
     if troop.where == TABLE:
         aimed += (
-            Command(verb, troop, target=foe.id) for foe in battle.foes(troop) for verb in ("fire", "assault")
+            Command(verb, troop, target=foe.id)
+            for foe in skirmish.foes(troop)
+            for verb in ("fire", "assault")
         )
-        aimed += (Command("board", troop, target=v.id) for v in battle.on_table(troop.side) if v.is_vehicle)
-        aimed += (*_generate_calls(battle, troop), Command("dismount", troop))
-    return chain((command for command in (*plain, *aimed) if is_allowed(battle, command)), moves)
+        aimed += (Command("board", troop, target=v.id) for v in skirmish.on_table(troop.side) if v.is_vehicle)
+        aimed += (*_generate_calls(skirmish, troop), Command("dismount", troop))
+    return chain((command for command in (*plain, *aimed) if is_allowed(skirmish, command)), moves)
 
 
-def _generate_wishes(battle: Battle, troop: Troop) -> Iterator[Command]:
+def _generate_intentions(skirmish: Skirmish, troop: Troop) -> Iterator[Command]:
     """What it would like to do, the best first. Not all are legal."""
-    goal = goal_of(battle, troop)
-    if why_idle(battle, troop):
+    goal = goal_of(skirmish, troop)
+    if why_idle(skirmish, troop):
         return
     if troop.where == OUTFLANKING:
         yield Command("arrive", troop)
     elif troop.where in WAITING:
-        yield from generate_entries(battle, troop, goal)
+        yield from generate_entries(skirmish, troop, goal)
     elif troop.where == ABOARD:
-        carrier = battle.bearer(troop)
-        is_near = any(carrier.gap(foe) < _DANGER for foe in battle.foes(troop))
-        exits = battle.terms.forces[troop.side].exits
+        carrier = skirmish.bearer(troop)
+        is_near = any(carrier.gap(foe) < _DANGER for foe in skirmish.foes(troop))
+        exits = skirmish.scenario.forces[troop.side].exits
         if ((is_near or troop.is_gun) and not exits) or carrier.pins or stuck(carrier):
-            yield from _generate_moves(battle, troop, "advance", goal)
-            yield from _generate_moves(battle, troop, "run", goal)
+            yield from _generate_moves(skirmish, troop, "advance", goal)
+            yield from _generate_moves(skirmish, troop, "run", goal)
     else:
-        yield from _generate_tactics(battle, troop, goal)
+        yield from _generate_tactics(skirmish, troop, goal)
 
 
-def _generate_tactics(battle: Battle, troop: Troop, goal: Point) -> Iterator[Command]:
-    hurries = _must_hurry(battle, troop, goal)
+def _generate_tactics(skirmish: Skirmish, troop: Troop, goal: Point) -> Iterator[Command]:
+    hurries = _must_hurry(skirmish, troop, goal)
     if troop.pins >= (4 if hurries else 3) or "reloading" in troop.marks:
         yield Command("rally", troop)
     yield Command("exit", troop)
-    yield from _generate_calls(battle, troop)
-    holds = not hurries and _holds(battle, troop, goal)
+    yield from _generate_calls(skirmish, troop)
+    holds = not hurries and _holds(skirmish, troop, goal)
     if not holds and not (hurries and troop.is_vehicle):
-        yield from _generate_assaults(battle, troop)
+        yield from _generate_assaults(skirmish, troop)
     if "engineers" in troop.flags and not hurries:
         yield Command("clear", troop)
-    target = _pick_target(battle, troop, goal, Manner())
-    deadly = target and harm(battle, troop, target, Manner()) >= (ONE // 6 if target.is_vehicle else 2 * ONE)
+    target = _pick_target(skirmish, troop, goal, FireMode())
+    deadly = target and harm(skirmish, troop, target, FireMode()) >= (
+        ONE // 6 if target.is_vehicle else 2 * ONE
+    )
     is_supporting = troop.type in _FIRE_TEAMS or troop.slot == "sniper"
     if target and not hurries and (holds or deadly or is_supporting):
         yield Command("fire", troop, target=target.id)
-    if "mounted" in troop.marks and (holds or troop.type in _FIRE_TEAMS) and battle.state.turn > 1:
+    if "mounted" in troop.marks and (holds or troop.type in _FIRE_TEAMS) and skirmish.state.turn > 1:
         yield Command("dismount", troop)
     if troop.type in _FIRE_TEAMS and not target and not hurries:
-        for foe in sorted(battle.foes(troop), key=troop.gap)[:4]:
+        for foe in sorted(skirmish.foes(troop), key=troop.gap)[:4]:
             facing = bearing(troop.at, foe.at)
-            if aim(battle, replace(troop, facing=facing), foe, Manner()):
+            if aim(skirmish, replace(troop, facing=facing), foe, FireMode()):
                 yield Command("advance", troop, facing=facing)
     if not holds or "must-move" in troop.marks:
-        yield from _generate_marches(battle, troop, goal, runs=hurries or not target)
+        yield from _generate_marches(skirmish, troop, goal, runs=hurries or not target)
     if target:
         yield Command("fire", troop, target=target.id)
     yield Command("rally" if troop.pins else "ambush", troop)
 
 
-def _pick_target(battle: Battle, troop: Troop, goal: Point, manner: Manner) -> Troop | None:
+def _pick_target(skirmish: Skirmish, troop: Troop, goal: Point, mode: FireMode) -> Troop | None:
     """Whoever disputes its objective, or else whoever would suffer most."""
-    rivals = battle.within(goal, 6 * INCH, battle.foes(troop)) if battle.state.objectives else []
-    harms = {rival.id: harm(battle, troop, rival, manner) for rival in rivals}
+    rivals = skirmish.within(goal, 6 * INCH, skirmish.foes(troop)) if skirmish.state.objectives else []
+    harms = {rival.id: harm(skirmish, troop, rival, mode) for rival in rivals}
     if any(harms.values()):
         return max(rivals, key=lambda rival: harms[rival.id])
-    return best_target(battle, troop, manner)
+    return best_target(skirmish, troop, mode)
 
 
-def _generate_assaults(battle: Battle, troop: Troop) -> Iterator[Command]:
+def _generate_assaults(skirmish: Skirmish, troop: Troop) -> Iterator[Command]:
     """A squad charges the weak, and vehicles if it is armed for them. A tank overruns guns and trucks."""
-    foes = battle.foes(troop)
+    foes = skirmish.foes(troop)
     if troop.slot == "squad":
-        prey = [foe for foe in foes if foe.men and 3 * attacks(battle, foe) <= 2 * attacks(battle, troop)]
+        prey = [foe for foe in foes if foe.men and 3 * attacks(skirmish, foe) <= 2 * attacks(skirmish, troop)]
         if "tank-hunters" in troop.flags:
             prey += (foe for foe in foes if foe.is_vehicle)
     elif troop.is_armoured:
@@ -180,10 +186,13 @@ def _generate_assaults(battle: Battle, troop: Troop) -> Iterator[Command]:
     yield from (Command("assault", troop, target=foe.id) for foe in sorted(prey, key=troop.gap)[:2])
 
 
-def _generate_marches(battle: Battle, troop: Troop, goal: Point, *, runs: bool) -> Iterator[Command]:
+def _generate_marches(skirmish: Skirmish, troop: Troop, goal: Point, *, runs: bool) -> Iterator[Command]:
     """Moves towards the goal. One that `runs` still Advances, and fires, if that gets it as near."""
     run, advance = (
-        next((move for move in _generate_moves(battle, troop, pace, goal) if is_allowed(battle, move)), None)
+        next(
+            (move for move in _generate_moves(skirmish, troop, pace, goal) if is_allowed(skirmish, move)),
+            None,
+        )
         for pace in ("run", "advance")
     )
     if (
@@ -194,72 +203,72 @@ def _generate_marches(battle: Battle, troop: Troop, goal: Point, *, runs: bool) 
     ):
         yield run
     for pace in ("advance", "run"):
-        for move in _generate_moves(battle, troop, pace, goal):
-            if pace == "advance" and is_allowed(battle, move):
+        for move in _generate_moves(skirmish, troop, pace, goal):
+            if pace == "advance" and is_allowed(skirmish, move):
                 moved = replace(troop, at=move.corners[-1], facing=bearing(troop.at, move.corners[-1]))
-                if victim := _pick_target(battle, moved, goal, Manner(moved=True)):
+                if victim := _pick_target(skirmish, moved, goal, FireMode(moved=True)):
                     yield move._replace(target=victim.id)
             yield move
 
 
-def _must_hurry(battle: Battle, troop: Troop, goal: Point) -> bool:
+def _must_hurry(skirmish: Skirmish, troop: Troop, goal: Point) -> bool:
     """Whether it has ground to take, and only just the time to get there."""
-    force, state = battle.terms.forces[troop.side], battle.state
+    force, state = skirmish.scenario.forces[troop.side], skirmish.state
     is_wanted = any(objective.at == goal and objective.holder != troop.side for objective in state.objectives)
-    takes_ground = troop.slot == "squad" or (troop.is_vehicle and battle.terms.captors == "any")
+    takes_ground = troop.slot == "squad" or (troop.is_vehicle and skirmish.scenario.captors == "any")
     if not (force.exits or (is_wanted and takes_ground)) or stuck(troop):
         return False
     if force.exits and troop.is_vehicle:
         return True
     turns, far = state.last_turn - state.turn + 1, distance(troop.at, goal) - 3 * INCH
-    if is_wanted and battle.terms.contest == "points" and 0 < far <= rate(battle, troop, "run"):
+    if is_wanted and skirmish.scenario.contest == "points" and 0 < far <= rate(skirmish, troop, "run"):
         return True  # A hill stays with whoever takes it first.
-    slowest, fastest = (rate(battle, troop, pace) for pace in ("advance", "run"))
+    slowest, fastest = (rate(skirmish, troop, pace) for pace in ("advance", "run"))
     return far > 0 and slowest * (turns - _SPARE_TURNS) < far <= fastest * (turns + 1)
 
 
-def _holds(battle: Battle, troop: Troop, goal: Point) -> bool:
+def _holds(skirmish: Skirmish, troop: Troop, goal: Point) -> bool:
     """Whether it is where it should stay."""
-    exits = battle.terms.forces[troop.side].exits
-    defends = battle.terms.forces[battle.enemy(troop.side)].deployed == "none"
-    if defends and ("dug-in" in troop.marks or battle.building(troop.at)):
+    exits = skirmish.scenario.forces[troop.side].exits
+    defends = skirmish.scenario.forces[skirmish.enemy(troop.side)].deployed == "none"
+    if defends and ("dug-in" in troop.marks or skirmish.building(troop.at)):
         return True
-    if battle.table.surface(troop.at).name == LANDING:
+    if skirmish.table.surface(troop.at).name == LANDING:
         return False
     is_helpless = (
-        not (troop.mounts or battle.passengers(troop)) if troop.is_vehicle else troop.slot in HEADQUARTERS
+        not (troop.mounts or skirmish.passengers(troop)) if troop.is_vehicle else troop.slot in HEADQUARTERS
     )
-    if is_helpless and not exits and any(troop.gap(foe) < _DANGER for foe in battle.foes(troop)):
+    if is_helpless and not exits and any(troop.gap(foe) < _DANGER for foe in skirmish.foes(troop)):
         return True
     is_there = distance(troop.at, goal) <= 2 * INCH + troop.radius
-    return is_there and not exits and battle.terms.contest != "bunkers"
+    return is_there and not exits and skirmish.scenario.contest != "bunkers"
 
 
-def _generate_calls(battle: Battle, troop: Troop) -> Iterator[Command]:
-    if troop.carries("observer") and troop.calls < battle.terms.calls:
-        friends = battle.on_table(troop.side)
-        for foe in sorted(battle.foes(troop), key=lambda foe: -foe.cost):
-            if not battle.within(foe.at, 12 * INCH, friends):
+def _generate_calls(skirmish: Skirmish, troop: Troop) -> Iterator[Command]:
+    if troop.carries("observer") and troop.calls < skirmish.scenario.calls:
+        friends = skirmish.on_table(troop.side)
+        for foe in sorted(skirmish.foes(troop), key=lambda foe: -foe.cost):
+            if not skirmish.within(foe.at, 12 * INCH, friends):
                 target = foe.id if "calls-aircraft" in troop.flags else format_point(foe.at)
                 yield Command("call", troop, target=target)
 
 
-def _generate_moves(battle: Battle, troop: Troop, pace: str, goal: Point) -> Iterator[Command]:
+def _generate_moves(skirmish: Skirmish, troop: Troop, pace: str, goal: Point) -> Iterator[Command]:
     """Straight moves, those that end nearest the goal first, and those through known mines last."""
-    bearer = battle.bearer(troop)
-    start, reach = bearer.at, rate(battle, troop, pace)
+    bearer = skirmish.bearer(troop)
+    start, reach = bearer.at, rate(skirmish, troop, pace)
     if troop.where == ABOARD:
         reach += troop.radius + bearer.radius
     way, far = bearing(start, goal), min(reach - _SNAP * 3 // 4, distance(start, goal))
     ends = [
         ahead(start, way + swerve, part) for part in (far, far // 2) for swerve in _SWERVES if part > _SNAP
     ]
-    if troop.is_vehicle and battle.going(start) == "road":
+    if troop.is_vehicle and skirmish.going(start) == "road":
         ends.append(ahead(start, way, min(2 * far, distance(start, goal))))
     snapped = dict.fromkeys(
         ((x + _SNAP // 2) // _SNAP * _SNAP, (y + _SNAP // 2) // _SNAP * _SNAP) for x, y in ends
     )
-    live = (field for field in battle.state.minefields if field.at and not field.cleared)
+    live = (field for field in skirmish.state.minefields if field.at and not field.cleared)
     mines = [field.outline for field in live if threatens(field, troop)]
 
     def rank(end: Point) -> tuple[bool, int]:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from pbem.engine.hand import Hand
 from pbem.engine.nodes import Key, Option
 from pbem.engine.orders import Illegal, split_list
-from pbem.rules.ostfront.battle import Battle
-from pbem.rules.ostfront.script import Question, Script, ask
+from pbem.rules.ostfront.procedures import Procedure, Question, ask
+from pbem.rules.ostfront.skirmish import Skirmish
 
 NOTHING = "nothing"
 
@@ -19,29 +19,33 @@ class Forfeit(Exception):
         self.side, self.key, self.fault = side, (kind, side, *about), fault
 
 
-def seal(battle: Battle, side: str, hand: Hand, item: str, value: str | None) -> None:
+def seal(skirmish: Skirmish, side: str, hand: Hand, item: str, value: str | None) -> None:
     hand.seal(item, value)
-    battle.state.sealed.setdefault(side, []).append(item)
+    skirmish.state.sealed.setdefault(side, []).append(item)
 
 
-def seal_next(battle: Battle, side: str, hand: Hand, kind: str, value: str | None) -> str:
+def seal_next(skirmish: Skirmish, side: str, hand: Hand, kind: str, value: str | None) -> str:
     """Seal a value under a name that has not been used, and give the name."""
-    item = f"{kind}-{battle.state.seals + 1}"
-    seal(battle, side, hand, item, value)
-    battle.state.seals += 1
+    item = f"{kind}-{skirmish.state.seals + 1}"
+    seal(skirmish, side, hand, item, value)
+    skirmish.state.seals += 1
     return item
 
 
-def is_sealed(battle: Battle, side: str, item: str) -> bool:
-    return item in battle.state.sealed.get(side, ())
+def is_sealed(skirmish: Skirmish, side: str, item: str) -> bool:
+    return item in skirmish.state.sealed.get(side, ())
 
 
 def reveal(
-    battle: Battle, side: str, items: Sequence[str], prompt: str, only: Callable[[str], bool] | None = None
-) -> Script[dict[str, str]]:
+    skirmish: Skirmish,
+    side: str,
+    items: Sequence[str],
+    prompt: str,
+    only: Callable[[str], bool] | None = None,
+) -> Procedure[dict[str, str]]:
     """Have a side open items. With `only` it opens those that pass, and vouches that the rest do not."""
     opened = yield from ask(_Reveal(side, prompt, items, only))
-    battle.state.sealed[side] = [item for item in battle.state.sealed[side] if item not in opened]
+    skirmish.state.sealed[side] = [item for item in skirmish.state.sealed[side] if item not in opened]
     return opened
 
 

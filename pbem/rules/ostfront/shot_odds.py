@@ -7,42 +7,42 @@ from itertools import product
 
 from pbem.engine.odds import Modifier, Odds, Outcome, Strength
 from pbem.engine.tabletop.geometry import INCH
-from pbem.rules.ostfront.aiming import SITE, Manner, Volley, aim, hindrance, spotting
-from pbem.rules.ostfront.battle import Battle, measure
-from pbem.rules.ostfront.book import Throw
+from pbem.rules.ostfront.aiming import SITE, FireMode, WeaponGroup, aim, hindrance, spotting
 from pbem.rules.ostfront.chances import Chances, added, at_least, compound, mean, successes
+from pbem.rules.ostfront.charts import Throw
 from pbem.rules.ostfront.damage import COLLAPSE, needed_to_damage, shelter
 from pbem.rules.ostfront.mines import CLEARING_HITS
 from pbem.rules.ostfront.modifiers import explain, total
+from pbem.rules.ostfront.skirmish import Skirmish, measure
 from pbem.rules.ostfront.state import DISGUISED, Troop
 from pbem.rules.ostfront.wording import count_of
 
 
-def shot_odds(battle: Battle, firer: Troop, target: Troop, manner: Manner) -> Odds:
+def shot_odds(skirmish: Skirmish, firer: Troop, target: Troop, mode: FireMode) -> Odds:
     """Each weapon has two stages: that one shot hits, and that one hit does damage."""
-    volleys = aim(battle, firer, target, manner)
-    if not volleys:
-        why = f"{firer} cannot fire at {target}: {hindrance(battle, firer, target, manner)}."
+    groups = aim(skirmish, firer, target, mode)
+    if not groups:
+        why = f"{firer} cannot fire at {target}: {hindrance(skirmish, firer, target, mode)}."
         return Odds(target.id, (), outcomes=(Outcome("no shot", Fraction(1)),), notes=(why,))
     stages = []
-    for volley in volleys:
-        name, needs = volley.weapon.name, needed_to_damage(battle, target, volley.hit)
-        stages.append(Outcome(f"{name} hits", Fraction(volley.chance, 36), _needing(volley.needs)))
+    for group in groups:
+        name, needs = group.weapon.name, needed_to_damage(skirmish, target, group.hit)
+        stages.append(Outcome(f"{name} hits", Fraction(group.chance, 36), _needing(group.needs)))
         stages.append(Outcome(f"{name} damages", at_least(needs), f"on {needs}+" if needs <= 6 else "never"))
     return Odds(
         target.id,
-        tuple(Strength(firer.id, volley.shots, weapon=volley.weapon.name) for volley in volleys),
+        tuple(Strength(firer.id, group.shots, weapon=group.weapon.name) for group in groups),
         modifiers=tuple(
-            Modifier(cause, size, volley.weapon.name)
-            for volley in volleys
-            for cause, size in volley.reasons
+            Modifier(cause, size, group.weapon.name)
+            for group in groups
+            for cause, size in group.reasons
             if size
         ),
-        outcomes=tuple(_outcomes(battle, target, volleys)),
+        outcomes=tuple(_outcomes(skirmish, target, groups)),
         stages=tuple(stages),
         notes=(
             f"{firer} at {target}, {measure(firer.gap(target))} away:",
-            *_notes(battle, firer, target, volleys),
+            *_notes(skirmish, firer, target, groups),
         ),
     )
 
@@ -53,70 +53,70 @@ def _needing(needs: int) -> str:
     return f"on {needs}+" if needs else "always"
 
 
-def _outcomes(battle: Battle, target: Troop, volleys: list[Volley]) -> Iterable[Outcome]:
+def _outcomes(skirmish: Skirmish, target: Troop, groups: list[WeaponGroup]) -> Iterable[Outcome]:
     if target.type == SITE:
-        return _site_outcomes(battle, target, volleys)
-    damaging = added(_damaging_hits(battle, target, volley) for volley in volleys)
+        return _site_outcomes(skirmish, target, groups)
+    damaging = added(_damaging_hits(skirmish, target, group) for group in groups)
     return (Outcome(count_of(count, "damaging hit"), chance) for count, chance in sorted(damaging.items()))
 
 
-def _damaging_hits(battle: Battle, target: Troop, volley: Volley) -> Chances:
-    hits = successes(volley.shots, Fraction(volley.chance, 36))
-    throw, is_flame = volley.weapon.hits, volley.hit.kind == "flame"
-    if throw and volley.bursts and (is_flame or not target.is_vehicle):
+def _damaging_hits(skirmish: Skirmish, target: Troop, group: WeaponGroup) -> Chances:
+    hits = successes(group.shots, Fraction(group.chance, 36))
+    throw, is_flame = group.weapon.hits, group.hit.kind == "flame"
+    if throw and group.bursts and (is_flame or not target.is_vehicle):
         burst = compound(
-            _burst(battle, target, throw), lambda n: {n if is_flame else n // shelter(target): Fraction(1)}
+            _burst(skirmish, target, throw), lambda n: {n if is_flame else n // shelter(target): Fraction(1)}
         )
         hits = compound(hits, lambda shells: added([burst] * shells))
-    each = at_least(needed_to_damage(battle, target, volley.hit))
+    each = at_least(needed_to_damage(skirmish, target, group.hit))
 
     def damaging(count: int) -> Chances:
         first = successes(count, each)
-        if "white-death" not in volley.hit.firer:
+        if "white-death" not in group.hit.firer:
             return first
         return compound(first, lambda scored: {scored: Fraction(1)} if scored else first)
 
     return compound(hits, damaging)
 
 
-def _burst(battle: Battle, target: Troop, throw: Throw) -> Chances:
+def _burst(skirmish: Skirmish, target: Troop, throw: Throw) -> Chances:
     """The hits of one shell. On ice a low roll is made again."""
     totals = Counter(sum(dice) + throw.plus for dice in product(range(1, throw.faces + 1), repeat=throw.dice))
     plain = {hits: Fraction(ways, totals.total()) for hits, ways in totals.items()}
-    if battle.going(target.at) != "ice":
+    if skirmish.going(target.at) != "ice":
         return plain
     return compound(plain, lambda hits: plain if 2 * hits < throw.twice_mean else {hits: Fraction(1)})
 
 
-def _site_outcomes(battle: Battle, target: Troop, volleys: list[Volley]) -> Iterable[Outcome]:
+def _site_outcomes(skirmish: Skirmish, target: Troop, groups: list[WeaponGroup]) -> Iterable[Outcome]:
     is_building = target.name == "building"
     spared = Fraction(1)
-    for volley in volleys:
-        if volley.weapon.hits and volley.hit.kind == "blast":
-            burst = _burst(battle, target, volley.weapon.hits)
+    for group in groups:
+        if group.weapon.hits and group.hit.kind == "blast":
+            burst = _burst(skirmish, target, group.weapon.hits)
             enough = sum(
                 p for hits, p in burst.items() if hits >= (COLLAPSE if is_building else CLEARING_HITS)
             )
-            spared *= (1 - Fraction(volley.chance, 36) * enough) ** volley.shots
+            spared *= (1 - Fraction(group.chance, 36) * enough) ** group.shots
     outcomes = Outcome("no effect", spared), Outcome("collapses" if is_building else "cleared", 1 - spared)
     return (outcome for outcome in outcomes if outcome.chance)
 
 
-def _notes(battle: Battle, firer: Troop, target: Troop, volleys: list[Volley]) -> Iterable[str]:
+def _notes(skirmish: Skirmish, firer: Troop, target: Troop, groups: list[WeaponGroup]) -> Iterable[str]:
     if target.type != SITE:
-        expected = sum(mean(_damaging_hits(battle, target, volley)) for volley in volleys)
-        if_seen = ", if it is spotted in the dark" if battle.state.dark else ""
+        expected = sum(mean(_damaging_hits(skirmish, target, group)) for group in groups)
+        if_seen = ", if it is spotted in the dark" if skirmish.state.dark else ""
         yield f"Damaging hits to be expected, before any reaction{if_seen}: {expected}."
-    if battle.state.dark:
-        yield spotting_note(battle, firer, target)
+    if skirmish.state.dark:
+        yield spotting_note(skirmish, firer, target)
     if DISGUISED in target.marks:
         yield "From beyond 12 inches the firer must first pass a morale check to see through the disguise."
-    if target.type != SITE and battle.building(target.at):
+    if target.type != SITE and skirmish.building(target.at):
         yield "A shell that brings the building down destroys the unit."
 
 
-def spotting_note(battle: Battle, viewer: Troop, target: Troop) -> str:
-    reasons, gap = spotting(battle, viewer, target), viewer.gap(target)
+def spotting_note(skirmish: Skirmish, viewer: Troop, target: Troop) -> str:
+    reasons, gap = spotting(skirmish, viewer, target), viewer.gap(target)
     sights = [max(2, sum(dice) + total(reasons)) * INCH for dice in product(range(1, 7), repeat=2)]
     chance = Fraction(sum(sight >= gap for sight in sights), len(sights))
     return f"It must first be spotted in the dark, with {chance}{explain(reasons)}."

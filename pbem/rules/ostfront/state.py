@@ -7,7 +7,7 @@ from pbem.engine.pack import Shape
 from pbem.engine.tabletop.geometry import INCH, Outline, Point, Segment
 from pbem.engine.tabletop.table import Footprint
 from pbem.rules.ostfront.format1 import CAPTURED
-from pbem.rules.ostfront.script import ScriptState
+from pbem.rules.ostfront.procedures import ProceduralState
 
 TABLE, ABOARD, POOL, WAVE, RESERVE = "table", "aboard", "pool", "wave", "reserve"
 OUTFLANKING, EXITED, ELIMINATED = "outflanking", "exited", "eliminated"
@@ -209,7 +209,7 @@ class Strike(Part):
     target: str = ""
 
 
-class BattleState(ScriptState):
+class OstfrontState(ProceduralState):
     agenda: list[str] = []
     """The stages to come, such as `deploy axis`."""
     turn: int = 0

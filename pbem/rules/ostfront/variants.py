@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from pbem.engine.pack import Pack, Record, Scenario, Tabletop
 from pbem.engine.tabletop.geometry import INCH
-from pbem.rules.ostfront.terms import Force, Terms
+from pbem.rules.ostfront.scenario import Force, ScenarioRules
 
 _VARIANT_OPTIONS = {"campaign": "scenario", "table": "scenario", "motors": "off"}
 _OUTNUMBERED_POINTS = 500
@@ -35,27 +35,27 @@ def variants_of(scenario: Scenario) -> dict[str, dict[str, Any]]:
     return older | msgspec.convert(scenario.data.get("variants", {}), dict[str, dict[str, Any]])
 
 
-def terms_of(pack: Pack, scenario: Scenario, option: Mapping[str, str]) -> Terms:
+def rules_of(pack: Pack, scenario: Scenario, option: Mapping[str, str]) -> ScenarioRules:
     data = {key: value for key, value in scenario.data.items() if key not in ("motti", "variants")}
     variants = variants_of(scenario)
     chosen = [key for name, value in option.items() if (key := f"{name}={value}") in variants]
     for key in chosen:
         data = _merged(data, variants[key])
-    terms = msgspec.convert(data, Terms)
+    rules = msgspec.convert(data, ScenarioRules)
     if f"campaign={option['campaign']}" in chosen:
-        terms = _in_campaign(pack, terms, option)
-    terms = replace(terms, attacker=terms.larger_side or next(iter(terms.forces)))
+        rules = _in_campaign(pack, rules, option)
+    rules = replace(rules, attacker=rules.larger_side or next(iter(rules.forces)))
     if option["light"] != "scenario":
-        terms = replace(terms, light=option["light"])
+        rules = replace(rules, light=option["light"])
     if option["snow"] == "off":
-        terms = replace(terms, snow=False)
+        rules = replace(rules, snow=False)
     if option["larger"] != "scenario":
-        terms = _unequal(terms, option["larger"])
+        rules = _unequal(rules, option["larger"])
     if option["points"] != "scenario":
-        terms = replace(terms, points=int(option["points"]))
+        rules = replace(rules, points=int(option["points"]))
     if option["minefields"] == "agreed":
-        terms = _with_agreed_mines(terms)
-    return _with_handicaps(terms, option) if terms.larger_side else terms
+        rules = _with_agreed_mines(rules)
+    return _with_handicaps(rules, option) if rules.larger_side else rules
 
 
 def lacking_variants(scenario: Scenario, option: Mapping[str, str]) -> list[str]:
@@ -64,31 +64,31 @@ def lacking_variants(scenario: Scenario, option: Mapping[str, str]) -> list[str]
     return [variant for variant in asked if variant not in variants_of(scenario)]
 
 
-def tabletop_of(pack: Pack, tabletop: Tabletop, terms: Terms) -> Tabletop:
+def tabletop_of(pack: Pack, tabletop: Tabletop, rules: ScenarioRules) -> Tabletop:
     """The scenario's table, stretched to the width of a variant, and thawed."""
-    if terms.width:
-        wanted, printed = terms.width * INCH, tabletop.width
+    if rules.width:
+        wanted, printed = rules.width * INCH, tabletop.width
         shapes = (
             replace(shape, points=tuple((x * wanted // printed, y) for x, y in shape.points))
             for shape in tabletop.shapes
         )
         tabletop = replace(tabletop, width=wanted, shapes=tuple(shapes))
-    if not terms.snow:
+    if not rules.snow:
         thawed = pack.data.get("thawed", {})
         shapes = (replace(shape, kind=thawed.get(shape.kind, shape.kind)) for shape in tabletop.shapes)
         tabletop = replace(tabletop, base=thawed.get(tabletop.base, tabletop.base), shapes=tuple(shapes))
     return tabletop
 
 
-def _in_campaign(pack: Pack, terms: Terms, option: Mapping[str, str]) -> Terms:
+def _in_campaign(pack: Pack, rules: ScenarioRules, option: Mapping[str, str]) -> ScenarioRules:
     campaign = msgspec.convert(pack.data["campaigns"][option["campaign"]], Campaign)
-    if terms.swapped != (option["roles"] == "swapped"):
-        terms = _swapped(terms)
-    for side, force in terms.forces.items():
+    if rules.swapped != (option["roles"] == "swapped"):
+        rules = _swapped(rules)
+    for side, force in rules.forces.items():
         army = msgspec.convert(pack.data["campaign_armies"][side], CampaignArmy)
         ready, *others = army.lists
-        terms = _changed(
-            terms,
+        rules = _changed(
+            rules,
             side,
             nation=army.nation,
             selector="platoon",
@@ -96,61 +96,61 @@ def _in_campaign(pack: Pack, terms: Terms, option: Mapping[str, str]) -> Terms:
             other_lists=tuple(others),
             dug_in="yes" if side == campaign.entrenched else force.dug_in,
         )
-    return replace(terms, year=campaign.year, calls=campaign.calls)
+    return replace(rules, year=campaign.year, calls=campaign.calls)
 
 
-def _swapped(terms: Terms) -> Terms:
+def _swapped(rules: ScenarioRules) -> ScenarioRules:
     """Each side takes the other's part. Units that a part demands are another nation's, and are let off."""
-    first, second = terms.forces
+    first, second = rules.forces
     other = {first: second, second: first}
 
     def part_of(force: Force) -> Force:
         return replace(force, must_deploy=(), limits=tuple(rule for rule in force.limits if not rule.least))
 
     return replace(
-        terms,
-        forces={side: part_of(terms.forces[other[side]]) for side in other},
-        picker=other.get(terms.picker, terms.picker),
-        first=other.get(terms.first, ""),
-        defender=other.get(terms.defender, ""),
+        rules,
+        forces={side: part_of(rules.forces[other[side]]) for side in other},
+        picker=other.get(rules.picker, rules.picker),
+        first=other.get(rules.first, ""),
+        defender=other.get(rules.defender, ""),
     )
 
 
-def _unequal(terms: Terms, larger: str) -> Terms:
+def _unequal(rules: ScenarioRules, larger: str) -> ScenarioRules:
     larger_side, _, ratio = larger.rpartition("-")
-    for side in terms.forces:
-        terms = _changed(terms, side, times=int(ratio) if side == larger_side else 1)
-    return replace(terms, points=_OUTNUMBERED_POINTS)
+    for side in rules.forces:
+        rules = _changed(rules, side, times=int(ratio) if side == larger_side else 1)
+    return replace(rules, points=_OUTNUMBERED_POINTS)
 
 
-def _with_agreed_mines(terms: Terms) -> Terms:
-    for side in terms.defenders:
-        force = terms.forces[side]
-        sections = terms.points * force.times // 1000 * _SECTIONS_IN_1000_POINTS
-        terms = _changed(terms, side, minefields=force.minefields + sections)
-    return terms
+def _with_agreed_mines(rules: ScenarioRules) -> ScenarioRules:
+    for side in rules.defenders:
+        force = rules.forces[side]
+        sections = rules.points * force.times // 1000 * _SECTIONS_IN_1000_POINTS
+        rules = _changed(rules, side, minefields=force.minefields + sections)
+    return rules
 
 
-def _with_handicaps(terms: Terms, option: Mapping[str, str]) -> Terms:
-    side, ratio = terms.smaller_side, terms.forces[terms.larger_side].times
-    force = terms.forces[side]
+def _with_handicaps(rules: ScenarioRules, option: Mapping[str, str]) -> ScenarioRules:
+    side, ratio = rules.smaller_side, rules.forces[rules.larger_side].times
+    force = rules.forces[side]
     if option["bonus"] == "on":
-        terms = _changed(terms, side, scores={deed: ratio * worth for deed, worth in force.scores.items()})
+        rules = _changed(rules, side, scores={deed: ratio * worth for deed, worth in force.scores.items()})
     if option["hurry"] == "on":
-        terms = replace(terms, turns=(terms.turns + ratio - 1) // ratio)
+        rules = replace(rules, turns=(rules.turns + ratio - 1) // ratio)
     if option["ground"] == "on":
-        terms = _changed(
-            terms,
+        rules = _changed(
+            rules,
             side,
-            spare_bunkers=0 if terms.contest == "bunkers" else _SPARE_WORKS,
+            spare_bunkers=0 if rules.contest == "bunkers" else _SPARE_WORKS,
             obstacles=force.obstacles + (len(force.areas) if force.works_by_area else _SPARE_WORKS),
             minefields=force.minefields + _SPARE_WORKS,
         )
-    return terms
+    return rules
 
 
-def _changed(terms: Terms, side: str, **changes: object) -> Terms:
-    return replace(terms, forces=terms.forces | {side: replace(terms.forces[side], **changes)})
+def _changed(rules: ScenarioRules, side: str, **changes: object) -> ScenarioRules:
+    return replace(rules, forces=rules.forces | {side: replace(rules.forces[side], **changes)})
 
 
 def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

@@ -12,7 +12,7 @@ def _plain(name: str, help: str, label: str = "") -> Verb:
     return _verb(f"{name} UNIT", help, (label or name.capitalize(), f"{name} {{units}}"))
 
 
-_BATTLE = (
+_WITH_A_DIE = (
     _verb(
         "fire UNIT at TARGET [also TARGET] [with WEAPON] [indirect]",
         "Fire at a unit, a building, a minefield, or `any` for the best target.",
@@ -161,7 +161,7 @@ _SET_UP = (
     _verb("auto", "Take the suggested works and places for whatever is left."),
 )
 
-VERBS = (*_BATTLE, *_ANSWERS, *_SET_UP)
+VERBS = (*_WITH_A_DIE, *_ANSWERS, *_SET_UP)
 
 _OFF_OR_ON = ("off", "on")
 

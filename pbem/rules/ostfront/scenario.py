@@ -27,7 +27,7 @@ class Bound(Record, frozen=True):
     beyond: int | None = None
 
 
-class Area(Record, frozen=True):
+class Zone(Record, frozen=True):
     name: str
     bounds: tuple[Bound, ...]
     share: Share = "any"
@@ -51,7 +51,7 @@ class Force(Record, frozen=True):
     mounted: bool = False
     deployed: Share = "none"
     must_deploy: tuple[str, ...] = ()
-    areas: tuple[Area, ...] = ()
+    areas: tuple[Zone, ...] = ()
     wave: Share = "none"
     motorised_wave: bool = False
     hidden: bool = False
@@ -70,7 +70,7 @@ class Force(Record, frozen=True):
     all_works: bool = False
     """Every obstacle must be built, and the mines must be laid."""
     minefields: int = 0
-    mine_area: Area | None = None
+    mine_area: Zone | None = None
     bombarded: Literal["no", "table", "all"] = "no"
     bombarded_on: int = 1
     frostbite: int = 0
@@ -81,7 +81,7 @@ class Force(Record, frozen=True):
     scores: dict[str, int] = {}
 
 
-class Terms(Record, frozen=True):
+class ScenarioRules(Record, frozen=True):
     """A scenario's rules."""
 
     year: int

@@ -8,7 +8,7 @@ from pbem.engine.nodes import Key
 from pbem.engine.orders import fold
 from pbem.engine.pack import Unit
 from pbem.engine.tabletop.notation import parse_inches
-from pbem.rules.ostfront.book import QUALITIES, Book, Refit
+from pbem.rules.ostfront.charts import QUALITIES, Charts, Refit
 from pbem.rules.ostfront.state import DISGUISED, IMPOSTOR, Troop
 
 _QUALITY = {word: quality for quality in QUALITIES for word in (quality, quality[:3], f"{quality}s")}
@@ -46,10 +46,10 @@ def matches(troop: Troop, words: tuple[str, ...]) -> bool:
     return any(word in own or word.partition("flag:")[2] in troop.flags for word in words)
 
 
-def brandenburgers_of(book: Book, side: str) -> Unit | None:
+def brandenburgers_of(charts: Charts, side: str) -> Unit | None:
     """Their profile, if the side's nation has them."""
-    nation = book.terms.forces[side].nation
-    return next((u for u in book.pack.units if u.style == nation and "behind-lines" in u.flags), None)
+    nation = charts.scenario.forces[side].nation
+    return next((u for u in charts.pack.units if u.style == nation and "behind-lines" in u.flags), None)
 
 
 def extras_of(profile: Unit) -> dict[str, Extra]:
@@ -65,7 +65,7 @@ def prices_of(profile: Unit, column: str = "cost") -> dict[str, int]:
     return {quality: int(price) for quality, price in zip(QUALITIES, prices, strict=True) if price != "-"}
 
 
-def read_line(book: Book, side: str, text: str) -> Line:
+def read_line(charts: Charts, side: str, text: str) -> Line:
     """The units of one line, without ids. A line with faults still gives them if it can be priced."""
     head, *parts = (part.strip() for part in text.split(","))
     copies = 1
@@ -75,20 +75,20 @@ def read_line(book: Book, side: str, text: str) -> Line:
         return Line([], [("copies", _MOST_COPIES)])
     words = slug(head).split("-") + [slug(part) for part in parts if slug(part) in _QUALITY]
     parts = [part for part in parts if slug(part) and slug(part) not in _QUALITY]
-    name, quality, notes = _split_head(book, side, words)
-    profile = _find(book, side, name, notes)
+    name, quality, notes = _split_head(charts, side, words)
+    profile = _find(charts, side, name, notes)
     if not isinstance(profile, Unit):
         return Line([], [profile])
-    builders = [_Builder(book, side, profile, quality, notes, parts) for _ in range(copies)]
+    builders = [_Builder(charts, side, profile, quality, notes, parts) for _ in range(copies)]
     return Line([builder.troop for builder in builders], builders[0].faults)
 
 
-def _split_head(book: Book, side: str, words: list[str]) -> tuple[str, str, list[str]]:
-    known = ("captured", "free", IMPOSTOR, DISGUISED) if book.lists_tactics else ("captured", "free")
+def _split_head(charts: Charts, side: str, words: list[str]) -> tuple[str, str, list[str]]:
+    known = ("captured", "free", IMPOSTOR, DISGUISED) if charts.lists_tactics else ("captured", "free")
     notes = [word for word in known if word in words]
     words = [word for word in words if word not in notes]
     whole = "-".join(words)
-    if isinstance(_find(book, side, whole, notes), Unit):  # As in `veteran-squad`.
+    if isinstance(_find(charts, side, whole, notes), Unit):  # As in `veteran-squad`.
         return whole, "", notes
     for index in (0, -1):
         if words and words[index] in _QUALITY:
@@ -97,13 +97,13 @@ def _split_head(book: Book, side: str, words: list[str]) -> tuple[str, str, list
     return whole, "", notes
 
 
-def _find(book: Book, side: str, name: str, notes: list[str]) -> Unit | Key:
+def _find(charts: Charts, side: str, name: str, notes: list[str]) -> Unit | Key:
     """The profile of that name, or what is wrong."""
-    forces, is_enemys = book.terms.forces, "captured" in notes or IMPOSTOR in notes
+    forces, is_enemys = charts.scenario.forces, "captured" in notes or IMPOSTOR in notes
     nation = next(force.nation for owner, force in forces.items() if (owner != side) == is_enemys)
-    if exact := book.pack.unit.get(f"{nation}-{name}"):
+    if exact := charts.pack.unit.get(f"{nation}-{name}"):
         return exact
-    own = [unit for unit in book.pack.units if unit.style == nation]
+    own = [unit for unit in charts.pack.units if unit.style == nation]
     names = {key: unit for unit in own for key in (slug(unit.name), unit.id, short_id(unit.id))}
     if name in names:
         return names[name]
@@ -113,17 +113,17 @@ def _find(book: Book, side: str, name: str, notes: list[str]) -> Unit | Key:
 
 class _Builder:
     def __init__(
-        self, book: Book, side: str, profile: Unit, quality: str, notes: list[str], parts: list[str]
+        self, charts: Charts, side: str, profile: Unit, quality: str, notes: list[str], parts: list[str]
     ) -> None:
-        self.book, self.profile = book, profile
+        self.charts, self.profile = charts, profile
         self.faults: list[Key] = []
         extra, prices = profile.extra, prices_of(profile)
         if quality not in prices:
             if quality:
                 self.faults.append(("quality", quality, *prices))
             quality = "regular" if "regular" in prices else next(iter(prices))
-        if int(extra.get("year", 0)) > book.terms.year:
-            self.faults.append(("unit-year", extra["year"], book.terms.year))
+        if int(extra.get("year", 0)) > charts.scenario.year:
+            self.faults.append(("unit-year", extra["year"], charts.scenario.year))
         self.troop = Troop(
             "",
             side,
@@ -180,15 +180,15 @@ class _Builder:
             troop.cost += (men - least) * prices_of(self.profile, "man").get(troop.quality, 0)
 
     def _buy(self, name: str, count: int, extra: Extra) -> None:
-        troop, year = self.troop, self.book.terms.year
+        troop, year = self.troop, self.charts.scenario.year
         if extra.year > year:
             self.faults.append(("option-year", name, extra.year, year))
         if extra.most is not None and count > extra.most:
             self.faults.append(("option-count", extra.most, name, count))
         count = 1 if extra.most is None else min(count, extra.most)
         troop.cost += extra.cost * (troop.full if extra.most is None else count)
-        plain = Refit(adds=name) if name in self.book.weapons else Refit(flags=(name,))
-        refit = self.book.refits.get(name, plain)
+        plain = Refit(adds=name) if name in self.charts.weapons else Refit(flags=(name,))
+        refit = self.charts.refits.get(name, plain)
         troop.flags += [flag for flag in refit.flags if flag != "mounted"]
         if name == "mounted":
             troop.mark("mounted")
@@ -200,7 +200,7 @@ class _Builder:
 
     def _arm(self, refit: Refit) -> bool:
         """Give one more man the weapon."""
-        men, weapons = self.troop.men, self.book.weapons
+        men, weapons = self.troop.men, self.charts.weapons
         weapon = weapons[refit.adds]
         usual = self.profile.extra["weapons"].split()[-1].split("+")[0]
         leader_first = "assault" in weapon.rules
@@ -227,17 +227,17 @@ class _Builder:
     def _rearm_last_man(self, weapon: str) -> bool:
         """He gives up his own small arm, but never the weapon of a team."""
         own, *rest = self.troop.men[-1].split("+")
-        if self.book.weapons.get(own) and self.book.weapons[own].rules & {"crewed", "sniper"}:
+        if self.charts.weapons.get(own) and self.charts.weapons[own].rules & {"crewed", "sniper"}:
             return False
         self.troop.men[-1] = "+".join((weapon, *rest))
         return True
 
     def _disguise(self, side: str) -> None:
-        book, troop = self.book, self.troop
+        charts, troop = self.charts, self.troop
         troop.mark(DISGUISED)
-        if book.option["tactics"] == "off":
+        if charts.option["tactics"] == "off":
             self.faults.append(("tactics-off",))
-        elif not brandenburgers_of(book, side):
+        elif not brandenburgers_of(charts, side):
             self.faults.append(("no-brandenburgers",))
         if DISGUISED in troop.flags:
             if not troop.is_vehicle or IMPOSTOR in troop.flags or "captured" in troop.flags:

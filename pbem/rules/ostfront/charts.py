@@ -1,4 +1,4 @@
-"""The pack's charts, profiles, selectors and scenario terms, read into typed records."""
+"""The pack's charts, profiles and selectors, read into typed records."""
 
 import re
 from collections.abc import Mapping
@@ -9,9 +9,9 @@ import msgspec
 
 from pbem.engine.pack import Pack, Record, Scenario, Tabletop
 from pbem.engine.tabletop.geometry import INCH
-from pbem.engine.tabletop.table import Ground
-from pbem.rules.ostfront.terms import Limit
-from pbem.rules.ostfront.variants import tabletop_of, terms_of
+from pbem.engine.tabletop.table import TerrainEffects
+from pbem.rules.ostfront.scenario import Limit
+from pbem.rules.ostfront.variants import rules_of, tabletop_of
 
 QUALITIES = ("inexperienced", "regular", "veteran")
 
@@ -67,12 +67,12 @@ class Selector(Record, frozen=True):
     experimental: tuple[str, ...] = ()
 
 
-class Book:
-    """One scenario of a pack, under the options of a match."""
+class Charts:
+    """The pack as it is for one scenario, under the options of a match."""
 
     def __init__(self, pack: Pack, scenario: Scenario, option: Mapping[str, str], revision: int) -> None:
-        self.pack, self.option, self._scenario = pack, option, scenario
-        self.terms = terms_of(pack, scenario, option)
+        self.pack, self.option, self._printed_table = pack, option, scenario.tabletop
+        self.scenario = rules_of(pack, scenario, option)
         self.lists_tactics = revision > 1
         """Whether a list can speak of disguises and minefields at all."""
         self.figure = self._column("figures", "value")
@@ -89,8 +89,8 @@ class Book:
 
     @cached_property
     def tabletop(self) -> Tabletop:
-        assert self._scenario.tabletop
-        return tabletop_of(self.pack, self._scenario.tabletop, self.terms)
+        assert self._printed_table
+        return tabletop_of(self.pack, self._printed_table, self.scenario)
 
     @cached_property
     def weapons(self) -> dict[str, Weapon]:
@@ -111,8 +111,8 @@ class Book:
         return weapons
 
     @cached_property
-    def grounds(self) -> dict[str, Ground]:
-        return msgspec.convert(self.pack.data["ground"], dict[str, Ground])
+    def terrain_effects(self) -> dict[str, TerrainEffects]:
+        return msgspec.convert(self.pack.data["ground"], dict[str, TerrainEffects])
 
     @cached_property
     def refits(self) -> dict[str, Refit]:

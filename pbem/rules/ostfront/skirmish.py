@@ -1,4 +1,4 @@
-"""A battle in progress: the state together with the book, and the questions that every rule asks of them."""
+"""A game in progress: the state with the charts, and the questions that every rule asks of them."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
@@ -13,12 +13,12 @@ from pbem.engine.orders import Illegal, Roster
 from pbem.engine.pack import Shape, Tabletop, Unit
 from pbem.engine.tabletop.geometry import INCH, Outline, Path, Point, ahead, distance
 from pbem.engine.tabletop.notation import format_point, inches
-from pbem.engine.tabletop.table import EDGES, Feature, Table
+from pbem.engine.tabletop.table import EDGES, Table, TerrainPiece
 from pbem.rules.ostfront import format1
-from pbem.rules.ostfront.book import Book
+from pbem.rules.ostfront.charts import Charts
 from pbem.rules.ostfront.errata import MUZZLE_FLASHES
-from pbem.rules.ostfront.state import ABOARD, TABLE, BattleState, Objective, Troop, Work
-from pbem.rules.ostfront.terms import Area, Bound
+from pbem.rules.ostfront.scenario import Bound, Zone
+from pbem.rules.ostfront.state import ABOARD, TABLE, Objective, OstfrontState, Troop, Work
 from pbem.rules.ostfront.wording import ROLLS
 
 INDOORS = ("building", "bunker")
@@ -40,9 +40,14 @@ def names(troops: Iterable[Troop]) -> str:
     return ", ".join(troop.id for troop in troops)
 
 
-class Battle:
-    def __init__(self, game: Game[BattleState], book: Book, state: BattleState | None = None) -> None:
-        self.state, self.book, self.terms, self.option = state or game.state, book, book.terms, game.option
+class Skirmish:
+    def __init__(self, game: Game[OstfrontState], charts: Charts, state: OstfrontState | None = None) -> None:
+        self.state, self.charts, self.scenario, self.option = (
+            state or game.state,
+            charts,
+            charts.scenario,
+            game.option,
+        )
         self.sides = [side.id for side in game.pack.sides]
         self.policy, self.side_name = game.policy, game.pack.side_name
         self.troop = {troop.id: troop for troop in self.state.troops}
@@ -50,9 +55,9 @@ class Battle:
         self._game = game
         self._spots: dict[tuple[str, str], list[Point]] = {}
 
-    def trial(self) -> "Battle":
+    def trial(self) -> "Skirmish":
         """A copy to try things on, which reports nothing."""
-        copy = Battle(self._game, self.book, json.decode(json.encode(self.state), type=BattleState))
+        copy = Skirmish(self._game, self.charts, json.decode(json.encode(self.state), type=OstfrontState))
         copy.__dict__["table"], copy._spots = self.table, self._spots
         return copy
 
@@ -81,7 +86,7 @@ class Battle:
 
     @property
     def light(self) -> str:
-        return self.state.light or self.terms.light
+        return self.state.light or self.scenario.light
 
     # Forces
 
@@ -112,7 +117,7 @@ class Battle:
         troop.id = f"{troop.side[0].upper()}{len(self.force_of(troop.side)) + 1}"
         if self.is_format_1 and "captured" in troop.flags:
             troop.name = format1.CAPTURED + troop.name
-        if self.option["platoons"] == "on" and troop.side == self.terms.larger_side:
+        if self.option["platoons"] == "on" and troop.side == self.scenario.larger_side:
             troop.platoon = max(1, sum(t.slot == "lieutenant" for t in (*self.force_of(troop.side), troop)))
         self.state.troops.append(troop)
         self.troop[troop.id] = troop
@@ -130,12 +135,12 @@ class Battle:
                 troop.side,
                 troop.title,
                 type=troop.type,
-                style=self.terms.forces[troop.side].nation,
+                style=self.scenario.forces[troop.side].nation,
                 front=f"{troop.quality} {troop.title}",
                 steps=troop.full or 1,
                 flags=tuple(troop.flags),
                 extra={"profile": troop.profile, "footprint": inches(2 * troop.radius)},
-                provenance=self.book.pack.unit[troop.profile].provenance,
+                provenance=self.charts.pack.unit[troop.profile].provenance,
             )
             for troop in self.state.troops
         ]
@@ -154,7 +159,7 @@ class Battle:
     @property
     def tabletop(self) -> Tabletop:
         """The agreed terrain, without what has been built or destroyed since."""
-        tabletop = self.book.tabletop
+        tabletop = self.charts.tabletop
         return tabletop if self.state.shapes is None else replace(tabletop, shapes=tuple(self.state.shapes))
 
     @cached_property
@@ -162,7 +167,7 @@ class Battle:
         tabletop, ruins = self.tabletop, self.state.ruins
         built = [self.shape_of(work) for work in self.state.works if work.marker != "foxholes"]
         shapes = [replace(s, kind="rubble") if s.name in ruins else s for s in (*tabletop.shapes, *built)]
-        return Table(replace(tabletop, shapes=tuple(shapes)), self.book.grounds)
+        return Table(replace(tabletop, shapes=tuple(shapes)), self.charts.terrain_effects)
 
     @cached_property
     def grid(self) -> list[Point]:
@@ -170,10 +175,10 @@ class Battle:
         step, table = 3 * INCH, self.table
         return [(x, y) for x in range(step, table.width, step) for y in range(step, table.depth, step)]
 
-    def spots_in(self, area: Area, side: str) -> list[Point]:
+    def spots_in(self, area: Zone, side: str) -> list[Point]:
         """The dry points of the grid in an area, and the middle of each building there."""
         if (side, area.name) not in self._spots:
-            indoors = [f.centre for f in self.table.features if f.ground.going in INDOORS]
+            indoors = [f.centre for f in self.table.terrain if f.effects.going in INDOORS]
             outdoors = [spot for spot in self.grid if self.going(spot) not in ("water", *INDOORS)]
             spots = [(x - x % 50, y - y % 50) for x, y in indoors] + outdoors
             self._spots[side, area.name] = [spot for spot in spots if self.is_in(area, side, spot)]
@@ -182,14 +187,14 @@ class Battle:
     def add_objective(self, id: str, at: Point) -> None:
         self.state.objectives.append(Objective(format1.objective_name(id) if self.is_format_1 else id, at))
 
-    def resurvey(self) -> None:
+    def forget_terrain(self) -> None:
         """The terrain has changed."""
         self._spots = {}
         self.__dict__.pop("table", None)
 
     def shape_of(self, work: Work) -> Shape:
         kind, _, way = work.marker.partition("-")
-        width, depth = self.book.size_of(work.marker)
+        width, depth = self.charts.size_of(work.marker)
         if way:
             ends = (90, 270) if way == "ew" else (0, 180)
             return Shape(
@@ -200,11 +205,11 @@ class Battle:
         return Shape(kind, Outline.rectangle(work.at, width, depth).points, work.name)
 
     def going(self, point: Point) -> str:
-        return self.table.surface(point).ground.going
+        return self.table.surface(point).effects.going
 
-    def building(self, point: Point) -> Feature | None:
+    def building(self, point: Point) -> TerrainPiece | None:
         surface = self.table.surface(point)
-        return surface if surface.ground.going in INDOORS else None
+        return surface if surface.effects.going in INDOORS else None
 
     def inmates(self, building: Outline) -> list[Troop]:
         return [troop for troop in self.on_table() if building.contains(troop.at)]
@@ -214,7 +219,7 @@ class Battle:
         troops = self.on_table() if troops is None else troops
         return [troop for troop in troops if distance(point, troop.at) - troop.radius <= reach]
 
-    def is_in(self, area: Area, side: str, point: Point, slack: int = 0) -> bool:
+    def is_in(self, area: Zone, side: str, point: Point, slack: int = 0) -> bool:
         return all(self._is_within(bound, side, point, slack) for bound in area.bounds)
 
     def is_in_half(self, side: str, point: Point) -> bool:
@@ -237,4 +242,4 @@ class Battle:
             return any(table.depth_from(edge, point) <= reach for edge in EDGES)
         if what == "centre":
             return distance(table.centre, point) <= reach
-        return any(feature.is_near(point, reach) for feature in table.features if feature.kind == what)
+        return any(feature.is_near(point, reach) for feature in table.terrain if feature.kind == what)

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from pbem.engine.nodes import Key
-from pbem.rules.ostfront.book import Book
-from pbem.rules.ostfront.catalogue import brandenburgers_of, matches, read_line, short_id, slug
+from pbem.rules.ostfront.charts import Charts
+from pbem.rules.ostfront.list_lines import brandenburgers_of, matches, read_line, short_id, slug
+from pbem.rules.ostfront.scenario import Force, Limit
 from pbem.rules.ostfront.state import DISGUISED, IMPOSTOR, PANZERSCHRECK_CARRIER, Troop
-from pbem.rules.ostfront.terms import Force, Limit
 
 MOST_UNITS = 60
 
@@ -39,51 +39,51 @@ class Army(NamedTuple):
         return sum(troop.cost for troop in self.troops) + self.minefields * _SECTION_COST
 
 
-def allowance(book: Book, side: str) -> int:
-    return book.terms.points * book.terms.forces[side].times
+def allowance(charts: Charts, side: str) -> int:
+    return charts.scenario.points * charts.scenario.forces[side].times
 
 
-def ready_list(book: Book, side: str) -> str:
+def ready_list(charts: Charts, side: str) -> str:
     """The first of the scenario's own lists that can be made legal."""
-    force = book.terms.forces[side]
+    force = charts.scenario.forces[side]
     allowed = (
-        lines for lines in (force.ready, *force.other_lists) if _is_legal_but_for_cost(book, side, lines)
+        lines for lines in (force.ready, *force.other_lists) if _is_legal_but_for_cost(charts, side, lines)
     )
-    fitted = (_cut_to_fit(book, side, list(lines)) for lines in allowed)
-    return next((text for text in fitted if not read_army(book, side, text).faults), "; ".join(force.ready))
+    fitted = (_cut_to_fit(charts, side, list(lines)) for lines in allowed)
+    return next((text for text in fitted if not read_army(charts, side, text).faults), "; ".join(force.ready))
 
 
-def _cut_to_fit(book: Book, side: str, lines: list[str]) -> str:
+def _cut_to_fit(charts: Charts, side: str, lines: list[str]) -> str:
     """For fewer points a list gives up the last units that it legally can."""
-    while read_army(book, side, "; ".join(lines)).cost > allowance(book, side):
+    while read_army(charts, side, "; ".join(lines)).cost > allowance(charts, side):
         backwards = range(len(lines) - 1, -1, -1)
         cuts = (cut for size in (1, 2) for cut in combinations(backwards, size))
         shorter = ([line for index, line in enumerate(lines) if index not in cut] for cut in cuts)
-        legal = next((rest for rest in shorter if _is_legal_but_for_cost(book, side, rest)), None)
+        legal = next((rest for rest in shorter if _is_legal_but_for_cost(charts, side, rest)), None)
         if legal is None:
             break
         lines = legal
     return "; ".join(lines)
 
 
-def _is_legal_but_for_cost(book: Book, side: str, lines: Sequence[str]) -> bool:
-    army = read_army(book, side, "; ".join(lines))
-    return len(army.faults) == (army.cost > allowance(book, side))
+def _is_legal_but_for_cost(charts: Charts, side: str, lines: Sequence[str]) -> bool:
+    army = read_army(charts, side, "; ".join(lines))
+    return len(army.faults) == (army.cost > allowance(charts, side))
 
 
-def read_army(book: Book, side: str, text: str) -> Army:
+def read_army(charts: Charts, side: str, text: str) -> Army:
     """The units of a list whose lines are parted by semicolons, with every fault in it."""
-    force, troops, faults = book.terms.forces[side], list[Troop](), list[Key]()
-    selector = book.selectors[force.selector]
+    force, troops, faults = charts.scenario.forces[side], list[Troop](), list[Key]()
+    selector = charts.selectors[force.selector]
     lines = [line for part in text.split(";") if (line := part.strip())]
     minefields = 0
     for number, line in enumerate(lines[: MOST_UNITS + 1], 1):
-        if book.lists_tactics and (bought := _MINEFIELDS.fullmatch(line)):
+        if charts.lists_tactics and (bought := _MINEFIELDS.fullmatch(line)):
             minefields += int(bought[1] or 1)
             continue
-        found, wrong = read_line(book, side, line)
+        found, wrong = read_line(charts, side, line)
         if found:
-            wrong += _unit_faults(book, force, found[0])
+            wrong += _unit_faults(charts, force, found[0])
         faults += [("line", number, line[:50], *fault) for fault in wrong]
         troops += found
     if max(len(troops), len(lines)) > MOST_UNITS:
@@ -93,27 +93,27 @@ def read_army(book: Book, side: str, text: str) -> Army:
         faults.append(("one-free",))
     paid = [troop for troop in troops if "free" not in troop.flags]
     if force.free and not free:
-        free = read_line(book, side, f"free regular {force.free[0]}").troops
+        free = read_line(charts, side, f"free regular {force.free[0]}").troops
     for troop in free:
         troop.cost = 0
     for troop in troops:
         if short_id(troop.profile) in selector.experimental:
             troop.flags.append("experimental")
     army = Army([*paid, *free], faults, minefields)
-    if army.cost > (points := allowance(book, side)):
+    if army.cost > (points := allowance(charts, side)):
         faults.append(("cost", army.cost, army.cost - points, points))
-    faults += _force_faults(book, force, [_as_selected(book, troop) for troop in paid])
-    faults += _special_faults(book, side, army)
+    faults += _force_faults(charts, force, [_as_selected(charts, troop) for troop in paid])
+    faults += _special_faults(charts, side, army)
     return army
 
 
-def _as_selected(book: Book, troop: Troop) -> Troop:
+def _as_selected(charts: Charts, troop: Troop) -> Troop:
     """An impostor takes the place of a Brandenburger squad."""
-    squad = brandenburgers_of(book, troop.side) if IMPOSTOR in troop.flags else None
+    squad = brandenburgers_of(charts, troop.side) if IMPOSTOR in troop.flags else None
     return replace(troop, profile=squad.id, slot=squad.extra["slot"], type=squad.type) if squad else troop
 
 
-def _special_faults(book: Book, side: str, army: Army) -> Iterator[Key]:
+def _special_faults(charts: Charts, side: str, army: Army) -> Iterator[Key]:
     troops = army.troops
     squads, disguises = (sum(flag in t.flags for t in troops) for flag in ("behind-lines", DISGUISED))
     if disguises > squads:
@@ -121,18 +121,18 @@ def _special_faults(book: Book, side: str, army: Army) -> Iterator[Key]:
     carrier = next((troop for troop in troops if PANZERSCHRECK_CARRIER in troop.flags), None)
     if carrier and not any(troop.carries("panzerschreck") for troop in troops):
         yield "panzerschrecks", carrier.name
-    if army.minefields and (book.option["minefields"] != "bought" or side not in book.terms.defenders):
+    if army.minefields and (charts.option["minefields"] != "bought" or side not in charts.scenario.defenders):
         yield ("mines-off",)
-    elif army.minefields * _SECTION_COST > (tenth := allowance(book, side) // 10):
+    elif army.minefields * _SECTION_COST > (tenth := allowance(charts, side) // 10):
         yield "mines-cost", army.minefields * _SECTION_COST, tenth
 
 
-def _unit_faults(book: Book, force: Force, troop: Troop) -> Iterator[Key]:
-    selector = book.selectors[force.selector]
+def _unit_faults(charts: Charts, force: Force, troop: Troop) -> Iterator[Key]:
+    selector = charts.selectors[force.selector]
     if "captured" in troop.flags:
-        if book.option["captured"] == "off":
+        if charts.option["captured"] == "off":
             yield ("captured-off",)
-    elif not matches(_as_selected(book, troop), selector.units):
+    elif not matches(_as_selected(charts, troop), selector.units):
         yield "not-offered", selector.name
     if "free" in troop.flags and not (
         matches(troop, force.free) and troop.quality == "regular" and troop.full == 1
@@ -142,8 +142,8 @@ def _unit_faults(book: Book, force: Force, troop: Troop) -> Iterator[Key]:
         yield ("unmounted",)
 
 
-def _force_faults(book: Book, force: Force, troops: list[Troop]) -> Iterator[Key]:
-    selector = book.selectors[force.selector]
+def _force_faults(charts: Charts, force: Force, troops: list[Troop]) -> Iterator[Key]:
+    selector = charts.selectors[force.selector]
     platoons = max(1, _count(selector.limits[0], troops))
     for source, limits in ((selector.name, selector.limits), ("", force.limits)):
         for limit in limits:

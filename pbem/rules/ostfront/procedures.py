@@ -66,7 +66,7 @@ class Question(ABC, Generic[T]):
         raise Illegal(self.rule, "no unit can be moved now", self.prompt)
 
 
-Script = Generator[Chance | Question[Any], Any, T]
+Procedure = Generator[Chance | Question[Any], Any, T]
 
 
 class Pick(Question[T]):
@@ -109,12 +109,12 @@ class Pick(Question[T]):
         return next(iter(self._choices)) if len(self._choices) == 1 else self._standing()
 
 
-def ask(question: Question[T]) -> Script[T]:
+def ask(question: Question[T]) -> Procedure[T]:
     answer: T = yield question
     return answer
 
 
-def roll_all(rolls: Sequence[Roll]) -> Script[list[Dice]]:
+def roll_all(rolls: Sequence[Roll]) -> Procedure[list[Dice]]:
     """Several rolls at once. One of no dice shows nothing."""
     thrown = tuple(roll for roll in rolls if roll.dice)
     shown = iter((yield Chance(thrown)) if thrown else ())
@@ -126,11 +126,11 @@ def keyed(key: Key, side: str, dice: int = 1, faces: int = 6) -> Roll:
     return Roll("", dice, faces, side, key)
 
 
-def roll(key: Key, side: str, dice: int, faces: int = 6) -> Script[Dice]:
+def roll(key: Key, side: str, dice: int, faces: int = 6) -> Procedure[Dice]:
     return (yield from roll_all([keyed(key, side, dice, faces)]))[0]
 
 
-def die(key: Key, side: str, faces: int = 6) -> Script[int]:
+def die(key: Key, side: str, faces: int = 6) -> Procedure[int]:
     return (yield from roll(key, side, 1, faces))[0]
 
 
@@ -142,7 +142,7 @@ class Given(Struct, omit_defaults=True, forbid_unknown_fields=True):
     dice: list[Dice] = []
 
 
-class ScriptState(State):
+class ProceduralState(State):
     since: list[Given] = []
     """In a saved game, what has been given since the rest of this state held."""
     revision: int = 1
@@ -169,10 +169,10 @@ class _Witness(Hand):
         return self._hand.peek(item) if self._hand else None
 
 
-S = TypeVar("S", bound=ScriptState)
+S = TypeVar("S", bound=ProceduralState)
 
 
-class Scripted(Game[S]):
+class ProceduralGame(Game[S]):
     """A game that is one procedure after another."""
 
     labels: ClassVar[Wording]
@@ -181,7 +181,7 @@ class Scripted(Game[S]):
     _earlier_revision: int | None = None
 
     @abstractmethod
-    def next_procedure(self) -> Script[None] | Over: ...
+    def next_procedure(self) -> Procedure[None] | Over: ...
 
     def corrects(self, erratum: Erratum) -> bool:
         """A match that moves to a later revision finishes the present procedure as it began it."""
@@ -305,7 +305,7 @@ class Scripted(Game[S]):
             if isinstance(procedure, Over):
                 self.waiting = procedure
                 return
-            self._procedure: Script[None] = procedure
+            self._procedure: Procedure[None] = procedure
             if (waiting := next(procedure, None)) is not None:
                 self.waiting = waiting
                 return

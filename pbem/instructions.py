@@ -30,6 +30,13 @@ commands. The first is needed only once, the second shows the terms, and the thi
 Each command says what to do next. To decline, do nothing.
 """
 
+PASTED_EMAIL = """\
+{sender} {what} {game}.
+
+Copy all of this message, and paste it anywhere on the page that `pbem open` shows. pbem is a free program \
+for playing wargames by email; if you do not have it yet, ask {sender} for it.
+"""
+
 CHECK_EMAIL = "You sent this with `pbem mail check`. Delete it at will."
 
 MODULE_HELP = """\

@@ -27,11 +27,13 @@ __all__ = [
     "PASSWORD_VARIABLE",
     "Account",
     "SecretSource",
+    "account_of",
     "check_keyring",
     "check_mail",
     "keep_account",
     "login_advice",
     "plan_account",
+    "provider_advice",
     "remove_mail",
 ]
 
@@ -68,6 +70,16 @@ def plan_account(
 def login_advice(account: Account) -> NextStep:
     """What its provider wants done before the first login, if anything."""
     return NextStep.of(account.provider.advice if account.provider and not account.uses_token else "")
+
+
+def provider_advice(address: str) -> NextStep | None:
+    """The same before anything is set up, or None if the provider's servers are not known."""
+    provider = provider_of(address)
+    return NextStep.of(provider.advice) if provider else None
+
+
+def account_of(home: Home) -> Account | None:
+    return load_account(home.folder)
 
 
 def keep_account(home: Home, account: Account, password: str | None = None) -> None:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from pbem.mail.account import Account
     from pbem.mail.compose import Letter
 
-__all__ = ["Delivery", "Outgoing", "mail_files", "resend", "send"]
+__all__ = ["Delivery", "Outgoing", "mail_files", "resend", "send", "send_signed"]
 
 
 @dataclass
@@ -80,6 +80,11 @@ def send(
     return replace(delivery, signed=signed, rolls=rolls, fault=delivery.fault or fault)
 
 
+def send_signed(match: Match) -> Delivery:
+    """Deliver what waits, such as a proposal, and sign nothing more."""
+    return _deliver(match, match.outbox(), None, None)
+
+
 def _consult_keeper(match: Match, *, now: bool, by_links: bool) -> "Rolls | None":
     """Get any dice that the turn ends on, and otherwise check the count before the opponent's is settled."""
     from pbem.app.keeper_checks import check_keepers
@@ -125,7 +130,7 @@ def mail_files(match: Match, files: Sequence[Outgoing], account: "Account") -> D
     delivery = Delivery(match.address)
     for file in files:
         try:
-            send_letter(match.home.folder, account, _letter(match, file, account.address))
+            send_letter(match.home.folder, account, letter_for(match, file, account.address))
         except PbemError as error:
             error.next_step += "The file is signed and kept:" + Action.SEND("send it again.")
             delivery.fault = error
@@ -189,7 +194,10 @@ def _write_with_drafts(match: Match, files: Sequence[Outgoing], folder: Path | N
     delivery, own_folder = Delivery(match.address), match.folder / "sent"
     folder = folder or own_folder
     for file in files:
-        name, email = Path(file.name).with_suffix(".eml"), draft(_letter(match, file, match.header.me.email))
+        name, email = (
+            Path(file.name).with_suffix(".eml"),
+            draft(letter_for(match, file, match.header.me.email)),
+        )
         try:
             write_file(folder / name, email)
         except PermissionError:
@@ -200,7 +208,7 @@ def _write_with_drafts(match: Match, files: Sequence[Outgoing], folder: Path | N
     return delivery
 
 
-def _letter(match: Match, file: Outgoing, sender: str) -> "Letter":
+def letter_for(match: Match, file: Outgoing, sender: str) -> "Letter":
     from pbem.mail.compose import Letter, Person
 
     header = match.header

@@ -10,11 +10,11 @@ A handler runs in a thread of its own. It gives a `File`, or anything that msgsp
 a `PbemError` that it raises becomes the standard error reply. `server.py` lists every module's routes.
 """
 
-import os
-import traceback
+import tempfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TypeVar
 from urllib.parse import quote
 
@@ -26,9 +26,9 @@ from starlette.routing import Route
 
 from pbem.app.homes import Home, Match
 from pbem.app.overview import check_unchanged, match_named
-from pbem.errors import PbemError, TryAgain, WrongUsage, from_os_error
+from pbem.errors import PbemError, TryAgain, WrongUsage
 from pbem.page.window import Window
-from pbem.page.wording import error_json
+from pbem.page.wording import error_json, explained
 
 T = TypeVar("T")
 
@@ -44,6 +44,13 @@ class File:
     name: str = ""
     lasting: bool = False
     """Its address will never give other bytes, so the browser may keep it."""
+
+    @classmethod
+    def written_by(cls, write: Callable[[Path], Path]) -> "File":
+        """The download of what a function writes into a folder."""
+        with tempfile.TemporaryDirectory(prefix="pbem-") as folder:
+            path = write(Path(folder))
+            return cls(path.read_bytes(), name=path.name)
 
 
 @dataclass
@@ -65,6 +72,9 @@ class Call:
         if "seen" in self.query:
             check_unchanged(found, self.query["seen"])
         return found
+
+    def upload(self, id: str) -> Path:
+        return self.window.uploads.path(id)
 
     def body(self, type: type[T]) -> T:
         try:
@@ -108,20 +118,6 @@ async def take_upload(request: Request) -> Response:
         return _reply(await window.uploads.add(request.query_params.get("name", ""), request.stream()))
     except Exception as error:
         return _refusal(window, error)
-
-
-def explained(error: Exception) -> PbemError:
-    if isinstance(error, PbemError):
-        return error
-    if isinstance(error, OSError):
-        return from_os_error(error)
-    if os.environ.get("PBEM_DEBUG"):
-        traceback.print_exception(error)
-    return PbemError(
-        f"pbem has met a fault of its own ({type(error).__name__}: {error!s:.200}).",
-        "Your matches are safe. Start pbem again with PBEM_DEBUG=1 set, and report what it prints.",
-        reason="internal",
-    )
 
 
 async def _body(request: Request) -> bytes:

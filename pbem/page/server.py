@@ -14,13 +14,22 @@ from starlette.applications import Starlette
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from pbem.page import matches
+from pbem.page import arrivals, audit, disputes, identity, inviting, mail, matches, sending
 from pbem.page.guard import LOOPBACK, Guard
 from pbem.page.routes import take_upload
 from pbem.page.window import Window
 from pbem.resources import ASSETS
 
-_API = (matches.routes,)
+_API = (
+    arrivals.routes,
+    audit.routes,
+    disputes.routes,
+    identity.routes,
+    inviting.routes,
+    mail.routes,
+    matches.routes,
+    sending.routes,
+)
 _STATIC = Path(__file__).with_name("static")
 _PATIENCE = 5
 """Seconds that calls in progress get, once the server is told to stop."""
@@ -30,7 +39,7 @@ class Page:
     """It listens from the moment that it is made."""
 
     def __init__(self, home: Path | None = None, first_file: Path | None = None) -> None:
-        self.window = Window(home)
+        self.window = Window(home, first_file)
         self.listener = socket.create_server((LOOPBACK, 0))
         token = secrets.token_urlsafe(24)
         self._guard = Guard(_application(self.window, token), self.listener.getsockname()[1], token)
@@ -56,6 +65,7 @@ class Page:
     def run(self) -> None:
         """Serve until interrupted."""
         with closing(self.window):
+            self.window.keep_watch()
             self._server.run([self.listener])
 
     @contextmanager

@@ -39,6 +39,13 @@ class Uploads:
         self._paths[id] = path
         return id
 
+    def adopt(self, path: Path) -> str:
+        """A file of this computer's that the command line named."""
+        path.stat()  # So that the command is the one to say that it is missing.
+        id = secrets.token_hex(8)
+        self._paths[id] = path
+        return id
+
     def path(self, id: str) -> Path:
         if id not in self._paths:
             raise PbemError("That file is no longer here.", "Choose it again.", reason="no-such-file")

@@ -2,16 +2,44 @@
 
 from pathlib import Path
 
-from pbem.app.homes import Home
+from pbem.app.homes import Home, passphrase_from_environment
+from pbem.errors import PbemError
+from pbem.page.news import News
 from pbem.page.uploads import Uploads
+from pbem.page.watcher import Watcher
 
 
 class Window:
     """One for the server, however many tabs show it."""
 
-    def __init__(self, folder: Path | None) -> None:
-        self.home = Home(folder)
+    def __init__(self, folder: Path | None, first_file: Path | None = None) -> None:
+        self.home = Home(folder, _ask_passphrase)
         self.uploads = Uploads()
+        self.news = News()
+        self.watcher = Watcher(self.news)
+        self._first_files = [self.uploads.adopt(first_file)] if first_file else []
+
+    def unlock(self, passphrase: str) -> None:
+        home = Home(self.home.folder, lambda: passphrase)
+        home.unlock()
+        self.home = home
+
+    def keep_watch(self) -> None:
+        """Follow the mail account, which a command may have set up, changed or removed."""
+        self.watcher.follow(self.home)
+
+    def take_first_files(self) -> list[str]:
+        """The upload that the command named, for the first tab that asks."""
+        files, self._first_files = self._first_files, []
+        return files
 
     def close(self) -> None:
+        self.watcher.stop()
         self.uploads.close()
+
+
+def _ask_passphrase() -> str:
+    try:
+        return passphrase_from_environment()
+    except PbemError:
+        raise PbemError("Your keys are locked.", "Reload the page.", reason="wrong-passphrase") from None

@@ -37,6 +37,15 @@
  * @property {number} outbox
  * @property {string | null} keeper
  * @property {Clause[]} next
+ * @property {Dispute} dispute
+ */
+
+/**
+ * @typedef {object} Dispute
+ * @property {{change: string, summary: string, details: string[], comment: string} | null} offered
+ * @property {string[]} proposed
+ * @property {string} objection
+ * @property {string} refusal
  */
 
 /** Something was refused, and nothing was changed. */
@@ -101,14 +110,42 @@ export function upload(file) {
 }
 
 /**
+ * Have the browser save what a route gives.
+ * @param {string} path
+ */
+export async function download(path) {
+  const response = await ask(url(path), {});
+  const name = response.headers.get("Content-Disposition")?.split("''")[1] ?? "pbem";
+  save(await response.blob(), decodeURIComponent(name));
+}
+
+/**
+ * @param {Blob} blob
+ * @param {string} name
+ */
+export function save(blob, name) {
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/**
  * @param {string} address
  * @param {RequestInit} request
  * @returns {Promise<any>}
  */
 async function call(address, request) {
+  return (await ask(address, request)).json();
+}
+
+/**
+ * @param {string} address
+ * @param {RequestInit} request
+ */
+async function ask(address, request) {
   const response = await fetch(address, request).catch(() => null);
-  const answer = await response?.json().catch(() => undefined);
-  if (response?.ok && answer !== undefined) return answer;
+  if (response?.ok) return response;
+  const answer = await response?.json().catch(() => null);
   const words = "Start pbem again, which opens a new page. Your matches and orders are saved.";
   const stopped = { reason: "stopped", message: "pbem does not answer.", next: [{ words, action: null, subject: "" }] };
   throw new Refusal(answer?.error ?? stopped);

@@ -1,24 +1,96 @@
-// Which screen the address asks for.
+// Showing the screen that the address asks for, and keeping it up to date.
 
-import { get, matchPath } from "./api.js";
-import { el, fill, showError } from "./dom.js";
+import { get, post, Refusal } from "./api.js";
+import { listenForFiles, pickFiles, receive, tell } from "./arrivals.js";
+import { auditScreen } from "./audit.js";
+import { errorBox, fill, offerActions, showDialog, showError } from "./dom.js";
+import { go, known, sheet, showWatch } from "./frame.js";
+import { homeScreen } from "./home.js";
+import { forgetKeys, identityScreen, unlockScreen } from "./identity.js";
+import { invitationScreen } from "./invitation.js";
+import { inviteScreen } from "./invite.js";
+import { fetchMail, mailScreen } from "./mail.js";
+import { matchScreen } from "./match.js";
 
-const screen = /** @type {HTMLElement} */ (document.getElementById("screen"));
+/** @typedef {import("./frame.js").Screen} Screen */
+
+const PULSE = 1500;
+
+/** @type {Record<string, (subject: string) => Screen | Promise<Screen>>} */
+const SCREENS = {
+  audit: auditScreen,
+  identity: identityScreen,
+  invitation: invitationScreen,
+  invite: inviteScreen,
+  mail: mailScreen,
+  match: matchScreen,
+};
+
+/** @type {Screen | undefined} */
+let screen;
+let asked = 0;
+let isLocked = true;
 
 async function show() {
-  const [, name] = /^#\/match\/(.+)/.exec(location.hash) ?? [];
-  const main = el("main");
-  fill(screen, el("header", { class: "bar" }, el("a", { class: "brand", href: "#/" }, "pbem")), main);
-  if (name) {
-    const match = await get(matchPath({ name: decodeURIComponent(name) }));
-    const board = "./board/board.js";
-    await (await import(board)).mountBoard(main, match, () => {});
-  } else {
-    /** @type {{matches: import("./api.js").Match[]}} */
-    const { matches } = await get("/matches");
-    fill(main, matches.map((match) => el("p", {}, el("a", { href: `#/match/${match.name}` }, match.title))));
+  const turn = ++asked;
+  document.body.ariaBusy = "true";
+  const next = await build().catch((error) => sheet("That cannot be shown", errorBox(error)));
+  if (turn !== asked) return next.close?.();
+  document.body.ariaBusy = null;
+  screen?.close?.();
+  screen = next;
+  document.title = `${next.title} – pbem`;
+  fill(/** @type {HTMLElement} */ (document.getElementById("screen")), next.parts);
+  await next.shown?.();
+}
+
+async function build() {
+  const { me, locked, error } = await get("/identity");
+  [known.me, isLocked] = [me, locked];
+  if (error) showError(new Refusal(error));
+  if (locked) return unlockScreen();
+  const [, name = "", subject = ""] = location.hash.split("/");
+  return (Object.hasOwn(SCREENS, name) ? SCREENS[name] : homeScreen)(decodeURIComponent(subject));
+}
+
+/** Learn what the mail, a command or another tab has changed, until pbem stops. */
+async function keepUp() {
+  let [heard, stamps] = [null, ""];
+  for (;;) {
+    try {
+      if (!isLocked) {
+        /** @type {any} */
+        const pulse = await post("/pulse", { heard });
+        const hasChanged = stamps !== JSON.stringify(pulse.stamps) || pulse.news.length > 0;
+        [heard, stamps] = [pulse.heard, JSON.stringify(pulse.stamps)];
+        showWatch(pulse.mail);
+        tell(pulse.news);
+        if (hasChanged) await screen?.refresh?.();
+        if (pulse.files.length) await receive(pulse.files);
+        document.querySelector("dialog.stopped")?.remove();
+      }
+    } catch (error) {
+      if (!(error instanceof Refusal && error.reason === "stopped")) showError(error);
+      else if (!document.querySelector("dialog.stopped")) showDialog("pbem has stopped", errorBox(error)).classList.add("stopped");
+    }
+    await new Promise((wake) => setTimeout(wake, PULSE));
   }
 }
 
+offerActions({
+  CREATE_IDENTITY: () => go("#/identity"),
+  RESTORE_IDENTITY: () => go("#/identity"),
+  SHOW_FINGERPRINTS: () => go("#/identity"),
+  FORGET_KEYS: forgetKeys,
+  INVITE: () => go("#/invite"),
+  STATUS: () => go("#/"),
+  RECEIVE: pickFiles,
+  ACCEPT: pickFiles,
+  SYNC: () => fetchMail(),
+  SET_UP_MAIL: () => go("#/mail"),
+});
+listenForFiles(() => screen);
 addEventListener("hashchange", () => show().catch(showError));
-show().catch(showError);
+addEventListener("go", (event) => show().catch(showError).then(/** @type {CustomEvent} */ (event).detail));
+await show().catch(showError);
+keepUp();

@@ -1,0 +1,60 @@
+"""Proposals, refusals, resigning and confirming a copy. What they sign waits in the outbox."""
+
+from msgspec import Struct
+
+from pbem.app import settling
+from pbem.app.viewing import state_of
+from pbem.page.routes import Call, File, Routes
+
+routes = Routes()
+
+
+class Proposal(Struct):
+    change: settling.Change
+    comment: str = ""
+    back_to: int = 0
+    keeper: str = ""
+    position: str = ""
+
+
+class Answer(Struct):
+    comment: str = ""
+
+
+class Confirmation(Struct):
+    force: bool = False
+
+
+@routes.post("/matches/{match}/propose")
+def propose(call: Call) -> object:
+    asked = call.body(Proposal)
+    position = call.upload(asked.position) if asked.change == "position" else None
+    return settling.propose(
+        call.match, asked.change, asked.comment, back_to=asked.back_to, position=position, keeper=asked.keeper
+    )
+
+
+@routes.get("/matches/{match}/state")
+def state(call: Call) -> File:
+    """What a corrected position is made from."""
+    return File(state_of(call.match).encode(), name=f"{call.match.name}-position.json")
+
+
+@routes.post("/matches/{match}/agree")
+def agree(call: Call) -> object:
+    return settling.agree(call.match, call.body(Answer).comment)
+
+
+@routes.post("/matches/{match}/refuse")
+def refuse(call: Call) -> str:
+    return settling.refuse(call.match, call.body(Answer).comment)
+
+
+@routes.post("/matches/{match}/resign")
+def resign(call: Call) -> None:
+    settling.resign(call.match, call.body(Answer).comment)
+
+
+@routes.post("/matches/{match}/confirm")
+def confirm(call: Call) -> None:
+    settling.confirm(call.match, force=call.body(Confirmation).force)

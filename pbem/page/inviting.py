@@ -1,0 +1,121 @@
+"""Inviting an opponent, and accepting an invitation."""
+
+from dataclasses import asdict
+from functools import cache
+
+from msgspec import Struct
+
+from pbem.app import invitations, starting
+from pbem.app.inspection import ModuleContents, inspect
+from pbem.app.kept_files import keep_copy
+from pbem.engine.packs import bundled_packs, load_pack, provenance
+from pbem.errors import PbemError, WrongUsage
+from pbem.page.news import news_of
+from pbem.page.routes import Call, Routes
+from pbem.page.wording import Json
+from pbem.rules import rules_system
+
+routes = Routes()
+
+
+class Invitation(Struct):
+    """Of a bundled `game`, on an uploaded `module`, or in words under a `title`."""
+
+    side: str
+    to: str
+    game: str = ""
+    scenario: str = ""
+    options: dict[str, str] = {}
+    module: str = ""
+    setup: str = ""
+    title: str = ""
+    against: str = ""
+    keeper: str = ""
+    comment: str = ""
+
+
+class Acceptance(Struct):
+    module: str = ""
+
+
+@routes.get("/games")
+def games(_: Call) -> list[Json]:
+    return [_game(id) for id in bundled_packs()]
+
+
+@routes.get("/modules/{upload}")
+def module_choices(call: Call) -> Json:
+    path = call.upload(call.params["upload"])
+    found = inspect(path)
+    if not isinstance(found, ModuleContents):
+        raise PbemError(f"{path} is not a VASSAL module.", "Choose the .vmod file.", reason="bad-module")
+    module = found.module
+    return {
+        "title": f"{module.metadata.name} {module.metadata.version}",
+        "sides": module.sides,
+        "setups": [setup.full_name for setup in module.setups],
+    }
+
+
+@routes.post("/matches")
+def invite(call: Call) -> Json:
+    new, home = call.body(Invitation), call.home
+    offer = starting.Offer(new.side, new.to, new.scenario, new.options, new.comment, new.keeper.strip())
+    if new.module:
+        module = keep_copy(home, call.upload(new.module))
+        started = starting.start_foreign_match(home, module, offer, new.setup or None)
+    elif not new.game:
+        started = starting.start_text_match(home, new.title, offer, new.against)
+    elif new.game in bundled_packs():
+        started = starting.start_match(home, new.game, offer)
+    else:
+        raise WrongUsage(f"There is no bundled game {new.game!r}.", "Choose one from the list.")
+    return {"name": started.match.name}
+
+
+@routes.get("/invitations/{id}")
+def terms(call: Call) -> Json:
+    waiting, received = invitations.read_terms(call.home, call.params["id"])
+    return asdict(waiting) | {
+        "terms": received.details,
+        "checked": received.checked,
+        "comment": received.comment,
+    }
+
+
+@routes.post("/invitations/{id}/accept")
+def accept(call: Call) -> Json:
+    upload = call.body(Acceptance).module
+    module = keep_copy(call.home, call.upload(upload)) if upload else None
+    incoming = invitations.accept_invitation(call.home, call.params["id"], module)
+    if not incoming.matches:
+        raise incoming.errors[0] if incoming.errors else _accepted_before()
+    _, *later_files = news_of(incoming)
+    return {"name": incoming.matches[0].name, "news": later_files}
+
+
+@routes.post("/invitations/{id}/discard")
+def discard(call: Call) -> None:
+    invitations.discard_invitation(call.home, call.params["id"])
+
+
+def _accepted_before() -> PbemError:
+    return PbemError(
+        "You have accepted this before.", "To rebuild the match, drop all its mail here, sent and received."
+    )
+
+
+@cache
+def _game(id: str) -> Json:
+    pack = load_pack(id)
+    system = rules_system(pack.system)
+    return {
+        "id": pack.id,
+        "title": pack.title,
+        "about": pack.about,
+        "has_stand_ins": any(tally.stand_in for tally in provenance(pack)),
+        "scenarios": [{"id": scenario.id, "title": scenario.title} for scenario in pack.scenarios],
+        "sides": pack.sides,
+        "takes_bids": system.takes_bids,
+        "options": system.choices,
+    }

@@ -1,0 +1,141 @@
+// Proposals, refusals, resigning, and making a copy the live one.
+
+import { change, download, matchPath } from "./api.js";
+import { button, el, fill, showNotice } from "./dom.js";
+import { field, formDialog, input, remarkField, select } from "./forms.js";
+import { deliver } from "./sending.js";
+
+/**
+ * @typedef {import("./api.js").Match} Match
+ * @typedef {import("./forms.js").Values} Values
+ * @typedef {import("./dom.js").Child} Child
+ * @typedef {() => Promise<void>} Refresh
+ */
+
+/** @type {Record<string, {label: string, fields: (match: Match, detail: string) => Child[]}>} */
+const CHANGES = {
+  "take-back": {
+    label: "Take back orders",
+    fields: (match, detail) => [
+      field(
+        "From turn file number (optional)",
+        input("back_to", { type: "number", min: 1, max: match.sequence, value: detail }),
+        "With none, your last orders are undone. The audit lists the numbers.",
+      ),
+    ],
+  },
+  void: {
+    label: "Void my turn",
+    fields: () => [el("p", {}, "This cancels a turn of yours that was refused, or whose dice the keeper does not give.")],
+  },
+  draw: { label: "End the game as a draw", fields: () => [] },
+  keeper: {
+    label: "Appoint or drop a dice keeper",
+    fields: () => [field("The keeper's URL or email address", input("keeper"), "Leave it empty to do without one.")],
+  },
+  position: {
+    label: "Correct the position",
+    fields: (match) => [
+      el("p", {}, button("Save the position", () => download(`${matchPath(match)}/state`), { class: "link" }), ", and edit it in a text editor."),
+      field("The corrected file", input("position", { type: "file", required: true })),
+    ],
+  },
+  rules: { label: "Go on under this pbem's newer rules", fields: () => [] },
+  links: { label: "Commit to more dice", fields: () => [el("p", {}, "This is needed only after 65,536 draws.")] },
+};
+
+/**
+ * What is open between the players, in full.
+ * @param {Match} match
+ * @param {Refresh} refresh
+ */
+export function disputePanel(match, refresh) {
+  const { offered, proposed, objection, refusal } = match.dispute;
+  const { name } = match.opponent;
+  return [
+    offered &&
+      el(
+        "section",
+        { "aria-label": "Proposal" },
+        el("h2", {}, `${name} proposes ${offered.summary}`),
+        offered.comment && el("blockquote", {}, offered.comment),
+        el("ul", {}, offered.details.map((line) => el("li", {}, line))),
+        el(
+          "p",
+          { class: "row" },
+          button("Agree", () => signAndSend(match, "/agree", {}, refresh), { class: "primary" }),
+          button("Decline", () => offerRefusal(match, refresh)),
+        ),
+      ),
+    objection && el("section", {}, el("h2", {}, `${name} refused your turn`), el("blockquote", {}, objection)),
+    refusal && el("section", {}, el("h2", {}, "You refused their turn"), el("blockquote", {}, refusal)),
+    ...proposed.map((summary) => el("p", {}, `You have proposed ${summary}. It lapses if play moves on first.`)),
+  ];
+}
+
+/**
+ * @param {Match} match
+ * @param {Refresh} refresh
+ * @param {string} [subject] A change and any detail, as in `take-back 3`.
+ */
+export function offerProposal(match, refresh, subject = "") {
+  const [asked, detail = ""] = subject.split(" ");
+  const kind = select("change", Object.entries(CHANGES).map(([value, { label }]) => [value, label]));
+  if (asked in CHANGES) kind.value = asked;
+  const details = el("div", {}, CHANGES[kind.value].fields(match, detail));
+  kind.addEventListener("change", () => fill(details, CHANGES[kind.value].fields(match, "")));
+  const propose = (/** @type {Values} */ values) => signAndSend(match, "/propose", { ...values, back_to: Number(values.back_to || 0) }, refresh);
+  formDialog("Propose a change", "Send the proposal", propose, el("p", {}, "Nothing changes unless your opponent agrees."), field("Change", kind), details, remarkField());
+}
+
+/**
+ * @param {Match} match
+ * @param {Refresh} refresh
+ */
+export function offerRefusal(match, refresh) {
+  const refuse = (/** @type {Values} */ values) => signAndSend(match, "/refuse", values, refresh);
+  if (match.dispute.offered) return formDialog("Decline the proposal", "Decline it", refuse, remarkField("Why (optional)"));
+  const about = "You can dispute a turn until you have answered it. Your opponent may then ask to void it, and play it again.";
+  return formDialog("Dispute their turn", "Dispute it", refuse, el("p", {}, about), remarkField("What is wrong with it"));
+}
+
+/**
+ * @param {Match} match
+ * @param {Refresh} refresh
+ */
+export function offerResignation(match, refresh) {
+  const resign = (/** @type {Values} */ values) => signAndSend(match, "/resign", values, refresh);
+  const warning = el("p", {}, `${match.opponent.name} wins, and it cannot be taken back.`);
+  formDialog("Resign this match?", el("button", { class: "danger" }, "Resign"), resign, warning, remarkField());
+}
+
+/**
+ * @param {Match} match
+ * @param {Refresh} refresh
+ * @param {boolean} force
+ */
+export function offerConfirmation(match, refresh, force) {
+  const confirm = async () => {
+    await change(match, "/confirm", { force });
+    showNotice("This is now the live copy.", 6);
+    await refresh();
+  };
+  const warning =
+    "First take in all that you have sent in this match, and stop using any other copy. A copy that lacks one of " +
+    "your turns would sign another in its place, which your opponent's pbem refuses as cheating.";
+  const dropping = force && el("p", {}, el("strong", {}, "Files of your opponent's that follow no turn here will be dropped."));
+  formDialog("Play on this copy", "This copy is up to date", confirm, el("p", {}, warning), dropping);
+}
+
+/**
+ * @param {Match} match
+ * @param {string} path
+ * @param {unknown} body
+ * @param {Refresh} refresh
+ */
+async function signAndSend(match, path, body, refresh) {
+  await change(match, path, body);
+  document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
+  await deliver(match);
+  await refresh();
+}

@@ -1,0 +1,37 @@
+// An invitation's terms in full, and accepting them.
+
+import { get, post } from "./api.js";
+import { tell } from "./arrivals.js";
+import { button, el } from "./dom.js";
+import { field, form, input } from "./forms.js";
+import { card, go, known, matchAddress, sheet } from "./frame.js";
+import { newcomerForms } from "./identity.js";
+import { sendOpening } from "./sending.js";
+
+/** @param {string} id */
+export async function invitationScreen(id) {
+  const path = `/invitations/${encodeURIComponent(id)}`;
+  /** @type {{host: string, title: string, needs_module: boolean, terms: string[], checked: string[], comment: string}} */
+  const { host, title, needs_module, terms, checked, comment } = await get(path);
+  const accept = async (/** @type {unknown} */ values) => {
+    const { name, news } = await post(`${path}/accept`, values);
+    await go(matchAddress(name));
+    tell(news);
+    await sendOpening(name);
+  };
+  const discard = () => post(`${path}/discard`).then(() => go("#/"));
+  const help = "It must be the same file as theirs. If you have given it before, you need not again.";
+  const answer = form("Accept, and send my answer", accept, needs_module && field("Your copy of the module", input("module", { type: "file", accept: ".vmod" }), help));
+  answer.lastElementChild?.append(button("Discard it", discard));
+  return sheet(
+    `${host} invites you to ${title}`,
+    card(
+      "Terms",
+      el("ul", { class: "terms" }, terms.map((line) => el("li", { class: line.startsWith(" ") && "more" }, line))),
+      comment && el("blockquote", {}, comment),
+      el("p", { class: "quiet" }, `✓ Verified: ${checked.join("; ")}.`),
+      known.me ? answer : el("p", {}, el("strong", {}, "To accept, first make your keys.")),
+    ),
+    !known.me && newcomerForms(),
+  );
+}

@@ -1,0 +1,110 @@
+// Inviting an opponent: to a bundled game, on any VASSAL module, or in words.
+
+import { get, post, upload } from "./api.js";
+import { el, errorBox, fill } from "./dom.js";
+import { field, form, input, remarkField, select } from "./forms.js";
+import { card, go, known, matchAddress, sheet } from "./frame.js";
+import { newcomerForms } from "./identity.js";
+import { sendOpening } from "./sending.js";
+
+/**
+ * @typedef {{id: string, title: string, about: string, has_stand_ins: boolean, takes_bids: boolean,
+ *   scenarios: {id: string, title: string}[], sides: {id: string, name: string}[],
+ *   options: {name: string, values: string[], help: string}[]}} Game
+ */
+
+const OPTION = "option:";
+const UNCHECKED = "The rules are not checked. Turns are signed, and the dice, cards and sealed notes are fair.";
+
+export async function inviteScreen() {
+  if (!known.me) return sheet("First, your keys", newcomerForms());
+  /** @type {Game[]} */
+  const games = await get("/games");
+  const kinds = [
+    ...games.map((game) => ({ title: game.title, note: "Rules checked", fields: () => gameFields(game) })),
+    { title: "Any VASSAL module", note: "Fair dice", fields: moduleFields },
+    { title: "A match in words", note: "Fair dice", fields: wordsFields },
+  ];
+  const terms = el("div", {}, kinds[0].fields());
+  const tiles = kinds.map(({ title, note, fields }, index) => {
+    const radio = el("input", { type: "radio", name: "kind", checked: index === 0, onchange: () => fill(terms, fields()) });
+    return el("label", { class: "tile" }, radio, el("strong", {}, title), el("small", {}, note));
+  });
+  const addresses = el("datalist", { id: "opponents" }, known.me.opponents.map(({ email }) => el("option", { value: email })));
+  const keeperHelp = "A third party's keeper gives dice at once. Without one, each batch of rolls waits for your opponent's reply.";
+  const opponent = [
+    field("Their email address", input("to", { required: true, inputmode: "email", list: "opponents" })),
+    field("Dice keeper's URL or email address (optional)", input("keeper"), keeperHelp),
+    remarkField(),
+  ];
+  const choices = el("div", { class: "tiles", role: "radiogroup", "aria-label": "Game" }, tiles);
+  const columns = el("div", { class: "columns" }, card("Terms", terms), card("Opponent", opponent, addresses));
+  return sheet("Invite an opponent", form("Send the invitation", invite, choices, columns));
+}
+
+/** @param {import("./forms.js").Values} values */
+async function invite(values) {
+  const chosen = Object.entries(values).filter(([name]) => name.startsWith(OPTION));
+  const options = Object.fromEntries(chosen.map(([name, value]) => [name.slice(OPTION.length), value]));
+  const { name } = await post("/matches", { ...values, options });
+  await go(matchAddress(name));
+  await sendOpening(name);
+}
+
+/** @param {Game} game */
+function gameFields(game) {
+  /** @type {[string, string][]} */
+  const sides = game.sides.map(({ id, name }) => [id, name]);
+  if (game.takes_bids) sides.push(["bid", "Decide by sealed bids"]);
+  const options = game.options.map(({ name, values, help }) => field(name, select(OPTION + name, values.map(twice)), help));
+  const about = game.has_stand_ins ? "Some of its data is stand-in, not the published game's" : "About this game";
+  return [
+    input("game", { type: "hidden", value: game.id }),
+    field("Scenario", select("scenario", game.scenarios.map(({ id, title }) => [id, title]))),
+    field("You play", select("side", sides)),
+    el("details", {}, el("summary", {}, "Options"), options),
+    el("details", {}, el("summary", {}, about), el("p", { class: "quiet" }, game.about)),
+  ];
+}
+
+function moduleFields() {
+  const picker = el("input", { type: "file", accept: ".vmod", required: true });
+  const choices = el("div");
+  const read = async (/** @type {File} */ file) => {
+    fill(choices, el("p", {}, "Reading the module…"));
+    const id = await upload(file);
+    /** @type {{title: string, sides: string[], setups: string[]}} */
+    const { title, sides, setups } = await get(`/modules/${id}`);
+    picker.setCustomValidity("");
+    fill(
+      choices,
+      input("module", { type: "hidden", value: id }),
+      el("p", {}, el("strong", {}, title)),
+      setups.length > 0 && field("Set-up", select("setup", setups.map(twice))),
+      field("You play", sides.length ? select("side", sides.map(twice)) : input("side", { required: true })),
+    );
+  };
+  picker.addEventListener("change", () => {
+    const [file] = picker.files ?? [];
+    picker.setCustomValidity("Choose a VASSAL module, and let it be read.");
+    if (file) read(file).catch((error) => fill(choices, errorBox(error)));
+  });
+  return [field("The module", picker, "It is not sent: your opponent needs the same file."), choices, el("p", { class: "quiet" }, UNCHECKED)];
+}
+
+function wordsFields() {
+  return [
+    field("The game's title", input("title", { required: true })),
+    field("Your side, which moves first", input("side", { required: true })),
+    field("Their side (optional)", input("against")),
+    el("p", { class: "quiet" }, UNCHECKED),
+  ];
+}
+
+/**
+ * @param {string} value
+ * @returns {[string, string]} A choice that is its own label.
+ */
+function twice(value) {
+  return [value, value];
+}

@@ -44,6 +44,7 @@ class Action(Enum):
     PLAY_LOG = auto()
     PLAY_SAVED_GAME = auto()
     SAY = auto()
+    INTERRUPT = auto()
     UNDO = auto()
     SEAL = auto()
     # Exchanging files

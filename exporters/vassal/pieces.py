@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
-from exporters.vassal.commands import AddPiece, Spot, parse_spot
-from exporters.vassal.sequence import chain, join, split, unchain
+from exporters.vassal.commands import AddPiece, ChangePiece, Command, Spot, parse_command, parse_spot
+from exporters.vassal.sequence import chain, join, nested, split, unchain
 
 STACK = "stack"
 NOWHERE = Spot(None, 0, 0)
@@ -41,6 +42,20 @@ def piece_state(traits: Sequence[Trait]) -> str:
     return chain([trait.state for trait in traits])
 
 
+def with_nested_traits(text: str) -> str:
+    """A command in the form that every VASSAL reads. Builds after 3.8.0 may write traits as a flat list."""
+    if not text.startswith(("+/", "D/")):
+        return text
+    match command := parse_command(text):
+        case AddPiece(id, type, state) if not type.startswith("deck;"):
+            rewritten: Command = AddPiece(id, nested(type), nested(state))
+        case ChangePiece(id, state, old):
+            rewritten = ChangePiece(id, nested(state), old and nested(old))
+        case _:
+            return text
+    return text if rewritten == command else str(rewritten)
+
+
 def add_stack(id: str, spot: Spot, members: Sequence[str]) -> AddPiece:
     """A stack of pieces that were added before it, the bottom one first."""
     return AddPiece(id, STACK, join((spot.map or "null", spot.x, spot.y, *members), ";"))
@@ -65,6 +80,7 @@ def markers(traits: Sequence[Trait]) -> dict[str, str]:
     return found
 
 
+@lru_cache(maxsize=2048)
 def spot_in(state: str) -> Spot:
     """Where a piece's or a stack's whole state puts it."""
     fields = split(unchain(state)[-1], ";")

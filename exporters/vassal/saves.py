@@ -1,11 +1,11 @@
 """Saved games (`.vsav`) and logs (`.vlog`): the same file, with or without steps."""
 
 import binascii
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 
 from exporters.vassal.archive import LARGEST_MEMBER, Archive, Metadata, is_zip, write_archive
-from exporters.vassal.commands import BEGIN_SAVE
+from exporters.vassal.commands import BEGIN_SAVE, UNDO_BEGINS, UNDO_ENDS
 from exporters.vassal.errors import VassalError
 
 MOST_COMMANDS = 1_000_000
@@ -32,6 +32,11 @@ class SavedGame:
         for step in self.steps:
             yield from step
 
+    def rewritten(self, rewrite: Callable[[str], str]) -> "SavedGame":
+        """With each command passed through `rewrite`. Empty commands and steps are left out."""
+        position, *steps = (tuple(filter(None, map(rewrite, part))) for part in (self.position, *self.steps))
+        return replace(self, position=position, steps=tuple(filter(None, steps)))
+
 
 def read_saved_game(data: bytes) -> SavedGame:
     """Read a `.vsav` or `.vlog` of any VASSAL version. The oldest are not zipped."""
@@ -48,6 +53,18 @@ def read_saved_game(data: bytes) -> SavedGame:
 def write_saved_game(game: SavedGame) -> bytes:
     members = {"savedGame": obscure(format_commands(game)), "savedata": game.module.xml(named=False)}
     return write_archive(members | {"moduledata": game.module.xml()})
+
+
+def at_end(game: SavedGame) -> SavedGame:
+    """A file that opens where this one ends."""
+    return skip_steps(game, len(game.steps))
+
+
+def skip_steps(game: SavedGame, count: int) -> SavedGame:
+    """VASSAL runs what stands after a position as it opens the file."""
+    done = (command for step in game.steps[:count] for command in step)
+    kept = (c for c in done if c not in (UNDO_BEGINS, UNDO_ENDS) and not c.startswith(("CHAT", "AUDIO\t")))
+    return replace(game, position=(*game.position, *kept), steps=game.steps[count:])
 
 
 def parse_commands(text: str, module: Metadata) -> SavedGame:

@@ -36,27 +36,63 @@ def chain(items: Sequence[str]) -> str:
 
 
 def unchain(text: str) -> list[str]:
-    """The items of a chain, outermost first."""
+    """The items of a chain, outermost first. Builds after 3.8.0 may write it as one flat list."""
     if text.count("\t") > MOST_TRAITS:
         raise VassalError(f"a piece has more than {MOST_TRAITS:,} traits")
+    return _regular_items(text) or _peel(text)
+
+
+def nested(text: str) -> str:
+    """A chain in the form that every VASSAL reads."""
+    return text if _regular_items(text) else chain(unchain(text))
+
+
+def cut_flat_lists(text: str) -> str:
+    """A chain as it seems to a reader that knows only the nested form, and takes two items at each level."""
+    if text.count("\t") > MOST_TRAITS or _regular_items(text):
+        return text
+    items = _peel(text, most=2)
+    if items == _peel(text):
+        return text
+    text = items.pop()
+    for item in reversed(items):  # In quotes, an item may end in a backslash.
+        text = "\t".join("'" + part.replace("\t", "\\\t") + "'" for part in (item, text))
+    return text
+
+
+def _regular_items(text: str) -> list[str] | None:
+    """The items of a nested chain with no quotes, in one pass; None for any other.
+
+    The tab after item n has exactly n backslashes before it. One with more is part of the item.
+    """
+    if text.startswith("'") or "\t'" in text:
+        return None
     *parts, last = text.split("\t")
-    items = [part.rstrip("\\") for part in parts]
-    # Unless an item holds a tab or is quoted, the tab after item n has exactly n backslashes before it.
-    regular = all(len(parts[depth]) - len(item) == depth for depth, item in enumerate(items))
-    if regular and not text.startswith("'") and "\t'" not in text:
-        return [*items, last]
-    return _peel(text)
+    items: list[str] = []
+    pending: list[str] = []
+    for part in parts:
+        backslashes, depth = len(part) - len(part.rstrip("\\")), len(items)
+        if backslashes < depth:
+            return None
+        if backslashes > depth:
+            pending.append(part[: len(part) - depth])
+        else:
+            items.append("".join(f"{inner[:-1]}\t" for inner in pending) + part[: len(part) - depth])
+            pending = []
+    if len(items) < len(parts) and len(items) * len(text) > _MOST_PEELING:
+        return None
+    return [*items, "\t".join((*pending, last))]
 
 
-def _peel(text: str) -> list[str]:
+def _peel(text: str, most: int | None = None) -> list[str]:
     items = []
     cost = 0
-    while len(pair := split(text, "\t")) > 1:
+    while len(level := split(text, "\t")) > 1:
         cost += len(text)
         if cost > _MOST_PEELING:
             raise VassalError("a piece's traits are nested too deeply")
-        items.append(pair[0])
-        text = pair[1]
+        *outer, text = level[:most]
+        items += outer
     return [*items, text]
 
 

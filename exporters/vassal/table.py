@@ -47,6 +47,7 @@ class Stack:
     spot: Spot
     members: dict[str, None] = field(default_factory=dict)
     """Ids, in the order in which they joined it."""
+    face_down: bool = False
 
     @property
     def is_deck(self) -> bool:
@@ -101,6 +102,7 @@ class Table:
         members = fields[3:-2]
         if stack.is_deck:
             # A deck's first field says whether it lies face down, and its second lists its cards.
+            stack.face_down = members[:1] == ["true"]
             members = split(members[1], ",") if len(members) > 1 else []
         for member in list(stack.members):
             self._put(self.pieces[member], stack.spot, None)

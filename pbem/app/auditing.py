@@ -23,7 +23,7 @@ def export_record(match: Match, out: Path | None = None) -> Path:
     path = out or Path()
     if path.is_dir():
         path /= f"{match.name}-record.json"
-    write_file(path, _record(match).encode())
+    write_file(path, _record(match).parts())
     return path
 
 
@@ -50,4 +50,4 @@ def _record(match: Match | Path) -> Record:
         from pbem.app.keeper_checks import check_keepers
 
         check_keepers(match, afresh=True)
-    return record_of(match)
+    return record_of(match, streamed=True)

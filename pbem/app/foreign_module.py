@@ -1,37 +1,36 @@
-"""Play on someone else's VASSAL module: whole logs travel, with an alias in place of each password."""
+"""Play on someone else's VASSAL module: logs travel without private notes, and with aliases for passwords."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
 from exporters.vassal.archive import LARGEST_MEMBER
 from exporters.vassal.errors import VassalError
 from exporters.vassal.foreign.aliases import Aliases, is_alias
-from exporters.vassal.foreign.logs import Replay
-from exporters.vassal.saves import SavedGame, read_saved_game, write_saved_game
-from pbem.app.inspection import ForeignPiece, pieces_of
+from exporters.vassal.foreign.logs import without_disguises
+from exporters.vassal.foreign.notes import is_private_note, take_private_notes, with_private_notes
+from exporters.vassal.pieces import with_nested_traits
+from exporters.vassal.saves import SavedGame, at_end, read_saved_game, write_saved_game
+from pbem.app.inspection import ForeignPiece, LogStep, pieces_of, without_secrets
 from pbem.app.played import Played, PlayedForeignLog
 from pbem.app.turn_files import FOLDER, ForeignFiles, ForeignStart
 from pbem.engine.nodes import Event
-from pbem.engine.pack import Pack
 from pbem.errors import PbemError
 from pbem.files import read_file, write_file
 from pbem.match.draft import drafting
-from pbem.match.home import Home
 from pbem.match.match import Match
-from pbem.next_steps import Action
 from pbem.protocol.messages import Step, Turn
-from pbem.rules.unchecked.game import LOG, SAVE, Unchecked
-from pbem.rules.unchecked.state import module_of
-from pbem.vassal.foreign_files import annotate, at_end, holder_of, without_replay
-from pbem.vassal.foreign_terms import check_copy
+from pbem.rules.unchecked.game import INTERRUPT, LOG, SAVE, Unchecked
+from pbem.vassal.foreign_files import annotate, holder_of, without_replay
 
 _PASSWORDS = "vassal-passwords"
+_NOTES = "vassal-private-notes"
 
-_EventWithFile = tuple[Event, bytes]
-"""An event, and the log or saved game that it announces, if any."""
+_EventWithFile = tuple[Event, str]
+"""An event, and the hash of the log or saved game that it announces, if any."""
 
 
 @dataclass
@@ -41,24 +40,6 @@ class _LogToShow:
     game: SavedGame
     before: list[Event] = field(default_factory=list)
     after: list[Event] = field(default_factory=list)
-
-
-def check_module(home: Home, pack: Pack, path: Path | None) -> None:
-    """Check the player's copy of a pack's foreign module. One that was given before need not be again."""
-    module = module_of(pack)
-    assert module
-    note = home.folder / "modules" / module.sha256
-    if path is None and note.exists():
-        path = Path(note.read_text("utf-8", "surrogateescape"))
-        path = path if path.exists() else None
-    if path is None:
-        raise PbemError(
-            f"The match is on the VASSAL module {module.title}, and needs your own copy of it.",
-            Action.CHOOSE_MODULE("Try again, and name your copy."),
-            reason="needs-module",
-        )
-    check_copy(pack, path)
-    write_file(note, str(path.absolute()).encode("utf-8", "surrogateescape"))
 
 
 class ForeignModule:
@@ -72,21 +53,41 @@ class ForeignModule:
         return self._game().logs.module.title
 
     def play(self, path: Path) -> PlayedForeignLog:
-        """Add a `.vlog` or a `.vsav` to the draft, without the player's password."""
+        """Add a `.vlog` or a `.vsav` to the draft, without the player's password and private notes."""
         data = read_file(path, LARGEST_MEMBER)
         with drafting(self._match) as draft, _reading(path):
             aliases = self._aliases()
             game = read_saved_game(data)
-            own = without_replay(game)
+            rules, latest = self._game(), self._latest()
+            # An earlier pbem sends its player's private notes, and needs them back.
+            travelled = frozenset(filter(is_private_note, latest.commands() if latest else ()))
+            own, notes = take_private_notes(without_replay(game).rewritten(with_nested_traits), travelled)
             if game.steps and not own.steps:
                 raise PbemError(
-                    f"{path} holds no move of yours: it only replays what pbem wrote.",
+                    f"{path} holds no move of yours, only private notes or a replay of what pbem wrote.",
                     "Step to its end in VASSAL, begin a new log, move, end the log, and give that file.",
                 )
-            concealed = aliases.conceal(own, self._latest())
-            applied = draft.order(LOG if own.steps else SAVE, write_saved_game(concealed))
-            self._match.journal.set_fact(_PASSWORDS, aliases.passwords)
-        return PlayedForeignLog(Played.of([applied]), aliases.is_exposed(concealed))
+            concealed = aliases.conceal(own, latest, blank_too=not rules.edition.is_format_1)
+            applied = draft.order(LOG if own.steps else SAVE, rules.logs.attachment(concealed, rules.state))
+            self.keep_secrets(aliases, notes)
+        return PlayedForeignLog(Played.of([applied]), aliases.is_exposed(concealed), bool(notes))
+
+    def keep_secrets(self, aliases: Aliases, private_notes: Sequence[str]) -> None:
+        """What is taken out of the player's files, to be put back in those that are written for them."""
+        self._match.journal.set_fact(_PASSWORDS, aliases.passwords)
+        self._match.journal.set_fact(_NOTES, private_notes)
+
+    def steps_to_interrupt(self) -> list[LogStep]:
+        """The steps of the opponent's move, which `interrupt` counts from 1."""
+        game = self._game()
+        side = self._match.scene.seats[self._match.seat]
+        with _reading(self._match.folder):
+            files = game.logs.interruptible(game.state, side)
+            return [step for _, file in files for step in game.logs.replay(file).steps()]
+
+    def interrupt(self, step: int) -> Played:
+        with drafting(self._match) as draft:
+            return Played.of([draft.order(f"{INTERRUPT} {step}")])
 
     def write_turn_files(self) -> ForeignFiles | ForeignStart:
         """Write what has happened since the player's last log."""
@@ -99,30 +100,37 @@ class ForeignModule:
         paths = [match.folder / FOLDER / f"{name}-{number}.vlog" for number in range(1, len(logs))]
         for log, path in zip(earlier, paths, strict=True):
             self._write(log, path, "Open the next one.")
-        waiting = match.result or (match.draft and match.draft.end.holder != match.seat)
+        waiting = not match.is_my_move or (match.draft and match.draft.end.holder != match.seat)
         closing = "There is nothing for you to move." if waiting else "Begin a new log before you move."
         paths.append(match.folder / FOLDER / f"{name}.vlog")
         holder = holder_of(side, self._write(last, paths[-1], closing))
-        return ForeignFiles(paths, holder if holder and is_alias(holder) else "")
+        return ForeignFiles(
+            paths, holder if holder and is_alias(holder) else "", side if holder is None else ""
+        )
 
     def position_file(self, *, as_log: bool) -> bytes:
         """A `.vsav` of the game as it stands, with the player's own password in it. There is no log."""
         latest = self._latest()
         if latest is None:
             raise PbemError("No log has been played yet.", "Start the set-up in VASSAL itself.")
-        return write_saved_game(self._aliases().restore(at_end(latest)))
+        return write_saved_game(self._with_secrets(at_end(without_disguises(latest))))
 
     def module_file(self) -> bytes:
         raise PbemError("This match is played on an existing module.", "Open your own copy of it in VASSAL.")
 
     def pieces(self) -> list[ForeignPiece] | None:
-        """Where the last log left them, if one has been played."""
+        """Where the last log or the set-up left them, if there is a file of either."""
         latest = self._latest()
-        return pieces_of(Replay(at_end(latest), self._game().logs.maps)) if latest else None
+        with _reading(self._match.folder):
+            return without_secrets(pieces_of(self._game().logs.replay(at_end(latest)))) if latest else None
 
     def _write(self, log: _LogToShow, path: Path, closing: str) -> SavedGame:
+        game = without_disguises(log.game)
+        played: list[LogStep] = []
+        with suppress(VassalError):  # Format 1 accepts files that cannot be told in full.
+            played.extend(self._game().logs.replay(game).steps())
         with _reading(path):
-            annotated = annotate(self._aliases().restore(log.game), log.before, log.after, closing)
+            annotated = annotate(self._with_secrets(game), log.before, log.after, closing, played)
             write_file(path, write_saved_game(annotated), private=True)
         return annotated
 
@@ -130,13 +138,15 @@ class ForeignModule:
         """The opponent's files since the player's last or, if there are none, the position as it stands."""
         logs: list[_LogToShow] = []
         before_any: list[Event] = []
-        for event, file in self._recent():
-            if file:
-                logs.append(_LogToShow(read_saved_game(file), [] if logs else before_any))
+        for event, digest in self._recent():
+            if digest and (file := self._game().logs.file(digest)):
+                logs.append(_LogToShow(file, [] if logs else before_any))
+            elif event.kind == INTERRUPT:
+                logs, before_any = [], [*before_any, *(told for log in logs for told in log.after), event]
             else:
                 (logs[-1].after if logs else before_any).append(event)
         if not logs and (latest := self._latest()):
-            return [_LogToShow(at_end(latest), after=before_any)]
+            return [_LogToShow(at_end(without_disguises(latest)), after=before_any)]
         return logs
 
     def _recent(self) -> list[_EventWithFile]:
@@ -156,9 +166,13 @@ class ForeignModule:
         return recent
 
     def _latest(self) -> SavedGame | None:
-        last = self._game().state.last_log
-        data = self._match.attachment(last) if last else None
-        return read_saved_game(data) if data else None
+        game = self._game()
+        with _reading(self._match.folder):
+            return game.logs.latest(game.state)
+
+    def _with_secrets(self, game: SavedGame) -> SavedGame:
+        notes = self._match.journal.fact(_NOTES, list[str]) or []
+        return with_private_notes(self._aliases().restore(game), notes)
 
     def _game(self) -> Unchecked:
         game = self._match.game()
@@ -170,8 +184,8 @@ class ForeignModule:
 
 
 def _with_files(events: Sequence[Event], steps: Sequence[Step]) -> list[_EventWithFile]:
-    files = (step.attachment for step in steps if step.attachment)
-    return [(event, next(files) if event.kind == LOG else b"") for event in events]
+    files = (sha256(step.attachment).hexdigest() for step in steps if step.attachment)
+    return [(event, next(files) if event.kind == LOG else "") for event in events]
 
 
 def _has_file(events: Sequence[_EventWithFile]) -> bool:

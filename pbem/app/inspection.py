@@ -3,14 +3,15 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from exporters.vassal.archive import Metadata
 from exporters.vassal.errors import VassalError
 from exporters.vassal.foreign.anything import read_anything
-from exporters.vassal.foreign.changes import is_concealed
-from exporters.vassal.foreign.logs import Played, Replay, roster_of
+from exporters.vassal.foreign.changes import CONCEALED, is_concealed
+from exporters.vassal.foreign.controls import outline_controls, read_controls
+from exporters.vassal.foreign.logs import Played, Replay, roster_of, without_disguises
 from exporters.vassal.foreign.module import Module
 from exporters.vassal.saves import SavedGame
 from pbem.app.progress import Progress, quietly
@@ -69,7 +70,8 @@ def inspect(
     naming = _read_module(module) if module else None
     progress("Following the pieces")
     with _reading(file):
-        replay = Replay(found, naming.maps if naming else ())
+        controls = read_controls(outline_controls(naming.xml)) if naming else None
+        replay = Replay(without_disguises(found), naming.maps if naming else (), controls)
         steps = list(replay.steps())
         players = [(player.name, player.side) for player in roster_of(found).values()]
         return GameContents(
@@ -97,6 +99,14 @@ def pieces_of(replay: Replay) -> list[ForeignPiece]:
             )
         )
     return pieces
+
+
+def without_secrets(pieces: list[ForeignPiece]) -> list[ForeignPiece]:
+    """As an opponent sees them. Even an id or a place in the list would tell hidden pieces apart."""
+    concealed = (replace(p, id="", name=CONCEALED) for p in pieces if p.concealed and not p.invisible)
+    return [piece for piece in pieces if not piece.concealed] + sorted(
+        concealed, key=lambda p: (p.map, p.x, p.y)
+    )
 
 
 def _read_module(path: Path) -> Module:

@@ -32,8 +32,10 @@ class PlayedLog:
 
 @dataclass(frozen=True)
 class PlayedForeignLog:
-    """A log or saved game from a foreign module. It goes whole, with an alias for the password."""
+    """A log or saved game from a foreign module. It goes with an alias for the password."""
 
     played: Played
     password_is_a_word: bool
     """The password is also an ordinary word of the game, such as the player's name, and there it stays."""
+    kept_notes: bool
+    """It held private notes, which stay on this computer."""

@@ -119,7 +119,8 @@ def _search(sources: Sequence[Source]) -> Findings:
 
 
 def _check_modules(home: Home, turns: list[str], module: Path | None) -> None:
-    for pack in filter(is_on_foreign_module, invited_packs(turns)):
-        from pbem.app.foreign_module import check_module
+    for pack, format in invited_packs(turns):
+        if is_on_foreign_module(pack):
+            from pbem.app.module_copies import check_module
 
-        check_module(home, pack, module)
+            check_module(home, pack, module, is_format_1=format == 1)

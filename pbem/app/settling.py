@@ -10,8 +10,9 @@ from pbem.match import confirming, notes, proposals
 from pbem.match.match import Match
 from pbem.match.pending import pending_notes
 from pbem.next_steps import Action
-from pbem.protocol.messages import Change
+from pbem.protocol.messages import Change, Proposal
 from pbem.protocol.signed import LARGEST_MESSAGE
+from pbem.rules import is_on_foreign_module
 
 __all__ = ["Change", "Proposed", "agree", "confirm", "propose", "refuse", "resign"]
 
@@ -35,10 +36,12 @@ def propose(
     back_to: int = 0,
     position: Path | None = None,
     keeper: str = "",
+    module: Path | None = None,
 ) -> Proposed:
     """`back_to` is the first turn of a take-back, and `position` an edited copy of the state.
 
     `keeper` is the address of one to appoint. A change of keeper without it drops the present one.
+    `module` is the other version of a foreign module.
     """
     named = None
     if keeper:
@@ -49,13 +52,19 @@ def propose(
         _try_for_dice(match)
     state = decode_text(read_file(position, LARGEST_MESSAGE)) if position else ""
     with match.changing():
+        if module:
+            from pbem.app.module_versions import state_on
+
+            state = state_on(match, module)
         proposal = notes.propose(
             match, change, checked_comment(comment), back_to=back_to, state=state, keeper=named
         )
         return Proposed(change, proposals.describe(proposal), proposals.examine(match, proposal))
 
 
-def agree(match: Match, comment: str = "") -> Proposed:
+def agree(match: Match, comment: str = "", module: Path | None = None) -> Proposed:
+    """To go on with another version of a foreign module, give the player's own copy of it."""
+    _check_offered_module(match, module)
     receipts = []
     if match.is_accepted and match.ledger.appointments:
         from pbem.app.keeper_checks import check_before_agreeing
@@ -82,6 +91,15 @@ def resign(match: Match, comment: str = "") -> None:
 def refuse(match: Match, reason: str = "") -> str:
     """Decline the opponent's proposal or, with none, dispute their last turn. Says which it was."""
     return notes.refuse(match, checked_comment(reason[:_LONGEST_REASON]) or "No reason was given.")
+
+
+def _check_offered_module(match: Match, module: Path | None) -> None:
+    offered = pending_notes(match).offered
+    end = offered.message.end if offered and isinstance(offered.message, Proposal) else None
+    if end and is_on_foreign_module(match.referee.pack):
+        from pbem.app.module_versions import check_proposed_module
+
+        check_proposed_module(match, end.state, module)
 
 
 def _try_for_dice(match: Match) -> None:

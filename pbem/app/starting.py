@@ -52,13 +52,21 @@ def start_match(home: Home, game: str | Path, offer: Offer, values: Path | None 
 
 def start_foreign_match(home: Home, module: Path, offer: Offer, setup: str | None = None) -> Started:
     """Start a match on someone else's VASSAL module, from one of its set-ups or a saved game."""
-    from pbem.app.foreign_module import check_module
+    from exporters.vassal.foreign.aliases import Aliases
+    from pbem.app.foreign_module import ForeignModule
+    from pbem.app.module_copies import remember_copy
+    from pbem.rules.unchecked.state import module_of
     from pbem.vassal.foreign_terms import module_pack
 
     home.require_identity()
-    pack = module_pack(module, setup, offer.side)
-    check_module(home, pack, module)
-    return _start(home, pack, offer)
+    aliases = Aliases()
+    pack = module_pack(module, setup, offer.side, aliases)
+    terms = module_of(pack)
+    assert terms
+    remember_copy(home, terms, module)
+    started = _start(home, pack, offer)
+    ForeignModule(started.match).keep_secrets(aliases, ())
+    return started
 
 
 def start_text_match(home: Home, title: str, offer: Offer, other_side: str = "") -> Started:

@@ -22,6 +22,8 @@ class ForeignFiles:
     """To be stepped through in this order."""
     alias: str
     """The password that holds the player's side, if it is an alias that pbem cannot turn back."""
+    side_to_join: str
+    """The player's side, if nobody holds it yet."""
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,16 @@ def is_played_in_vassal(match: Match) -> bool:
     return bool(match.journal.fact(PLAYED_IN_VASSAL, bool))
 
 
+def foreign_module_for(match: Match) -> "ForeignModule":
+    module = module_for(match)
+    if not module.is_foreign:
+        raise PbemError(
+            "This match is not played on an existing VASSAL module.",
+            Action.PROPOSE("Ask your opponent to take orders back.", "take-back"),
+        )
+    return module
+
+
 def is_vassal_file(path: Path) -> bool:
     """By its name or, since mail programs rename files, by what it holds."""
     if path.suffix.lower() in _SUFFIXES:
@@ -54,7 +64,7 @@ def write_turn_files(match: Match) -> "ToOpen | None":
     """When the player has something to look at, write it for VASSAL."""
     if match.header.is_in_words:
         return None
-    if not (match.is_my_move or (match.is_accepted and match.result)):
+    if not (match.is_my_move or (match.is_accepted and (match.result or _has_new_start(match)))):
         return None
     return module_for(match).write_turn_files()
 
@@ -65,3 +75,9 @@ def export_position(match: Match, out: Path | None = None) -> Path:
     out = out or Path(f"{match.name}.vsav")
     write_file(out, module_for(match).position_file(as_log=out.suffix.lower() == ".vlog"))
     return out
+
+
+def _has_new_start(match: Match) -> bool:
+    """Whether the player has just accepted a match whose invitation carries its saved game."""
+    pack = match.referee.pack
+    return match.ledger.sequence == 0 and is_on_foreign_module(pack) and "start" in pack.scenarios[0].data

@@ -26,6 +26,7 @@ SPELLINGS = {
     Action.PLAY_LOG: "pbem play FILE.vlog",
     Action.PLAY_SAVED_GAME: "pbem play FILE.vsav",
     Action.SAY: 'pbem say "TEXT"',
+    Action.INTERRUPT: "pbem interrupt",
     Action.UNDO: "pbem undo",
     Action.SEAL: 'pbem seal NAME "TEXT"',
     Action.SEND: "pbem send",

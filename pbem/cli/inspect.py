@@ -58,6 +58,8 @@ def _module(contents: "ModuleContents") -> Report:
     say(f"A module: {_title(module.metadata)}.\nSHA-256: {digest}")
     say(f"Sides: {', '.join(module.sides) or 'none'}\nPieces that it defines: {module.slots:,}")
     say(f"Set-ups: {'; '.join(setup.full_name for setup in module.setups) or 'none'}")
+    if module.extensions:
+        say(f"Extensions: {'; '.join(f'{e.name} version {e.version}' for e in module.extensions)}")
     say("Maps:")
     say_table(((map.name, count(len(map.boards), "board")) for map in module.maps), "  ")
     if module.has_java:
@@ -69,6 +71,9 @@ def _module(contents: "ModuleContents") -> Report:
         "sides": module.sides,
         "setups": [setup.full_name for setup in module.setups],
         "maps": [{"name": map.name, "boards": list(map.boards)} for map in module.maps],
+        "extensions": [
+            {"name": extension.name, "version": extension.version} for extension in module.extensions
+        ],
         "piece_definitions": module.slots,
         "has_java": module.has_java,
     }
@@ -85,7 +90,7 @@ def _game(game: "GameContents") -> Report:
     elif game.saved_from.name and _title(game.saved_from, False) != _title(game.named_by, False):
         say(f"The module given is {_title(game.named_by, False)}, so hex names may be wrong.")
     if not wants_json():
-        if lines := [f"{n:5}  {line}" for n, step in enumerate(steps, 1) for line in _step_lines(step)]:
+        if lines := [f"{n:5}  {line}" for n, step in enumerate(steps, 1) for line in step_lines(step)]:
             say("\n".join(["\nSteps", *lines, "\nAt the end"]))
         say_pieces(pieces)
     return {
@@ -93,11 +98,11 @@ def _game(game: "GameContents") -> Report:
         "module": _about(game.saved_from),
         "players": [{"name": name, "side": side} for name, side in players],
         "pieces": [asdict(piece) for piece in pieces],
-        "steps": [_step_json(step) for step in steps] if wants_json() else [],
+        "steps": [step_json(step) for step in steps] if wants_json() else [],
     }
 
 
-def _step_lines(step: "LogStep") -> list[str]:
+def step_lines(step: "LogStep") -> list[str]:
     """The module's own report of a move is left out where the move itself can be told."""
     lines = [f"Undo: {change}" if step.undoes else str(change) for change in step.changes]
     for line in step.lines:
@@ -105,16 +110,19 @@ def _step_lines(step: "LogStep") -> list[str]:
             lines.append(f"{line.text} (rolled in VASSAL: not verifiable)")
         elif line.typed or not step.changes:
             lines.append(line.text)
-    return lines
+    return lines + [f"{chance} (VASSAL's own chance: not verifiable)" for chance in step.chances]
 
 
-def _step_json(step: "LogStep") -> Report:
+def step_json(step: "LogStep") -> Report:
     changes = [
         {"piece": change.piece, "from": change.origin, "to": change.destination, "details": change.details}
         for change in step.changes
     ]
-    rolled = any(line.roll for line in step.lines)
-    return {"changes": changes, "chat": [line.text for line in step.lines], "unverified_roll": rolled}
+    return {
+        "changes": changes,
+        "chat": [line.text for line in step.lines],
+        "unverified_roll": step.used_chance,
+    }
 
 
 def _title(about: "Metadata", with_vassal: bool = True) -> str:

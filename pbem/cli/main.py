@@ -33,6 +33,7 @@ COMMANDS = {
         "odds": "show",
         "play": "play",
         "undo": "play",
+        "interrupt": "interrupt",
         "say": "dice",
         "roll": "dice",
         "seal": "dice",

@@ -16,6 +16,7 @@ from pbem.cli.match_text import (
 from pbem.cli.output import (
     comment_option,
     json_option,
+    one_address,
     say,
 )
 from pbem.cli.pack import values_option
@@ -26,7 +27,14 @@ from pbem.errors import WrongUsage
 @click.argument("game", required=False, shell_complete=complete_game)
 @click.argument("scenario", required=False)
 @click.option("--side", required=True, help="The side that you play, or `bid` where the game has bids.")
-@click.option("--to", required=True, metavar="EMAIL", help="Your opponent's address.")
+@click.option(
+    "--to",
+    required=True,
+    multiple=True,
+    callback=one_address,
+    metavar="EMAIL",
+    help="Your opponent's address.",
+)
 @click.option("--option", "options", multiple=True, metavar="NAME=VALUE", help="See `pbem rules GAME`.")
 @click.option("--strict", is_flag=True, help="No volleys and no standing orders: more emails.")
 @values_option

@@ -14,7 +14,7 @@ import click
 from pbem.app.comments import LONGEST_COMMENT
 from pbem.cli.commands import spell
 from pbem.cli.completion import complete_match
-from pbem.errors import PbemError
+from pbem.errors import PbemError, WrongUsage
 from pbem.next_steps import Hint
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -152,6 +152,15 @@ def comment_option(command: F) -> F:
     return click.option(
         "--comment", default="", metavar="TEXT", callback=_read_comment, help="A word to your opponent."
     )(command)
+
+
+def one_address(_: click.Context, option: click.Parameter, given: tuple[str, ...]) -> str | None:
+    """Refuse a second one, where click would drop the first. The option must be `multiple`."""
+    if len(given) > 1:
+        raise WrongUsage(
+            f"A match has one opponent, but {option.opts[0]} is given {len(given)} times.", "Give it once."
+        )
+    return given[0] if given else None
 
 
 def error_json(error: PbemError) -> dict[str, object]:

@@ -117,6 +117,8 @@ def _say_foreign_log(log: PlayedForeignLog) -> dict[str, Any]:
         warn(
             "Your VASSAL password is also an ordinary word in this game, such as your name. That word stays."
         )
+    if log.kept_notes:
+        say("Your private and delayed notes stay on this computer. To commit to one, use `pbem seal`.")
     say("An alias stands in for your VASSAL password.")
     say("`pbem roll` asks for fair dice, and `pbem send` ends your turn.")
     return {"events": events_json(log.played.events), "caution": FOREIGN_CAUTION}

@@ -14,7 +14,7 @@ from pbem.cli.keeper_text import say_rolls
 from pbem.cli.match_text import (
     conclude,
 )
-from pbem.cli.output import comment_option, json_option, match_option, say
+from pbem.cli.output import comment_option, json_option, match_option, one_address, say
 
 _out_option = click.option("--out", type=PATH, metavar="DIR", help="Write the files there; mail nothing.")
 
@@ -51,7 +51,13 @@ def send_command(out: Path | None, now: bool, links: bool, comment: str, match_n
 @click.command("resend")
 @click.argument("number", type=click.IntRange(min=0), required=False)
 @_out_option
-@click.option("--to", metavar="EMAIL", help="Your opponent's new address, for this and later files.")
+@click.option(
+    "--to",
+    multiple=True,
+    callback=one_address,
+    metavar="EMAIL",
+    help="Your opponent's new address, for this and later files.",
+)
 @match_option
 @json_option
 def resend_command(number: int | None, out: Path | None, to: str | None, match_name: str | None) -> None:

@@ -7,6 +7,7 @@ import click
 
 from pbem.app import settling
 from pbem.app.settling import Change
+from pbem.cli.completion import PATH
 from pbem.cli.homes import can_ask, open_match
 from pbem.cli.match_text import conclude
 from pbem.cli.output import comment_option, json_option, match_option, say
@@ -27,21 +28,31 @@ def propose_command(change: Change, detail: str | None, comment: str, match_name
     position FILE     go on from an edited copy of `pbem show --state`
     void              cancel your turn that was refused, or whose dice the keeper does not give
     keeper ADDRESS    appoint a dice keeper by URL or email; `keeper none` drops it
+    module FILE       go on with this version of the match's VASSAL module
     draw              end the game as a draw
     rules             go on under this pbem's newer rules
     links             commit to more dice, after 65,536 draws
     """
     if change == "position" and not detail:
         raise WrongUsage("Which position?", "Edit what `pbem show --state` prints, and name that file.")
+    if change == "module" and not detail:
+        raise WrongUsage("Which version of the module?", "Name its .vmod file.")
     if change == "keeper" and not detail:
         raise WrongUsage("Which keeper?", "Give its URL or email address, or `none` to do without.")
-    if detail and change not in ("position", "keeper") and not (change == "take-back" and detail.isdecimal()):
+    if (
+        detail
+        and change not in ("position", "keeper", "module")
+        and not (change == "take-back" and detail.isdecimal())
+    ):
         raise WrongUsage(f"{detail!r} does not go with {change}.", "See `pbem propose --help`.")
     match = open_match(match_name)
     position = Path(detail) if detail and change == "position" else None
     back_to = int(detail[:9]) if detail and change == "take-back" else 0
     keeper = detail if detail and change == "keeper" and detail.lower() != "none" else ""
-    proposed = settling.propose(match, change, comment, back_to=back_to, position=position, keeper=keeper)
+    module = Path(detail) if detail and change == "module" else None
+    proposed = settling.propose(
+        match, change, comment, back_to=back_to, position=position, keeper=keeper, module=module
+    )
     say(f"You propose {proposed.summary}. It lapses if play moves on first.")
     for line in proposed.details:
         say(f"  {line}")
@@ -49,13 +60,14 @@ def propose_command(change: Change, detail: str | None, comment: str, match_name
 
 
 @click.command("agree")
+@click.option("--module", type=PATH, help="To go on with another version of the module: your copy of it.")
 @comment_option
 @match_option
 @json_option
-def agree_command(comment: str, match_name: str | None) -> None:
+def agree_command(module: Path | None, comment: str, match_name: str | None) -> None:
     """Agree to your opponent's proposal."""
     match = open_match(match_name)
-    proposal = settling.agree(match, comment)
+    proposal = settling.agree(match, comment, module)
     say(f"You agree {proposal.summary}.")
     conclude(match, {"change": proposal.change})
 

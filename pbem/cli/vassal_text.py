@@ -31,10 +31,12 @@ def _lines(match: Match, files: ToOpen) -> Iterator[str]:
             with progress() as show:
                 module = drawn_module(match, show)
             yield f"  with the module: {module}"
-        case ForeignFiles(logs, alias):
+        case ForeignFiles(logs, alias, side):
             first, *later = logs
             yield f"Open in VASSAL: {first}"
             yield from (f"Then open: {log}" for log in later)
+            if side:
+                yield f"Join the game as {side}."
             if alias:
                 yield f"Your side is held under the password {alias}. Set that in VASSAL's preferences."
             yield FOREIGN_CAUTION

@@ -9,6 +9,7 @@ from typing import ClassVar, Generic, Self, TypeVar
 import msgspec
 from msgspec import Struct
 
+from pbem.engine.attachments import Attachments
 from pbem.engine.editions import Edition, Erratum, Wording, spell, word
 from pbem.engine.hand import Hand
 from pbem.engine.nodes import (
@@ -103,6 +104,7 @@ class Game(ABC, Generic[S]):
         self.edition = edition or Edition(self.revision)
         self.scenario = pack.scenario(scenario)
         self.option = self.settle_options(options or {})
+        self.attachments = Attachments()
         self._events: list[Event] = []
 
     @classmethod
@@ -117,6 +119,7 @@ class Game(ABC, Generic[S]):
 
     def copy(self) -> Self:
         twin = type(self)(self.pack, self.scenario.id, self.option, self.edition)
+        twin.attachments = self.attachments
         twin.restore(self.save())
         return twin
 

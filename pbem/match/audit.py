@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec.structs import replace
@@ -170,7 +170,7 @@ def audit(
         opening = Chapter(0, 0, "not re-checked", [], invitation.comment)
     _add(report, opening, positions)
     try:
-        for number, data in enumerate(record.chain[1:], 1):
+        for number, data in enumerate(islice(record.chain, 1, None), 1):
             progress(f"Checking file {number} of {len(record.chain) - 1}")
             signed = Signed.read(data)
             chapter = _follow(report, signed)

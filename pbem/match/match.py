@@ -1,10 +1,8 @@
 """One match on disk. Reading its status loads neither the rules nor the cryptography."""
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -18,7 +16,7 @@ from pbem.match.profile import Profile
 from pbem.match.stored import Dropped, Header, KeptCount, KeptReceipt, LostSitting, SavedDraft, Scene
 from pbem.next_steps import Action
 from pbem.protocol.ledger import Ledger
-from pbem.protocol.messages import Keeper, Result, Seat, Standing, Turn, other
+from pbem.protocol.messages import Keeper, Result, Seat, Standing, other
 
 if TYPE_CHECKING:
     from pbem.engine.game import Game
@@ -114,10 +112,11 @@ class Match:
 
     @cached_property
     def referee(self) -> "Referee":
+        from pbem.match.attachments import JournalAttachments
         from pbem.match.referee import Referee
         from pbem.protocol.chain import read_invitation
 
-        return Referee(read_invitation(self.invitation).terms)
+        return Referee(read_invitation(self.invitation).terms, JournalAttachments(self.journal))
 
     @cached_property
     def invitation(self) -> "Signed":
@@ -134,16 +133,6 @@ class Match:
             return self.referee.game_at(self.standing, self.referee.terms.revision)
         ledger, draft = self.ledger, self.draft
         return self.referee.game_at(draft.end if draft else ledger.standing, ledger.revision)
-
-    def attachment(self, sha256: str) -> bytes | None:
-        """The file with this hash that an order of the draft or the chain carries."""
-        draft = self.draft
-        turns = (self.signed(entry.hash).message for entry in reversed(self.journal.shelf("chain")))
-        signed = (step for turn in turns if isinstance(turn, Turn) for step in turn.steps)
-        for step in chain(draft.steps if draft else (), signed):
-            if step.attachment and hashlib.sha256(step.attachment).hexdigest() == sha256:
-                return step.attachment
-        return None
 
     def events(self, entry: Entry) -> tuple[Event, ...]:
         return self.journal.part("events", entry.hash, tuple[Event, ...])

@@ -114,7 +114,7 @@ def propose(
             back_to = back_to or _last_turn_with_orders(match)
             end, sealed = before_orders(match, back_to)
             proposal = replace(proposal, back_to=back_to, end=end, sealed=sealed)
-        elif change == "position":
+        elif change in ("position", "module"):
             proposal = replace(proposal, end=corrected(match, state))
         elif change == "rules":
             proposal = replace(proposal, revision=rules_system(match.referee.pack.system).revision)

@@ -104,11 +104,12 @@ def check_terms(invitation: Invitation, referee: Referee) -> None:
         )
 
 
-def invited_packs(files: Iterable[str]) -> Iterator[Pack]:
-    """The packs of the sound invitations among these files."""
+def invited_packs(files: Iterable[str]) -> Iterator[tuple[Pack, int]]:
+    """The pack and the format of each sound invitation among these files."""
     for text in files:
         with suppress(PbemError):
-            yield Referee(read_invitation(open_file(text, Secret)[0]).terms).pack
+            terms = read_invitation(open_file(text, Secret)[0]).terms
+            yield Referee(terms).pack, terms.format
 
 
 def accept(home: Home, invited: Signed, comment: str = "") -> Match:

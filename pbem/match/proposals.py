@@ -70,6 +70,7 @@ def describe(proposal: Proposal) -> str:
     return {
         "take-back": f"to take back all orders from turn {proposal.back_to} on",
         "position": "to correct the position",
+        "module": "to go on with another version of the module",
         "rules": f"to go on under revision {proposal.revision} of the rules",
         "draw": "to end the game as a draw",
         "links": "to commit to more dice",
@@ -114,7 +115,13 @@ def examine(match: Match, proposal: Proposal) -> list[str]:
     with own_faults("the position"):
         found = changes(now, game.position()) + [f"Not reachable by legal play: {b}" for b in game.breaches()]
     if proposal.change == "position":
-        found += _hidden_changes(ledger.standing.state, proposal.end.state)
+        parts = _changed_parts(ledger.standing.state, proposal.end.state)
+        found.append(f"Parts of the state that change: {', '.join(parts) or 'none'}")
+    if proposal.change == "module":
+        if _changed_parts(ledger.standing.state, proposal.end.state) != ["module"]:
+            raise Foul("false-position", "The proposal does not change the module, and nothing else.")
+        if match.draft and match.draft.given:
+            found.append("Your unsent orders would have to be given again.")
     return found + seen
 
 
@@ -151,13 +158,12 @@ def corrections(match: Match, revision: int) -> list[str]:
     return changed
 
 
-def _hidden_changes(old: str, new: str) -> list[str]:
+def _changed_parts(old: str, new: str) -> list[str]:
     """Name every part of the state that differs, since not all of it shows on the map."""
     import json
 
     before, after = json.loads(old), json.loads(new)
-    parts = [name for name in before | after if before.get(name) != after.get(name)]
-    return [f"Parts of the state that change: {', '.join(parts) or 'none'}"]
+    return [name for name in before | after if before.get(name) != after.get(name)]
 
 
 def corrected(match: Match, state: str) -> Standing:

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from pbem.engine.attachments import Attachments
 from pbem.engine.editions import Edition, spell
 from pbem.engine.game import BIDDERS, Game
 from pbem.engine.nodes import Chance, Decision, Event, Over, Roll
@@ -55,8 +56,9 @@ Watcher = Callable[[Beat, Game[Any]], None]
 
 
 class Referee:
-    def __init__(self, terms: Terms) -> None:
+    def __init__(self, terms: Terms, attachments: Attachments | None = None) -> None:
         self.terms = terms
+        self._attachments = attachments or Attachments()
         self._games: dict[int, Game[Any]] = {}
 
     @cached_property
@@ -81,7 +83,9 @@ class Referee:
         system = rules_system(self.pack.system, revision)
         edition = Edition(revision or system.revision, is_format_1=self.terms.format == 1)
         with own_faults("the terms"):
-            return system(self.pack, self.terms.scenario, self.terms.options, edition)
+            game = system(self.pack, self.terms.scenario, self.terms.options, edition)
+        game.attachments = self._attachments
+        return game
 
     def game_at(self, standing: Standing, revision: int) -> Game[Any]:
         """The game at a position. There is one for each revision, so this moves any that was given before."""

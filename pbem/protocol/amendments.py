@@ -30,6 +30,7 @@ AGREED_DRAW = Result(None, "The players agreed on a draw.")
 _FIELDS: dict[Change, list[set[str]]] = {
     "take-back": [{"end", "sealed", "back_to"}],
     "position": [{"end"}],
+    "module": [{"end"}],
     "rules": [{"revision"}],
     "draw": [set()],
     "links": [{"dice"}],

@@ -32,6 +32,6 @@ def _needs_format_2(message: Message) -> bool:
         return True
     if isinstance(message, Turn) and message.has_cards:
         return True
-    if isinstance(message, Proposal) and message.change == "keeper":
+    if isinstance(message, Proposal) and message.change in ("keeper", "module"):
         return True
     return any(getattr(message, field, None) for field in _SINCE_FORMAT_2)

@@ -237,7 +237,7 @@ class Turn(Body, frozen=True):
         return draw.asked if draw else None
 
 
-Change = Literal["take-back", "position", "rules", "draw", "links", "void", "keeper"]
+Change = Literal["take-back", "position", "rules", "draw", "links", "void", "keeper", "module"]
 
 
 class Note(Body, frozen=True):
@@ -262,7 +262,7 @@ class Resignation(Note, frozen=True):
 class Proposal(Note, frozen=True):
     change: Change
     end: Standing | None = None
-    """The position to go on from, for a take-back, a correction or new rules."""
+    """The position to go on from, for a take-back, a correction or a new module."""
     sealed: Sealed | None = None
     """For a take-back, what was sealed then."""
     back_to: Count = 0

@@ -1,18 +1,27 @@
 """The terms of a match on someone else's module: a pack that pins the module and can name its places."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from exporters.vassal.archive import LARGEST_MEMBER
 from exporters.vassal.errors import VassalError
-from exporters.vassal.foreign.logs import Replay
-from exporters.vassal.foreign.looks import one_line
+from exporters.vassal.foreign.aliases import Aliases, is_alias
+from exporters.vassal.foreign.extensions import active_extensions, extension_folder
+from exporters.vassal.foreign.logs import without_disguises
 from exporters.vassal.foreign.module import Module, Setup, read_module, read_setup
+from exporters.vassal.foreign.notes import take_private_notes
 from exporters.vassal.foreign.outline import write_outline
-from exporters.vassal.saves import SavedGame, read_saved_game
+from exporters.vassal.foreign.passwords import find_passwords
+from exporters.vassal.foreign.words import one_line
+from exporters.vassal.pieces import with_nested_traits
+from exporters.vassal.saves import SavedGame, at_end, read_saved_game
+from pbem.engine.attachments import Attachments
 from pbem.engine.orders import fold
 from pbem.engine.pack import Pack, Scenario, Side
 from pbem.engine.packs import check_pack
@@ -20,8 +29,9 @@ from pbem.errors import PbemError
 from pbem.files import read_file, slug
 from pbem.instructions import FOREIGN_CAUTION
 from pbem.next_steps import Action
-from pbem.rules.unchecked.logs import lying_in
-from pbem.rules.unchecked.state import ModuleTerms, module_of
+from pbem.rules.unchecked.files import Files, start_data
+from pbem.rules.unchecked.format1_logs import end_of
+from pbem.rules.unchecked.state import ModuleTerms, Pinned, module_of
 
 _NEW_GAME = Setup("New game", "", "")
 _NOT_SIDES = ("solo", "solitaire", "referee", "moderator")
@@ -30,22 +40,26 @@ _PART = 10_000
 _LONGEST_OUTLINE = 1_500_000
 
 
-def module_pack(path: Path, setup: str | None, side: str) -> Pack:
-    """`setup` is the name of one of the module's, or the path of a game saved from it."""
-    try:
+def module_pack(path: Path, setup: str | None, side: str, aliases: Aliases | None = None) -> Pack:
+    """`setup` is the name of one of the module's, or the path of a game saved from it.
+
+    The set-up's file goes in the pack, with the passwords in it added to `aliases`.
+    """
+    aliases = aliases or Aliases()
+    with _reading(path):
         module = read_module(path)
-        if setup and setup.lower().endswith((".vsav", ".vlog")) and Path(setup).is_file():
-            scenario = _saved_scenario(Path(setup))
+        terms = _terms(path, module)
+        if setup and is_saved_game(setup):
+            scenario = _saved_scenario(Path(setup), terms, aliases)
         else:
-            scenario = _scenario(path, _choose_setup(module, setup))
-    except VassalError as error:
-        raise _unreadable(path, error) from None
-    terms = _terms(path, module)
+            chosen = _choose_setup(module, setup)
+            data = _start(read_setup(path, chosen, module.extensions), aliases) if chosen.file else {}
+            scenario = _scenario(chosen, data)
     pack = Pack(
         slug(terms.name) or "module",
         terms.name,
         _sides(module, side),
-        about=f"Played on the VASSAL module {terms.title}, SHA-256 {terms.sha256}. {FOREIGN_CAUTION}",
+        about=_about(terms),
         scenarios=(scenario,),
         data={"module": msgspec.json.decode(msgspec.json.encode(terms))},
     )
@@ -54,13 +68,32 @@ def module_pack(path: Path, setup: str | None, side: str) -> Pack:
     return pack
 
 
-def check_copy(pack: Pack, path: Path) -> None:
+def is_saved_game(setup: str) -> bool:
+    return setup.lower().endswith((".vsav", ".vlog")) and Path(setup).is_file()
+
+
+def terms_of(path: Path) -> ModuleTerms:
+    """What pins a module, with all its active extensions."""
+    with _reading(path):
+        return _terms(path, read_module(path))
+
+
+def check_copy(pack: Pack, path: Path, *, is_format_1: bool) -> None:
     """Refuse a module that is not the match's, and terms that say of it what it does not."""
-    agreed = module_of(pack)
+    agreed, (scenario, *more) = module_of(pack), pack.scenarios
     assert agreed
-    try:
-        module = read_module(path)
-        mine = _terms(path, module)
+    module = check_version(agreed, path, is_format_1=is_format_1)
+    named = [setup for setup in (*module.setups, _NEW_GAME) if _title(setup) == scenario.title]
+    with _reading(path):
+        is_true = any(_is_setup(scenario, setup, path, module, is_format_1=is_format_1) for setup in named)
+    if more or not (is_true or scenario.title == _SAVED_GAME):
+        raise _misstated(path)
+
+
+def check_version(agreed: ModuleTerms, path: Path, *, is_format_1: bool = False) -> Module:
+    """Read the player's copy, with just the agreed extensions. Refuse it unless all are the very files."""
+    with _reading(path):
+        mine = _terms(path, read_module(path, ()))
         if mine.sha256 != agreed.sha256:
             raise PbemError(
                 f"The match is on {agreed.title} (SHA-256 {agreed.sha256[:12]}), "
@@ -68,46 +101,89 @@ def check_copy(pack: Pack, path: Path) -> None:
                 "Get the very file that your opponent has, or ask for an invitation on yours.",
                 reason="other-module",
             )
-        named = [setup for setup in (*module.setups, _NEW_GAME) if _title(setup) == pack.scenarios[0].title]
-        saved = [scenario.title for scenario in pack.scenarios] == [_SAVED_GAME]
-        if mine == agreed and (saved or any(pack.scenarios == (_scenario(path, s),) for s in named)):
-            return
-    except VassalError as error:
-        raise _unreadable(path, error) from None
+        module = read_module(path, [_find_extension(pinned, path) for pinned in agreed.extensions or ()])
+        mine = _terms(path, module, is_format_1=is_format_1)
+    if replace(mine, outline=("".join(mine.outline),)) != replace(agreed, outline=("".join(agreed.outline),)):
+        raise _misstated(path)
+    return module
+
+
+def _find_extension(pinned: Pinned, module: Path) -> Path:
+    named = [path for path in active_extensions(module) if one_line(path.stem, 100) == pinned.name]
+    if found := next((path for path in named if _digest(path) == pinned.sha256), None):
+        return found
     raise PbemError(
-        f"The invitation gives other grids or another set-up than {path} has.",
-        "Check that you both have the latest pbem, then ask for a new invitation.",
-        reason="bad-terms",
+        f"The match needs the extension {pinned.title} (SHA-256 {pinned.sha256[:12]}), "
+        f"and {f'{named[0]} is another file' if named else 'you do not have it active'}.",
+        f"Put the very file that your opponent has in {extension_folder(module)}, under that name.",
+        reason="other-module",
     )
 
 
-def _terms(path: Path, module: Module) -> ModuleTerms:
-    with path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
-    outline = write_outline(module.xml)
+def _terms(path: Path, module: Module, *, is_format_1: bool = False) -> ModuleTerms:
+    outline = write_outline(module.xml, with_controls=not is_format_1)
     if len(outline) > _LONGEST_OUTLINE:
         outline = "<maps/>"  # Places then go by their pixels.
     parts = tuple(outline[start : start + _PART] for start in range(0, len(outline), _PART))
     name = one_line(module.metadata.name, 100) or "Unnamed module"
-    return ModuleTerms(name, one_line(module.metadata.version, 100), digest, parts)
+    extensions = tuple(
+        Pinned(one_line(extension.name, 100), one_line(extension.version, 100), _digest(extension.path))
+        for extension in module.extensions
+    )
+    version = one_line(module.metadata.version, 100)
+    return ModuleTerms(name, version, _digest(path), parts, None if is_format_1 else extensions)
 
 
-def _scenario(path: Path, setup: Setup) -> Scenario:
-    data = _position(read_setup(path, setup)) if setup.file else {}
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _about(terms: ModuleTerms) -> str:
+    extensions = "".join(f" With the extension {pinned.title}." for pinned in terms.extensions or ())
+    return f"Played on the VASSAL module {terms.title}, SHA-256 {terms.sha256}.{extensions} {FOREIGN_CAUTION}"
+
+
+def _scenario(setup: Setup, data: dict[str, Any]) -> Scenario:
     return Scenario(slug(setup.name) or "1", _title(setup), data=data)
 
 
-def _saved_scenario(path: Path) -> Scenario:
+def _saved_scenario(path: Path, terms: ModuleTerms, aliases: Aliases) -> Scenario:
     try:
-        return Scenario(
-            "saved", _SAVED_GAME, data=_position(read_saved_game(read_file(path, LARGEST_MEMBER)))
-        )
+        game = read_saved_game(read_file(path, LARGEST_MEMBER))
+        name = one_line(game.module.name, 100)
+        if name not in ("", terms.name):
+            raise VassalError(f"it is a game of {name}, not of {terms.name}")
+        return Scenario("saved", _SAVED_GAME, data=_start(game, aliases))
     except VassalError as error:
         raise PbemError(f"{path} cannot be read: {error}.", "Save the game again in VASSAL.") from None
 
 
-def _position(game: SavedGame) -> dict[str, Any]:
-    return {"pieces": [list(piece) for piece in lying_in(Replay(game).finish())]}
+def _start(game: SavedGame, aliases: Aliases) -> dict[str, Any]:
+    return start_data(aliases.conceal(_as_a_start(game)))
+
+
+def _as_a_start(game: SavedGame) -> SavedGame:
+    public, _ = take_private_notes(without_disguises(game))
+    return at_end(public).rewritten(
+        lambda command: "" if command.startswith("CHAT") else with_nested_traits(command)
+    )
+
+
+def _is_setup(scenario: Scenario, setup: Setup, path: Path, module: Module, *, is_format_1: bool) -> bool:
+    if not setup.file:
+        return scenario == _scenario(setup, {})
+    game = read_setup(path, setup, module.extensions)
+    if is_format_1:
+        return scenario == _scenario(setup, {"pieces": [list(piece) for piece in end_of(game)]})
+    given = Files(scenario, Attachments()).start
+    if given is None or scenario != _scenario(setup, {"start": scenario.data["start"]}):
+        return False
+    # The inviter's aliases are random, but they stand in the order of the passwords.
+    start = _as_a_start(game)
+    pairs = zip(find_passwords(given), find_passwords(start), strict=False)
+    aliases = Aliases({alias: password for alias, password in pairs if is_alias(alias) and alias != password})
+    return aliases.conceal(start) == given
 
 
 def _title(setup: Setup) -> str:
@@ -142,7 +218,19 @@ def _sides(module: Module, asked: str) -> tuple[Side, Side]:
     return Side(ids[0], mine), Side(ids[1] if ids[1] != ids[0] else f"{ids[1]}-2", theirs)
 
 
-def _unreadable(path: Path, error: VassalError) -> PbemError:
+def _misstated(path: Path) -> PbemError:
     return PbemError(
-        f"{path} cannot be read: {error}.", "Give the .vmod file that VASSAL opens.", reason="bad-module"
+        f"Your opponent's file gives other grids or another set-up than {path} has.",
+        "Check that you both have the latest pbem, then ask them to send it anew.",
+        reason="bad-terms",
     )
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except VassalError as error:
+        raise PbemError(
+            f"{path} cannot be read: {error}.", "Give the .vmod file that VASSAL opens.", reason="bad-module"
+        ) from None

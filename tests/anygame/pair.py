@@ -1,6 +1,7 @@
 """Two players of a match on someone else's module."""
 
 import re
+from hashlib import sha256
 from pathlib import Path
 
 from exporters.vassal.saves import read_saved_game
@@ -35,9 +36,13 @@ def all_held_by(player: Player) -> str:
     files = [path for path in player.folder.rglob("*") if path.is_file()]
     texts = [text_of(f) if f.suffix == ".vlog" else f.read_bytes().decode("latin-1") for f in files]
     match = player.match
+    logs = match.game().logs
+    if start := logs.file(""):
+        texts += start.commands()
     for entry in match.journal.shelf("chain"):
         message = match.signed(entry.hash).message
         texts.append(repr(message))
         if isinstance(message, Turn):
-            texts += [text_of(step.attachment) for step in message.steps if step.attachment]
+            digests = (sha256(step.attachment).hexdigest() for step in message.steps if step.attachment)
+            texts += ["\n".join(logs.file(digest).commands()).replace("\\", "") for digest in digests]
     return "\n".join(texts)

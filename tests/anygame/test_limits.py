@@ -9,15 +9,16 @@ from hypothesis import strategies as st
 from exporters.vassal.archive import write_archive
 from exporters.vassal.errors import VassalError
 from exporters.vassal.foreign.aliases import Aliases
-from exporters.vassal.foreign.logs import Replay
+from exporters.vassal.foreign.logs import Replay, without_disguises
 from exporters.vassal.foreign.module import read_module
 from exporters.vassal.foreign.outline import read_outline, write_outline
-from exporters.vassal.saves import format_commands, read_saved_game, write_saved_game
+from exporters.vassal.saves import at_end, format_commands, read_saved_game, write_saved_game
 from pbem.cli.main import cli
+from pbem.engine.editions import Edition
 from pbem.engine.hand import Hand
 from pbem.engine.orders import BadOrder
 from pbem.rules.unchecked import Unchecked
-from pbem.vassal.foreign_files import annotate, at_end, without_replay
+from pbem.vassal.foreign_files import annotate, without_replay
 from pbem.vassal.foreign_terms import module_pack
 from tests.anygame.tiny import CLASH, GRID, build_file, change, drag, game_of, joins, write_module
 from tests.players import Player
@@ -75,22 +76,22 @@ def test_an_entity_never_reads_a_file(tmp_path: Path) -> None:
 
 
 @many
-@given(damaged(TEXT))
-def test_a_damaged_log_is_played_or_refused_whole(tmp_path: Path, text: str) -> None:
-    game = Unchecked(
-        module_pack(write_module(tmp_path / "game.vmod", build_file(ZONED)), "Free", "Blue"), "free"
-    )
+@given(damaged(TEXT), st.booleans())
+def test_a_damaged_log_is_played_or_refused_whole(tmp_path: Path, text: str, is_format_1: bool) -> None:
+    pack = module_pack(write_module(tmp_path / "game.vmod", build_file(ZONED)), "Free", "Blue")
+    game = Unchecked(pack, "free", edition=Edition(1, is_format_1))
     game.start()
     before = game.save()
     try:
-        game.order("log", Hand(attachment=text.encode()))
-    except BadOrder:
+        accepted = read_saved_game(text.encode())
+        game.order("log", Hand(attachment=game.logs.attachment(accepted, game.state)))
+    except (BadOrder, VassalError):
         assert game.save() == before
     else:
         # Whatever the receiver has accepted, they must be able to open.
-        aliases, accepted = Aliases({"alias-0123456789ab": "secret"}), read_saved_game(text.encode())
-        write_saved_game(annotate(aliases.restore(at_end(accepted)), (), (), ""))
-        write_saved_game(annotate(aliases.restore(accepted), (), (), ""))
+        aliases, accepted = Aliases({"alias-0123456789ab": "secret"}), without_disguises(accepted)
+        write_saved_game(annotate(aliases.restore(at_end(accepted)), (), (), "", ()))
+        write_saved_game(annotate(aliases.restore(accepted), (), (), "", ()))
 
 
 @many

@@ -8,32 +8,19 @@ import msgspec
 import pytest
 
 from exporters.vassal.archive import Metadata
-from exporters.vassal.saves import read_saved_game, write_saved_game
+from exporters.vassal.foreign.account import Opening
+from exporters.vassal.saves import SavedGame, read_saved_game, write_saved_game
 from pbem.engine.pack import Pack
 from pbem.match.home import Home
 from pbem.match.opening import invite
 from pbem.rules.unchecked import logs
+from pbem.rules.unchecked.files import start_data
 from pbem.vassal.foreign_terms import module_pack
 from tests.anygame.pair import all_held_by, begin_on, deliver, text_of
 from tests.anygame.tiny import CLASH, build_file, change, drag, game_of, joins, piece, write_log, write_module
 from tests.players import Player, in_step
 
 Pair = tuple[Player, Player]
-
-
-@pytest.fixture
-def module(tmp_path: Path) -> Path:
-    return write_module(tmp_path / "tiny.vmod")
-
-
-@pytest.fixture
-def pair(tmp_path: Path, module: Path) -> Pair:
-    return begin_on(tmp_path, module, "blue", "--setup", "clash")
-
-
-@pytest.fixture
-def log(tmp_path: Path) -> Path:
-    return tmp_path / "turn.vlog"
 
 
 def test_the_receiver_gets_hexes_dice_and_warnings(pair: Pair, log: Path) -> None:
@@ -110,7 +97,7 @@ def test_the_receiver_checks_continuity_too(
         host, guest = begin_on(tmp_path / guards, module, "blue", "--setup", "clash")
         start = game_of(piece("Guards", guards), piece("Rifles", "0202"), piece("Tanks", "0504"))
         with monkeypatch.context() as cheat:
-            cheat.setattr(logs, "differences", lambda *_: [])
+            cheat.setattr(logs, "compare_opening", lambda *_: Opening([], []))
             host.run("play", write_log(log, start, "-/Tanks"))
             return guest, host.post()
 
@@ -257,7 +244,15 @@ def test_a_log_from_another_version_is_named(pair: Pair, log: Path) -> None:
     pair[0].run("play", write_log(log, CLASH, "-/Tanks", module=Metadata("Tiny", "1.0")))
 
 
-@pytest.mark.parametrize("old, new", [(b"Tanks", b"Carts"), (b'x0=\\"40', b'x0=\\"99')])
+def packed(game: SavedGame) -> bytes:
+    return start_data(game)["start"][0].encode()
+
+
+@pytest.mark.parametrize(
+    "old, new",
+    [(packed(CLASH), packed(game_of(piece("Carts", "0101")))), (b'x0=\\"40', b'x0=\\"99')],
+    ids=["set-up", "grid"],
+)
 def test_an_invitation_cannot_misstate_the_module(
     tmp_path: Path, module: Path, old: bytes, new: bytes
 ) -> None:
@@ -294,3 +289,12 @@ def test_a_wrong_side_or_setup_lists_the_choices(
     host, new = Player(tmp_path, "host"), ("new", "--module", module, "--to", "a@example.org")
     assert said in host.refused(*new, *flags)["next"]
     host.run(*new, "--side", "blue", "--setup", "Free")
+
+
+def test_a_second_address_is_refused(pair: Pair, module: Path) -> None:
+    host, guest = pair
+    new = ("new", "--module", module, "--setup", "Free", "--side", "blue")
+    for command in (("resend", "0", "--out", host.folder / "again"), new):
+        error = host.refused(*command, "--to", "a@example.org", "--to", guest.email, code=2)
+        assert "--to is given 2 times" in error["message"]
+        host.run(*command, "--to", guest.email)

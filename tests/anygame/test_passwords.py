@@ -78,9 +78,16 @@ def test_a_password_lured_into_a_label_is_caught() -> None:
     assert "secret" not in "".join(concealed.commands())
 
 
-def test_blank_passwords_and_the_owner_of_face_down_cards_stay() -> None:
-    game = game_of(joins("Name", "Blue", ""), piece("Card", "0101", owner="nobody"))
-    assert Aliases().conceal(game) == game
+def test_a_blank_password_gets_an_alias_and_the_owner_of_face_down_cards_stays() -> None:
+    def held_under(password: str) -> SavedGame:
+        pieces = piece("Card", "0101", owner="nobody"), piece("Spy", "0101", owner=password, hider=password)
+        return game_of(joins("Name", "Blue", password), *pieces)
+
+    aliases = Aliases()
+    assert aliases.conceal(held_under(""), blank_too=False) == held_under("")
+    concealed = aliases.conceal(held_under(""))
+    assert concealed == held_under(*aliases.passwords)
+    assert aliases.restore(concealed) == held_under("")
 
 
 @needs_shared

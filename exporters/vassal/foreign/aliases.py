@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from exporters.vassal.commands import AddPiece, Boards, Chat, Player, parse_command
 from exporters.vassal.errors import VassalError
-from exporters.vassal.foreign.logs import TYPED
+from exporters.vassal.foreign.chat import TYPED
 from exporters.vassal.foreign.passwords import STANDARD_TRAITS, find_passwords, is_distinctive, swap_passwords
 from exporters.vassal.pieces import markers, parse_traits
 from exporters.vassal.saves import SavedGame
@@ -25,14 +25,16 @@ class Aliases:
     passwords: dict[str, str] = field(default_factory=dict, repr=False)
     """By alias."""
 
-    def conceal(self, game: SavedGame, seen: SavedGame | None = None) -> SavedGame:
+    def conceal(self, game: SavedGame, seen: SavedGame | None = None, *, blank_too: bool = True) -> SavedGame:
         """The game with no password in it, adding aliases as needed.
 
         Where VASSAL keeps a password, it is always replaced. Anywhere else, such as in the chat or in a
         command of the module's own Java, it is replaced unless it is an ordinary word: one of the module's,
         a player's name, or one in `seen`, a file that both players have already.
+
+        A blank password is one like any other: two players who both have it would be one to VASSAL.
         """
-        found = [password for password in find_passwords(game) if password and not is_alias(password)]
+        found = [p for p in find_passwords(game) if not is_alias(p) and (p or blank_too)]
         alias = {password: alias for alias, password in self.passwords.items()}
         alias |= {password: f"alias-{secrets.token_hex(6)}" for password in found if password not in alias}
         if len(alias) > MOST_PASSWORDS:

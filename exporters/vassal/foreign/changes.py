@@ -17,7 +17,13 @@ class Placed:
     type: str
     state: str = field(repr=False)
     spot: Spot
-    in_deck: bool
+    deck: str = ""
+    """The type of the deck that it is in."""
+    face_down: bool = False
+
+    @property
+    def in_deck(self) -> bool:
+        return bool(self.deck)
 
     @property
     def look(self) -> Look:
@@ -51,17 +57,14 @@ def placed(table: Table, id: str) -> Placed | None:
     piece = table.pieces.get(id)
     if piece is None or piece.spot.map is None:
         return None
-    in_deck = piece.stack is not None and table.stacks[piece.stack].is_deck
-    return Placed(piece.type, piece.state, piece.spot, in_deck)
+    stack = None if piece.stack is None else table.stacks[piece.stack]
+    if stack and stack.is_deck:
+        return Placed(piece.type, piece.state, piece.spot, stack.type, stack.face_down)
+    return Placed(piece.type, piece.state, piece.spot)
 
 
 def snapshot(table: Table) -> Snapshot:
     return {id: found for id in table.pieces if (found := placed(table, id))}
-
-
-def changes_between(before: Snapshot, after: Snapshot, atlas: Atlas) -> list[Change]:
-    found = (change_of(before.get(id), after.get(id), atlas) for id in before | after)
-    return [change for change in found if change]
 
 
 def change_of(before: Placed | None, after: Placed | None, atlas: Atlas) -> Change | None:
@@ -80,14 +83,24 @@ def change_of(before: Placed | None, after: Placed | None, atlas: Atlas) -> Chan
     if old.invisible != new.invisible:
         origin = destination = destination if old.invisible else origin
     shown = [look for piece, look in ends if not is_concealed(piece, look, atlas)]
-    details = _hiding(old, new) + (_resettings(old, new) if len(shown) == 2 else [])
+    details = _hiding(old, new)
+    if len(shown) == 2:
+        details += _resettings(old, new)
+    elif old.settings != new.settings:
+        details.append("flipped or marked")
+    if old.identity != new.identity:
+        details.append(f"replaced by {new.name}" if len(shown) == 2 else "replaced")
+    elif before and after and before.type != after.type:
+        details.append("defined anew")
+    if old.owners != new.owners and not _hiding(old, new):
+        details.append("has another owner")
     if before and after and before.spot == after.spot and not details:
         return None
     return Change(shown[0].name if shown else CONCEALED, origin, destination, tuple(details))
 
 
 def is_concealed(piece: Placed, look: Look, atlas: Atlas) -> bool:
-    return look.masked or look.invisible or piece.in_deck or atlas.is_private(piece.spot)
+    return look.masked or look.invisible or piece.face_down or atlas.is_private(piece.spot)
 
 
 def _hiding(old: Look, new: Look) -> list[str]:

@@ -7,8 +7,8 @@ from pathlib import Path, PurePosixPath
 
 from exporters.vassal.archive import Archive
 from exporters.vassal.foreign.buildfile import Element, descendants
-from exporters.vassal.foreign.looks import one_line, plain
 from exporters.vassal.foreign.module import read_module
+from exporters.vassal.foreign.words import one_line, plain
 
 _LONGEST_TITLE = 160
 _LONGEST_DEFINITION = 100_000

@@ -1,11 +1,10 @@
 """Following a saved game or a log: where it begins, what each step does, and where it ends."""
 
-import html
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from exporters.vassal.commands import (
+    BEGIN_SAVE,
     UNDO_BEGINS,
     AddPiece,
     Boards,
@@ -17,33 +16,17 @@ from exporters.vassal.commands import (
     parse_command,
 )
 from exporters.vassal.errors import VassalError
-from exporters.vassal.foreign.changes import Change, Placed, Snapshot, change_of, placed, snapshot
-from exporters.vassal.foreign.looks import one_line, plain
+from exporters.vassal.foreign.chance import ChanceFinder
+from exporters.vassal.foreign.changes import Change, Placed, Snapshot, change_of, placed
+from exporters.vassal.foreign.chat import Line, lines_of, throws_dice
+from exporters.vassal.foreign.controls import Controls
 from exporters.vassal.foreign.maps import Atlas, Map
+from exporters.vassal.foreign.position import Moment, Position, parsed
 from exporters.vassal.saves import SavedGame, Step
-from exporters.vassal.table import Table
 
-MOST_PIECES = 50_000
-
-_LONGEST_LINE = 500
 _MOST_COMPARED = 200_000_000
 """Characters of pieces that the steps may ask to compare: one short command can move a whole stack."""
 _LEAST_COST = 400
-
-TYPED = re.compile(r"(?:&lt;|<)([^<>]{0,80}?)(?:&gt;|>) - (.*)", re.DOTALL)
-_ROLL_REPORT = re.compile(r"\b[0-9]{0,3}[dD][0-9]{1,4} {0,3}=|\*\*\* {0,3}<")
-_ROLL_COMMAND = re.compile(r"SHOW_RESULTS\t|MutableProperty\t[^\t]*_result\t")
-
-
-@dataclass(frozen=True, slots=True)
-class Line:
-    """A line of the chat window, as plain text."""
-
-    text: str
-    typed: bool
-    """A player typed it; otherwise the module reported it."""
-    roll: bool
-    """It seems to report one of VASSAL's own rolls, which anyone could have edited."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,40 +36,65 @@ class Played:
     changes: list[Change]
     lines: list[Line]
     undoes: bool
+    chances: list[str]
+    """Its uses of VASSAL's own chance, other than the rolls among its lines."""
+    touched: dict[str, Placed | None]
+    """By id, how it leaves each piece that it names."""
+
+    @property
+    def used_chance(self) -> bool:
+        return bool(self.chances) or any(line.roll for line in self.lines)
 
 
 class Replay:
     """A file's game, which stands at its opening position until `steps` or `finish` moves it on."""
 
-    def __init__(self, game: SavedGame, maps: Sequence[Map] = ()) -> None:
+    def __init__(self, game: SavedGame, maps: Sequence[Map] = (), controls: Controls | None = None) -> None:
         self._steps = iter(game.steps)
         self._compared = 0
-        self.table = Table(game.position)
+        self._position = Position(game.position)
+        self.controls = controls or Controls()
+        self.table = self._position.table
         self.atlas = Atlas(maps, self.table)
 
+    def moment(self) -> Moment:
+        return self._position.moment()
+
     def snapshot(self) -> Snapshot:
-        if len(self.table.pieces) > MOST_PIECES:
-            raise VassalError(f"it has more than {MOST_PIECES:,} pieces")
-        return snapshot(self.table)
+        return self.moment().pieces
 
     def steps(self) -> Iterator[Played]:
+        finder = ChanceFinder(self.controls, self.table, self.atlas)
         for step in self._steps:
-            before: dict[str, Placed | None] = {}
-            for command in map(parse_command, step):
-                if isinstance(command, AddPiece | ChangePiece | MovePiece | RemovePiece):
-                    self._note(command.id, before)
-                self._apply(command)
-            found = (change_of(old, placed(self.table, id), self.atlas) for id, old in before.items())
-            yield Played([change for change in found if change], lines_of(step), UNDO_BEGINS in step)
+            yield self._play(step, finder)
 
     def finish(self) -> Snapshot:
         for step in self._steps:
             for text in step:
-                self._apply(parse_command(text))
+                self._follow(text, parsed(text))
         return self.snapshot()
 
-    def _apply(self, command: Command | None) -> None:
-        self.table.apply(command)
+    def _play(self, step: Step, finder: ChanceFinder) -> Played:
+        before: dict[str, Placed | None] = {}
+        chances: list[str] = []
+        for text in step:
+            command = parsed(text)
+            if isinstance(command, AddPiece | ChangePiece | MovePiece | RemovePiece):
+                self._note(command.id, before)
+            if isinstance(command, AddPiece):
+                finder.learn(command.type)
+            chances += finder.in_command(command)
+            self._follow(text, command)
+        after = {id: placed(self.table, id) for id in before}
+        changes = [change for id, old in before.items() if (change := change_of(old, after[id], self.atlas))]
+        chances += (chance for id, old in before.items() for chance in finder.in_change(old, after[id]))
+        lines = [finder.flagged(line) for line in lines_of(step)]
+        if throws_dice(step) and not any(line.roll for line in lines):
+            chances.append("dice were rolled, with no report")
+        return Played(changes, lines, UNDO_BEGINS in step, list(dict.fromkeys(chances)), after)
+
+    def _follow(self, text: str, command: Command | None) -> None:
+        self._position.follow(text, command)
         if isinstance(command, Boards):
             self.atlas.choose(command)
 
@@ -99,6 +107,16 @@ class Replay:
             raise VassalError("it moves more pieces than any game does")
 
 
+def without_disguises(game: SavedGame) -> SavedGame:
+    """Leave out what VASSAL never writes, and would run as something that is not followed here.
+
+    That is a command in quotes, a step within a step, and a second position.
+    """
+    kept = game.rewritten(lambda c: "" if c.startswith(("'", "LOG\t")) or c == BEGIN_SAVE else c)
+    first = (BEGIN_SAVE,) if BEGIN_SAVE in game.position else ()
+    return SavedGame((*first, *kept.position), kept.steps, game.module)
+
+
 def roster_of(game: SavedGame) -> dict[str, Player]:
     """Who plays which side at the end of the file, by password."""
     roster = {}
@@ -108,20 +126,3 @@ def roster_of(game: SavedGame) -> dict[str, Player]:
         elif text.startswith("PYREMOVE\t"):
             roster.pop(text.partition("\t")[2], None)
     return roster
-
-
-def lines_of(step: Step) -> list[Line]:
-    chat = [command[4 : 40 * _LONGEST_LINE] for command in step if command.startswith("CHAT")]
-    if not chat:
-        return []
-    rolled = any(map(_ROLL_COMMAND.match, step))
-    return [line for text in chat if (line := _line(text, rolled)).text]
-
-
-def _line(text: str, rolled: bool) -> Line:
-    if typed := TYPED.match(text):
-        return Line(one_line(f"{typed[1]}: {typed[2]}", _LONGEST_LINE), True, False)
-    roll = rolled or (text.startswith("*") and bool(_ROLL_REPORT.search(text.replace("&lt;", "<"))))
-    # A number too long for a character is no entity, and `unescape` would refuse to convert it.
-    words = html.unescape(re.sub(r"&#[0-9]{9,}", "", plain(text, _LONGEST_LINE)))
-    return Line(one_line(words.lstrip("*-!|?~` ").rstrip("* "), _LONGEST_LINE), False, roll)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from exporters.vassal.commands import Boards, Spot
 from exporters.vassal.foreign.grids import Grid, Location, Point, Size, effort
-from exporters.vassal.foreign.looks import plain
+from exporters.vassal.foreign.words import plain
 from exporters.vassal.sequence import split
 from exporters.vassal.table import Table
 

@@ -1,11 +1,13 @@
 """What is needed of someone else's module to follow a game on it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from exporters.vassal.archive import Archive, Metadata, read_xml
 from exporters.vassal.errors import VassalError
 from exporters.vassal.foreign.buildfile import Element, check_size, children, descendants, kind, read_maps
+from exporters.vassal.foreign.extensions import Extension, active_extensions, extend
 from exporters.vassal.foreign.grids import Size
 from exporters.vassal.foreign.images import HEAD, LONGEST_SIDE, SHORT_HEAD, image_size
 from exporters.vassal.foreign.maps import Map
@@ -40,26 +42,36 @@ class Module:
     """How many pieces its palettes, decks and at-start stacks define."""
     has_java: bool
     xml: Element = field(repr=False)
+    """With what its extensions add."""
+    extensions: tuple[Extension, ...] = ()
 
 
-def read_module(source: bytes | Path) -> Module:
-    """Read a `.vmod` of any VASSAL version."""
+def read_module(source: bytes | Path, extensions: Sequence[Path] | None = None) -> Module:
+    """Read a `.vmod` of any VASSAL version, with these extensions or else all that VASSAL would load."""
+    if extensions is None:
+        extensions = active_extensions(source) if isinstance(source, Path) else ()
     with Archive(source) as archive:
-        name = next((name for name in BUILD_FILES if name in archive.names), None)
-        if name is None:
-            saved = "savedGame" in archive.names
-            raise VassalError(
-                "it is a saved game or a log, not a module" if saved else "it is no VASSAL module"
-            )
-        root = check_size(read_xml(archive.read(name, _LARGEST_XML), name))
-        _measure_boards(root, archive)
-        return module_in(root, has_java=any(name.endswith((".class", ".jar")) for name in archive.names))
+        root, has_java = _read_build_file(archive), _has_java(archive)
+        added = []
+        for path in extensions:
+            try:
+                with Archive(path) as more:
+                    xml, has_java = _read_build_file(more), has_java or _has_java(more)
+                    _measure_boards(xml, archive)
+                    extend(root, xml)
+            except VassalError as error:
+                raise VassalError(f"its extension {path.name} is at fault: {error}") from None
+            added.append(Extension(path, xml.get("version", "")))
+        return replace(module_in(check_size(root), has_java=has_java), extensions=tuple(added))
 
 
-def read_setup(source: bytes | Path, setup: Setup) -> SavedGame:
-    """The position of a set-up that has a file."""
-    with Archive(source) as archive:
-        return read_saved_game(archive.read(setup.file))
+def read_setup(source: bytes | Path, setup: Setup, extensions: Sequence[Extension] = ()) -> SavedGame:
+    """The position of a set-up that has a file, which an extension may hold."""
+    for holder in (source, *(extension.path for extension in extensions)):
+        with Archive(holder) as archive:
+            if setup.file in archive.names:
+                return read_saved_game(archive.read(setup.file))
+    raise VassalError(f"it holds no {setup.file}")
 
 
 def module_in(root: Element, *, has_java: bool = False) -> Module:
@@ -72,6 +84,20 @@ def module_in(root: Element, *, has_java: bool = False) -> Module:
     setups = tuple(_setup(e) for e in descendants(root, "PredefinedSetup") if e.get("isMenu") != "true")
     slots = sum(1 for _ in descendants(root, "PieceSlot", "CardSlot"))
     return Module(about, sides, setups, read_maps(root), slots, has_java, root)
+
+
+def _read_build_file(archive: Archive) -> Element:
+    name = next((name for name in BUILD_FILES if name in archive.names), None)
+    if name is None:
+        saved = "savedGame" in archive.names
+        raise VassalError("it is a saved game or a log, not a module" if saved else "it is no VASSAL module")
+    root = check_size(read_xml(archive.read(name, _LARGEST_XML), name))
+    _measure_boards(root, archive)
+    return root
+
+
+def _has_java(archive: Archive) -> bool:
+    return any(name.endswith((".class", ".jar")) for name in archive.names)
 
 
 def _setup(element: Element) -> Setup:

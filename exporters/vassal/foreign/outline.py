@@ -1,9 +1,10 @@
-"""The part of a module that names its places: maps, boards, grids, zones and decks, with no art or code."""
+"""What it takes of a module to tell a log: its maps, grids, decks and toolbar, with no art or code."""
 
 from lxml import etree
 
 from exporters.vassal.archive import read_xml
 from exporters.vassal.foreign.buildfile import Element, check_size, is_map, kind, read_maps
+from exporters.vassal.foreign.controls import Controls, outline_controls, read_controls
 from exporters.vassal.foreign.maps import Map
 
 _CELLS = "x0 y0 dx dy sideways"
@@ -25,17 +26,28 @@ _KEPT = {
 _OF_MAPS = "mapName edgeWidth edgeHeight visible launch"
 
 
-def write_outline(root: Element) -> str:
+def write_outline(root: Element, *, with_controls: bool = True) -> str:
     """XML in ASCII, from which `read_outline` gives the same maps as the whole module does."""
     outline = etree.Element("maps")
     for element in filter(is_map, root.iterdescendants()):
         tag = kind(element) if kind(element) in ("PrivateMap", "PlayerHand") else "Map"
         _copy_children(element, _copy(element, outline, tag, _OF_MAPS))
+    if with_controls:
+        outline.append(outline_controls(root))
     return etree.tostring(outline, encoding="ascii").decode().replace("\x7f", "&#127;")
 
 
 def read_outline(text: str) -> tuple[Map, ...]:
-    return read_maps(check_size(read_xml(text.encode("ascii", "replace"), "outline")))
+    return read_maps(_parse(text))
+
+
+def controls_in(text: str) -> Controls:
+    controls = _parse(text).find("Controls")
+    return Controls() if controls is None else read_controls(controls)
+
+
+def _parse(text: str) -> Element:
+    return check_size(read_xml(text.encode("ascii", "replace"), "outline"))
 
 
 def _copy(element: Element, parent: Element, tag: str, attributes: str) -> Element:

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
-from hashlib import sha256
 from typing import TYPE_CHECKING
 
 import msgspec
 
+from pbem.engine.attachments import Attachments
 from pbem.engine.game import Game
 from pbem.engine.hand import Hand
 from pbem.engine.nodes import Chance, Decision, Dice, Menu, Node, Option, Rule, Verb
-from pbem.engine.orders import Illegal, Unreadable, fold
+from pbem.engine.orders import Illegal, Unreadable, fold, parse_number
 from pbem.engine.pack import Pack
 from pbem.engine.position import Position
 from pbem.next_steps import Action
@@ -20,7 +19,7 @@ from pbem.rules.unchecked.cards import CARDS, cards_order, needs_exchange
 from pbem.rules.unchecked.counters import ELIMINATED, Counters, setup_faults
 from pbem.rules.unchecked.dice import Draw, Requests, Throw, parse_draw, parse_throw
 from pbem.rules.unchecked.format1 import FORMAT_1
-from pbem.rules.unchecked.state import Lying, UncheckedState, is_in_words, module_of
+from pbem.rules.unchecked.state import Lying, NewModule, UncheckedState, is_in_words, module_of
 
 if TYPE_CHECKING:
     from pbem.rules.unchecked.logs import LogReader
@@ -32,6 +31,14 @@ LOG = "log"
 """The order that carries a VASSAL log, which must begin where the last one ended."""
 SAVE = "save"
 """The order that carries a VASSAL saved game: a new position, with no steps that lead to it."""
+INTERRUPT = "interrupt"
+
+_BEGINNINGS = {
+    "exact": " that begins where the game stood",
+    "pieces only": " whose pieces begin where the game stood",
+    "differs": " that does NOT begin just where the game stood",
+    "unknown": "",
+}
 
 
 class Unchecked(Game[UncheckedState]):
@@ -78,23 +85,34 @@ class Unchecked(Game[UncheckedState]):
         Verb(CARDS, CARDS, "What is signed for an act with cards."),
         Verb(LOG, LOG, "What is signed when a VASSAL log is played on an existing module."),
         Verb(SAVE, SAVE, "What is signed when a saved game is played on an existing module."),
+        Verb(INTERRUPT, "interrupt STEP", "On an existing module, undo the opponent's move after that step."),
     )
+    _reader: "tuple[NewModule | None, LogReader] | None" = None
 
     def initial_state(self, seats: list[str]) -> UncheckedState:
         first = self.scenario.data.get("first")
-        pieces = msgspec.convert(self.scenario.data.get("pieces"), list[Lying] | None)
+        listed = self.scenario.data.get("pieces") if self.edition.is_format_1 else None
+        pieces = msgspec.convert(listed, list[Lying] | None)
         return UncheckedState(seats=seats, mover=str(first) if first in seats else seats[0], pieces=pieces)
 
-    @cached_property
+    @property
     def logs(self) -> "LogReader":
-        from pbem.rules.unchecked.logs import LogReader
+        from pbem.rules.unchecked.format1_logs import WholeReader
+        from pbem.rules.unchecked.logs import DeltaReader
+        from pbem.rules.unchecked.versions import terms_after
 
-        module = module_of(self.pack)
-        if module is None:
-            raise Illegal("logs", "this match is not played on an existing VASSAL module")
-        return LogReader(module)
+        moved = self.state.module
+        if self._reader is None or self._reader[0] != moved:
+            module = module_of(self.pack)
+            if module is None:
+                raise Illegal("logs", "this match is not played on an existing VASSAL module")
+            reader = WholeReader if self.edition.is_format_1 else DeltaReader
+            self._reader = moved, reader(terms_after(module, moved), self.scenario, self.attachments)
+        return self._reader[1]
 
     def restored(self) -> None:
+        if self.edition.is_format_1:
+            self.state.check_format_1()
         self.counters = Counters(self.pack, self.scenario, self.state)
         self._requests = Requests(self.state.requests, is_format_1=self.edition.is_format_1)
 
@@ -132,6 +150,8 @@ class Unchecked(Game[UncheckedState]):
                 return self._finish(side, verb)
             case "log" | "save":
                 return self._attach(side, verb, hand)
+            case "interrupt":
+                return self._interrupt(side, rest)
         return self._handle_counters(side, verb, rest)
 
     def resolve(self, dice: Sequence[Dice]) -> None:
@@ -142,6 +162,7 @@ class Unchecked(Game[UncheckedState]):
             does = "rolls" if isinstance(request, Throw) else "draws"
             text = f"{self.pack.side_name(state.mover)} {does} {request.title}: {request.outcome(own)}."
             self.report("roll", text, state.mover, dice=tuple(face for faces in own for face in faces))
+        state.has_rolled |= bool(state.files_in_a_row and state.requests)
         self._pass_to(state.then)
         self._requests.clear()
         state.then = ""
@@ -152,6 +173,9 @@ class Unchecked(Game[UncheckedState]):
     def position(self) -> Position:
         state = self.state
         facts = {"Rules": "not checked"}
+        if not self.edition.is_format_1 and (module := state.module or module_of(self.pack)):
+            files = (module, *(module.extensions or ()))
+            facts["Module"] = " with ".join(f"{file.title} (SHA-256 {file.sha256[:12]})" for file in files)
         if state.requests:
             facts["Dice asked for"] = "; ".join(request.title for request in self._requests)
         for side, notes in state.sealed.items():
@@ -180,9 +204,10 @@ class Unchecked(Game[UncheckedState]):
     @classmethod
     def pack_faults(cls, pack: Pack) -> list[str]:
         if module := module_of(pack):
-            from pbem.rules.unchecked.logs import LogReader
+            from pbem.rules.unchecked.logs import DeltaReader
 
-            return LogReader(module).faults()
+            readers = (DeltaReader(module, scenario, Attachments()) for scenario in pack.scenarios)
+            return [fault for reader in readers for fault in reader.faults()]
         sides = [side.id for side in pack.sides]
         return [fault for scenario in pack.scenarios for fault in setup_faults(pack, scenario)] + [
             f"scenario {scenario.id}: `first` must be one of {', '.join(sides)}"
@@ -210,6 +235,8 @@ class Unchecked(Game[UncheckedState]):
 
     def _pass_to(self, side: str) -> None:
         if side != self.state.mover:
+            if side == self.state.last_author:
+                self.state.close_to_interruption()
             self.state.mover = side
             self.state.turn += 1
             self.report("phase", f"The move passes to {self.pack.side_name(side)}.", side)
@@ -257,15 +284,24 @@ class Unchecked(Game[UncheckedState]):
         logs, state = self.logs, self.state
         if not hand.attachment:
             raise Illegal("logs", "the order carries no VASSAL file", Action.PLAY_LOG("Give one."))
-        agreed = state.pieces
-        state.pieces, events = logs.read(hand.attachment, agreed, side, stepped=verb == LOG)
-        state.last_log = sha256(hand.attachment).hexdigest()
-        what = "a saved game, with no steps" if verb == SAVE else "a log"
-        follows = " that begins where the game stood" if verb == LOG and agreed is not None else ""
-        text = f"{self.pack.side_name(side)} plays {what}{follows}. Pieces masked in it are not secret."
+        reading = logs.read(hand.attachment, state, side, stepped=verb == LOG)
+        what = f"a log{_BEGINNINGS[reading.continuity]}" if verb == LOG else "a saved game, with no steps"
+        text = f"{self.pack.side_name(side)} plays {what}. Pieces masked in it are not secret."
         self.report(LOG, text, side, declared=True)
-        self._events += events
+        self._events += reading.events
         return verb
+
+    def _interrupt(self, side: str, text: str) -> str:
+        step = parse_number(text, "the number of a step", 1, 10**6)
+        author, has_rolled = self.pack.side_name(self.state.last_author), self.state.has_rolled
+        steps = self.logs.interrupt(self.state, side, step)
+        who = self.pack.side_name(side)
+        text = f"{who} interrupts {author}'s move after step {step:,} of {steps:,}. The rest is undone."
+        self.report(INTERRUPT, text, side, declared=True)
+        if has_rolled:
+            text = f"{who} could already see the dice of that move. They stay on the record."
+            self.report("warning", text, side, declared=True)
+        return f"{INTERRUPT} {step}"
 
     def _handle_counters(self, side: str, verb: str, rest: str) -> str:
         self._check_has_counters()

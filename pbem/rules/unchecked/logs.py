@@ -1,75 +1,131 @@
 """A turn on someone else's module is a VASSAL file. It must begin where the last one ended."""
 
-import json
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
-from hashlib import sha256
+from typing import Literal, NamedTuple
 
-from exporters.vassal.commands import Spot
 from exporters.vassal.errors import VassalError
-from exporters.vassal.foreign.changes import CONCEALED, Placed, Snapshot, changes_between
-from exporters.vassal.foreign.logs import Replay, lines_of
-from exporters.vassal.foreign.looks import one_line
-from exporters.vassal.foreign.maps import Atlas, Map
-from exporters.vassal.foreign.outline import read_outline
-from exporters.vassal.saves import SavedGame, read_saved_game
+from exporters.vassal.foreign.account import Account, compare_opening, give_account
+from exporters.vassal.foreign.controls import Controls
+from exporters.vassal.foreign.delta import NOTHING
+from exporters.vassal.foreign.logs import Replay, without_disguises
+from exporters.vassal.foreign.maps import Map
+from exporters.vassal.foreign.outline import controls_in, read_outline
+from exporters.vassal.foreign.position import Moment
+from exporters.vassal.foreign.words import one_line, plain
+from exporters.vassal.saves import SavedGame
+from pbem.engine.attachments import Attachments
 from pbem.engine.nodes import Event
 from pbem.engine.orders import Illegal
-from pbem.instructions import MORE_CHANGES
+from pbem.engine.pack import Scenario
 from pbem.next_steps import Action
-from pbem.rules.unchecked.state import Lying, ModuleTerms
+from pbem.rules.unchecked.files import Files, cut_short
+from pbem.rules.unchecked.state import ModuleTerms, UncheckedState
+from pbem.rules.unchecked.telling import account_events, begins_elsewhere, mismatch_events, told
 
 MOST_PIECES = 20_000
+MOST_FILES_IN_A_ROW = 500
 
-_MOST_LISTED = 15
-_MOST_EVENTS = 2_000
+_MOMENTS_HELD = 3
+
+Continuity = Literal["exact", "pieces only", "differs", "unknown"]
+"""How far a file is known to begin where the game stood."""
 
 
-class LogReader:
-    def __init__(self, module: ModuleTerms) -> None:
+class Reading(NamedTuple):
+    continuity: Continuity
+    events: list[Event]
+
+
+class LogReader(ABC):
+    """The VASSAL files of one match, on one version of its module."""
+
+    def __init__(self, module: ModuleTerms, scenario: Scenario, attachments: Attachments) -> None:
         self.module = module
+        self._scenario = scenario
+        self._attachments = attachments
+        self._ends: dict[tuple[str, int], Moment] = {}
+
+    @abstractmethod
+    def attachment(self, game: SavedGame, state: UncheckedState) -> bytes:
+        """A file as an order carries it."""
+
+    @abstractmethod
+    def read(self, attachment: bytes, state: UncheckedState, side: str, *, stepped: bool) -> Reading:
+        """Move the state on to the end of a log, or else of a saved game; or raise `Illegal`."""
+
+    @abstractmethod
+    def file(self, digest: str) -> SavedGame | None:
+        """What the attachment with this SHA-256 stands for. With no hash, the set-up."""
+
+    def interruptible(self, state: UncheckedState, side: str) -> list[tuple[str, SavedGame]]:
+        """The opponent's files since the side last had the move, in order, each with its hash."""
+        raise Illegal(
+            "logs",
+            "a match that was begun with an earlier pbem has no interruptions",
+            Action.PLAY_SAVED_GAME("Stop the replay at that step, move, save the game and play that."),
+        )
+
+    def interrupt(self, state: UncheckedState, side: str, step: int) -> int:
+        """Go back to just after one of the opponent's steps, counted from 1. Says how many there were."""
+        with readable():
+            files = self.interruptible(state, side)
+        steps = [(digest, n) for digest, game in files for n in range(1, len(game.steps) + 1)]
+        if len(steps) < 2:
+            raise Illegal("logs", "there is no move of your opponent's to interrupt: that takes two steps")
+        if not 1 <= step < len(steps):
+            raise Illegal(
+                "logs",
+                f"the move has {len(steps):,} steps, so it can be interrupted after 1 to {len(steps) - 1:,}",
+                Action.INTERRUPT("List them."),
+            )
+        state.last_log, state.interrupted_at = steps[step - 1]
+        state.close_to_interruption()
+        return len(steps)
 
     @cached_property
     def maps(self) -> tuple[Map, ...]:
         return read_outline("".join(self.module.outline))
 
+    @cached_property
+    def controls(self) -> Controls:
+        return controls_in("".join(self.module.outline))
+
+    def replay(self, game: SavedGame) -> Replay:
+        return Replay(without_disguises(game), self.maps, self.controls)
+
+    def latest(self, state: UncheckedState) -> SavedGame | None:
+        """The file at whose end the game stands."""
+        game = self.file(state.last_log)
+        return game and cut_short(game, state.interrupted_at)
+
     def faults(self) -> list[str]:
         try:
-            _ = self.maps
+            _ = self.maps, self.controls
         except VassalError as error:
             return [f"the module's maps cannot be read: {error}"]
+        try:
+            self._agreed(UncheckedState())
+        except VassalError as error:
+            return [f"the set-up cannot be read: {error}"]
         return []
 
-    def read(
-        self, data: bytes, agreed: list[Lying] | None, side: str, *, stepped: bool
-    ) -> tuple[list[Lying], list[Event]]:
-        """The position that a log, or else a saved game, leads to from the agreed one; and what happened."""
-        try:
-            game = read_saved_game(data)
-            self._check_module(game)
-            if stepped != bool(game.steps):
-                raise Illegal("logs", "a log has steps and a saved game has none, but this file differs")
-            replay = Replay(game, self.maps)
-            before = replay.snapshot()
-            opening = lying_in(before)
-            found = differences(agreed, opening, replay.atlas) if agreed is not None else []
-            if stepped and found:
-                raise _broken(found)
-            after = replay.finish()
-            end = lying_in(after)
-        except VassalError as error:
-            raise Illegal("logs", f"the VASSAL file cannot be read: {error}") from None
-        events = [Event("move", f"{text}.", side, declared=True) for text in found]
-        if agreed is None:
-            text = f"It begins with {len(before):,} pieces, which there is no set-up file to check against."
-            events.append(Event("warning", text, side, declared=True))
-        for change in changes_between(before, after, replay.atlas):
-            path = (change.origin, change.destination)
-            events.append(Event("move", f"{change}.", side, (change.piece,), path, declared=True))
-        return end, _cut_short(events, side) + _cut_short(list(_chat(game, side)), side)
+    def _agreed(self, state: UncheckedState) -> Moment | None:
+        key = state.last_log, state.interrupted_at
+        if key not in self._ends and (game := self.latest(state)):
+            replay = self.replay(game)
+            replay.finish()
+            self._hold_end(state, replay.moment())
+        return self._ends.get(key)
 
-    def _check_module(self, game: SavedGame) -> None:
+    def _hold_end(self, state: UncheckedState, end: Moment) -> None:
+        self._ends[state.last_log, state.interrupted_at] = end
+        if len(self._ends) > _MOMENTS_HELD:
+            del self._ends[next(iter(self._ends))]
+
+    def _check_kind(self, game: SavedGame, *, stepped: bool) -> None:
         module, used = self.module, game.module
         name, version = one_line(used.name, 100), one_line(used.version, 100)
         if name and (name, version) != (module.name, module.version):
@@ -78,87 +134,87 @@ class LogReader:
                 f"the file is from {name} version {version}, and the match is on {module.title}",
                 "Play the turn with the match's own version of the module.",
             )
+        if stepped != bool(game.steps):
+            raise Illegal("logs", "a log has steps and a saved game has none, but this file differs")
+
+    def _events(self, game: SavedGame, account: Account, side: str) -> list[Event]:
+        return account_events(account, side) + told("warning", self._oddities(game, account.end), side)
+
+    def _oddities(self, game: SavedGame, end: Moment) -> Iterator[str]:
+        cleaned = without_disguises(game)
+        if hidden := len(list(game.commands())) - len(list(cleaned.commands())):
+            yield f"The file has commands in a form that VASSAL never writes. They are left out ({hidden:,})."
+        if unread := sum(command in end.records.unread for step in cleaned.steps for command in step):
+            yield f"Its steps have commands of the module's own Java, which pbem cannot read ({unread:,})."
+        if self.module.extensions is not None:
+            pinned = {(extension.name, extension.version) for extension in self.module.extensions}
+            for name, version in end.records.extensions.items():
+                if (one_line(name, 100), one_line(version, 100)) not in pinned:
+                    yield f"It was made with an extension that the terms lack: {plain(f'{name} {version}')}."
 
 
-def lying_in(pieces: Snapshot) -> list[Lying]:
-    """A position without the pieces' ids, which change when counters are refreshed."""
-    if len(pieces) > MOST_PIECES:
-        raise VassalError(f"it has more than {MOST_PIECES:,} pieces")
-    return sorted(map(_lying, pieces.values()))
+class DeltaReader(LogReader):
+    """Format 2, whose state names the last file and holds nothing of it."""
+
+    @cached_property
+    def _files(self) -> Files:
+        return Files(self._scenario, self._attachments)
+
+    def attachment(self, game: SavedGame, state: UncheckedState) -> bytes:
+        return self._files.attachment(game, state.last_log)
+
+    def file(self, digest: str) -> SavedGame | None:
+        game = self._files.find(digest)
+        return None if game is NOTHING else game
+
+    def read(self, attachment: bytes, state: UncheckedState, side: str, *, stepped: bool) -> Reading:
+        in_a_row = state.files_in_a_row if state.last_author == side else 0
+        if in_a_row >= MOST_FILES_IN_A_ROW:
+            raise Illegal("logs", f"{in_a_row} files have been played in a row", "Pass the move first.")
+        with readable():
+            game = self._files.open(attachment, state.last_log)
+            self._check_kind(game, stepped=stepped)
+            replay, agreed = self.replay(game), self._agreed(state)
+            opening = compare_opening(agreed, replay) if agreed else None
+            if stepped and opening and opening.pieces:
+                raise self._refusal(opening.pieces, state, side)
+            at_first = len(replay.snapshot())
+            account = give_account(replay)
+            if max(at_first, len(account.end.pieces)) > MOST_PIECES:
+                raise VassalError(f"it has more than {MOST_PIECES:,} pieces")
+            events = self._events(game, account, side)
+        state.last_log, state.interrupted_at = self._files.keep(attachment, game), 0
+        if not in_a_row:
+            state.has_rolled = False
+        state.last_author, state.files_in_a_row = side, in_a_row + 1
+        self._hold_end(state, account.end)
+        if opening is None:
+            return Reading("unknown", unchecked_start(at_first, side) + events)
+        mismatches = mismatch_events([*opening.pieces, *opening.others], side)
+        return Reading("differs" if mismatches else "exact", mismatches + events)
+
+    def interruptible(self, state: UncheckedState, side: str) -> list[tuple[str, SavedGame]]:
+        digests, digest = [], state.last_log
+        for _ in range(0 if state.last_author == side else state.files_in_a_row):
+            digests.append(digest)
+            digest = self._files.previous(digest)
+        return [(digest, self._files.find(digest)) for digest in reversed(digests)]
+
+    def _refusal(self, mismatches: list[str], state: UncheckedState, side: str) -> Illegal:
+        refusal = begins_elsewhere(mismatches)
+        if state.files_in_a_row and state.last_author != side:
+            refusal.next_step += Action.INTERRUPT("To break into your opponent's move, choose the step.")
+        return refusal
 
 
-def differences(agreed: list[Lying], found: list[Lying], atlas: Atlas) -> list[str]:
-    """A sentence for each piece that is not as agreed. It names no piece that VASSAL would conceal."""
-    missing, extra = list((Counter(agreed) - Counter(found)).elements()), Counter(found) - Counter(agreed)
-    changed, missing, left = _pair(missing, list(extra.elements()), lambda p: (p.name, p.map, p.x, p.y))
-    moved, missing, left = _pair(missing, left, lambda p: p.name)
-
-    def name(*pieces: Lying) -> str:
-        shown = any(not piece.hiding and not atlas.is_private(_spot(piece)) for piece in pieces)
-        return pieces[0].name if shown else CONCEALED
-
-    def where(piece: Lying) -> str:
-        return "a hidden place" if piece.hiding == "invisible" else atlas.where(_spot(piece))
-
-    return [
-        *(f"{name(old, new)} is at {where(new)}, not {where(old)}" for old, new in moved),
-        *(f"{name(old, new)} at {where(new)} is flipped, marked or masked otherwise" for old, new in changed),
-        *(f"{name(old)} is missing from {where(old)}" for old in missing),
-        *(f"{name(new)} has appeared at {where(new)}" for new in left),
-    ]
+def unchecked_start(pieces: int, side: str) -> list[Event]:
+    text = f"There is no set-up file to check its opening against. Its pieces number {pieces:,}."
+    return told("warning", [text], side)
 
 
-def _lying(piece: Placed) -> Lying:
-    look, spot = piece.look, piece.spot
-    settings = json.dumps([look.image, *(setting.value for setting in look.settings)])
-    hiding = "deck" if piece.in_deck else "invisible" if look.invisible else "masked" if look.masked else ""
-    digest = sha256(settings.encode()).hexdigest()[:16]
-    return Lying(one_line(spot.map or "", 200), spot.x, spot.y, look.name, digest, hiding)
-
-
-def _spot(piece: Lying) -> Spot:
-    return Spot(piece.map, piece.x, piece.y)
-
-
-def _pair(
-    old: list[Lying], new: list[Lying], key: Callable[[Lying], object]
-) -> tuple[list[tuple[Lying, Lying]], list[Lying], list[Lying]]:
-    """The pairs that share a key, and what is left of each list."""
-    waiting: dict[object, list[Lying]] = defaultdict(list)
-    for piece in reversed(old):
-        waiting[key(piece)].append(piece)
-    pairs, unpaired = [], []
-    for piece in new:
-        if twins := waiting.get(key(piece)):
-            pairs.append((twins.pop(), piece))
-        else:
-            unpaired.append(piece)
-    return pairs, sorted(piece for pieces in waiting.values() for piece in pieces), unpaired
-
-
-def _broken(found: list[str]) -> Illegal:
-    more = f"; and {len(found) - _MOST_LISTED:,} more" if len(found) > _MOST_LISTED else ""
-    return Illegal(
-        "logs",
-        f"the log does not begin where the game stands: {'; '.join(found[:_MOST_LISTED])}{more}",
-        "In VASSAL, step to the end of the file that pbem wrote, and begin the log before you move."
-        + Action.PLAY_SAVED_GAME("Or save the game as you have it and play that:")
-        + "your opponent then sees what differs.",
-    )
-
-
-def _chat(game: SavedGame, side: str) -> Iterator[Event]:
-    for step in game.steps:
-        for line in lines_of(step):
-            if line.roll:
-                text = f"Rolled with VASSAL's own button, so NOT verifiable: {line.text}"
-                yield Event("warning", text, side, declared=True)
-            elif line.typed:
-                yield Event("remark", f"In the chat, {line.text}", side, declared=True)
-
-
-def _cut_short(events: list[Event], side: str) -> list[Event]:
-    if len(events) <= _MOST_EVENTS:
-        return events
-    text = MORE_CHANGES.format(number=len(events) - _MOST_EVENTS)
-    return [*events[:_MOST_EVENTS], Event("warning", text, side, declared=True)]
+@contextmanager
+def readable() -> Iterator[None]:
+    try:
+        yield
+    except VassalError as error:
+        raise Illegal("logs", f"the VASSAL file cannot be read: {error}") from None

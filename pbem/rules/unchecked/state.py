@@ -11,22 +11,37 @@ from pbem.errors import PbemError
 from pbem.rules import is_on_foreign_module
 
 
-class ModuleTerms(Struct, frozen=True, forbid_unknown_fields=True):
-    """What the pack of a match on someone else's VASSAL module says of it, under `data.module`."""
+class Pinned(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A module or an extension, of which both players must have the very same file."""
 
     name: str
     version: str
     sha256: Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
-    outline: tuple[str, ...]
-    """The XML of its maps and grids, cut into parts."""
 
     @property
     def title(self) -> str:
         return f"{self.name} version {self.version}"
 
 
+class ModuleTerms(Pinned, frozen=True):
+    """What the pack of a match on someone else's VASSAL module says of it, under `data.module`."""
+
+    outline: tuple[str, ...]
+    """The XML of its maps, grids and toolbar, cut into parts."""
+    extensions: tuple[Pinned, ...] | None = None
+    """Format 1 says nothing of them."""
+
+
+class NewModule(Pinned, frozen=True):
+    """The version that the players have agreed to move to."""
+
+    extensions: tuple[Pinned, ...]
+    outline: bytes
+    """As its differences from that of the terms."""
+
+
 class Lying(NamedTuple):
-    """A piece on such a module, as far as it must be the same from one log to the next."""
+    """A piece on such a module, as far as format 1 checks that it is the same from one log to the next."""
 
     map: str
     x: int
@@ -52,12 +67,27 @@ class UncheckedState(State, omit_defaults=True, forbid_unknown_fields=True):
     last_log: str = ""
     """The SHA-256 of the latest VASSAL file, which holds the position of a game on another's module."""
     pieces: list[Lying] | None = None
-    """Where that file ends, or the set-up; None if the module has no file for its set-up."""
+    """In format 1 only: where that file ends, or the set-up; None if the set-up has no file."""
     places: dict[str, str] = {}
     """Units that have moved, the latest last, and where they are."""
     losses: dict[str, int] = {}
     marks: dict[str, list[str]] = {}
     """The markers on each unit or place."""
+    interrupted_at: int = 0
+    """The last step of the latest file that counts, if the rest was undone."""
+    last_author: str = ""
+    """The side whose files the other may still interrupt."""
+    files_in_a_row: int = 0
+    has_rolled: bool = False
+    """Whether dice have come since the first of those."""
+    module: NewModule | None = None
+
+    def close_to_interruption(self) -> None:
+        self.last_author, self.files_in_a_row, self.has_rolled = "", 0, False
+
+    def check_format_1(self) -> None:
+        if self.interrupted_at or self.last_author or self.files_in_a_row or self.has_rolled or self.module:
+            raise ValueError("the state has parts that format 1 lacks")
 
 
 def is_in_words(pack: Pack) -> bool:

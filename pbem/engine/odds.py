@@ -106,6 +106,11 @@ def percent(chance: Fraction) -> int:
     return round(chance * 100)
 
 
+def show_shift(shift: Modifier) -> str:
+    """`1L for marsh`."""
+    return f"{abs(shift.amount)}{'R' if shift.amount > 0 else 'L'} for {shift.cause}"
+
+
 def show_chance(chance: Fraction, what: str) -> str:
     """A line of a table: ` 17%  DR`."""
     return f"{percent(chance):>3}%  {what}"

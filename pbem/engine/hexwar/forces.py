@@ -90,14 +90,12 @@ class Forces:
         self._stack(id, place)
         self._changed(id)
 
-    def mark(self, id: str, mark: str, on: bool = True) -> bool:
-        """Put a marker on a unit or take it off, and say whether that changed anything."""
+    def mark(self, id: str, mark: str, on: bool = True) -> None:
+        """Put a marker on a unit, or take it off."""
         counter = self.counters[id]
-        if (mark in counter.marks) == on:
-            return False
-        counter.marks = tuple(sorted({*counter.marks} ^ {mark}))
-        self._changed(id)
-        return True
+        if (mark in counter.marks) != on:
+            counter.marks = tuple(sorted({*counter.marks} ^ {mark}))
+            self._changed(id)
 
     def mark_all(self, units: Iterable[str], mark: str, on: bool = True) -> list[str]:
         """Do so for each of these units, and return those that it changed."""

@@ -13,6 +13,7 @@ from pbem.engine.hexwar.forces import Forces
 from pbem.engine.hexwar.paths import MP, StepCost
 from pbem.engine.hexwar.regions import Region
 from pbem.engine.hexwar.state import ELIMINATED, UNPLACED, HexState, PendingResult
+from pbem.engine.hexwar.supply import Leg, trace
 from pbem.engine.hexwar.terrain import HexMap
 from pbem.engine.orders import Ban, Illegal, Roster, Unreadable
 from pbem.engine.pack import Pack
@@ -226,9 +227,14 @@ class HexRules(Game[H]):
     @abstractmethod
     def supply_sources(self, side: str) -> Sequence[Hex]: ...
 
-    @abstractmethod
     def supplied(self, side: str) -> Region:
         """Every hex from which the side could trace supply now."""
+        return self.overland_supply(side)
+
+    def overland_supply(self, side: str) -> Region:
+        """Where a line of any length leads to a source."""
+        regions, open_ground = self.map.regions, self.map.play_area & self.traceable(side)
+        return trace(regions, regions.of(self.supply_sources(side)), open_ground, [Leg(self.map.walls)])
 
     # Hooks: movement
 
@@ -278,6 +284,16 @@ class HexRules(Game[H]):
     def loss_preference(self, pending: PendingResult) -> Sequence[str]:
         """The candidates that a standing order of the game's own would take first."""
         return ()
+
+    def cheapest_losses(self, pending: PendingResult) -> Sequence[str]:
+        """For `loss_preference`: the candidates that pay with the least to spare, and of those the fewest."""
+        ways: dict[int, tuple[str, ...]] = {0: ()}
+        for id in self.loss_candidates(pending):
+            for total, units in list(ways.items()):
+                more = total + self.loss_worth(pending, id)
+                if total < pending.count and (more not in ways or len(units) + 1 < len(ways[more])):
+                    ways[more] = (*units, id)
+        return ways[min((total for total in ways if total >= pending.count), default=0)]
 
     def retreat_cost(self, units: Sequence[str], start: Hex, end: Hex) -> int | Ban:
         """The steps that a retreating stack loses by going from a hex into the next."""

@@ -46,6 +46,15 @@ class PendingResult(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """An advance that was ordered with the attack, so that nobody is asked."""
 
 
+class Attack(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """A declared attack whose odds are locked, as `PlainCombat` keeps one."""
+
+    hex: Hex
+    units: list[str]
+    column: int
+    modifier: int
+
+
 class HexState(State, omit_defaults=True, forbid_unknown_fields=True):
     turn: int = 0
     """0 during the set-up."""

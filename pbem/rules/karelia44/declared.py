@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.combat import as_modifiers
-from pbem.engine.odds import Modifier, Number
+from pbem.engine.odds import Modifier, Number, show_shift
 from pbem.engine.wording import listed, show_number
 from pbem.rules.karelia44 import format1
 from pbem.rules.karelia44.rules import KareliaRules
@@ -89,8 +89,7 @@ def shifts_of(game: KareliaRules, attack: Attack) -> tuple[Modifier, ...]:
 
 def word_attack(strengths: str, base_column: str, shifts: Sequence[Modifier], column: str) -> str:
     """`15 against 5, column 3:1, 1L for marsh, 2R for air: 4:1`."""
-    causes = (f"{abs(it.amount)}{'R' if it.amount > 0 else 'L'} for {it.cause}" for it in shifts)
-    text = ", ".join([strengths, f"column {base_column}", *causes])
+    text = ", ".join([strengths, f"column {base_column}", *map(show_shift, shifts)])
     if not column:
         return f"{text}: less than 2:1 before rounding"
     return f"{text}: {column}" if shifts else text

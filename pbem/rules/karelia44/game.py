@@ -1,7 +1,7 @@
 """Karelia '44 as a player meets it: the orders, and the help with them."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -11,6 +11,7 @@ from pbem.engine.hand import Hand
 from pbem.engine.hexwar import spelling
 from pbem.engine.hexwar.combat import Lineup
 from pbem.engine.hexwar.game import refuse_more
+from pbem.engine.hexwar.overruns import Overrun
 from pbem.engine.hexwar.spelling import aimed_at
 from pbem.engine.hexwar.state import ELIMINATED
 from pbem.engine.nodes import Choice, Option
@@ -28,8 +29,6 @@ from pbem.engine.orders import (
     without_words,
 )
 from pbem.engine.pack import Pack
-from pbem.engine.position import Mark
-from pbem.engine.queries import Area, Feature
 from pbem.next_steps import Action
 from pbem.rules.karelia44 import (
     air,
@@ -39,13 +38,13 @@ from pbem.rules.karelia44 import (
     faults,
     offensive,
     options,
-    overruns,
     player,
     setup,
     volley,
 )
 from pbem.rules.karelia44.errata import ERRATA, SOUND_STANDING_ORDERS
 from pbem.rules.karelia44.format1 import FORMAT_1
+from pbem.rules.karelia44.overruns import KareliaOverruns
 from pbem.rules.karelia44.phases import KareliaPhases
 from pbem.rules.karelia44.rulebook import RULES
 from pbem.rules.karelia44.state import WITHDRAWN, Attack
@@ -68,6 +67,12 @@ class Karelia(KareliaPhases):
     choices = CHOICES
     policies = POLICIES
     listing = options.KareliaListing
+    prompt = options.prompt
+    command_ranges = display.command_ranges
+    hex_status = display.hex_status
+    marks = display.marks
+    tracks = display.tracks
+    facts = display.facts
 
     @cached_property
     def standing_orders(self) -> tuple[Choice, ...]:
@@ -146,7 +151,7 @@ class Karelia(KareliaPhases):
         overrun, clauses = self._read_overrun(rest)
         extras = self._read_extras(overrun.lineup, clauses)
         odds = self.combat.work_out_odds(overrun.lineup)
-        if overrun.move:
+        if not KareliaOverruns(self).has_moved(overrun.move.units):
             self.make_move(overrun.move)
         self.combat.commit(overrun.lineup, odds)
         return overrun.option().order + extras
@@ -209,14 +214,14 @@ class Karelia(KareliaPhases):
             units = self.combat.party(side, hex)
         return self.combat.line_up(side, hex, units), clauses
 
-    def _read_overrun(self, text: str) -> tuple[overruns.Overrun, dict[str, str]]:
+    def _read_overrun(self, text: str) -> tuple[Overrun, dict[str, str]]:
         target, clauses = split_clauses(text, "with", "via", "from", "air", "then")
         hex = parse_hex(self.grid, without_words(target, "on", "at"))
         units = self._named(self.phase.side, clauses.get("with", ""), self._can_attack)
         via = [
             h for word in ("via", "from") if word in clauses for h in parse_hexes(self.grid, clauses[word])
         ]
-        return overruns.plan_overrun(self, hex, units, via), clauses
+        return KareliaOverruns(self).plan(hex, units, via), clauses
 
     def _can_attack(self, id: str) -> bool:
         return bool(self.forces.factors(id).attack) and id not in self.state.fought
@@ -239,9 +244,6 @@ class Karelia(KareliaPhases):
         )
 
     # Help for the player
-
-    def prompt(self) -> str:
-        return options.prompt(self)
 
     def options(self, about: str = "") -> list[Option]:
         if self.state.stage == "air":
@@ -287,21 +289,6 @@ class Karelia(KareliaPhases):
 
     def suggest(self, hand: Hand) -> str:
         return player.suggest(self)
-
-    def command_ranges(self) -> Iterator[Area]:
-        return display.command_ranges(self)
-
-    def hex_status(self, hex: Hex) -> Iterator[Feature]:
-        return display.hex_status(self, hex)
-
-    def marks(self) -> Sequence[Mark]:
-        return display.marks(self)
-
-    def tracks(self) -> dict[str, str]:
-        return display.tracks(self)
-
-    def facts(self) -> dict[str, str]:
-        return display.facts(self)
 
     def breaches(self) -> list[str]:
         return [*super().breaches(), *display.generate_breaches(self)]

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from pbem.engine.hexwar.options import Listing
+from pbem.engine.hexwar.overruns import Overrun
 from pbem.engine.hexwar.spelling import for_units, placed_at
 from pbem.engine.nodes import Option
 from pbem.engine.wording import counted
-from pbem.rules.karelia44 import air, barrage, boss, offensive, overruns, reinforcements, setup
+from pbem.rules.karelia44 import air, barrage, boss, offensive, reinforcements, setup
+from pbem.rules.karelia44.overruns import KareliaOverruns
 from pbem.rules.karelia44.rules import STACKING_LIMIT, KareliaRules
 from pbem.rules.karelia44.state import SOVIET
 
@@ -50,7 +52,7 @@ class KareliaListing(Listing[KareliaRules]):
         yield from self.attacks()
         for stack in game.forces.stacks(self.side).values() if "overrun" in verbs else ():
             if units := self.own(stack):
-                yield from self.wanted(self._overruns(overruns.generate_overruns(game, units)))
+                yield from self.wanted(self._overruns(KareliaOverruns(game).generate(units)))
         if "withdraw" in verbs and self.is_general:
             yield from boss.generate_withdrawals(game)
         if game.state.attacks and self.is_general:
@@ -65,12 +67,12 @@ class KareliaListing(Listing[KareliaRules]):
         if "barrage" in verbs and set(units) <= set(barrage.ready_guns(game)):
             yield from self._barrages(units)
         if "overrun" in verbs and game.is_stack(units):
-            yield from self._overruns(overruns.generate_overruns(game, units))
+            yield from self._overruns(KareliaOverruns(game).generate(units))
 
     def unlisted(self, units: Sequence[str]) -> Iterator[Option]:
         game = self.game
         if "overrun" in self.verbs:
-            yield from self._overruns(overruns.generate_follow_ups(game, units))
+            yield from self._overruns(KareliaOverruns(game).generate_follow_ups(units))
         may_withdraw = "withdraw" in self.verbs and not boss.withdrawal_ban(game, "steps")
         if may_withdraw and set(units) <= set(boss.on_map(game, guards=False)):
             yield for_units("withdraw", units, f"toward a Boss Point for {boss.STEPS_FOR_A_POINT} steps")
@@ -78,5 +80,5 @@ class KareliaListing(Listing[KareliaRules]):
     def _barrages(self, guns: Sequence[str]) -> Iterator[Option]:
         return (barrage.option(self.game, it) for it in barrage.generate_barrages(self.game, guns))
 
-    def _overruns(self, found: Iterable[overruns.Overrun]) -> Iterator[Option]:
+    def _overruns(self, found: Iterable[Overrun]) -> Iterator[Option]:
         return (it.option(self.combat.summary(self.combat.work_out_odds(it.lineup))) for it in found)

@@ -6,8 +6,9 @@ from pbem.engine.hexwar.paths import reach
 from pbem.engine.hexwar.player import routine_order, yet_to_move
 from pbem.engine.hexwar.spelling import aimed_at
 from pbem.engine.odds import Odds
-from pbem.rules.karelia44 import air, barrage, boss, movement, offensive, overruns, reinforcements
+from pbem.rules.karelia44 import air, barrage, boss, movement, offensive, reinforcements
 from pbem.rules.karelia44.front import FAR, Front, Worth, objectives
+from pbem.rules.karelia44.overruns import KareliaOverruns
 from pbem.rules.karelia44.rules import STACKING_LIMIT, KareliaRules
 from pbem.rules.karelia44.state import DG, FINNISH, SOVIET, Attack
 
@@ -117,7 +118,7 @@ def _overrun(game: KareliaRules, front: Front, id: str) -> str | None:
     stack = [unit for unit in game.forces.at(here) if not game.move_ban(unit) and not front.is_garrison(unit)]
     if id not in stack or not game.forces.factors(id).attack:
         return None
-    found = overruns.generate_overruns(game, stack)
+    found = KareliaOverruns(game).generate(stack)
     good = (it for it in found if _ratio(game, game.combat.work_out_odds(it.lineup)) >= OVERRUN_ODDS)
     return next((it.option().order for it in good), None)
 

@@ -34,7 +34,10 @@ class KareliaRules(HexGame[KareliaState]):
     steps_for_hexes = True
     map: KareliaMap
     cites = {
-        **{topic: f"SCS {topic}" for topic in ("movement", "combat", "losses", "retreat", "advance")},
+        **{
+            topic: f"SCS {topic}"
+            for topic in ("movement", "overrun", "combat", "losses", "retreat", "advance")
+        },
         "play": "play area",
         "control": "SCS zones",
         "supply": "1.4a",

@@ -4,17 +4,10 @@ from functools import reduce
 from operator import or_
 
 from pbem.engine.hexwar.regions import Region
-from pbem.engine.hexwar.supply import Leg, trace
 from pbem.engine.wording import with_verb
 from pbem.rules.karelia44.movement import punish_overstacking
 from pbem.rules.karelia44.rules import KareliaRules
 from pbem.rules.karelia44.state import DG, FINNISH, OUT_OF_SUPPLY, SOVIET, WAVE
-
-
-def supply_line(game: KareliaRules, side: str) -> Region:
-    """Where a side can trace to a source, which is all that Finns and Soviet HQs need."""
-    regions, open_ground = game.map.regions, game.map.play_area & game.traceable(side)
-    return trace(regions, regions.of(game.supply_sources(side)), open_ground, [Leg(game.map.walls)])
 
 
 def army_ranges(game: KareliaRules, line: Region) -> dict[str, Region]:
@@ -26,13 +19,13 @@ def army_ranges(game: KareliaRules, line: Region) -> dict[str, Region]:
 
 def supplied_region(game: KareliaRules, side: str) -> Region:
     """For the Soviets, where the units of at least one army would be in supply."""
-    line = supply_line(game, side)
+    line = game.overland_supply(side)
     return reduce(or_, army_ranges(game, line).values(), 0) if side == SOVIET else line
 
 
 def supplied(game: KareliaRules, side: str) -> dict[str, bool]:
-    """Whether each of a side's units on the map can trace supply now."""
-    line = supply_line(game, side)
+    """Whether each of a side's units on the map can trace supply now. Only Soviet troops need an HQ."""
+    line = game.overland_supply(side)
     ranges = army_ranges(game, line) if side == SOVIET else {}
 
     def region(id: str) -> Region:

@@ -88,7 +88,8 @@ def _ship_rank(game: LeningradRules, id: str) -> tuple[bool, int]:
 
 def _hit_aircraft(game: LeningradRules, id: str) -> None:
     hex = game.air.place(id)
-    if game.air.mark(id, INOPERATIVE):
+    if not game.air.has(id, INOPERATIVE):
+        game.air.mark(id, INOPERATIVE)
         game.report(
             "air", f"{id} is hit on the ground and is inoperative.", game.side, units=[id], path=[hex]
         )

@@ -1,20 +1,18 @@
 """Attacks and their results (rule 9)."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.combat import ATTACK, DEFENCE, HALF, Lineup, units_in
 from pbem.engine.hexwar.results import Fate, Result
 from pbem.engine.hexwar.state import PendingResult
-from pbem.engine.hexwar.volleys import VolleyCombat
-from pbem.engine.nodes import Dice, Roll
-from pbem.engine.odds import Number, Odds, Strength, show_chance
+from pbem.engine.hexwar.volleys import PlainCombat
+from pbem.engine.odds import Number, Strength
 from pbem.engine.orders import Ban
-from pbem.engine.wording import listed, show_number, with_verb
 from pbem.rules.leningrad41 import strength
 from pbem.rules.leningrad41.rules import LeningradRules
-from pbem.rules.leningrad41.state import UNDER_WAY, Attack
+from pbem.rules.leningrad41.state import UNDER_WAY
 
 _RETREATS, _HALVED = Fate(retreat=1), Fate(retreat=1, share=HALF)
 _ELIMINATED = Fate(retreat=1, is_eliminated=True)
@@ -33,7 +31,7 @@ RESULTS = {
 }
 
 
-class LeningradCombat(VolleyCombat[LeningradRules, Attack]):
+class LeningradCombat(PlainCombat[LeningradRules]):
     refuses_low_odds = True
 
     # Who may take part
@@ -67,6 +65,12 @@ class LeningradCombat(VolleyCombat[LeningradRules, Attack]):
     def is_in_contact(self, id: str, hex: Hex) -> bool:
         return id in self.landing(hex) or super().is_in_contact(id, hex)
 
+    def declare_landings(self) -> None:
+        game = self.game
+        for hex in dict.fromkeys(game.state.bound.values()):
+            if hex not in game.state.fought and game.is_enemy_held(hex, game.side):
+                self.declare(self.line_up(game.side, hex, ()))
+
     # The odds
 
     def attack_strength(self, id: str, lineup: Lineup) -> Strength:
@@ -89,45 +93,6 @@ class LeningradCombat(VolleyCombat[LeningradRules, Attack]):
             return ban
         return super().odds_ban(lineup, attack, defence) if attack else self.low_odds_ban(attack, defence)
 
-    def summary(self, odds: Odds) -> str:
-        causes = "".join(f", {it.amount:+} for {it.cause}" for it in odds.modifiers)
-        return f"{show_number(odds.attack)} to {show_number(odds.defence)} is {odds.column}{causes}"
-
-    def word_odds(self, odds: Odds) -> list[str]:
-        chances = (show_chance(it.chance, f"{it.result}: {it.meaning}") for it in odds.outcomes)
-        return [self.summary(odds), *chances]
-
-    # Declaring and rolling
-
-    def commit(self, lineup: Lineup, odds: Odds) -> None:
-        game, hex, units = self.game, lineup.hex, lineup.attackers
-        self.add(Attack(hex, units, self.table.columns.index(odds.column), odds.modifier), hex, units)
-        sides = f"{with_verb(units, 'attack')} {listed(lineup.defenders)}"
-        text = f"{sides} in {game.board.name(hex)}: {self.summary(odds)}."
-        game.report("attack", text, lineup.side, units=units, path=[hex])
-
-    def declare_landings(self) -> None:
-        game = self.game
-        for hex in dict.fromkeys(game.state.bound.values()):
-            if hex not in game.state.fought and game.is_enemy_held(hex, game.side):
-                self.declare(self.line_up(game.side, hex, ()))
-
-    def rolls_for(self, attack: Attack) -> Sequence[Roll]:
-        hex, column = attack.hex, self.table.columns[attack.column]
-        return [Roll(f"Attack on {hex} at {column}", side=self.game.side, key=("attack", hex, column))]
-
-    def fight(self, attack: Attack, dice: Iterator[Dice]) -> None:
-        game, roll = self.game, next(dice)
-        total = roll[0] + attack.modifier
-        code = self.table.result(attack.column, total)
-        rolled = f"{roll[0]}{attack.modifier:+} = {total}" if attack.modifier else total
-        where = f"{game.board.name(attack.hex)} at {self.table.columns[attack.column]}"
-        lineup = Lineup(game.side, attack.hex, attack.units, list(game.forces.at(attack.hex)))
-        text = f"The attack on {where} rolls {rolled}: {code}, {self.explain(code)}."
-        self.report(lineup, text, roll, attack.column, code)
-        strengths = (self._printed_total(units_in(role, lineup), role) for role in (ATTACK, DEFENCE))
-        self.carry_out(lineup, self.read_result(code).between(*strengths))
-
     # Results
 
     def read_result(self, code: str) -> Result:
@@ -135,6 +100,10 @@ class LeningradCombat(VolleyCombat[LeningradRules, Attack]):
 
     def explain(self, code: str) -> str:
         return RESULTS[code][0]
+
+    def carry_out(self, lineup: Lineup, result: Result) -> None:
+        strengths = (self._printed_total(units_in(role, lineup), role) for role in (ATTACK, DEFENCE))
+        super().carry_out(lineup, result.between(*strengths))
 
     def printed(self, id: str, role: str) -> int:
         """The strength by which a unit's loss is counted."""
@@ -168,16 +137,6 @@ class LeningradCombat(VolleyCombat[LeningradRules, Attack]):
         if game.policy(lineup.side, "advance") == "guarded" and lineup.hex not in posts:
             units = [id for id in units if game.forces.place(id) not in posts]
         return PendingResult("advance", lineup.side, units, 1, lineup.hex)
-
-    def cheapest_losses(self, pending: PendingResult, candidates: Sequence[str]) -> Sequence[str]:
-        """The units that pay a loss with the least to spare, and of those the fewest."""
-        ways: dict[int, tuple[str, ...]] = {0: ()}
-        for id in candidates:
-            for total, units in list(ways.items()):
-                more = total + self.printed(id, pending.role)
-                if total < pending.count and (more not in ways or len(units) + 1 < len(ways[more])):
-                    ways[more] = (*units, id)
-        return ways[min((total for total in ways if total >= pending.count), default=0)]
 
     def _printed_total(self, units: Sequence[str], role: str) -> int:
         return sum(self.printed(id, role) for id in units)

@@ -1,11 +1,10 @@
 """Leningrad: 1941 as a player meets it: the bidding, the orders, and the help with them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from pbem.engine.bids import BID_ENDINGS, Auction
-from pbem.engine.grid import Hex
 from pbem.engine.hand import Hand
 from pbem.engine.hexwar.game import refuse_more
 from pbem.engine.hexwar.spelling import overrun
@@ -14,8 +13,7 @@ from pbem.engine.hexwar.verbs import ADVANCES
 from pbem.engine.nodes import Decision, Dice, Node, Option
 from pbem.engine.orders import Ban, Illegal
 from pbem.engine.pack import Pack
-from pbem.engine.position import Mark, Position
-from pbem.engine.queries import Feature
+from pbem.engine.position import Position
 from pbem.rules.leningrad41 import airbases, display, faults, landings, options, player, victory
 from pbem.rules.leningrad41.errata import ERRATA, GUARDED_ADVANCE
 from pbem.rules.leningrad41.format1 import FORMAT_1
@@ -42,6 +40,8 @@ class Leningrad(LeningradPhases):
     former_policies = {GUARDED_ADVANCE: ADVANCES}
     takes_bids = True
     listing = options.LeningradListing
+    hex_status = display.hex_status
+    marks = display.marks
 
     @classmethod
     def pack_faults(cls, pack: Pack) -> list[str]:
@@ -137,12 +137,6 @@ class Leningrad(LeningradPhases):
         pieces = (*self.fleet.pieces(), *self.air.pieces(), *position.pieces)
         phase = "Bidding" if self.auction.is_open else position.phase
         return replace(position, turn=TURNS[self.state.turn], phase=phase, pieces=pieces)
-
-    def hex_status(self, hex: Hex) -> Iterator[Feature]:
-        return display.hex_status(self, hex)
-
-    def marks(self) -> Sequence[Mark]:
-        return display.marks(self)
 
     def tracks(self) -> dict[str, str]:
         return {"turn": TURNS[self.state.turn]} if self.state.turn else {}

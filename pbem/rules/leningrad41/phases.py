@@ -200,7 +200,7 @@ class LeningradPhases(LeningradRules):
     def loss_preference(self, pending: PendingResult) -> Sequence[str]:
         if pending.role == "retreat" or self.policy(pending.side, "losses") == "weakest":
             return ()
-        return self.combat.cheapest_losses(pending, self.loss_candidates(pending))
+        return self.cheapest_losses(pending)
 
     def retreat_cost(self, units: Sequence[str], start: Hex, end: Hex) -> int | Ban:
         """Position AA cannot march, but it retreats like any other unit."""

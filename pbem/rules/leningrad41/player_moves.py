@@ -111,8 +111,12 @@ class Front:
         can_strike = any(goal.get(it, FAR) < distance and not game.map.obstacles(hex, it) for it in near)
         is_alone = not game.is_division(id) and not any(map(game.is_division, game.forces.at(hex)))
         is_unfed = game.turns_unsupplied(id) > 0 and not self._supplied & game.map.regions.bit[hex]
-        contact = -6 * bool(near) - 3 if is_alone else 3 * (can_strike and game.phase.id == "movement")
-        return -2 * distance + contact - 12 * is_unfed + 6 * (not distance)
+        worth = -2 * distance if distance else 6
+        if is_alone:
+            worth -= 9 if near else 3
+        elif can_strike and game.phase.id == "movement":
+            worth += 3
+        return worth - 12 if is_unfed else worth
 
     @cached_property
     def _posts(self) -> Distances:

@@ -104,7 +104,8 @@ def plan_rail(game: LeningradRules, text: str) -> Plan:
         state.rail_load += game.size(boarding)
         has_met_enemy = any(game.is_beside_enemy(hex, game.side) for hex in path)
         for id in units:
-            is_strategic = game.forces.mark(id, STRATEGIC, False)
+            is_strategic = game.forces.has(id, STRATEGIC)
+            game.forces.mark(id, STRATEGIC, False)
             game.spend(id, game.allowance(id) if is_strategic else fare, bars_admin=has_met_enemy)
         with game.going(lambda id: by_rail(game, id)):
             game.relocate("move", units, path, " by rail")

@@ -6,7 +6,7 @@ from msgspec import Struct, field
 
 from pbem.engine.bids import Bids
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.state import Counter, HexState
+from pbem.engine.hexwar.state import Attack, Counter, HexState
 
 AXIS, SOVIET = "axis", "soviet"
 TALLINN = "tallinn"
@@ -29,15 +29,6 @@ Mission = Literal["support", "airbase", "yard", "ships", "drop"]
 
 class Part(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """A part of the state."""
-
-
-class Attack(Part):
-    """A declared attack, whose odds are locked."""
-
-    hex: Hex
-    units: list[str]
-    column: int
-    modifier: int
 
 
 class Sortie(Part):

@@ -1,8 +1,7 @@
 """Tallinn as a player meets it: the orders, and the help with them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from pbem.engine.grid import Hex
 from pbem.engine.hand import Hand
 from pbem.engine.hexwar import placing
 from pbem.engine.hexwar.game import refuse_more, split_destination
@@ -10,8 +9,6 @@ from pbem.engine.hexwar.state import ELIMINATED
 from pbem.engine.hexwar.verbs import ADVANCES
 from pbem.engine.orders import parse_hex, parse_hexes, split_clauses
 from pbem.engine.pack import Pack
-from pbem.engine.position import Mark
-from pbem.engine.queries import Area, Feature
 from pbem.rules.tallinn41 import (
     air,
     defender_orders,
@@ -49,6 +46,12 @@ class Tallinn(TallinnPhases):
     policies = POLICIES
     former_policies = {GUARDED_ADVANCE: ADVANCES}
     listing = options.TallinnListing
+    prompt = options.prompt
+    command_ranges = display.command_ranges
+    hex_status = display.hex_status
+    marks = display.marks
+    tracks = display.tracks
+    facts = display.facts
 
     @classmethod
     def pack_faults(cls, pack: Pack) -> list[str]:
@@ -116,9 +119,6 @@ class Tallinn(TallinnPhases):
 
     # Help for the player
 
-    def prompt(self) -> str:
-        return options.prompt(self)
-
     def automatic(self, hand: Hand) -> str | None:
         return "reveal" if self.phase.id == "orders" and not self.state.outcome else None
 
@@ -139,21 +139,6 @@ class Tallinn(TallinnPhases):
 
     def suggest(self, hand: Hand) -> str:
         return player.suggest(self)
-
-    def command_ranges(self) -> Iterator[Area]:
-        return display.command_ranges(self)
-
-    def hex_status(self, hex: Hex) -> Iterator[Feature]:
-        return display.hex_status(self, hex)
-
-    def marks(self) -> Sequence[Mark]:
-        return display.marks(self)
-
-    def tracks(self) -> dict[str, str]:
-        return display.tracks(self)
-
-    def facts(self) -> dict[str, str]:
-        return display.facts(self)
 
     def breaches(self) -> list[str]:
         return [*super().breaches(), *display.generate_breaches(self)]

@@ -96,10 +96,11 @@ def mark_supply(game: TallinnRules) -> None:
     for side, hungry in short.items():
         news: dict[str, list[str]] = {}
         for id in _consumers(game, side):
-            was_short = forces.has(id, EMERGENCY) or forces.has(id, UNSUPPLIED)
-            mark = "" if id not in hungry else UNSUPPLIED if was_short else EMERGENCY
-            changes = [forces.mark(id, status, status == mark) for status in (EMERGENCY, UNSUPPLIED)]
-            if any(changes):
+            before = next((status for status in (EMERGENCY, UNSUPPLIED) if forces.has(id, status)), "")
+            mark = "" if id not in hungry else UNSUPPLIED if before else EMERGENCY
+            for status in EMERGENCY, UNSUPPLIED:
+                forces.mark(id, status, on=status == mark)
+            if mark != before:
                 news.setdefault(mark, []).append(id)
         for mark, units in news.items():
             game.report("supply", f"{with_verb(units, 'are')} {_STATUS[mark]}.", side, units=units)

@@ -10,8 +10,6 @@ from pbem.engine.hexwar.verbs import ADVANCES
 from pbem.engine.nodes import Dice, Node, Option
 from pbem.engine.orders import Ban, Illegal, Unreadable, fold, parse_hex, parse_hexes, split_clauses
 from pbem.engine.pack import Pack
-from pbem.engine.position import Mark
-from pbem.engine.queries import Feature
 from pbem.rules.wwm42 import (
     air,
     construction,
@@ -47,6 +45,10 @@ class WarWithoutMercy(WarPhases):
     policies = POLICIES
     former_policies = {GUARDED_ADVANCE: ADVANCES}
     listing = options.WarListing
+    prompt = options.prompt
+    hex_status = display.hex_status
+    marks = display.marks
+    facts = display.facts
     takes_bids = True
 
     @classmethod
@@ -210,9 +212,6 @@ class WarWithoutMercy(WarPhases):
 
     # Help for the player
 
-    def prompt(self) -> str:
-        return options.prompt(self)
-
     def options(self, about: str = "") -> list[Option]:
         return self.auction.options() if self.auction.is_open else super().options(about)
 
@@ -234,17 +233,8 @@ class WarWithoutMercy(WarPhases):
     def suggest(self, hand: Hand) -> str:
         return self.auction.suggest() if self.auction.is_open else player.suggest(self)
 
-    def hex_status(self, hex: Hex) -> Iterator[Feature]:
-        return display.hex_status(self, hex)
-
-    def marks(self) -> Sequence[Mark]:
-        return display.marks(self)
-
     def tracks(self) -> dict[str, str]:
         return {"month": self.turn_name(), "weather": self.state.weather} if self.state.turn else {}
-
-    def facts(self) -> dict[str, str]:
-        return display.facts(self)
 
     def breaches(self) -> list[str]:
         return [*super().breaches(), *display.generate_breaches(self)]

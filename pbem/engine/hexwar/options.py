@@ -18,7 +18,7 @@ T = TypeVar("T")
 class Listing(Generic[G]):
     """All the orders for one unit, or all that lead to one hex, or else a sample of each kind.
 
-    A game extends `__iter__` with its own orders. `end` is not among them.
+    A game overrides `__iter__` to add its own orders. `end` is not among them.
     """
 
     def __init__(self, game: G, combat: Combat[G], unit: str = "", hex: Hex = "") -> None:
@@ -27,7 +27,10 @@ class Listing(Generic[G]):
         self.is_general = not unit and not hex
 
     def __iter__(self) -> Iterator[Option]:
-        """The suggested set-up, placings and moves."""
+        yield from self.placings_and_moves()
+        yield from self.attacks()
+
+    def placings_and_moves(self) -> Iterator[Option]:
         yield from self.suggested_set_up()
         for id in [self.unit] if self.unit else self.own(self.forces.counters):
             if "place" in self.verbs and (self.unit or not self.forces.is_on_map(id)):

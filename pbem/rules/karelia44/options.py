@@ -33,7 +33,7 @@ def prompt(game: KareliaRules) -> str:
 class KareliaListing(Listing[KareliaRules]):
     def __iter__(self) -> Iterator[Option]:
         game, verbs, unit = self.game, self.verbs, self.unit
-        yield from super().__iter__()
+        yield from self.placings_and_moves()
         if "lose" in verbs and not self.hex:
             yield from setup.generate_losses(game, unit)
         if (game.phase.id, self.side) == ("reinforcement", SOVIET):

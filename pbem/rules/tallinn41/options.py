@@ -39,7 +39,7 @@ class TallinnListing(Listing[TallinnPhases]):
     def __iter__(self) -> Iterator[Option]:
         for options in self._preparations(), self.attacks(), self._answers():
             yield from self.wanted(options)
-        yield from super().__iter__()
+        yield from self.placings_and_moves()
 
     def _preparations(self) -> Iterator[Option]:
         game, verbs, side = self.game, self.verbs, self.side

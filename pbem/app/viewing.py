@@ -7,7 +7,7 @@ from pbem.app.status import status_of
 from pbem.app.vassal_files import module_for
 from pbem.engine.game import Game
 from pbem.engine.nodes import Decision, Event, Option
-from pbem.engine.odds import NoOdds, Odds
+from pbem.engine.odds import Odds
 from pbem.engine.orders import BadOrder, Ban, Roster, fold
 from pbem.engine.pack import Pack, Unit
 from pbem.engine.position import Mark, Piece, Position
@@ -64,8 +64,7 @@ class OptionsView:
 @dataclass(frozen=True)
 class OddsView:
     lines: list[str]
-    odds: Odds | None
-    """None from a game that has only words for them."""
+    odds: Odds
 
 
 @dataclass(frozen=True)
@@ -110,10 +109,7 @@ def options_of(match: Match, about: str = "") -> OptionsView | None:
 def odds_of(match: Match, attack: str) -> OddsView:
     """The odds of an attack, written as its order would be."""
     game = match.game()
-    try:
-        odds = game.work_out_odds(attack)
-    except NoOdds:
-        return OddsView(game.odds(attack), None)
+    odds = game.work_out_odds(attack)
     return OddsView(game.word_odds(odds), odds)
 
 

@@ -125,8 +125,6 @@ def say_odds(match: Match, attack: str) -> dict[str, Any]:
     view = odds_of(match, attack)
     for line in view.lines:
         say(line)
-    if view.odds is None:
-        return {"odds": view.lines}
     if changed := [it for it in (*view.odds.attackers, *view.odds.defenders) if it.changes]:
         say("Strengths that are not as printed")
         say_table(map(_strength_row, changed), "  ")

@@ -27,7 +27,7 @@ from pbem.engine.nodes import (
     Rule,
     Verb,
 )
-from pbem.engine.odds import NoOdds, Odds, show_outcomes
+from pbem.engine.odds import Odds, show_outcomes
 from pbem.engine.orders import LONGEST_ORDER, BadOrder, Ban, Illegal, Unreadable, fold
 from pbem.engine.pack import Pack, Tabletop, Unit
 from pbem.engine.position import Position
@@ -323,7 +323,7 @@ class Game(ABC, Generic[S]):
 
     def work_out_odds(self, text: str) -> Odds:
         """The odds of an attack, written as its order would be."""
-        raise NoOdds(f"{self.pack.title} has no odds to work out.")
+        raise PbemError(f"{self.pack.title} has no odds to work out.")
 
     def odds(self, text: str) -> list[str]:
         """The same in words."""

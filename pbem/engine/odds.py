@@ -6,13 +6,8 @@ from fractions import Fraction
 from msgspec import Struct
 
 from pbem.engine.orders import Ban
-from pbem.errors import PbemError
 
 Number = Fraction | int
-
-
-class NoOdds(PbemError):
-    """The game has none to give as a record."""
 
 
 class Change(Struct, frozen=True):

@@ -9,7 +9,6 @@ from exporters.vassal.errors import VassalError
 from pbem.app.card_table import HeldCard
 from pbem.errors import PbemError
 from pbem.files import decode_text, read_file, slug, write_file
-from pbem.match.home import Home
 from pbem.match.match import Match
 from pbem.next_steps import Action
 from pbem.protocol.cards.table import LONGEST_TITLE, MOST_CARDS, Face, is_plain_name
@@ -105,7 +104,7 @@ def _has_module(match: Match) -> bool:
 
 
 def _module_path(match: Match, module: Path | None) -> Path:
-    from pbem.app.foreign_module import check_module
+    from pbem.app.module_copies import copy_for
     from pbem.rules.unchecked.state import module_of
 
     terms = module_of(match.referee.pack)
@@ -115,8 +114,7 @@ def _module_path(match: Match, module: Path | None) -> Path:
             Action.LIST_CARDS("Cards come from a list."),
             reason="bad-deck",
         )
-    check_module(Home(match.home.folder), match.referee.pack, module)
-    return Path((match.home.folder / "modules" / terms.sha256).read_text("utf-8", "surrogateescape"))
+    return copy_for(match, module)
 
 
 @contextmanager

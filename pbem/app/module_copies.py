@@ -7,10 +7,12 @@ from pathlib import Path
 from pbem.engine.pack import Pack
 from pbem.errors import PbemError
 from pbem.files import write_file
+from pbem.match.match import Match
 from pbem.match.profile import Profile
 from pbem.next_steps import Action
+from pbem.rules.unchecked.game import Unchecked
 from pbem.rules.unchecked.state import ModuleTerms, module_of
-from pbem.vassal.foreign_terms import check_copy
+from pbem.vassal.foreign_terms import check_copy, check_version
 
 
 def check_module(home: Profile, pack: Pack, path: Path | None, *, is_format_1: bool = False) -> None:
@@ -19,6 +21,15 @@ def check_module(home: Profile, pack: Pack, path: Path | None, *, is_format_1: b
     assert module
     with own_copy(home, module, path) as copy:
         check_copy(pack, copy, is_format_1=is_format_1)
+
+
+def copy_for(match: Match, path: Path | None = None) -> Path:
+    """The player's copy of the version that a match is on now."""
+    game = match.game()
+    assert isinstance(game, Unchecked)
+    with own_copy(match.home, game.logs.module, path) as copy:
+        check_version(game.logs.module, copy, is_format_1=game.edition.is_format_1)
+    return copy
 
 
 @contextmanager

@@ -96,7 +96,7 @@ def _load(title: str, url: str) -> None:
 async def _client(port: int, client: int) -> None:
     """One match's rolls, a connection to each, as from behind a proxy."""
     secret, last = Secret(), b""
-    book = Book(os.urandom(32), os.urandom(32), secret.keys.signing, os.urandom(32))
+    book = Book(os.urandom(32), secret.keys.signing, os.urandom(32))
     for number in range(1, RECEIPTS_EACH + 1):
         request = Request.write(secret, book, 0, number, number, os.urandom(32), receipt_hash(last))
         call = encode(Ask(request.data, last))
@@ -115,7 +115,7 @@ def _fill(home: Home) -> None:
     """Rows of a receipt's size, 200 to a book. Nobody asks for them, so they are not signed."""
     with closing(sqlite3.connect(home.folder / "keeper" / "receipts.sqlite")) as store, store:
         books = [os.urandom(32) for _ in range(STORED // 200)]
-        rows = ((book, number, os.urandom(370)) for number in range(1, 201) for book in books)
+        rows = ((book, number, os.urandom(338)) for number in range(1, 201) for book in books)
         store.execute("PRAGMA cache_size = -200000")
         store.executemany("INSERT INTO receipts VALUES (?, ?, ?)", rows)
     print(f"The store now takes {(home.folder / 'keeper' / 'receipts.sqlite').stat().st_size / 1e6:,.0f} MB.")

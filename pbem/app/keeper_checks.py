@@ -11,7 +11,7 @@ from pbem.match.confirming import catch_up
 from pbem.match.match import Match
 from pbem.match.pending import pending_notes
 from pbem.next_steps import Action
-from pbem.protocol.amendments import voided_requests
+from pbem.protocol.amendments import voided_places, voided_requests
 from pbem.protocol.keeper_draws import book_of
 from pbem.protocol.ledger import Appointment
 from pbem.protocol.messages import Proposal
@@ -72,7 +72,8 @@ def check_before_agreeing(match: Match) -> list[bytes]:
         return []
     if check := check_keepers(match, afresh=True, wait=True):
         check.stop_for_news()
-    if unsent := [r for r in counts.unsent_rolls(match) if r.request.data not in proposal.requests]:
+    to_be_voided = voided_places(proposal)
+    if unsent := [r for r in counts.unsent_rolls(match) if r.request.place not in to_be_voided]:
         raise PbemError(
             f"{match.header.opponent.name} has rolled for a turn {unsent[0].request.sequence} that you have "
             "not been sent. Agreeing now would let those dice be dropped.",
@@ -95,10 +96,10 @@ def _check(match: Match, appointment: Appointment, *, wait: bool) -> counts.Find
 
 
 def _cancel(match: Match, proposal: Proposal) -> list[Receipt]:
-    keeper, receipts = match.keeper, []
+    requests, keeper, receipts = voided_requests(match.ledger, proposal), match.keeper, []
     assert keeper
     line = line_to(match.home.folder, keeper.address)
-    for request in voided_requests(match.ledger, proposal):
+    for request in requests:
         try:
             receipt = client.ask(keeper, line, request, b"", request.cancellation(match.home.secret))
         except client.KeeperSilent:

@@ -23,7 +23,7 @@ _LOOK_AGAIN = 2.0
 
 def find_keeper(home: Path, address: str) -> Keeper:
     """Ask an address that the player has named whose keeper it is."""
-    address = checked_url(address) if is_url(address) or "@" not in address else checked_address(address)
+    address = _checked(address)
     try:
         return introduce(address, line_to(home, address))
     except KeeperSilent as error:
@@ -33,11 +33,27 @@ def find_keeper(home: Path, address: str) -> Keeper:
 
 
 def line_to(home: Path, address: str, *, wait: bool = True) -> Line:
+    """The address may be the opponent's word. An unusable one is a keeper that never answers."""
+    try:
+        _checked(address)
+    except PbemError as error:
+        return partial(_no_line, error)
     if is_url(address):
         from pbem.keeper.web import call_by_url
 
         return partial(call_by_url, address)
     return partial(_call_by_mail, home, address, MAIL_SECONDS if wait else 0)
+
+
+def _checked(address: str) -> str:
+    return checked_url(address) if is_url(address) or "@" not in address else checked_address(address)
+
+
+def _no_line(error: PbemError, _call: bytes) -> Iterator[bytes]:
+    raise KeeperSilent(
+        f"The dice keeper cannot be reached. {error.message}",
+        Action.PROPOSE("Ask to appoint another.", "keeper ADDRESS"),
+    )
 
 
 def _call_by_mail(home: Path, address: str, seconds: float, call: bytes) -> Iterator[bytes]:

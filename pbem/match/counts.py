@@ -10,6 +10,7 @@ from pbem.match.match import Match
 from pbem.match.pending import pending_notes
 from pbem.match.stored import Challenge, Dropped, KeptCount, LostSitting
 from pbem.next_steps import Action
+from pbem.protocol.amendments import voided_places
 from pbem.protocol.keeper_draws import is_dropped_roll
 from pbem.protocol.ledger import Appointment
 from pbem.protocol.messages import Proposal, other
@@ -74,7 +75,10 @@ def keep_count(match: Match, id: bytes, asked: Challenge, count: Count, receipts
         unseen = [receipt for receipt in receipts if receipt.request.number > appointment.count]
         if not appointment.has_ended:
             _note_own(match, unseen)
-        return _judge(match, appointment, unseen)
+        findings = _judge(match, appointment, unseen)
+        if unseen and unseen[-1].request.number < count.receipts:
+            findings.faults += _hidden_behind(match, unseen[-1])
+        return findings
 
 
 def note_voided_dice(match: Match, receipts: list[Receipt]) -> list[str]:
@@ -84,7 +88,7 @@ def note_voided_dice(match: Match, receipts: list[Receipt]) -> list[str]:
         f"The keeper DID give dice for turn {receipt.request.sequence} (receipt {receipt.request.number}). "
         f"{name} may have seen them, and voiding the turn gives a second roll."
         for receipt in receipts
-        if receipt.share and _is_news(match, receipt)
+        if receipt.share and _is_news(match, b"voided", receipt)
     ]
 
 
@@ -108,19 +112,18 @@ def unsent_rolls(match: Match) -> list[Receipt]:
 def _judge(match: Match, appointment: Appointment, receipts: list[Receipt]) -> Findings:
     ledger, pending, findings = match.ledger, pending_notes(match), Findings()
     offer = pending.offered.message if pending.offered else None
+    to_be_voided = voided_places(offer) if isinstance(offer, Proposal) else ()
     for receipt in receipts:
         request = receipt.request
         # Agreeing to a take-back would have given the opponent the move, by a file that has yet to come.
         may_follow_an_amendment = bool(pending.proposed) and request.sequence > ledger.sequence + 1
         if request.seat == match.seat:
             continue
-        if request.turn in appointment.voided or (
-            isinstance(offer, Proposal) and request.data in offer.requests
-        ):
+        if request.place in appointment.voided or request.place in to_be_voided:
             findings.warnings += note_voided_dice(match, [receipt])
         elif may_follow_an_amendment:
             continue
-        elif is_dropped_roll(ledger, appointment, receipt) and _is_news(match, receipt):
+        elif is_dropped_roll(ledger, appointment, receipt) and _is_news(match, b"dropped", receipt):
             findings.faults.append(_dropped(match, receipt))
             match.journal.set_fact("dropped", Dropped(ledger.head, request.sequence))
     return findings
@@ -139,6 +142,20 @@ def _dropped(match: Match, receipt: Receipt) -> PbemError:
     )
 
 
+def _hidden_behind(match: Match, last: Receipt) -> list[PbemError]:
+    """A reply has room for only so many receipts, and a cheat could fill it with harmless ones."""
+    if last.share or not _is_news(match, b"hidden", last):
+        return []
+    return [
+        PbemError(
+            "The keeper holds more unsent receipts than can be checked, and those "
+            "that it shows end in cancellations. That is how a dropped roll is hidden.",
+            Action.EXPORT_RECORD("Keep the record,") + "and talk to your opponent.",
+            reason="dropped-roll",
+        )
+    ]
+
+
 def _note_own(match: Match, receipts: list[Receipt]) -> None:
     """Another copy of the match may have signed a sitting that was never sent."""
     sequence = match.ledger.sequence
@@ -149,11 +166,11 @@ def _note_own(match: Match, receipts: list[Receipt]) -> None:
         match.journal.drop_fact("must-check")
 
 
-def _is_news(match: Match, receipt: Receipt) -> bool:
+def _is_news(match: Match, news: bytes, receipt: Receipt) -> bool:
     told = match.journal.fact("told", list[bytes]) or []
-    if receipt.hash in told:
+    if news + receipt.hash in told:
         return False
-    match.journal.set_fact("told", [*told, receipt.hash])
+    match.journal.set_fact("told", [*told, news + receipt.hash])
     return True
 
 

@@ -23,6 +23,8 @@ class KeeperService:
     """Dice that it gave for turns that were voided without being sent."""
     dropped: list[Receipt] = field(default_factory=list)
     """Dice that it gave for turns that are nowhere in the record."""
+    past_the_end: list[Receipt] = field(default_factory=list)
+    """Dice that it gave for turns later than the record's last. Whoever holds a record can cut it short."""
     ended_at: int | None = None
     checked_at: int | None = None
     """The message after which its count was last checked."""
@@ -96,6 +98,12 @@ class KeeperAudit:
                     f"DROPPED ROLL: {names[request.seat]}'s key got receipt {request.number} "
                     f"for a turn {request.sequence} that is not in this match."
                 )
+            for request in (receipt.request for receipt in service.past_the_end[:1]):
+                yield (
+                    f"{names[request.seat]}'s key got receipt {request.number} "
+                    f"for a turn {request.sequence}, past the end of this record. "
+                    "Either that roll was dropped or the record is cut short: ask for their own."
+                )
             for request in (receipt.request for receipt in service.voided):
                 yield (
                     f"Turn {request.sequence} was voided by agreement, though the keeper had given "
@@ -109,6 +117,7 @@ class KeeperAudit:
             if receipt in service.dropped or receipt in service.voided:
                 continue
             if is_dropped_roll(ledger, appointment, receipt):
-                service.dropped.append(receipt)
-            elif receipt.share and receipt.request.turn in appointment.voided:
+                is_proof = appointment.has_ended or receipt.request.sequence <= ledger.sequence
+                (service.dropped if is_proof else service.past_the_end).append(receipt)
+            elif receipt.share and receipt.request.place in appointment.voided:
                 service.voided.append(receipt)

@@ -28,7 +28,7 @@ from pbem.protocol.amendments import (
     cancelled_draw,
     check_proposal,
     touches_cards,
-    voided_hashes,
+    voided_places,
 )
 from pbem.protocol.dice import commit
 from pbem.protocol.faults import Foul
@@ -214,7 +214,12 @@ def file_amendment(match: Match, signed: Signed, seat: Seat, amended: Amended, *
     for turn in map(Signed, proposal.voided):
         if not match.journal.entry(turn.hash):
             shelve(match, turn, "voided", other(seat))
-    voided = [hash for hash in voided_hashes(proposal) if match.journal.entry(hash)]
+    voided = [
+        entry.hash
+        for sequence, hash in voided_places(proposal)
+        if (entry := match.journal.entry(hash))
+        and (entry.kind, entry.seat, entry.sequence) == ("turn", other(seat), sequence)
+    ]
     for hash in voided:
         match.journal.move(hash, "voided")
     if held:

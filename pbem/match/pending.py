@@ -64,9 +64,17 @@ def pending_notes(match: Match) -> PendingNotes:
 def is_current(match: Match, proposal: Proposal) -> bool:
     """Whether the chain still ends where the proposal was made, or within the turns that it would void."""
     ledger = match.ledger
-    if ledger.head == proposal.head or proposal.change != "void":
+    if proposal.change != "void":
         return ledger.head == proposal.head
 
-    from pbem.protocol.amendments import base_of, voided_hashes
+    from pbem.protocol.amendments import base_of, voided_places
 
-    return ledger.sequence == base_of(proposal) or ledger.head in voided_hashes(proposal)
+    base, places = base_of(proposal), voided_places(proposal)
+    if not proposal.requests:
+        return ledger.sequence == base or ledger.head in (proposal.head, *(hash for _, hash in places))
+    # A request may name any hash, so the chain itself must show that these are one player's last turns.
+    later = match.journal.shelf("chain", base + 1)
+    return ledger.sequence >= base and all(
+        (entry.kind, entry.seat) == ("turn", later[0].seat) and (entry.sequence, entry.hash) in places
+        for entry in later
+    )

@@ -13,6 +13,7 @@ from pbem.protocol.amendments import (
     base_of,
     cancelled_draw,
     touches_cards,
+    voids_keeper_draws,
 )
 from pbem.protocol.chain import faces
 from pbem.protocol.faults import Foul
@@ -92,10 +93,8 @@ def examine(match: Match, proposal: Proposal) -> list[str]:
         from pbem.match import cards
 
         seen += (event.text for event in cards.amend(match, base_ledger(match, proposal), proposal)[1])
-    if proposal.requests:
-        seen.append(
-            "It voids turns that asked the keeper for dice and were not sent. Their author may know the dice."
-        )
+    if voids_keeper_draws(proposal):
+        seen.append("It voids turns that asked the keeper for dice. Their author may know the dice.")
     if proposal.keeper:
         return describe_keeper(proposal.keeper)
     if proposal.revision:

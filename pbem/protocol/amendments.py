@@ -64,13 +64,14 @@ def base_of(proposal: Proposal) -> int:
     return proposal.sequence - len(proposal.voided) - len(proposal.requests)
 
 
-def voided_hashes(proposal: Proposal) -> list[bytes]:
-    """Those of the turns that a proposal would void, whether it holds them or only their requests."""
+def voided_places(proposal: Proposal) -> tuple[tuple[int, bytes], ...]:
+    """The number and hash of each turn that a proposal would void, by the turn itself or by its request."""
     try:
         unsent = [Request.parse(data).turn for data in proposal.requests]
     except BadFile:
         unsent = []
-    return [*(Signed(data).hash for data in proposal.voided), *unsent]
+    hashes = [*(Signed(data).hash for data in proposal.voided), *unsent]
+    return tuple(enumerate(hashes, base_of(proposal) + 1))
 
 
 def touches_cards(ledger: Ledger, proposal: Proposal) -> bool:
@@ -152,11 +153,12 @@ def after_amendment(base: Ledger, signed: Signed, amendment: Amendment) -> Amend
     ledger, cancelled = _cancel_draw(ledger, seat, amendment, proposal)
     ledger = replace(_change(ledger, proposer, proposal, consent_dice), sequence=amendment.sequence)
     receipts = _voided_receipts(base, proposal, amendment)
+    proposed = Signed(amendment.proposal).hash
     if proposal.change == "keeper":
-        ledger = reappoint(ledger, proposal.keeper, signed.hash)
-    elif base.appointment and _voids_keeper_draws(proposal):
+        ledger = reappoint(ledger, proposal.keeper, proposed)
+    elif base.appointment and voids_keeper_draws(proposal):
         # Whether the keeper has used their numbers may be unknown, so its count begins again.
-        ledger = reappoint(ledger, base.appointment.keeper, signed.hash, tuple(voided_hashes(proposal)))
+        ledger = reappoint(ledger, base.appointment.keeper, proposed, voided_places(proposal))
     asked_at = _asked_at(base, proposal) if cancelled else None
     return Amended(replace(ledger, head=signed.hash), proposal, cancelled, asked_at, receipts)
 
@@ -168,7 +170,7 @@ def _check_appointment(base: Ledger, proposal: Proposal) -> None:
         raise _unagreed("A keeper must be a third identity, and this one has a player's own key.")
 
 
-def _voids_keeper_draws(proposal: Proposal) -> bool:
+def voids_keeper_draws(proposal: Proposal) -> bool:
     turns = (Signed(data).message for data in proposal.voided)
     return bool(proposal.requests) or any(isinstance(turn, Turn) and turn.keeper_draw for turn in turns)
 

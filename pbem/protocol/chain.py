@@ -94,7 +94,7 @@ def open_ledger(invited: Signed, accepted: Signed) -> Ledger:
         standing=invitation.start,
         sealed=({}, {}),
         format=invitation.terms.format,
-        appointments=(Appointment(keeper, match),) if keeper else (),
+        appointments=(Appointment(keeper, invited.hash),) if keeper else (),
     )
 
 

@@ -19,7 +19,7 @@ def check_keeper(keeper: Keeper, players: tuple[Keys, ...]) -> None:
 
 
 def book_of(ledger: Ledger, appointment: Appointment) -> Book:
-    return Book(ledger.match, appointment.id, ledger.keys[0].signing, ledger.keys[1].signing)
+    return Book(appointment.id, ledger.keys[0].signing, ledger.keys[1].signing)
 
 
 def open_keeper_draw(ledger: Ledger, seat: Seat, sequence: int, turn: bytes, draw: KeeperDraw) -> Ledger:
@@ -75,21 +75,21 @@ def close_keeper_draw(ledger: Ledger, receipt: Receipt) -> Ledger:
 
 
 def reappoint(
-    ledger: Ledger, keeper: Keeper | None, amendment: bytes, voided: tuple[bytes, ...] = ()
+    ledger: Ledger, keeper: Keeper | None, proposal: bytes, voided: tuple[tuple[int, bytes], ...] = ()
 ) -> Ledger:
     """End the present appointment, on which the `voided` turns drew. A new one counts from 1."""
     appointments = list(ledger.appointments)
     if old := ledger.appointment:
         appointments[-1] = replace(old, has_ended=True, voided=voided)
     if keeper:
-        appointments.append(Appointment(keeper, amendment))
+        appointments.append(Appointment(keeper, proposal))
     return replace(ledger, appointments=tuple(appointments))
 
 
 def is_dropped_roll(ledger: Ledger, appointment: Appointment, receipt: Receipt) -> bool:
     """Whether a receipt past the ledger's count shows that its player signed a turn and kept it back."""
     request, draw = receipt.request, ledger.at_keeper
-    if receipt.share is None or request.turn in appointment.voided or (draw and draw.turn == request.turn):
+    if receipt.share is None or request.place in appointment.voided or (draw and draw.turn == request.turn):
         return False
     is_in_progress = ledger.standing.holder == request.seat and request.sequence > ledger.sequence
     return appointment.has_ended or not is_in_progress

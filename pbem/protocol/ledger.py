@@ -46,13 +46,13 @@ class Appointment(Part, frozen=True):
 
     keeper: Keeper
     id: bytes
-    """The match id if the terms made it, and otherwise the hash of the amendment that did."""
+    """The hash of the invitation or proposal that made it. A second answer to that opens no new book."""
     count: int = 0
     receipt: bytes = b""
     """The last that the chain has shown, whose number is `count`."""
     has_ended: bool = False
-    voided: tuple[bytes, ...] = ()
-    """The hashes of turns that asked it for dice, and were voided by agreement."""
+    voided: tuple[tuple[int, bytes], ...] = ()
+    """The numbers and hashes of turns that asked it for dice, and were voided by agreement."""
 
 
 class OpenKeeperDraw(Part, frozen=True):

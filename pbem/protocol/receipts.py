@@ -13,7 +13,7 @@ NO_RECEIPT = bytes(32)
 """Stands for the hash of the receipt before the first."""
 
 _SIGNATURE = 64
-_BOOK = struct.Struct(">32s32s32s32s")
+_BOOK = struct.Struct(">32s32s32s")
 _REQUEST = struct.Struct(f">{_BOOK.size}sBII32s32s")
 _RECEIPT = struct.Struct(f">{_REQUEST.size + _SIGNATURE}s?32sQ")
 _COUNT = struct.Struct(">32s32sIQ")
@@ -22,7 +22,6 @@ _COUNT = struct.Struct(">32s32sIQ")
 class Book(Struct, frozen=True):
     """Where a keeper files one appointment's requests. Nobody but its two players can write in it."""
 
-    match: bytes
     appointment: bytes
     inviter: bytes
     invited: bytes
@@ -71,6 +70,11 @@ class Request(Struct, frozen=True):
         if seat > 1 or not number:
             raise _malformed("request")
         return cls(data, Book(*_BOOK.unpack(book)), seat, number, sequence, turn, previous)
+
+    @property
+    def place(self) -> tuple[int, bytes]:
+        """The number and hash that its author gives for their turn. Nothing proves that there is one."""
+        return self.sequence, self.turn
 
     def cancellation(self, secret: Secret) -> bytes:
         """Either player's signature that asks the keeper to give this request no dice."""

@@ -11,7 +11,7 @@ KEEPER, STRANGER, *PLAYERS = (Secret(bytes([n]) * 32) for n in range(4))
 
 
 def book(match=b"m"):
-    return Book(match.ljust(32), b"a" * 32, *(player.keys.signing for player in PLAYERS))
+    return Book(match.ljust(32), *(player.keys.signing for player in PLAYERS))
 
 
 def asking(number=1, last=b"", *, seat=0, turn=b"t", secret=None, within=None):

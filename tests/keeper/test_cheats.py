@@ -12,61 +12,17 @@ from pbem.match.audit import audit
 from pbem.match.draft import Draft, sign_turn
 from pbem.match.receiving import receive
 from pbem.match.record import record_of
-from pbem.match.referee import run_draw, standing_of
 from pbem.match.sitting import request_for
-from pbem.protocol.chain import after_turn
 from pbem.protocol.dice import Cup
 from pbem.protocol.envelope import bundle_file
-from pbem.protocol.formats import stamped
-from pbem.protocol.keeper_draws import book_of
 from pbem.protocol.keys import Secret
-from pbem.protocol.messages import KeeperAnswer, Turn
-from pbem.protocol.receipts import Receipt, Request, receipt_hash
-from pbem.protocol.signed import Signed
+from pbem.protocol.receipts import Receipt
+from tests.keeper.cheat import asking_turn, call, dropped, reasons, showing
 from tests.keeper.club import begin_in_words, copy_of
 from tests.match.cheat import caught, forge
 from tests.players import in_step
 
 pytestmark = pytest.mark.usefixtures("no_vassal_files")
-
-
-def sign(match, message):
-    return Signed.write(match.home.secret, match.header.match, stamped(message, 2))
-
-
-def call(match, club, number, sequence, turn, last=b""):
-    """Ask the keeper for whatever the cheat likes."""
-    book = book_of(match.ledger, match.ledger.appointment)
-    request = Request.write(match.home.secret, book, match.seat, number, sequence, turn, receipt_hash(last))
-    return client.ask(club.keeper, line_to(match.home.folder, club.url), request, last)
-
-
-def asking_turn(player, **changes):
-    """A signed turn that ends in a keeper's draw, which the player's journal knows nothing of."""
-    player.play("roll 9d6: attack", "wait")
-    turn = Draft(player.match).turn(by_keeper=True)
-    player.json("undo", "--all")
-    return sign(player.match, replace(turn, keeper_draw=replace(turn.keeper_draw, **changes)))
-
-
-def showing(match, asking, receipt):
-    """The file of both turns: the one that asks, and the one that shows the receipt's dice."""
-    ledger = after_turn(match.ledger, asking, asking.message)
-    game = match.referee.game_at(ledger.standing, ledger.revision)
-    answer = KeeperAnswer(receipt.data, ())
-    rolled = tuple(rolled for beat in run_draw(game, ledger, answer) for _, rolled in beat.rolls)
-    turn = Turn(2, asking.hash, standing_of(game, match.seat), keeper_answer=replace(answer, rolled=rolled))
-    return bundle_file([asking, sign(match, turn)], ledger.keys)
-
-
-def reasons(victim, file):
-    return [it.error.reason for it in receive(victim.match.home, [file]) if it.error]
-
-
-def dropped(player):
-    return [
-        (it["seat"], it["number"]) for keeper in player.json("audit")["keepers"] for it in keeper["dropped"]
-    ]
 
 
 @pytest.mark.parametrize("instead", [("roll 9d6: attack", "end"), ("end",)], ids=["link draw", "no draw"])
@@ -219,7 +175,7 @@ def test_a_keeper_that_picks_its_shares_cannot_bend_a_die(players, club, monkeyp
 
     def picking(secret, request, share, time):
         def die(share):
-            return Cup(request.book.match, request.number, (request.turn, share)).roll(1, 6)
+            return Cup(blue.match.ledger.match, request.number, (request.turn, share)).roll(1, 6)
 
         return write(
             secret, request, next(s for s in iter(lambda: os.urandom(32), b"") if die(s) == (6,)), time

@@ -82,19 +82,18 @@ class Message:
 
 class Request:
     def __init__(self, data: bytes, reason: str = "") -> None:
-        parts = split(data, [128, 1, 4, 4, 32, 32, 64], reason or "malformed")
+        parts = split(data, [96, 1, 4, 4, 32, 32, 64], reason or "malformed")
         self.book, (self.seat,), number, sequence, self.turn, self.previous, signature = parts
         self.data, self.number, self.sequence = data, int.from_bytes(number), int.from_bytes(sequence)
         need(self.seat in (0, 1) and self.number >= 1, reason or "malformed")
-        keys = self.book[64:96], self.book[96:]
+        keys = self.book[32:64], self.book[64:]
         verify(keys[self.seat], signature, digest("request", data[:-64]), reason or "forged")
 
 
 class Receipt:
     def __init__(self, data: bytes, keeper: bytes, reason: str = "") -> None:
-        request, (has_share,), share, _, signature = split(data, [265, 1, 32, 8, 64], reason or "malformed")
+        request, (has_share,), share, _, signature = split(data, [233, 1, 32, 8, 64], reason or "malformed")
         verify(keeper, signature, digest("receipt", data[:-64]), reason or "forged")
-        need(has_share == 1 or (has_share, share) == (0, bytes(32)), reason or "malformed")
         self.request, self.hash = Request(request, reason), digest("receipt hash", data)
         self.share = share if has_share else None
 
@@ -105,9 +104,10 @@ class Appointment:
     book: bytes
     count: int = 0
     receipt: bytes = bytes(32)  # The hash of the last one.
-    voided: set[bytes] = field(default_factory=set)
+    voided: set[tuple[int, bytes]] = field(default_factory=set)
     ended: int | None = None  # The number of the amendment that ended it.
     counted: bool = False  # Whether the record holds its last count.
+    past_the_end: int = 0  # Receipts with dice for turns later than the record's last.
 
     def read(self, text: str, reason: str = "") -> Receipt:
         receipt = Receipt(b64decode(text), self.keeper, reason)
@@ -147,7 +147,7 @@ class Ledger:
         self.at_keeper: KeeperDraw | None = None
         self.dropped: list[Request] = []
         if keeper := terms.get("keeper"):
-            self.appoint(b64decode(keeper["keys"]["signing"]), self.match, "bad-terms")
+            self.appoint(b64decode(keeper["keys"]["signing"]), invitation.hash, "bad-terms")
 
     def seat(self, message: Message) -> int:
         need(message.match == self.match, "other-match")
@@ -267,7 +267,7 @@ class Ledger:
 
     def appoint(self, keeper: bytes, appointment_id: bytes, reason: str) -> None:
         need(keeper not in self.keys, reason)
-        self.appointments.append(Appointment(keeper, self.match + appointment_id + b"".join(self.keys)))
+        self.appointments.append(Appointment(keeper, appointment_id + b"".join(self.keys)))
 
     # Amendments
 
@@ -301,11 +301,11 @@ class Ledger:
             need(terms["revision"] > self.revision, "unagreed")
             self.revision = terms["revision"]
         elif change == "keeper":
-            self.change_keeper(terms.get("keeper"))
+            self.change_keeper(terms.get("keeper"), proposal)
         elif change == "void":
             self.draws += 1
             self.show(seat, self.draws, message.body.get("link"))
-            self.renew_appointment(turns, requests)
+            self.renew_appointment(turns, requests, proposal)
         else:
             if self.open:
                 self.show(seat, self.open, message.body.get("link"))
@@ -323,21 +323,22 @@ class Ledger:
         request, self.sequence = Request(b64decode(text), "unagreed"), self.sequence + 1
         expected = self.in_force("unagreed").book, proposer, self.sequence
         need((request.book, request.seat, request.sequence) == expected, "unagreed")
-        self.head = self.signed[self.keys[proposer], self.sequence] = request.turn
+        self.head = request.turn
         return request
 
-    def change_keeper(self, keeper: Json | None) -> None:
+    def change_keeper(self, keeper: Json | None, proposal: Message) -> None:
         if self.has_keeper or not keeper:
             self.in_force("unagreed").ended = self.sequence
         if keeper:
-            self.appoint(b64decode(keeper["keys"]["signing"]), self.head, "unagreed")
+            self.appoint(b64decode(keeper["keys"]["signing"]), proposal.hash, "unagreed")
 
-    def renew_appointment(self, turns: list[Message], requests: list[Request]) -> None:
+    def renew_appointment(self, turns: list[Message], requests: list[Request], proposal: Message) -> None:
         if self.has_keeper and (requests or any(turn.body.get("keeper_draw") for turn in turns)):
             old = self.appointments[-1]
             old.ended = self.sequence
-            old.voided = {turn.hash for turn in turns} | {request.turn for request in requests}
-            self.appoint(old.keeper, self.head, "unagreed")
+            old.voided = {(turn.body["sequence"], turn.hash) for turn in turns}
+            old.voided |= {(request.sequence, request.turn) for request in requests}
+            self.appoint(old.keeper, proposal.hash, "unagreed")
 
     # What a record holds beside its chain
 
@@ -358,18 +359,21 @@ class Ledger:
         need(challenge == digest("challenge", head, b64decode(check["salt"])), "wrong-receipt")
         receipts = [appointment.read(text) for text in check["receipts"]]
         self.dropped += [receipt.request for receipt in receipts if self.is_dropped(appointment, receipt)]
+        later = (receipt for receipt in receipts if receipt.request.sequence > self.sequence)
+        appointment.past_the_end = sum(bool(receipt.share) for receipt in later)
         numbers = {receipt.request.number for receipt in receipts}
         whole = all(number in numbers for number in range(appointment.count + 1, int.from_bytes(total) + 1))
         appointment.counted |= whole and self.heads.get(head, -1) >= (appointment.ended or self.sequence)
 
     def is_dropped(self, appointment: Appointment, receipt: Receipt) -> bool:
         request = receipt.request
-        if request.number <= appointment.count or not receipt.share or request.turn in appointment.voided:
+        if request.number <= appointment.count or not receipt.share:
+            return False
+        if (request.sequence, request.turn) in appointment.voided:
             return False
         if self.at_keeper and request.turn == self.at_keeper.turn.hash:
             return False
-        may_be_sitting = request.seat == self.standing["holder"] and request.sequence > self.sequence
-        return not (appointment.ended is None and may_be_sitting)
+        return appointment.ended is not None or request.sequence <= self.sequence
 
     def position(self) -> str:
         seals = digest("sealed", *sorted(b64decode(seal) for own in self.sealed for seal in own.values()))
@@ -405,6 +409,8 @@ def main(path: str) -> None:
     for number, appointment in enumerate(ledger.appointments, 1):
         checked = "checked" if appointment.counted else "not checked"
         print(f"Appointment {number}: receipts {appointment.count}, last count {checked}.")
+        if appointment.past_the_end:
+            print(f"Rolls past the end of this record: {appointment.past_the_end}. It may be cut short.")
 
 
 if __name__ == "__main__":

@@ -1,157 +1,234 @@
-"""Writes the test vectors."""
+"""Writes a set of vectors in the present format, into a folder that does not exist yet.
 
-import json
+Each bad file is the next good one with one fact changed.
+"""
+
+import sys
 import tempfile
-import zlib
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from pbem.engine.packs import load_pack
-from pbem.match import cheats, notes
-from pbem.match.draft import drafting, sign_turn
-from pbem.match.receiving import receive
-from pbem.match.record import record_of
-from pbem.match.self_play import SelfPlay
 from pbem.protocol.armour import armour, unarmour
-from pbem.protocol.envelope import encrypted_file
+from pbem.protocol.envelope import _BUNDLE, _encrypt, bundle_file, readable_file
 from pbem.protocol.keys import Secret
-from pbem.protocol.messages import Amendment, Opening, Proposal, Step
-from pbem.protocol.signed import LARGEST_MESSAGE, Signed
-from tests.match.cheat import forge
-from tests.players import STARTER
+from pbem.protocol.messages import Amendment, Draw, KeeperAnswer, KeeperDraw, Proposal, Rolled, Step
+from pbem.protocol.receipts import Count, Receipt
+from pbem.protocol.signed import NO_MATCH, Signed
+from tests.vectors.writer import Writer, altered, keeper_of
 
-HERE = Path(__file__).parent
+OTHER = b"x" * 32
 
 
-class Maker:
-    def __init__(self, folder):
-        self.self_play = SelfPlay(folder, load_pack(STARTER), "1", "blue")
-        self.good, self.bad = [], []
-        for exchange in self.self_play.opening:
-            self.keep(exchange.file)
+def opening(writer):
+    for exchange in writer.self_play.opening:
+        writer.keep(exchange.file)
+    host = writer.matches[0]
+    invitation = host.invitation.message
+    for name, reason, terms in (
+        ("keeper-is-the-inviter", "bad-terms", {"keeper": keeper_of(host.home.secret)}),
+        ("terms-of-format-3", "unknown-format", {"format": 3}),
+    ):
+        changed = replace(invitation, terms=replace(invitation.terms, **terms))
+        file = readable_file(Signed.write(host.home.secret, NO_MATCH, changed), 2)
+        writer.fault(name, reason, file, reader=1, after=0)
 
-    def keep(self, file):
-        self.good.append(f"good/{len(self.good):02}-{file.kind}.pbem")
-        (HERE / self.good[-1]).write_bytes(file.text.encode())
 
-    def carry(self):
-        matches = self.self_play.matches
-        while sender := next((match for match in matches if match.outbox()), None):
-            file = sender.outbox()[0]
-            sender.mark_sent(file)
-            assert not receive(matches[1 - sender.seat].home, [file.text])[0].error
-            self.keep(file)
+def link_draw(writer):
+    blue, red = writer.matches
+    writer.sign("move 7 to 0204", "seal plan: north", "roll 2d6: attack", "wait")
+    (signed,), keys = writer.messages, blue.ledger.keys
+    turn, length = signed.message, len(signed.data)
+    reds = Signed.write(red.home.secret, signed.match, turn)
+    writer.fault("format-3", "unknown-format", armour(b"pbem\x03" + unarmour(writer.waiting[1].text)[5:]))
+    writer.fault("no-message", "malformed", bundle_file([], keys))
+    writer.fault("two-authors", "malformed", bundle_file([signed, reds], keys))
+    writer.fault("wrong-length", "malformed", _encrypt(_BUNDLE, (length + 1).to_bytes(4) + signed.data, keys))
+    writer.change("no-time", "malformed", time=0)
+    steps = (Step("MOVE 7 TO 0204"), *turn.steps[1:])
+    writer.change("order-not-in-full", "illegal-order", steps=steps, flags=["needs_rules"])
+    writer.change("both-draws", "false-position", keeper_draw=KeeperDraw(1, OTHER, turn.draw.asked))
+    writer.change("unasked-receipt", "wrong-receipt", keeper_answer=KeeperAnswer(b"", ()))
+    writer.carry()
 
-    def draft(self, *orders):
-        with drafting(self.self_play.writer) as draft:
-            for order in orders:
-                draft.order(order)
-        return draft.turn()
 
-    def sign(self):
-        sign_turn(self.self_play.writer)
-        self.carry()
+def link_only_answer(writer):
+    writer.sign(link_only=True)
+    writer.change("link-only-with-an-order", "malformed", steps=(Step("end"),))
+    writer.change("link-only-with-a-draw", "malformed", draw=Draw(OTHER, ()))
+    writer.change("link-only-without-a-link", "malformed", answer=None)
+    writer.carry()
 
-    def amend(self, proposer, change):
-        notes.propose(self.self_play.matches[proposer], change)
-        self.carry()
-        notes.agree(self.self_play.matches[1 - proposer])
-        self.carry()
 
-    def fault(self, name, reason, file, *, reader=None, needs_rules=False):
-        text = file if isinstance(file, str) else forge(self.self_play.writer, file)
-        (HERE / f"bad/{name}.pbem").write_bytes(text.encode())
-        reader = self.self_play.reader.seat if reader is None else reader
-        vector = {"file": f"bad/{name}.pbem", "after": len(self.good), "reader": reader, "reason": reason}
-        self.bad.append(vector | ({"needs_rules": True} if needs_rules else {}))
+def sitting(writer):
+    """Two keeper's draws and the turn that passes the move, in one file."""
+    blue = writer.mover
+    for orders in (("reveal plan", "roll 9d6: barrage", "wait"), ("roll d100: raid", "wait")):
+        request = writer.ask(*orders)
+        writer.answer(blue, receipt := writer.receipt(request))
+    writer.sign("end")
+    first, _, last = (signed.message for signed in writer.messages)
+    for name, number in (("number-skipped", 2), ("number-0", 0)):
+        writer.change(name, "wrong-receipt", 0, keeper_draw=replace(first.keeper_draw, number=number))
+    writer.change("keeper-draw-passes-the-move", "false-position", 0, end=replace(first.end, holder=1))
 
-    def envelopes(self, turn):
-        writer = self.self_play.writer
-        secret, keys, text = writer.home.secret, writer.ledger.keys, forge(writer, turn)
-        signed = Signed.write(secret, writer.header.match, turn)
+    def showing(name, reason, **changes):
+        writer.change(name, reason, keeper_answer=replace(last.keeper_answer, **changes))
 
-        def body(data):
-            return encrypted_file(Signed.write_bytes(secret, writer.header.match, data), keys)
+    writer.change("no-receipt", "open-draw", keeper_answer=None)
+    (roll,) = last.keeper_answer.rolled
+    showing("false-keepers-die", "false-dice", rolled=(replace(roll, shown=(roll.shown[0] % 100 + 1,)),))
+    showing("own-receipt-as-a-blank", "false-dice", rolled=())
+    showing(
+        "strangers-receipt", "wrong-receipt", receipt=Receipt.write(Secret(), request, receipt.share, 1).data
+    )
+    for name, signer, changes in (
+        ("strangers-request", Secret(), {}),
+        ("another-book", blue.home.secret, {"book": replace(request.book, appointment=OTHER)}),
+        ("another-number", blue.home.secret, {"number": 1}),
+        ("another-previous", blue.home.secret, {"previous": OTHER}),
+        ("another-sequence", blue.home.secret, {"sequence": 9}),
+        ("another-turn", blue.home.secret, {"turn": OTHER}),
+    ):
+        other = Receipt.write(writer.keepers[0], altered(request, signer, **changes), receipt.share, 1)
+        showing(f"receipt-for-{name}", "wrong-receipt", receipt=other.data)
+    writer.carry()
 
-        self.fault("no-armour", "not-a-turn", "Your move.\n")
-        self.fault("line-lost", "damaged", "\n".join(text.splitlines()[:3] + text.splitlines()[4:]))
-        self.fault("format-2", "unknown-format", armour(b"pbem\x02" + unarmour(text)[5:]))
-        self.fault("other-readers", "not-for-you", encrypted_file(signed, (Secret().keys, Secret().keys)))
-        self.fault("bit-changed", "altered", cheats.altered_file(writer, turn)[1])
-        self.fault("body-changed", "forged", encrypted_file(Signed(signed.data + b"!"), keys))
-        self.fault("strangers-key", "forged", forge(writer, turn, Secret()))
-        self.fault("other-match", "other-match", encrypted_file(Signed.write(secret, b"m" * 32, turn), keys))
-        self.fault("unknown-field", "malformed", body(zlib.compress(b'{"type":"turn","luck":6}')))
-        self.fault("bomb", "too-large", body(zlib.compress(bytes(LARGEST_MESSAGE + 1), 9)))
 
-    def play(self):
-        blue, red = self.self_play.matches
-        turn = self.draft(
-            "move 7 to 0204", "seal plan: north", "roll 2d6: attack", "roll d10: weather", "end"
+def blanks(writer):
+    """Blue has taken and cancelled red's number, which red skips. Red's next request is cancelled too."""
+    blue, red = writer.matches
+    taken = altered(writer.ask("roll d6: weather", "wait"), blue.home.secret, seat=0, turn=OTHER)
+    writer.answer(red, writer.receipt(taken, cancelled=True))
+    writer.answer(red, writer.receipt(writer.ask(), cancelled=True))
+    writer.answer(red, writer.receipt(writer.ask()))
+    writer.sign("end")
+    _, skipping, cancelled, _ = (signed.message for signed in writer.messages)
+    dice = (Rolled(skipping.keeper_draw.asked[0].label, 6, (6,)),)
+    for name, at, turn in (
+        ("dice-from-a-skipped-number", 1, skipping),
+        ("dice-from-a-cancellation", 2, cancelled),
+    ):
+        writer.change(name, "false-dice", at, keeper_answer=replace(turn.keeper_answer, rolled=dice))
+    with_share = KeeperAnswer(writer.receipt(taken).data, ())
+    writer.change("skipped-number-had-dice", "dropped-roll", 1, keeper_answer=with_share, flags=["proof"])
+    writer.carry()
+
+
+def proposing(writer, name, **changes):
+    """The waiting amendment, on a proposal that its proposer has changed and signed."""
+    signed = writer.messages[-1]
+    proposed = Signed(signed.message.proposal)
+    proposer = next(match for match in writer.matches if match.home.secret.keys.signing == proposed.author)
+    proposal = Signed.write(proposer.home.secret, signed.match, replace(proposed.message, **changes))
+    writer.change(name, "unagreed", proposal=proposal.data)
+
+
+def void_by_request(writer):
+    """Blue's second draw gets no reply, though the keeper has given dice. Gives that receipt."""
+    blue, red = writer.matches
+    writer.answer(blue, writer.receipt(writer.ask("roll d6: supply", "wait")))
+    request = writer.ask("roll 3d6: assault", "wait")
+    receipt = writer.receipt(request)
+    writer.agree(0, "void", [receipt.data])
+    for name, signer, changes in (
+        ("forged-request", Secret(), {}),
+        ("opponents-request", red.home.secret, {"seat": 1}),
+        ("request-of-another-book", blue.home.secret, {"book": replace(request.book, appointment=OTHER)}),
+        ("request-out-of-sequence", blue.home.secret, {"sequence": request.sequence + 1}),
+    ):
+        proposing(writer, f"void-of-{name}", requests=(altered(request, signer, **changes).data,))
+    strangers = writer.receipt(request, keeper=Secret())
+    unrelated = writer.receipt(altered(request, blue.home.secret, turn=OTHER))
+    writer.change("void-with-a-strangers-receipt", "wrong-receipt", receipts=(strangers.data,))
+    writer.change("void-with-another-receipt", "wrong-receipt", receipts=(unrelated.data,))
+    writer.carry()
+    refuse_changes_at_the_keeper(writer)
+    writer.answer(blue, writer.receipt(writer.ask()))
+    writer.sign("end")
+    writer.carry()
+    return receipt
+
+
+def refuse_changes_at_the_keeper(writer):
+    """The void has left the first draw waiting. Elsewhere the same amendment ends the match."""
+    blue, red = writer.matches
+    ledger = blue.ledger
+    assert ledger.at_keeper
+    proposal = Signed.write(
+        red.home.secret, ledger.match, Proposal(ledger.sequence, ledger.head, "draw", time=1)
+    )
+    amendment = Amendment(ledger.sequence + 1, ledger.head, proposal.data, time=1)
+    file = bundle_file([Signed.write(blue.home.secret, ledger.match, amendment)], ledger.keys)
+    writer.fault("change-while-dice-are-unshown", "unagreed", file, reader=1)
+
+
+def changes_of_keeper(writer):
+    blue, red = writer.matches
+    writer.keepers.append(Secret())
+    writer.agree(0, "keeper", keeper=keeper_of(writer.keepers[-1]))
+    proposing(writer, "keeper-is-a-player", keeper=keeper_of(blue.home.secret))
+    writer.carry()
+    writer.answer(red, writer.receipt(writer.ask("roll 2d10: morale", "wait")))
+    writer.sign("end")
+    writer.carry()
+    writer.agree(0, "keeper")
+    writer.carry()
+    writer.sign("roll d6: night", "end")
+    turn = writer.messages[-1].message
+    by_keeper = {"draw": None, "keeper_draw": KeeperDraw(2, OTHER, turn.draw.asked)}
+    writer.change("draw-with-no-keeper", "wrong-receipt", end=replace(turn.end, holder=0), **by_keeper)
+    writer.carry()
+    writer.sign("end")
+    writer.carry()
+    writer.agree(1, "draw")
+    proposing(writer, "no-keeper-to-drop", change="keeper")
+    writer.carry()
+
+
+def counts(writer, voided):
+    first, *others = writer.matches[0].ledger.appointments
+    secret, good = writer.matches[0].home.secret, writer.count(first, [voided])
+    count = Count.read(good.count, first.keeper.keys.signing)
+
+    def signed(keeper, book):
+        return replace(
+            good, count=Count.write(keeper, book, count.challenge, count.receipts, count.time).data
         )
-        self.envelopes(turn)
-        self.fault("wrong-previous", "broken-chain", replace(turn, previous=bytes(32)))
-        self.fault("not-the-holder", "out-of-turn", forge(red, turn), reader=0)
-        self.fault("chosen-link", "wrong-link", replace(turn, draw=replace(turn.draw, link=bytes(32))))
-        self.fault("keeps-the-move", "false-position", replace(turn, end=replace(turn.end, holder=0)))
-        illegal = replace(turn, steps=(Step("move 7 to 9999"), *turn.steps[1:]))
-        self.fault("off-the-map", "illegal-order", illegal, needs_rules=True)
-        moved = replace(turn, end=replace(turn.end, state=turn.end.state.replace("0204", "0304")))
-        self.fault("false-position", "false-position", moved, needs_rules=True)
-        self.sign()
-        self.fault("second-first-turn", "double-signed", forge(blue, replace(turn, comment="or")), reader=1)
 
-        turn = self.draft("roll 3d6: counter-attack", "end")
-        self.fault("no-answer", "open-draw", replace(turn, answer=None))
-        self.fault("false-die", "false-dice", cheats.false_die(red, turn)[1])
-        fewer = replace(turn.answer, rolled=turn.answer.rolled[:1])
-        self.fault("roll-left-out", "false-dice", replace(turn, answer=fewer))
-        self.fault("link-reused", "wrong-link", replace(turn, draw=replace(turn.draw, link=turn.answer.link)))
-        self.sign()
-
-        turn = self.draft("reveal plan", "roll d100: raid", "end")
-        opens = {item: Opening("south", opening.salt) for item, opening in turn.steps[0].opens.items()}
-        lie = replace(turn, steps=(replace(turn.steps[0], opens=opens), *turn.steps[1:]))
-        self.fault("false-opening", "false-opening", lie)
-        ledger = blue.ledger
-        proposal = Signed.write(
-            blue.home.secret, ledger.match, Proposal(ledger.sequence, ledger.head, "draw")
+    def holding(keeper=writer.keepers[0], **changes):
+        return replace(
+            good, receipts=(writer.receipt(altered(voided.request, secret, **changes), keeper=keeper).data,)
         )
-        self.fault("one-signature", "unagreed", Amendment(ledger.sequence + 1, ledger.head, proposal.data))
-        self.sign()
 
-        notes.refuse(red, "Raids come after the weather.")
-        self.carry()
-        self.amend(0, "void")
-        self.draft("roll d6: weather", "end")
-        self.sign()
-        self.amend(0, "take-back")
-        self.amend(0, "links")
-        for orders in (("roll 2d6: attack", "end"), ("end",)):
-            self.draft(*orders)
-            self.sign()
-        self.amend(1, "draw")
+    writer.count_fault("strangers-count", "forged", signed(Secret(), count.book))
+    writer.count_fault("count-of-another-book", "wrong-receipt", signed(writer.keepers[0], OTHER))
+    writer.count_fault("count-cut-short", "malformed", replace(good, count=good.count[:-1]))
+    writer.count_fault("another-salt", "wrong-receipt", replace(good, salt=OTHER))
+    writer.count_fault("another-head", "wrong-receipt", replace(good, head=OTHER))
+    writer.count_fault("strangers-receipt", "forged", holding(Secret()))
+    writer.count_fault(
+        "receipt-of-another-book",
+        "wrong-receipt",
+        holding(book=replace(voided.request.book, appointment=OTHER)),
+    )
+    writer.count_fault("dice-for-another-turn", "dropped-roll", holding(turn=OTHER))
+    writer.count_fault("dice-for-another-sequence", "dropped-roll", holding(sequence=1))
+    return (good, *map(writer.count, others))
 
 
-def main():
-    for name in ("good", "bad"):
-        (HERE / name).mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory() as folder:
-        maker = Maker(Path(folder))
-        maker.play()
-        matches, ledger = maker.self_play.matches, maker.self_play.matches[0].ledger
-        index = {
-            "secrets": [match.home.secret.data.hex() for match in matches],
-            "fingerprints": [keys.fingerprint for keys in ledger.keys],
-            "match_id": ledger.match.hex(),
-            "position_hash": ledger.position_hash,
-            "good": maker.good,
-            "bad": maker.bad,
-        }
-        (HERE / "vectors.json").write_bytes(json.dumps(index, indent=1).encode() + b"\n")
-        (HERE / "record.json").write_bytes(record_of(matches[0]).encode())
+def make(out):
+    out.mkdir()
+    with tempfile.TemporaryDirectory() as homes:
+        writer = Writer(out, Path(homes))
+        for part in (opening, link_draw, link_only_answer, sitting, blanks):
+            part(writer)
+        voided = void_by_request(writer)
+        changes_of_keeper(writer)
+        writer.finish(counts(writer, voided))
 
 
 if __name__ == "__main__":
-    main()
+    if len(sys.argv) != 2 or Path(sys.argv[1]).exists():
+        sys.exit("Usage: python -m tests.vectors.make NEW_FOLDER")
+    make(Path(sys.argv[1]))

@@ -2,67 +2,110 @@
 
 import ast
 import json
+import lzma
 import re
 import subprocess
 import sys
 import zlib
 from base64 import b64decode, b64encode
 from pathlib import Path
-from typing import Any
 
 import pytest
 from cryptography.hazmat.primitives import hpke
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
-HERE = Path(__file__).parent
-CHECKER = HERE.parents[1] / "tools" / "check_record.py"
-VECTORS = json.loads((HERE / "vectors.json").read_bytes())
-RECORD = json.loads((HERE / "record.json").read_bytes())
-# These are faults of the armour or the envelope, and a record has neither.
+from tests.vectors.sets import FORMAT_1, FORMAT_2, HERE, each_bad_count, each_bad_file, each_set
+from tools import check_record
+
+CHECKER = Path(check_record.__file__)
+# A record has no armour and no envelope, and so none of their faults.
 UNOPENED = {"not-a-turn", "damaged", "unknown-format", "not-for-you", "altered"}
-BAD = [bad for bad in VECTORS["bad"] if bad["reason"] not in UNOPENED and not bad.get("needs_rules")]
+UNBUNDLED = {"bad/no-message.pbem", "bad/two-authors.pbem", "bad/wrong-length.pbem"}
+FIRST_GOLDEN_OF_EACH_GAME = {
+    f"{path.parent.name}-{path.name.partition('-')[0]}": path
+    for path in sorted((HERE.parent / "golden").glob("revision-*/*.json.xz"), reverse=True)
+}
 
 
-def unwrap(name: str, seat: int = 0) -> str:
-    """Open a turn file, and return its signed message as a record holds it."""
-    armoured = (HERE / name).read_text().split("BEGIN PBEM TURN")[1].split("END PBEM TURN")[0]
+def unwrap(vectors, name):
+    """Open a turn file, and give its signed messages as a record holds them."""
+    armoured = vectors.text(name).split("BEGIN PBEM TURN")[1].split("END PBEM TURN")[0]
     data = b64decode(armoured)[:-8]
-    if data[5] == 0:
-        return b64encode(data[6:]).decode()
-    secret = bytes.fromhex(VECTORS["secrets"][seat])
+    kind = data[5]
+    if kind in (0, 2):
+        return [b64encode(data[6:]).decode()]
+    secret = bytes.fromhex(vectors.index["secrets"][0])
     private = X25519PrivateKey.from_private_bytes(
         HKDF(SHA256(), 32, None, b"pbem v1 encryption key").derive(secret)
     )
     suite = hpke.Suite(hpke.KEM.X25519, hpke.KDF.HKDF_SHA256, hpke.AEAD.CHACHA20_POLY1305)
-    key = suite.decrypt(data[6 + 80 * seat :][:80], private, info=b"pbem v1 content key")
-    return b64encode(ChaCha20Poly1305(key).decrypt(bytes(12), data[166:], data[:166])).decode()
+    key = suite.decrypt(data[6:86], private, info=b"pbem v1 content key")
+    plain = ChaCha20Poly1305(key).decrypt(bytes(12), data[166:], data[:166])
+    return [b64encode(signed).decode() for signed in ([plain] if kind == 1 else unbundle(plain))]
 
 
-def record_of(files: list[str]) -> dict[str, Any]:
-    invitation, *rest = map(unwrap, files)
-    record: dict[str, Any] = {"pbem_record": 1, "invitation": invitation, "chain": [], "others": []}
+def unbundle(plain):
+    while plain:
+        end = 4 + int.from_bytes(plain[:4])
+        yield plain[4:end]
+        plain = plain[end:]
+
+
+def body(message):
+    return json.loads(zlib.decompress(b64decode(message)[128:]))
+
+
+def signed_again(vectors, seat, message, *, match=None, **changes):
+    secret = bytes.fromhex(vectors.index["secrets"][seat])
+    key = Ed25519PrivateKey.from_private_bytes(
+        HKDF(SHA256(), 32, None, b"pbem v1 signing key").derive(secret)
+    )
+    head = (match or b64decode(message)[:32]) + key.public_key().public_bytes_raw()
+    packed = zlib.compress(json.dumps(body(message) | changes).encode())
+    return b64encode(head + key.sign(check_record.digest("message", head, packed)) + packed).decode()
+
+
+def record_of(vectors, after):
+    invitation, *rest = (
+        message for name in vectors.index["good"][:after] for message in unwrap(vectors, name)
+    )
+    record = {"pbem_record": vectors.format, "invitation": invitation, "chain": [], "others": []}
     for message in rest:
-        kind = json.loads(zlib.decompress(b64decode(message)[128:]))["type"]
-        record["chain" if kind in ("acceptance", "turn", "amendment") else "others"].append(message)
+        is_numbered = body(message)["type"] in ("acceptance", "turn", "amendment")
+        record["chain" if is_numbered else "others"].append(message)
     return record
 
 
-def check(path: Path) -> tuple[int, str]:
-    done = subprocess.run([sys.executable, "-I", CHECKER, path], capture_output=True, text=True, timeout=60)
-    return done.returncode, done.stdout + done.stderr
+@pytest.fixture
+def check(tmp_path, capsys):
+    """Gives what the checker says of a record."""
+
+    def run(record):
+        (tmp_path / "record.json").write_text(json.dumps(record))
+        try:
+            check_record.main(str(tmp_path / "record.json"))
+        except SystemExit as fault:
+            return fault.code
+        return capsys.readouterr().out
+
+    return run
 
 
-def check_record(record: object, folder: Path) -> tuple[int, str]:
-    (folder / "record.json").write_text(json.dumps(record))
-    return check(folder / "record.json")
-
-
-def test_the_good_record_passes() -> None:
-    summary = f"17 messages, 8 dice, position {VECTORS['position_hash']}. Rules not checked.\n"
-    assert check(HERE / "record.json") == (0, summary)
+@pytest.mark.parametrize(
+    ("vectors", "size", "receipts"),
+    [(FORMAT_1, "17 messages, 8 dice", []), (FORMAT_2, "27 messages, 20 dice", [6, 1, 1])],
+    ids=["format 1", "format 2"],
+)
+def test_the_good_record_passes(vectors, size, receipts):
+    command = [sys.executable, "-I", CHECKER, vectors.folder / "record.json"]
+    assert subprocess.check_output(command, text=True, timeout=60).splitlines() == [
+        f"{size}, position {vectors.index['position_hash']}. Rules not checked.",
+        *(f"Appointment {n}: receipts {count}, last count checked." for n, count in enumerate(receipts, 1)),
+    ]
 
 
 def test_it_imports_nothing_of_ours() -> None:
@@ -72,30 +115,102 @@ def test_it_imports_nothing_of_ours() -> None:
     assert {name.split(".")[0] for name in names} - sys.stdlib_module_names == {"cryptography"}
 
 
-@pytest.mark.parametrize("bad", BAD, ids=lambda bad: Path(bad["file"]).stem)
-def test_a_bad_vector_fails_for_its_reason(bad: dict[str, Any], tmp_path: Path) -> None:
-    record = record_of(VECTORS["good"][: bad["after"]])
-    assert check_record(record, tmp_path)[0] == 0
+@pytest.mark.parametrize("game", FIRST_GOLDEN_OF_EACH_GAME)
+def test_a_golden_match_passes(game, check):
+    golden = json.loads(lzma.decompress(FIRST_GOLDEN_OF_EACH_GAME[game].read_bytes()))
+    assert f"position {golden['position_hash']}." in check(golden["record"])
+
+
+def is_in_a_chain(bad):
+    return bad["after"] and not (
+        bad["reason"] in UNOPENED or bad["file"] in UNBUNDLED or bad.get("needs_rules")
+    )
+
+
+@each_bad_file(is_in_a_chain)
+def test_a_bad_vector_fails_for_its_reason(vectors, bad, check):
+    record, messages = record_of(vectors, bad["after"]), unwrap(vectors, bad["file"])
     # A record keeps the second of two messages signed at one place outside the chain.
-    twin = bad["reason"] == "double-signed"
-    place = "other message 1" if twin else f"message {len(record['chain'])}"
-    record["others" if twin else "chain"].append(unwrap(bad["file"], bad["reader"]))
-    assert check_record(record, tmp_path) == (1, f"Fault in {place}: {bad['reason']}\n")
+    part = "others" if bad["reason"] == "double-signed" else "chain"
+    record[part] += messages[:-1]
+    assert "Fault" not in check(record)
+    if part == "others":
+        place = "other message 1"
+    elif bad.get("proof"):
+        place = "seat 0's request 3"
+    else:
+        place = f"message {len(record['chain']) if vectors is FORMAT_1 else body(messages[-1])['sequence']}"
+    record[part].append(messages[-1])
+    assert check(record) == f"Fault in {place}: {bad['reason']}"
 
 
+@each_bad_file(lambda bad: not bad["after"])
+def test_a_bad_invitation_fails_for_its_reason(vectors, bad, check):
+    def accepted(name):
+        (invitation,) = unwrap(vectors, name)
+        acceptance = signed_again(
+            vectors, 1, vectors.record["chain"][0], match=check_record.Message(invitation).hash
+        )
+        return {"pbem_record": vectors.format, "invitation": invitation, "chain": [acceptance], "others": []}
+
+    assert "Fault" not in check(accepted(vectors.index["good"][0]))
+    assert check(accepted(bad["file"])) == f"Fault in message 0: {bad['reason']}"
+
+
+@pytest.mark.parametrize(
+    "field", [{}, {"time": 1}, {"link_only": True}, {"keeper_draw": {"number": 1}}], ids=str
+)
+def test_format_1_has_no_later_field(field, check):
+    record = record_of(FORMAT_1, 3)
+    record["chain"][1] = signed_again(FORMAT_1, 0, record["chain"][1], **field)
+    assert check(record).startswith("Fault in message 1: malformed" if field else "3 messages")
+
+
+@each_bad_count
+def test_a_bad_count_fails_for_its_reason(bad, check):
+    place = "seat 0's request 7" if bad["reason"] == "dropped-roll" else "count 1"
+    assert check(FORMAT_2.with_count(bad)) == f"Fault in {place}: {bad['reason']}"
+
+
+def test_a_count_that_leaves_out_a_receipt_is_not_the_last(check):
+    shorter = FORMAT_2.with_count({"count": FORMAT_2.record["counts"][0] | {"receipts": []}})
+    assert "Appointment 1: receipts 6, last count not checked." in check(shorter)
+
+
+def test_a_record_that_is_cut_short_proves_no_dropped_roll(check):
+    said = check(record_of(FORMAT_2, 5) | {"counts": FORMAT_2.record["counts"][:1]})
+    assert said.endswith(
+        "last count not checked.\nRolls past the end of this record: 1. It may be cut short.\n"
+    )
+
+
+@each_set
 @pytest.mark.parametrize("part", ["chain", "others"])
-def test_every_signature_is_checked(part: str, tmp_path: Path) -> None:
-    for index, message in enumerate(RECORD[part]):
-        signed = bytearray(b64decode(message))
+def test_every_signature_is_checked(vectors, part, check):
+    for index, message in enumerate(vectors.record[part]):
+        signed, messages = bytearray(b64decode(message)), list(vectors.record[part])
         signed[64] ^= 1
-        messages = [*RECORD[part][:index], b64encode(signed).decode(), *RECORD[part][index + 1 :]]
-        status, output = check_record(RECORD | {part: messages}, tmp_path)
-        assert status == 1
-        assert re.fullmatch(r"Fault in (other )?message \d+: forged\n", output)
+        messages[index] = b64encode(signed).decode()
+        assert re.fullmatch(
+            r"Fault in (other )?message \d+: forged", check(vectors.record | {part: messages})
+        )
 
 
-@pytest.mark.parametrize("record", [None, [], {}, RECORD | {"chain": []}, RECORD | {"others": [7]}])
-def test_json_that_is_no_record_is_malformed(record: object, tmp_path: Path) -> None:
-    status, output = check_record(record, tmp_path)
-    assert status == 1
-    assert re.fullmatch(r"Fault in .*: malformed\n", output)
+@pytest.mark.parametrize(
+    "record",
+    [
+        None,
+        [],
+        {},
+        FORMAT_1.record | {"chain": []},
+        FORMAT_1.record | {"others": [7]},
+        FORMAT_2.record | {"counts": [7]},
+    ],
+)
+def test_json_that_is_no_record_is_malformed(record, check):
+    assert re.fullmatch(r"Fault in .*: malformed", check(record))
+
+
+def test_a_fault_is_status_1(tmp_path):
+    done = subprocess.run([sys.executable, "-I", CHECKER, tmp_path / "none"], capture_output=True, timeout=60)
+    assert (done.returncode, done.stderr.startswith(b"Fault in the record")) == (1, True)

@@ -1,6 +1,6 @@
 """Check a match record of format 1 or 2 by docs/protocol.md and docs/protocol-keeper.md alone.
 
-It skips the game's rules, and fields that no check reads. It is one file so that it can be copied anywhere.
+It skips the game's rules, cards, and fields that no check reads. It is one file, to be copied anywhere.
 """
 
 import json
@@ -21,10 +21,11 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 Json = dict[str, Any]
 
 NOTES = {"refusal", "resignation", "proposal", "agreement"}
-FORMAT_2_FIELDS = {"time", "keeper_answer", "keeper_draw", "link_only", "receipts", "requests", "keeper"}
+FORMAT_2_TURN = {"keeper_answer", "keeper_draw", "link_only", "cards"}
+FORMAT_2_FIELDS = FORMAT_2_TURN | {"time", "receipts", "requests", "keeper"}
 LINKED = {"type", "time", "comment", "sequence", "previous"}
 FIELDS = {
-    "turn": LINKED | {"end", "answer", "steps", "draw", "memo", "keeper_answer", "keeper_draw", "link_only"},
+    "turn": LINKED | FORMAT_2_TURN | {"end", "answer", "steps", "draw", "memo"},
     "amendment": LINKED | {"proposal", "agreement", "dice", "link", "receipts"},
 }
 CHANGE_FIELDS = {"end", "sealed", "back_to", "revision", "dice", "voided", "requests", "keeper"}
@@ -214,7 +215,8 @@ class Ledger:
             appointment = self.in_force("wrong-receipt")
             need(draw["number"] == appointment.count + 1, "wrong-receipt")
             self.at_keeper = KeeperDraw(appointment, seat, message)
-        need(turn.get("answer") or turn.get("keeper_answer") or goes_on, "malformed")
+        has_cards = (turn.get("cards") or {}).get("facts")
+        need(turn.get("answer") or turn.get("keeper_answer") or has_cards or goes_on, "malformed")
 
     def close_draw(self, seat: int, answer: Json | None) -> None:
         need(bool(answer) == bool(self.open), "open-draw" if self.open else "wrong-link")

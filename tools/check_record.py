@@ -32,6 +32,7 @@ CHANGE_FIELDS = {"end", "sealed", "back_to", "revision", "dice", "voided", "requ
 CHANGES: dict[str, list[set[str]]] = {  # The sets of those fields that a proposal of each change may have.
     "take-back": [{"end", "sealed", "back_to"}],
     "position": [{"end"}],
+    "module": [{"end"}],
     "rules": [{"revision"}],
     "draw": [set()],
     "links": [{"dice"}],
@@ -73,7 +74,8 @@ class Message:
 
     def check_format(self, number: int) -> None:
         if number == 1:
-            need(FORMAT_2_FIELDS.isdisjoint(self.body) and self.body.get("change") != "keeper", "malformed")
+            need(FORMAT_2_FIELDS.isdisjoint(self.body), "malformed")
+            need(self.body.get("change") not in ("keeper", "module"), "malformed")
         else:
             need(self.body["time"] > 0, "malformed")
 
@@ -166,6 +168,9 @@ class Ledger:
         {"turn": self.turn, "amendment": self.amendment}[message.type](message)
         self.heads[self.head] = self.sequence
 
+    def check_standing(self, reason: str) -> None:
+        need(self.standing["holder"] in ([None] if self.standing.get("result") else [0, 1]), reason)
+
     # Dice
 
     def show(self, seat: int, draw: int, text: str | None) -> None:
@@ -205,7 +210,7 @@ class Ledger:
         for step in turn.get("steps", []):
             self.open_and_seal(seat, step)
         self.standing, self.last = turn["end"], turn
-        need(self.standing["holder"] in ([None] if self.standing.get("result") else [0, 1]), "false-position")
+        self.check_standing("false-position")
         if draw := turn.get("draw"):
             need(self.standing["holder"] == 1 - seat and not turn.get("keeper_draw"), "false-position")
             self.draws = self.open = self.draws + 1
@@ -302,6 +307,8 @@ class Ledger:
         elif change == "rules":
             need(terms["revision"] > self.revision, "unagreed")
             self.revision = terms["revision"]
+        elif change == "module":
+            self.standing = terms["end"]
         elif change == "keeper":
             self.change_keeper(terms.get("keeper"), proposal)
         elif change == "void":
@@ -312,8 +319,8 @@ class Ledger:
             if self.open:
                 self.show(seat, self.open, message.body.get("link"))
             end = terms.get("end") or self.standing | {"holder": None, "result": {"winner": None}}
-            need(end["holder"] in ([None] if end.get("result") else [0, 1]), "unagreed")
             self.open, self.standing, self.sealed = 0, end, terms.get("sealed") or self.sealed
+        self.check_standing("unagreed")
 
     def pass_turn(self, proposer: int, text: str) -> Message:
         author, turn = self.enclosed(text, "turn")

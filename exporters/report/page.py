@@ -9,6 +9,7 @@ from hashlib import sha256
 from importlib.resources import files
 from xml.etree.ElementTree import Element, tostring
 
+from exporters import mapview
 from exporters.report.records import Draw, Replay, Report, Sprite, Step, Tally, Token
 
 _MOST_BARS = 20
@@ -30,6 +31,7 @@ _CAUTION = (
 
 def write_page(report: Report) -> bytes:
     style, script = ((files(__package__) / name).read_text("utf-8") for name in ("report.css", "report.js"))
+    style, script = style + mapview.style(), mapview.as_one_script(script)
     policy = f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src {_digest(script)}"
     head = _tag(
         "head",
@@ -45,7 +47,7 @@ def write_page(report: Report) -> bytes:
         _tag("main", _verdict(report), _replay(report), _luck(report.luck), _rolls(report)),
         _tag("footer", _tag("p", report.about), _tag("p", _CAUTION)),
         _tag("script", _data(report), type="application/json", id="data"),
-        _tag("script", script),
+        _tag("script", script, type="module"),
     )
     page = tostring(_tag("html", head, body, lang="en"), "unicode", method="html")
     return f"<!doctype html>\n{page}\n".encode()
@@ -94,14 +96,7 @@ def _replay(report: Report) -> Element:
 
 
 def _map(replay: Replay) -> Element:
-    layers = (_tag("g", id=name) for name in ("board", "trails", "tokens", "rings"))
-    buttons = (("+", "nearer"), ("−", "further"), ("Whole map", "whole"))
-    return _tag(
-        "figure",
-        _tag("svg", *layers, id="map", role="img", aria_label="The position after this turn"),
-        _tag("div", *(_tag("button", text, id=name) for text, name in buttons), id="zoom"),
-        _tag("figcaption", replay.notice),
-    )
+    return _tag("figure", _tag("div", id="map"), _tag("figcaption", replay.notice))
 
 
 def _step(step: Step) -> Element:
@@ -179,15 +174,17 @@ def _data(report: Report) -> str:
     replay = report.replay
     data = {
         "board": replay and _picture(replay.board),
+        "isTabletop": replay and replay.is_tabletop,
         "sprites": [_picture(sprite) for sprite in replay.sprites] if replay else [],
         "scenes": list(_scenes(report.steps)),
     }
     return json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
 
 
-def _picture(sprite: Sprite) -> tuple[str, int, int]:
+def _picture(sprite: Sprite) -> dict[str, object]:
     kind = "png" if sprite.data.startswith(b"\x89PNG") else "jpeg"
-    return f"data:image/{kind};base64,{b64encode(sprite.data).decode()}", *sprite.size
+    href, (width, height) = f"data:image/{kind};base64,{b64encode(sprite.data).decode()}", sprite.size
+    return {"href": href, "width": width, "height": height}
 
 
 def _scenes(steps: Sequence[Step]) -> Iterator[object]:

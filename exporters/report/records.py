@@ -97,6 +97,7 @@ class Replay:
     board: Sprite
     sprites: tuple[Sprite, ...]
     notice: str = ""
+    is_tabletop: bool = False
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,8 @@ class Storyboard:
         size = board.size[0], board.panel_top
         zoom = min(1, sqrt(_MOST_BOARD_PIXELS / size[0] / size[1]))
         picture = art.board_image(zoom).crop((0, 0, round(size[0] * zoom), round(size[1] * zoom)))
-        return Replay(Sprite(jpeg(picture, 65), size), tuple(self._sprites), board.legend.notice)
+        ground = Sprite(jpeg(picture, 65), size)
+        return Replay(ground, tuple(self._sprites), board.legend.notice, art.tabletop is not None)
 
     def _token(self, piece: Piece, unit: Unit, at: Pixel, level: int) -> Token:
         back = is_flipped(piece, unit)

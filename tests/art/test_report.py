@@ -104,7 +104,7 @@ def test_a_browser_shows_the_position_of_the_chosen_turn(
     tmp_path: Path, page: bytes, fragment: str, hex: str, pieces: int
 ) -> None:
     tree = in_browser(tmp_path, page, fragment)
-    tokens = {token.findtext("title"): token.get("transform") for token in tree.get_element_by_id("tokens")}
+    tokens = {token.findtext("title"): token.get("transform") for token in tree.find_class("counter")}
     assert len(tokens) == pieces
     assert tokens[f"7 {MARKUP} at {hex}"] == "translate({} {})".format(*lay_out(PACK).centres[hex])
     assert len(tree.xpath("//article[not(@hidden)]")) == 1
@@ -113,10 +113,10 @@ def test_a_browser_shows_the_position_of_the_chosen_turn(
 
 @needs_chromium
 def test_the_slider_and_the_buttons_move_through_the_match(tmp_path: Path, page: bytes) -> None:
-    acts = b"<script>slider.value = 0; slider.dispatchEvent(new Event('input')); forward.click()</script>"
+    acts = b"<script type=module>slider.value = 0; slider.oninput(); forward.click()</script>"
     tree = in_browser(tmp_path, page.replace(b"Content-Security-Policy", b"none") + acts)
     assert tree.xpath("//article[not(@hidden)]/h3/text()") == ["Turn file 1, from Blue player"]
-    assert len(tree.xpath("//*[@id='trails']/polyline")) == 1
+    assert len(tree.find_class("arrow")) == 1
 
 
 @needs_chromium

@@ -1,4 +1,4 @@
-"""The one map view, in JavaScript. It knows no rule: the page serves these files, and the report holds them."""
+"""The one map view, which knows no rule. The page serves these files, and the report holds them."""
 
 import re
 from importlib.resources import files

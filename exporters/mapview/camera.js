@@ -22,7 +22,10 @@ export class Camera {
    * @param {Point} size
    */
   constructor(frame, slider, sheet, size) {
-    [this.#frame, this.#slider, this.#sheet, this.#size] = [frame, slider, sheet, size];
+    this.#frame = frame;
+    this.#slider = slider;
+    this.#sheet = sheet;
+    this.#size = size;
     new ResizeObserver(() => this.pan(0, 0)).observe(frame);
   }
 

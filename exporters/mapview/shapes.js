@@ -72,7 +72,7 @@ export function region(centres, corners, look) {
   const pitch = Math.hypot(...corners[0]) / 2;
   const [x0, y0] = centres[0] ?? [0, 0];
   const slot = (/** @type {number} */ x, /** @type {number} */ y) =>
-    `${Math.round((x - x0) / pitch + 0.25)},${Math.round((y - y0) / pitch + 0.25)}`;
+    `${Math.round((x - x0) / pitch)},${Math.round((y - y0) / pitch)}`;
   const near = [-1, 0, 1].flatMap((dx) => [-1, 0, 1].map((dy) => [dx * pitch, dy * pitch]));
   const inside = new Set(centres.flatMap(([x, y]) => near.map(([dx, dy]) => slot(x + dx, y + dy))));
   const sides = cells.flatMap((cell, index) => cell.flatMap((from, corner) => {

@@ -35,7 +35,8 @@ export class Stacks {
    * @param {boolean} areFigures They have round bases, and their tags go beneath them.
    */
   constructor(size, areFigures) {
-    [this.#size, this.#areFigures] = [size, areFigures];
+    this.#size = size;
+    this.#areFigures = areFigures;
   }
 
   /** @param {Counter[]} counters The bottom of each stack first. */

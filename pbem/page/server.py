@@ -14,7 +14,7 @@ from starlette.applications import Starlette
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from pbem.page import arrivals, audit, disputes, identity, inviting, mail, matches, sending
+from pbem.page import arrivals, audit, board, disputes, identity, inviting, mail, matches, sending
 from pbem.page.guard import LOOPBACK, Guard
 from pbem.page.routes import take_upload
 from pbem.page.window import Window
@@ -23,6 +23,7 @@ from pbem.resources import ASSETS
 _API = (
     arrivals.routes,
     audit.routes,
+    board.routes,
     disputes.routes,
     identity.routes,
     inviting.routes,
@@ -87,6 +88,7 @@ def _application(window: Window, token: str) -> Starlette:
     parts = [
         Mount("/api", routes=api),
         Mount("/fonts", StaticFiles(directory=ASSETS / "fonts")),
+        Mount("/mapview", StaticFiles(packages=[("exporters", "mapview")])),
         Mount("/", StaticFiles(directory=_STATIC, html=True)),
     ]
     application = Starlette(routes=[Mount(f"/{token}", routes=parts)])

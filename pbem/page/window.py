@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from pbem.app.board.sessions import Sessions
 from pbem.app.homes import Home, passphrase_from_environment
 from pbem.errors import PbemError
 from pbem.page.news import News
@@ -15,6 +16,7 @@ class Window:
     def __init__(self, folder: Path | None, first_file: Path | None = None) -> None:
         self.home = Home(folder, _ask_passphrase)
         self.uploads = Uploads()
+        self.boards = Sessions()
         self.news = News()
         self.watcher = Watcher(self.news)
         self._first_files = [self.uploads.adopt(first_file)] if first_file else []

@@ -24,6 +24,7 @@ const SCREENS = {
   invite: inviteScreen,
   mail: mailScreen,
   match: matchScreen,
+  practice: async (name) => (await import("./board/practice.js")).practiceScreen(name),
 };
 
 /** @type {Screen | undefined} */

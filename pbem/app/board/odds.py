@@ -1,0 +1,54 @@
+"""The odds of an attack, worded for a small card."""
+
+from msgspec import Struct
+
+from pbem.engine.odds import Modifier, Number, Odds, Outcome, Strength, percent
+
+
+class Likelihood(Struct, frozen=True):
+    result: str
+    percent: int
+    meaning: str
+
+
+class OddsCard(Struct, frozen=True):
+    column: str
+    strengths: str
+    reasons: list[str]
+    """All that changes a strength, shifts the column or modifies the dice."""
+    stages: list[Likelihood]
+    outcomes: list[Likelihood]
+    notes: tuple[str, ...]
+
+
+def odds_card(odds: Odds) -> OddsCard:
+    strengths = f"{_number(odds.attack)} against {_number(odds.defence)}" if odds.defenders else ""
+    if odds.base_column and odds.base_column != odds.column:
+        strengths += f", from {odds.base_column}"
+    reasons = [
+        *(_changed(it) for it in (*odds.attackers, *odds.defenders) if it.changes or it.weapon),
+        *(f"{abs(it.amount)} {'right' if it.amount > 0 else 'left'} for {it.cause}" for it in odds.shifts),
+        *map(_modifier, odds.modifiers),
+    ]
+    stages, outcomes = ([*map(_likelihood, part)] for part in (odds.stages, odds.outcomes))
+    return OddsCard(odds.column, strengths.lstrip(", "), reasons, stages, outcomes, odds.notes)
+
+
+def _changed(strength: Strength) -> str:
+    name = " ".join(filter(None, (strength.unit, strength.weapon)))
+    if not strength.changes:
+        return f"{name}: {_number(strength.printed)}"
+    causes = ", ".join(change.cause for change in strength.changes)
+    return f"{name}: {_number(strength.printed)} becomes {_number(strength.value)} for {causes}"
+
+
+def _modifier(modifier: Modifier) -> str:
+    return f"{modifier.amount:+} on {modifier.weapon or 'the dice'} for {modifier.cause}"
+
+
+def _likelihood(outcome: Outcome) -> Likelihood:
+    return Likelihood(outcome.result, percent(outcome.chance), outcome.meaning)
+
+
+def _number(number: Number) -> str:
+    return f"{float(number):.4g}"

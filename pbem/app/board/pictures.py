@@ -1,0 +1,179 @@
+"""The map and the counters as a browser takes them. Each is drawn once, and kept in a folder."""
+
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from hashlib import sha256
+from importlib.metadata import version
+from itertools import product
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from PIL import Image
+
+from exporters.art.images import jpeg, png
+from exporters.art.records import Pixel
+from pbem.engine.game import Game
+from pbem.engine.pack import Unit
+from pbem.engine.position import Piece
+from pbem.errors import PbemError
+from pbem.files import write_file
+from pbem.vassal.artwork import Artwork
+from pbem.vassal.snapshot import is_flipped, marker_named, tags_of
+
+_TILE = 1024
+_SPRITES = "sprites.json"
+
+
+class Tile(Struct, frozen=True):
+    name: str
+    at: Pixel
+    size: Pixel
+
+
+class Layout(Struct, frozen=True):
+    """Where everything lies on the board, in pixels."""
+
+    key: str
+    """It changes whenever the pictures do."""
+    size: Pixel
+    field: tuple[int, int, int, int]
+    tiles: list[Tile]
+    centres: dict[str, Pixel]
+    corners: list[tuple[float, float]]
+    """Of a hex, from its centre."""
+    pixels_per_inch: int
+    """Of a tabletop; 0 on any other board."""
+    notice: str
+
+
+class Sprite(Struct, frozen=True):
+    href: str
+    width: int
+    height: int
+
+
+class Token(Struct, frozen=True):
+    """A unit or a marker. Its pictures are names for `Pictures.sprites`."""
+
+    key: str
+    """The same from one position to the next."""
+    name: str
+    place: str
+    sprite: str
+    unit: str = ""
+    side: str = ""
+    facing: int = 0
+    tags: tuple[str, ...] = ()
+
+
+class Pictures:
+    def __init__(self, game: Game[Any], folders: Sequence[Path], cache: Path) -> None:
+        self._art = Artwork(game.pack, folders, game.tabletop())
+        own = [(path.name, path.stat().st_size) for folder in folders for path in sorted(folder.glob("*"))]
+        self.key = _digest(version("pbem"), game.pack, game.tabletop(), own)
+        self._folder = cache / self.key
+        self._painting = Lock()
+        self._drawers: dict[str, Callable[[], Image.Image]] = {}
+        self._tokens: dict[bytes, Token] = {}
+        try:
+            self._sprites = msgspec.json.decode(
+                (self._folder / _SPRITES).read_bytes(), type=dict[str, Sprite]
+            )
+        except (FileNotFoundError, msgspec.DecodeError):
+            self._sprites = {}
+
+    def fits(self, game: Game[Any]) -> bool:
+        """Players may agree to change a tabletop."""
+        return game.tabletop() == self._art.tabletop
+
+    def layout(self) -> Layout:
+        board, corners = self._art.board, []
+        if grid := board.grid:
+            steps = ((2, 0), (1, 1), (-1, 1), (-2, 0), (-1, -1), (1, -1))
+            corners = [(u * grid.dx / 3, v * grid.dy / 2) for u, v in steps]
+            corners = [(y, x) for x, y in corners] if grid.sideways else corners
+        return Layout(
+            self.key,
+            board.size,
+            board.field,
+            self._tiles(),
+            board.centres,
+            corners,
+            board.pixels_per_inch,
+            board.legend.notice,
+        )
+
+    def tile(self, name: str) -> bytes:
+        """A part of the board, as a JPEG."""
+        if name not in (tile.name for tile in self._tiles()):
+            raise PbemError(f"The map has no part called {name!r}.", "Load the page again.")
+        with self._painting:
+            if not (self._folder / name).exists():
+                self._paint()
+        return (self._folder / name).read_bytes()
+
+    def tokens(self, game: Game[Any]) -> list[Token]:
+        """All that is on the map or in a box, the bottom of each stack first."""
+        position, units = game.position(), {unit.id: unit for unit in game.units()}
+        tokens, laid = [], Counter[object]()
+        for mark in position.marks:
+            marker = marker_named(game.pack, mark.marker)
+            laid[mark] += 1
+            sprite = self._name(partial(self._art.marker_image, marker), marker)
+            tokens.append(Token(f"{marker.id} {mark.place} {laid[mark]}", marker.name, mark.place, sprite))
+        return tokens + [self._token(it, units[it.unit]) for it in position.pieces if it.unit in units]
+
+    def sprites(self, names: Iterable[str]) -> dict[str, Sprite]:
+        """Those of tokens that have been given out."""
+        known = [name for name in names if name in self._drawers]
+        if undrawn := [name for name in known if name not in self._sprites]:
+            self._sprites |= {name: _sprite(self._drawers[name]()) for name in undrawn}
+            write_file(self._folder / _SPRITES, msgspec.json.encode(self._sprites))
+        return {name: self._sprites[name] for name in known}
+
+    def _token(self, piece: Piece, unit: Unit) -> Token:
+        state = msgspec.json.encode((piece, unit))
+        if state not in self._tokens:
+            back = is_flipped(piece, unit)
+            sprite = self._name(partial(self._art.unit_image, unit, back=back), unit, back)
+            tags = tuple(self._name(tag.copy, tag.tobytes()) for tag in tags_of(self._art, piece, unit))
+            title = unit.name if self._art.tabletop else unit.type
+            marks = (marker_named(self._art.pack, id).name for id in piece.marks)
+            face = " ".join(filter(None, (unit.label, title, unit.back if back else unit.front)))
+            name = ", ".join((face, *marks))
+            self._tokens[state] = Token(
+                unit.id, name, piece.place, sprite, unit.id, unit.side, piece.facing, tags
+            )
+        return self._tokens[state]
+
+    def _name(self, draw: Callable[[], Image.Image], *looks: object) -> str:
+        name = _digest(self.key, *looks)
+        self._drawers[name] = draw
+        return name
+
+    def _tiles(self) -> list[Tile]:
+        """They overlap a little, so that no seam shows at any zoom."""
+        width, height = self._art.board.size
+        return [
+            Tile(f"{x}-{y}.jpg", (x, y), (min(_TILE + 8, width - x), min(_TILE + 8, height - y)))
+            for y, x in product(range(0, height, _TILE), range(0, width, _TILE))
+        ]
+
+    def _paint(self) -> None:
+        board = self._art.board_image()
+        for tile in self._tiles():
+            (x, y), (width, height) = tile.at, tile.size
+            write_file(self._folder / tile.name, jpeg(board.crop((x, y, x + width, y + height)), 88))
+
+
+def _sprite(picture: Image.Image) -> Sprite:
+    return Sprite(f"data:image/png;base64,{b64encode(png(picture)).decode()}", *picture.size)
+
+
+def _digest(*parts: object) -> str:
+    return sha256(msgspec.json.encode(parts)).hexdigest()[:16]

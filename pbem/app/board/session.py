@@ -1,0 +1,185 @@
+"""All that a front end asks of a board, as records that can go out as JSON."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from msgspec import Struct
+
+from pbem.app.board.board import Board, Chapter, Waiting
+from pbem.app.board.offers import Offer, Offers, Pointer, Refusal
+from pbem.app.board.pictures import Layout, Pictures, Token
+from pbem.engine.game import BIDDERS, Game
+from pbem.engine.nodes import Decision, Event
+from pbem.engine.pack import Chart
+from pbem.engine.queries import Area, Feature, PendingChoice
+from pbem.errors import PbemError
+from pbem.vassal.snapshot import heading
+
+
+class Setting(Struct, frozen=True):
+    """What does not change in play."""
+
+    title: str
+    layout: Layout
+    boxes: dict[str, str]
+    sides: dict[str, str]
+    charts: list[Chart]
+    help: dict[str, str]
+    """By verb."""
+
+
+class StandingOrder(Struct, frozen=True):
+    name: str
+    help: str
+    value: str
+    orders: dict[str, str]
+    """By the value that each sets."""
+
+
+class View(Struct, frozen=True):
+    """The position, and what the player can do in it."""
+
+    layout_key: str
+    side: str
+    heading: str
+    waiting: Waiting
+    prompt: str
+    """Backquotes enclose the names of orders."""
+    tokens: list[Token]
+    facts: dict[str, str]
+    sealed: dict[str, str]
+    offers: list[Offer]
+    choice: PendingChoice | None
+    standing: list[StandingOrder]
+    orders: list[str]
+    """Those that can be taken back."""
+    chapters: list[Chapter]
+    first_news: int
+
+
+class Frame(Struct, frozen=True):
+    """What came of one order or set of dice."""
+
+    heading: str
+    events: Sequence[Event]
+    changed: list[Token]
+    gone: list[str]
+
+
+class Replay(Struct, frozen=True):
+    frames: list[Frame]
+    """The first has every token, and no event."""
+    verified: str
+
+
+class Session:
+    """A board, with what is costly to make again. Hold its `lock` for all but the map's tiles."""
+
+    def __init__(self, board: Board, cache: Path) -> None:
+        self.board = board
+        self.lock = Lock()
+        self._cache = cache
+        self.pictures = Pictures(board.game(), board.picture_folders, cache)
+
+    def setting(self) -> Setting:
+        game = self._game()
+        pack = game.pack
+        return Setting(
+            f"{pack.title}: {game.scenario.title}",
+            self.pictures.layout(),
+            pack.boxes,
+            {side.id: side.name for side in pack.sides},
+            list(pack.charts.values()),
+            {verb.name: verb.help for verb in game.all_verbs()},
+        )
+
+    def view(self) -> View:
+        board = self.board
+        (waiting, prompt), side, sealed = board.waiting(), board.side(), board.secrets()
+        game = self._game()
+        position, node = game.position(), game.node()
+        is_to_decide = waiting == "orders"
+        tracks = {it.name: position.tracks[it.id] for it in game.pack.tracks if it.id in position.tracks}
+        return View(
+            layout_key=self.pictures.key,
+            side=side,
+            heading=heading(position),
+            waiting=waiting,
+            prompt=_worded(game, node.prompt) if is_to_decide and isinstance(node, Decision) else prompt,
+            tokens=self.pictures.tokens(game),
+            facts=position.facts | tracks,
+            sealed=sealed,
+            offers=Pointer(game, self._trial, sealed).general() if is_to_decide else [],
+            choice=game.pending_choice() if is_to_decide else None,
+            standing=[] if side in BIDDERS else _standing_orders(game, side),
+            orders=board.orders(),
+            chapters=board.chapters(),
+            first_news=board.first_news(),
+        )
+
+    def offers(self, units: Sequence[str], place: str = "", enemies: Sequence[str] = ()) -> Offers:
+        """All that these units can do; or what they, or with none the side, can do at a place."""
+        waiting, why = self.board.waiting()
+        if waiting != "orders":
+            return Offers([], Refusal(why))
+        game = self._game()
+        strangers = {*units, *enemies} - {unit.id for unit in game.units()}
+        if strangers or not (units or place):
+            raise PbemError("That is no unit or place of this game.", "Load the page again.")
+        pointer = Pointer(game, self._trial, self.board.secrets())
+        return pointer.at(units, place, enemies) if place else pointer.for_units(units)
+
+    def areas(self) -> list[Area]:
+        return self._game().areas()
+
+    def features(self, place: str) -> list[Feature]:
+        return self._game().features(place)
+
+    def replay(self, chapter: int) -> Replay:
+        if not 0 <= chapter < len(self.board.chapters()):
+            raise PbemError("The game has no such turn.", "Load the page again.")
+        frames: list[Frame] = []
+        before: dict[str, Token] = {}
+
+        def watch(events: Sequence[Event], game: Game[Any]) -> None:
+            nonlocal before
+            now = {token.key: token for token in self.pictures.tokens(game)}
+            changed = [token for key, token in now.items() if before.get(key) != token]
+            frames.append(Frame(heading(game.position()), events, changed, list(before.keys() - now.keys())))
+            before = now
+
+        return Replay(frames, self.board.replay(chapter, watch))
+
+    @cached_property
+    def _trial(self) -> Game[Any]:
+        return self.board.game().copy()
+
+    def _game(self) -> Game[Any]:
+        game = self.board.game()
+        if not self.pictures.fits(game):
+            self.pictures = Pictures(game, self.board.picture_folders, self._cache)
+        if self._trial.edition != game.edition:
+            del self._trial
+        return game
+
+
+def _worded(game: Game[Any], prompt: str) -> str:
+    """A prompt that calls each order by the name of its button, if it has one."""
+    labels = {menu.template: menu.label for verb in game.all_verbs() for menu in verb.menus}
+    return re.sub(r"`([^`]+)`", lambda word: f"`{labels.get(word[1], word[1])}`", prompt)
+
+
+def _standing_orders(game: Game[Any], side: str) -> list[StandingOrder]:
+    return [
+        StandingOrder(
+            it.name,
+            it.help,
+            game.policy(side, it.name),
+            {value: f"standing {it.name} {value}" for value in it.values},
+        )
+        for it in game.standing_orders
+    ]

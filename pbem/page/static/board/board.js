@@ -1,0 +1,63 @@
+// Putting a board on the page: a match's, or one for practice.
+
+import { matchPath, post } from "../api.js";
+import { button, el, fill } from "../dom.js";
+import { Screen } from "./screen.js";
+import { Source } from "./source.js";
+
+/** @type {Promise<unknown> | undefined} */
+let styled;
+
+/** Load the board's style sheet, once. */
+export function loadStyle() {
+  return (styled ??= new Promise((onload) => document.head.append(el("link", { rel: "stylesheet", href: "board/board.css", onload }))));
+}
+
+/**
+ * Show a match's board.
+ * @param {Element} element It must be positioned, and is filled.
+ * @param {import("../api.js").Match} match
+ * @param {() => unknown} onChange Called after each order, undo or roll.
+ */
+export async function mountBoard(element, match, onChange) {
+  const source = new Source(matchPath(match));
+  const showMatch = () => {
+    const tools = [button("Try ideas", tryIdeas, { title: "Play on a copy of this position, with dice that do not count" })];
+    return (screen = open(element, source, { tools, onChange, reopen: showMatch }));
+  };
+  const tryIdeas = async () => {
+    const { name } = await post(`${matchPath(match)}/copy`);
+    const banner = el("p", { class: "banner" }, "This is a copy. Nothing here counts.", button("Back to the match", showMatch));
+    await mountPractice(element, name, banner);
+  };
+  /** @type {Promise<Screen>} */
+  let screen = showMatch();
+  const update = async (/** @type {import("../api.js").Match} */ { version }) => {
+    const shown = await screen;
+    const isCurrent = () => version === source.version && shown.view.waiting !== "roll"; // A receipt changes no version.
+    return shown.inTurn(() => isCurrent() || shown.refresh());
+  };
+  await screen;
+  return { update };
+}
+
+/**
+ * @param {Element} element It must be positioned, and is filled.
+ * @param {string} name
+ * @param {HTMLElement} [banner]
+ * @returns {Promise<Screen>}
+ */
+export function mountPractice(element, name, banner) {
+  const reopen = () => mountPractice(element, name, banner);
+  return open(element, new Source(`/practice/${encodeURIComponent(name)}`), { tools: [], banner, onChange: () => {}, reopen });
+}
+
+/**
+ * @param {Element} element
+ * @param {Source} source
+ * @param {import("./screen.js").Host} host
+ */
+async function open(element, source, host) {
+  fill(element, el("p", { class: "laying-out", role: "status" }, "Laying out the game…"));
+  return Screen.open(element, source, host, loadStyle());
+}

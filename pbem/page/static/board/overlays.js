@@ -1,0 +1,85 @@
+// What can be laid over the map, and what is under the pointer.
+
+import { el, fill, showError } from "../dom.js";
+import { face } from "./widgets.js";
+
+/** @typedef {import("./records.js").Area} Area */
+
+/** @type {Record<string, string>} */
+const CAPTIONS = {
+  play: "play area",
+  "set-up": "set-up zones",
+  entry: "entry hexes",
+  supply: "supply",
+  command: "command ranges",
+  control: "zones of control",
+  range: "ranges",
+};
+const LINGER = 250;
+
+export class Overlays {
+  #list = el("div");
+  menu = el("details", { class: "overlays", ontoggle: () => this.refresh().catch(showError) }, el("summary", { class: "button" }, "Show"), this.#list);
+  inspector = el("div", { class: "inspector", hidden: true });
+  /** @type {Area[]} */
+  #areas = [];
+  /** @type {string[]} */
+  #picked = [];
+  #shown = new Set();
+  #place = "";
+  #timer = 0;
+  #board;
+
+  /** @param {import("./screen.js").Screen} board */
+  constructor(board) {
+    this.#board = board;
+  }
+
+  /** The position has changed. */
+  async refresh() {
+    const isWanted = this.menu.open || this.#shown.size || this.#board.surface.isTabletop;
+    this.#areas = isWanted ? await this.#board.source.areas() : [];
+    const captions = [...new Set(this.#areas.map((area) => this.#caption(area)))];
+    const onchange = (/** @type {string} */ caption) => {
+      if (!this.#shown.delete(caption)) this.#shown.add(caption);
+      this.#draw();
+    };
+    const boxes = captions.map((it) => el("label", {}, el("input", { type: "checkbox", checked: this.#shown.has(it), onchange: () => onchange(it) }), it));
+    fill(this.#list, boxes.length ? boxes : "There is nothing to show now.");
+    this.#draw();
+  }
+
+  /** @param {string[]} units On a tabletop, their own ranges and zones are shown unasked. */
+  highlight(units) {
+    this.#picked = units;
+    if (this.#board.surface.isTabletop) this.#draw();
+  }
+
+  /** @param {string} place */
+  inspect(place) {
+    if (place === this.#place) return;
+    const { surface, source } = this.#board;
+    const ground = el("ul");
+    const tokens = surface.tokens.filter((token) => token.place === place).reverse();
+    this.#place = place;
+    this.inspector.hidden = !place;
+    const names = surface.isTabletop && tokens.map((token) => el("div", {}, token.name));
+    fill(this.inspector, el("div", { class: "tray" }, tokens.map((token) => face(source, token))), el("b", {}, place), names, ground);
+    clearTimeout(this.#timer);
+    const describe = async () => fill(ground, (await source.features(place)).map(({ name, effect }) => el("li", {}, name, effect && el("span", {}, `: ${effect}`))));
+    if (place) this.#timer = setTimeout(() => describe().catch(() => ground.remove()), LINGER);
+  }
+
+  #draw() {
+    const { surface, view, isPlaying } = this.#board;
+    const isOwn = (/** @type {Area} */ { kind, side, units }) =>
+      units.length ? units.some((unit) => this.#picked.includes(unit)) : kind === "set-up" && side === view.side;
+    const areas = this.#areas.filter((area) => isPlaying && (this.#shown.has(this.#caption(area)) || (surface.isTabletop && isOwn(area))));
+    surface.view.draw("areas", areas.flatMap((area) => surface.area(area, `area ${area.kind} ${area.side === view.side ? "own" : "other"}`)));
+  }
+
+  /** @param {Area} area */
+  #caption({ kind, side }) {
+    return `${this.#board.setting.sides[side] ?? "The"} ${CAPTIONS[kind] ?? kind}`;
+  }
+}

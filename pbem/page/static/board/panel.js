@@ -1,0 +1,146 @@
+// The panel of a player who is giving orders.
+
+import { button, el, fill } from "../dom.js";
+import { capitalised, eventLine, oddsCard, offerButton, prose, refusalBox, tray } from "./widgets.js";
+
+/**
+ * @typedef {import("./records.js").Offer} Offer
+ * @typedef {import("./records.js").Token} Token
+ * @typedef {import("./play.js").Play} Play
+ */
+
+/** Beyond so many, orders that can be given on the map are not also listed. */
+const FEW = 8;
+const MOST_NEWS = 40;
+
+/** @param {Play} play */
+export function panelOf(play) {
+  const { units, aim } = play.selection;
+  return aim?.offers.length || aim?.helpers.length ? aiming(play) : units.length ? picked(play) : idle(play);
+}
+
+/**
+ * The buttons that are always in view.
+ * @param {Play} play
+ */
+export function footerOf(play) {
+  const { view } = play.selection;
+  const last = view.orders.at(-1);
+  const title = last ? `Take back: ${last} (U)` : "Undo goes back as far as the last dice";
+  const endings = view.offers.filter(({ verb }) => verb === "end");
+  return [
+    button("Undo", () => play.undo(), { disabled: !last, title }),
+    view.waiting === "roll" && button("Roll the dice", () => play.roll(), { class: "primary" }),
+    ...endings.map((offer, index) => button(offer.label, () => play.give(offer), { class: !index && "primary", "data-verb": "end" })).reverse(),
+  ];
+}
+
+/** @param {Play} play */
+function idle(play) {
+  const { view, ready } = play.selection;
+  const plain = view.offers.filter(({ units, verb }) => (view.choice || !units.length) && verb !== "end");
+  const others = view.choice ? [] : view.offers.filter(({ units }) => units.length);
+  const waiting = view.tokens.filter((token) => ready.has(token.unit) && (view.choice || !play.surface.locate(token.place)));
+  const facts = Object.entries(view.facts).concat(Object.entries(view.sealed).map(([name, value]) => [`Sealed: ${name}`, value]));
+  const listed = (/** @type {Offer[]} */ offers) => el("div", { class: "offers" }, offers.map((offer) => listedButton(play, offer)));
+  const folded = (/** @type {[string, Offer[]]} */ [verb, offers]) =>
+    el("details", { "data-verb": verb }, el("summary", {}, capitalised(verb)), el("p", { class: "quiet" }, prose(play.setting.help[verb] ?? "")), listed(offers));
+  return [
+    ...grouped(plain, (offer) => offer.verb).map((group) => (group[1].length > FEW && !view.choice ? folded(group) : listed(group[1]))),
+    ...grouped(waiting, (token) => token.place).flatMap(([box, tokens]) => [
+      el("h4", {}, play.setting.boxes[box] ?? `In ${box}`),
+      tray(play.source, tokens, [], (unit) => play.choose([unit])),
+    ]),
+    others.length > 0 && el("p", { class: "quiet" }, "Pick an outlined counter, or press N for the next. Or see who can:"),
+    others.length > 0 && el("div", { class: "verbs" }, grouped(others, (offer) => offer.verb).map(folded)),
+    play.news.length > 0 && el("h4", {}, "Just now"),
+    el("ol", { class: "events" }, play.news.slice(-MOST_NEWS).map(eventLine)),
+    el("dl", { class: "facts" }, facts.flatMap(([name, value]) => [el("dt", {}, name), el("dd", {}, value)])),
+  ];
+}
+
+/** @param {Play} play */
+function picked(play) {
+  const { selection, surface } = play;
+  const { units, reach, aim, journeys, strikes, view } = selection;
+  const places = units.map((unit) => surface.token(unit)?.place);
+  const isBoxed = !surface.locate(units[0]);
+  const mates = view.tokens.filter(({ unit, side, place }) =>
+    side === view.side && places.includes(place) && (!isBoxed || selection.ready.has(unit) || units.includes(unit)));
+  const verbs = [...new Set(journeys.map((offer) => offer.verb))];
+  const plain = reach.offers.filter((offer) => !offer.target && !journeys.includes(offer));
+  const refusal = aim?.refusal ?? reach.refusal;
+  const hints = [
+    journeys.length > 0 && (surface.isTabletop ? "Click where it is to go." : "Click a lit hex."),
+    strikes.length > 0 && "Click a target, outlined in red.",
+    mates.length > 1 && (isBoxed ? "Shift adds a counter." : "Click a counter here to leave it out or take it along."),
+  ];
+  const chip = (/** @type {string} */ verb) =>
+    button(capitalised(verb), () => play.choose(units, verb), { "aria-pressed": String(verb === selection.verb), title: play.setting.help[verb] });
+  return [
+    title(play, units.length > 1 ? `${units.length} units` : (surface.token(units[0])?.name ?? "")),
+    refusal && refusalBox(refusal),
+    el("p", { class: "quiet" }, hints.filter(Boolean).join(" ")),
+    verbs.length > 1 && el("div", { class: "chips" }, verbs.map(chip)),
+    el("div", { class: "offers" }, [...plain, ...(strikes.length > FEW ? [] : strikes)].map((offer) => listedButton(play, offer))),
+    tray(play.source, mates, units, (unit, event) => (isBoxed && !event.shiftKey ? play.choose([unit]) : play.toggle(unit))),
+  ];
+}
+
+/** @param {Play} play */
+function aiming(play) {
+  const { aim, units } = play.selection;
+  if (!aim) return [];
+  const odds = el("div");
+  const show = (/** @type {Offer} */ offer) => {
+    fill(odds, offer.odds && oddsCard(offer.odds));
+    play.preview(offer);
+  };
+  const party = aim.offers[0]?.units ?? units;
+  const helpers = aim.helpers.flatMap((unit) => play.surface.token(unit) ?? []);
+  if (aim.offers.length) show(aim.offers[0]);
+  return [
+    title(play, aim.enemies.length ? `${aim.enemies.join(", ")} at ${aim.place}` : `At ${aim.place}`),
+    helpers.length > 1 && tray(play.source, helpers, party, (unit) => play.toggle(unit)),
+    party.length > units.length && el("p", { class: "quiet" }, "Those that you picked cannot do it alone, so others have joined them."),
+    aim.refusal && refusalBox(aim.refusal),
+    el("div", { class: "offers" }, aim.offers.map((offer, index) => offerButton(offer.odds ? { ...offer, note: "" } : offer, () => play.give(offer), {
+      class: index ? "offer" : "offer primary",
+      onpointerenter: () => show(offer),
+      onfocus: () => show(offer),
+    }))),
+    odds,
+  ];
+}
+
+/**
+ * @param {Play} play
+ * @param {string} text
+ */
+function title(play, text) {
+  return el("div", { class: "title" }, el("h3", {}, text), button("Cancel", () => play.cancel(), { title: "Escape, or a right click" }));
+}
+
+/**
+ * One of a list, which may be only a sample of what its units can do. Then it picks them, and orders nothing.
+ * @param {Play} play
+ * @param {Offer} offer
+ */
+function listedButton(play, offer) {
+  const { units, view } = play.selection;
+  const isSample = !units.length && !view.choice && offer.units.length > 0 && offer.path.length > 0 && !offer.target;
+  const shown = isSample ? { ...offer, label: offer.units.join(", "), note: "" } : offer;
+  const work = () => (isSample ? play.choose(offer.units, offer.verb) : offer.target ? play.aim(offer) : play.give(offer));
+  const preview = () => play.preview(isSample ? { ...offer, path: [], target: offer.units[0], units: [] } : offer);
+  return offerButton(shown, work, { onpointerenter: preview, onfocus: preview, onpointerleave: () => play.preview() });
+}
+
+/**
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => string} keyOf
+ * @returns {[string, T[]][]}
+ */
+export function grouped(items, keyOf) {
+  return [...new Set(items.map(keyOf))].map((key) => [key, items.filter((item) => keyOf(item) === key)]);
+}

@@ -1,0 +1,183 @@
+// Giving orders: the map and the panel report what the player does, and this does it, one thing at a time.
+
+import { el, fill } from "../dom.js";
+import { follow, light, preview } from "./lights.js";
+import { footerOf, panelOf } from "./panel.js";
+import { Selection } from "./selection.js";
+import { keepingFocus } from "./widgets.js";
+
+/**
+ * @typedef {import("./records.js").Offer} Offer
+ * @typedef {import("./records.js").View} View
+ * @typedef {import("./records.js").Happening} Happening
+ * @typedef {import("../mapview/view.js").Pointing} Pointing
+ */
+
+export class Play {
+  body = el("div", { class: "body" });
+  footer = el("footer");
+  /** @type {Happening[]} What came of the last order, or what has happened since. */
+  news = [];
+  #board;
+  #visited = "";
+
+  /**
+   * @param {import("./screen.js").Screen} board
+   * @param {View} view
+   */
+  constructor(board, view) {
+    this.#board = board;
+    this.source = board.source;
+    this.surface = board.surface;
+    this.setting = board.setting;
+    this.selection = new Selection(this.source, this.surface, view);
+  }
+
+  /**
+   * Start from a new position.
+   * @param {View} view
+   * @param {Happening[]} news
+   */
+  async begin(view, news) {
+    const before = this.selection;
+    const box = before.view.tokens.find((token) => token.unit === before.units[0] && !this.surface.locate(token.place))?.place;
+    const selection = (this.selection = new Selection(this.source, this.surface, view));
+    this.news = news;
+    this.surface.view.stacks.fanOut();
+    this.surface.show(view.tokens);
+    this.surface.happenings(news, "past");
+    const next = view.heading === before.view.heading && view.tokens.find((it) => it.place === box && selection.ready.has(it.unit));
+    const movers = view.choice && view.offers.find((offer) => offer.path.length)?.units;
+    if (movers && view.choice?.kind === "retreat") await selection.choose(movers);
+    else if (next) await selection.choose([next.unit], before.verb);
+    this.#draw();
+    this.#seek(next ? this.#lit() : this.action());
+  }
+
+  /** The places or units where there is something to do, or else where the player's units are. */
+  action() {
+    const { view, ready } = this.selection;
+    const own = view.tokens.filter((token) => token.side === view.side).map((token) => token.place);
+    const places = view.offers.map(({ target, path }) => target || (path.at(-1) ?? ""));
+    const all = view.tokens.map((token) => token.place);
+    const choices = [view.choice ? [view.choice.place] : [], this.surface.isTabletop ? all : [], [...ready], places, own, all];
+    return choices.find((names) => this.surface.points(names).length) ?? [];
+  }
+
+  // What the player does
+
+  /** @param {Pointing} pointing */
+  pick(pointing) {
+    return this.#act(async () => {
+      const offer = await this.selection.pick(pointing);
+      if (offer) await this.#board.change("order", offer.order);
+    });
+  }
+
+  /** @param {Pointing} pointing */
+  grab({ counter, isFanned }) {
+    const { selection, surface } = this;
+    const token = surface.token(counter?.key ?? "");
+    if (!token || token.side !== selection.view.side || selection.view.waiting !== "orders") return false;
+    const stack = surface.unitsAt(token.place).filter((it) => it.side === token.side).map((it) => it.unit);
+    surface.view.stacks.fanOut();
+    if (isFanned) this.choose([token.unit]);
+    else if (!stack.some((unit) => selection.units.includes(unit))) this.#act(() => this.selection.chooseStack(stack));
+    return true;
+  }
+
+  /** @param {Pointing | null} pointing */
+  hover(pointing) {
+    if (pointing) follow(this.surface, this.selection, this.selection.placeOf(pointing));
+  }
+
+  /** @param {Offer} [offer] */
+  preview(offer) {
+    this.surface.view.draw("pointer", offer ? preview(this.surface, offer) : []);
+  }
+
+  /**
+   * @param {string[]} units
+   * @param {string} [verb]
+   */
+  choose(units, verb) {
+    return this.#act(async () => {
+      await this.selection.choose(units, verb);
+      this.#seek(this.surface.points(units).length ? units : this.#lit());
+    });
+  }
+
+  /** @param {string} unit */
+  toggle(unit) {
+    return this.#act(() => this.selection.toggle([unit]));
+  }
+
+  /** @param {Offer} offer */
+  aim({ units, target }) {
+    return this.#act(async () => {
+      const enemy = this.surface.token(target);
+      await this.selection.choose(units);
+      await this.selection.aimAt(enemy?.place ?? target, enemy && [target]);
+      this.#seek([target]);
+    });
+  }
+
+  /** Pick the next unit that is ready, with its stack. */
+  next() {
+    return this.#act(async () => {
+      const { view, ready } = this.selection;
+      const places = [...new Set(view.tokens.filter((token) => ready.has(token.unit)).map((token) => token.place))].sort();
+      this.#visited = places.find((place) => place > this.#visited) ?? places[0] ?? "";
+      const stack = this.surface.unitsAt(this.#visited).filter((token) => token.side === view.side).map((token) => token.unit);
+      const isBox = !this.surface.locate(this.#visited);
+      await this.selection.chooseStack(isBox ? stack.filter((unit) => ready.has(unit)).slice(0, 1) : stack);
+      const [point] = this.surface.points([this.#visited, ...this.#lit()]);
+      if (point) this.surface.view.goTo(point);
+      this.surface.view.focus();
+    });
+  }
+
+  cancel() {
+    return this.#act(() => this.selection.clear());
+  }
+
+  /** @param {{order: string}} offer */
+  give({ order }) {
+    return this.#board.inTurn(() => this.#board.change("order", order));
+  }
+
+  undo() {
+    return this.#board.inTurn(() => this.selection.view.orders.length && this.#board.change("undo"));
+  }
+
+  roll() {
+    return this.#board.inTurn(() => this.#board.change("roll"));
+  }
+
+  /** @param {() => unknown} work */
+  #act(work) {
+    return this.#board.inTurn(async () => {
+      const selection = this.selection;
+      await work();
+      if (selection === this.selection && this.#board.isPlaying) this.#draw();
+    });
+  }
+
+  #lit() {
+    return [...this.selection.destinations.map((offer) => offer.path[offer.path.length - 1]), ...this.selection.strikes.map((offer) => offer.target)];
+  }
+
+  /** @param {string[]} names Unless some are in view already, go to them. */
+  #seek(names) {
+    const [points, { camera }] = [this.surface.points(names), this.surface.view];
+    if (points.length && !points.some((point) => camera.shows(point))) camera.reveal(points);
+  }
+
+  #draw() {
+    const toMap = () => this.surface.view.focus();
+    light(this.surface, this.selection);
+    keepingFocus(this.body, () => fill(this.body, panelOf(this)), toMap);
+    keepingFocus(this.footer, () => fill(this.footer, footerOf(this)), toMap);
+    this.#board.overlays.highlight(this.selection.units);
+  }
+}

@@ -1,0 +1,65 @@
+// The records of `pbem.app.board`, as they arrive.
+
+/**
+ * @typedef {import("../mapview/shapes.js").Point} Point
+ * @typedef {{kind: string, text: string, side?: string, units?: string[], path?: string[], dice?: number[],
+ *   declared?: boolean, column?: string, result?: string}} Happening
+ * @typedef {{key: string, name: string, place: string, sprite: string, unit: string, side: string, facing: number,
+ *   tags: string[]}} Token
+ * @typedef {{result: string, percent: number, meaning: string}} Likelihood
+ * @typedef {{column: string, strengths: string, reasons: string[], stages: Likelihood[], outcomes: Likelihood[],
+ *   notes: string[]}} Odds
+ * @typedef {{order: string, label: string, verb: string, note: string, units: string[], path: string[],
+ *   cost: number | null, target: string, odds: Odds | null}} Offer
+ * @typedef {{why: string, rule: string, summary: string}} Refusal
+ * @typedef {{offers: Offer[], refusal: Refusal | null, helpers: string[]}} Offers
+ * @typedef {{kind: string, name: string, side: string, units: string[], hexes: string[], outline: string[],
+ *   centre: string, radius: number}} Area
+ * @typedef {{kind: string, name: string, effect: string}} Feature
+ * @typedef {{title: string, corner: string, columns: string[], notes?: string,
+ *   rows: Record<string, {text: string, provenance?: string}[]>}} Chart
+ * @typedef {{heading: string, events: Happening[], changed: Token[], gone: string[]}} Frame
+ * @typedef {{frames: Frame[], verified: string}} Recording
+ */
+
+/**
+ * @typedef {object} Layout
+ * @property {string} key
+ * @property {Point} size
+ * @property {[number, number, number, number]} field
+ * @property {{name: string, at: Point, size: Point}[]} tiles
+ * @property {Record<string, Point>} centres
+ * @property {Point[]} corners
+ * @property {number} pixels_per_inch
+ * @property {string} notice
+ */
+
+/**
+ * @typedef {object} Setting
+ * @property {string} title
+ * @property {Layout} layout
+ * @property {Record<string, string>} boxes
+ * @property {Record<string, string>} sides
+ * @property {Chart[]} charts
+ * @property {Record<string, string>} help
+ */
+
+/**
+ * @typedef {object} View
+ * @property {string} layout_key
+ * @property {string} side
+ * @property {string} heading
+ * @property {"orders" | "roll" | "send" | "opponent" | "over"} waiting
+ * @property {string} prompt
+ * @property {Token[]} tokens
+ * @property {Record<string, string>} facts
+ * @property {Record<string, string>} sealed
+ * @property {Offer[]} offers
+ * @property {{kind: string, place: string, units: string[]} | null} choice
+ * @property {{name: string, help: string, value: string, orders: Record<string, string>}[]} standing
+ * @property {string[]} orders
+ * @property {{title: string, comment: string}[]} chapters
+ * @property {number} first_news
+ */
+
+export {};

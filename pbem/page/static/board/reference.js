@@ -1,0 +1,67 @@
+// What is at hand beside the map: charts, the units that are off it, standing orders and the keys.
+
+import { el, showDialog } from "../dom.js";
+import { grouped } from "./panel.js";
+import { capitalised, prose, tray } from "./widgets.js";
+
+/** @typedef {import("./screen.js").Screen} Screen */
+
+const CONTROLS = [
+  ["Click a stack", "Pick it. Click it again to fan it out, and pick one counter. Shift adds to what is picked."],
+  ["Click a lit hex, or drag there", "Move. Any other hex tells you why not."],
+  ["Click a target", "See the odds. Click your own stacks to put them in or out of the attack."],
+  ["Drag the map, turn the wheel", "Pan and zoom. So do Shift with the arrow keys, and + and −."],
+  ["Arrow keys, Enter", "Move the cursor on the map, and click there."],
+  ["N", "Pick the next unit that can act."],
+  ["Escape, right click", "Put down what is picked, or leave a replay."],
+  ["U", "Undo."],
+  ["L", "Lift the counters."],
+  [", and .", "Step through a replay."],
+];
+
+/** @param {Screen} board */
+export function showCharts({ setting }) {
+  const charts = setting.charts.map(({ title, corner, columns, rows, notes }, index) => {
+    const cells = (/** @type {string} */ name) =>
+      rows[name].map(({ text, provenance }) => el("td", {}, provenance === "stand-in" && text ? el("i", {}, `${text}*`) : text));
+    const body = Object.keys(rows).map((name) => el("tr", {}, el("th", {}, name), cells(name)));
+    const table = el("table", {}, el("tr", {}, [corner, ...columns].map((text) => el("th", {}, text))), body);
+    return el("details", { name: "chart", open: !index }, el("summary", {}, title), table, notes && el("p", { class: "quiet" }, notes));
+  });
+  const key = el("p", { class: "quiet" }, el("i", {}, "* A stand-in of ours, and not the published game's."));
+  showDialog("Charts", charts, key).classList.add("charts");
+}
+
+/** @param {Screen} board */
+export function showBoxes(board) {
+  const { setting, view, source, play } = board;
+  const boxed = view.tokens.filter((token) => token.unit && Object.hasOwn(setting.boxes, token.place));
+  const choose = async (/** @type {string} */ unit) => {
+    dialog.close();
+    await board.inTurn(() => board.isPlaying || board.showPlay());
+    play.choose([unit]);
+  };
+  const boxes = grouped(boxed, (token) => token.place).flatMap(([box, tokens]) => [
+    el("h3", {}, `${setting.boxes[box]} (${tokens.length})`),
+    tray(source, tokens, [], choose),
+  ]);
+  const dialog = showDialog("Off the map", boxes.length ? boxes : el("p", {}, "No unit is off the map."));
+  dialog.classList.add("boxes");
+}
+
+/** @param {Screen} board */
+export function showStandingOrders({ view, play }) {
+  const isFree = view.waiting === "orders";
+  const rows = view.standing.map(({ name, help, value, orders }) => {
+    const values = Object.keys(orders).map((it) => el("option", { selected: it === value }, it));
+    const choice = el("select", { disabled: !isFree, onchange: ({ target }) => play.give({ order: orders[target.value] }) }, values);
+    return el("label", {}, el("b", {}, capitalised(name)), choice, el("span", { class: "quiet" }, prose(help)));
+  });
+  const about = "These settle a kind of decision in advance, to save emails. With “ask”, you decide each time.";
+  const when = !isFree && " They can be changed when you have orders to give.";
+  showDialog("Standing orders", el("p", {}, about, when), rows).classList.add("standing");
+}
+
+export function showControls() {
+  showDialog("Mouse and keys", el("dl", { class: "facts" }, CONTROLS.flatMap(([how, what]) => [el("dt", {}, how), el("dd", {}, what)])));
+}

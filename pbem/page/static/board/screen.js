@@ -1,0 +1,190 @@
+// One board on the screen: the map, and beside it either play or a replay.
+
+import { button, el, fill, showError } from "../dom.js";
+import { Overlays } from "./overlays.js";
+import { Play } from "./play.js";
+import { showBoxes, showCharts, showControls, showStandingOrders } from "./reference.js";
+import { isWorthWatching, Replay } from "./replay.js";
+import { Surface } from "./surface.js";
+import { prose } from "./widgets.js";
+
+/**
+ * @typedef {import("./source.js").Source} Source
+ * @typedef {import("./source.js").State} State
+ * @typedef {import("./records.js").Happening} Happening
+ * @typedef {{tools: HTMLElement[], banner?: HTMLElement, onChange: () => unknown, reopen: () => unknown}} Host What surrounds a board.
+ */
+
+export class Screen {
+  element = el("div", { class: "board" });
+  isPlaying = true;
+  #heading = el("h2");
+  #prompt = el("p", { class: "prompt", role: "status" });
+  #panel = el("div", { class: "mode" });
+  #host;
+  /** @type {Promise<unknown>} */
+  #queue = Promise.resolve();
+  #queued = 0;
+  /** @type {Happening[]} */
+  #news = [];
+  /** The last chapter that has been played to the player. */
+  #watched = -1;
+
+  /**
+   * @param {Element} parent
+   * @param {Source} source
+   * @param {Host} host
+   * @param {Promise<unknown>} styled The map is measured, and so needs its style first.
+   */
+  static async open(parent, source, host, styled) {
+    const [setting, state] = await Promise.all([source.setting(), source.look(), styled]);
+    const screen = new Screen(parent, source, setting, state.view, host);
+    screen.surface.tokens = state.view.tokens;
+    screen.surface.lookAt(screen.play.action());
+    await screen.inTurn(() => screen.#take(state));
+    return screen;
+  }
+
+  /**
+   * @param {Element} parent
+   * @param {Source} source
+   * @param {import("./records.js").Setting} setting
+   * @param {import("./records.js").View} view
+   * @param {Host} host
+   */
+  constructor(parent, source, setting, view, host) {
+    this.source = source;
+    this.setting = setting;
+    this.view = view;
+    this.#host = host;
+    const field = el("div", { class: "field" });
+    fill(parent, this.element);
+    fill(this.element, field, el("aside", {}, host.banner, el("header", {}, this.#heading, this.#prompt), this.#panel));
+    this.surface = new Surface(field, setting.layout, source);
+    this.overlays = new Overlays(this);
+    this.play = new Play(this, view);
+    this.replay = new Replay(this);
+    const { view: map } = this.surface;
+    map.tools.append(
+      this.overlays.menu,
+      button("Replay", () => this.inTurn(() => this.#showReplay(Math.min(this.view.first_news, this.view.chapters.length - 1)))),
+      button("Charts", () => showCharts(this)),
+      button("Off the map", () => showBoxes(this)),
+      button("Standing orders", () => showStandingOrders(this)),
+      ...host.tools,
+      button("?", showControls, { "aria-label": "Mouse and keys" }),
+    );
+    field.append(this.overlays.inspector, this.replay.card, el("p", { class: "provenance" }, setting.layout.notice));
+    map.hands = {
+      pick: (pointing) => (this.isPlaying ? this.play.pick(pointing) : map.stacks.fanOut(pointing.counter?.at)),
+      grab: (pointing) => this.isPlaying && this.play.grab(pointing),
+      cancel: () => this.isPlaying && this.play.cancel(),
+      step: (from, dx, dy) => this.surface.step(from, dx, dy),
+      hover: (pointing) => {
+        this.overlays.inspect(pointing ? this.play.selection.placeOf(pointing) : "");
+        if (this.isPlaying) this.play.hover(pointing);
+      },
+    };
+    this.element.addEventListener("keydown", (event) => this.#onKey(event));
+    if (document.activeElement === document.body) map.focus();
+  }
+
+  /**
+   * Do something once all that the player asked for earlier is done, and show any refusal.
+   * @param {() => unknown} work
+   * @param {boolean} [isAwaited] By the player, who is shown that it is under way.
+   */
+  inTurn(work, isAwaited = true) {
+    const count = (/** @type {number} */ change) => {
+      this.#queued += isAwaited ? change : 0;
+      this.element.ariaBusy = this.#queued ? "true" : null;
+    };
+    count(1);
+    return (this.#queue = this.#queue.then(() => this.element.isConnected && work()).catch(showError).finally(() => count(-1)));
+  }
+
+  /**
+   * @param {"order" | "undo" | "roll"} deed
+   * @param {string} [order]
+   */
+  async change(deed, order) {
+    try {
+      await this.#take(await this.source.change(deed, order));
+    } catch (error) {
+      await this.refresh(); // Another window may have been quicker, and a roll that fails may have signed.
+      throw error;
+    } finally {
+      this.#host.onChange();
+    }
+  }
+
+  async refresh() {
+    await this.#take(await this.source.look());
+  }
+
+  /**
+   * @param {string} heading
+   * @param {string} prompt
+   */
+  setHeading(heading, prompt) {
+    const phase = heading.split(" · ").at(-1);
+    this.#heading.textContent = heading;
+    fill(this.#prompt, prose(prompt.replace(`${phase}: `, "").replace(/^`?./, (first) => first.toUpperCase())));
+  }
+
+  async showPlay() {
+    this.#setMode(this.play);
+    this.setHeading(this.view.heading, this.view.prompt);
+    await this.play.begin(this.view, this.#news);
+    this.overlays.refresh().catch(showError);
+  }
+
+  /** @param {number} chapter */
+  async #showReplay(chapter) {
+    this.#setMode(this.replay);
+    for (const layer of /** @type {const} */ (["areas", "reach", "pointer"])) this.surface.view.draw(layer, []);
+    await this.replay.open(chapter);
+  }
+
+  /** @param {Play | Replay} mode */
+  #setMode(mode) {
+    this.replay.stop();
+    this.replay.card.hidden = true;
+    this.isPlaying = mode === this.play;
+    this.element.dataset.mode = this.isPlaying ? "play" : "replay";
+    this.element.dataset.waiting = this.view.waiting;
+    if (mode.body.isConnected) return;
+    const hadFocus = this.#panel.contains(document.activeElement);
+    fill(this.#panel, mode.body, mode.footer);
+    if (hadFocus) this.surface.view.focus();
+  }
+
+  /** @param {State} state */
+  async #take({ view, events }) {
+    if (view.layout_key !== this.setting.layout.key) return this.#host.reopen();
+    const first = Math.max(view.first_news, this.#watched + 1);
+    this.view = view;
+    this.replay.forget();
+    const unseen = await this.replay.eventsFrom(first);
+    this.#news = [...events, ...unseen];
+    if (unseen.length) this.#watched = view.chapters.length - 1;
+    if (isWorthWatching(unseen) || view.chapters.slice(first).some((chapter) => chapter.comment)) {
+      await this.#showReplay(first);
+      return this.replay.run(view.chapters[first].comment ? 3000 : undefined);
+    }
+    await this.showPlay();
+    this.surface.slide(events);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    const key = (event.ctrlKey || event.metaKey ? "ctrl " : "") + event.key.toLowerCase();
+    /** @type {Record<string, () => unknown>} */
+    const keys = this.isPlaying
+      ? { escape: () => this.play.cancel(), n: () => this.play.next(), u: () => this.play.undo(), "ctrl z": () => this.play.undo() }
+      : { escape: () => this.inTurn(() => this.showPlay()), ",": () => this.replay.stepBy(-1), ".": () => this.replay.stepBy(1) };
+    if (!Object.hasOwn(keys, key) || event.altKey) return;
+    event.preventDefault();
+    keys[key]();
+  }
+}

@@ -1,0 +1,82 @@
+"""A player's hand on the board in a browser. It knows where places lie, and only clicks, drags and reads."""
+
+SVG = ".map svg"
+MARGIN = 90
+"""Pixels along the map's edge in which its buttons and captions may be in the way."""
+
+
+class Mouse:
+    def __init__(self, tab, path):
+        """`path` is that of the match or the practice game in the API."""
+        self.tab, self.path = tab, f"api{path}/board"
+        self.settle()
+        self.layout = self._fetch("/setting")["layout"]
+
+    @property
+    def view(self):
+        return self._fetch("")["view"]
+
+    @property
+    def heading(self):
+        return self.tab.locator(".board aside h2").inner_text()
+
+    @property
+    def panel(self):
+        return self.tab.locator(".board aside")
+
+    def settle(self):
+        self.tab.wait_for_selector(".board[data-mode]:not([aria-busy])")
+
+    def skip_replay(self):
+        self.settle()
+        if self.tab.locator(".board").get_attribute("data-mode") == "replay":
+            self.tab.locator(".map").press("Escape")
+            self.settle()
+
+    def place_of(self, unit):
+        return next(token["place"] for token in self.view["tokens"] if token["unit"] == unit)
+
+    def press(self, label):
+        self.click_on(self.tab.locator(".board").get_by_role("button", name=label).first)
+
+    def click_on(self, element):
+        element.click()
+        self.settle()
+
+    def click(self, place):
+        self.tab.mouse.click(*self.find(place))
+        self.settle()
+
+    def drag(self, start, end):
+        self.tab.mouse.move(*start)
+        self.tab.mouse.down()
+        self.tab.mouse.move(*end, steps=2)
+        self.tab.mouse.up()
+        self.settle()
+
+    def find(self, place):
+        """Where a place is on the screen, once the map has been dragged to show it."""
+        frame = self.tab.locator(".map").bounding_box()
+        low = frame["x"] + MARGIN, frame["y"] + MARGIN
+        high = frame["x"] + frame["width"] - MARGIN, frame["y"] + frame["height"] - MARGIN
+        middle = [(a + b) / 2 for a, b in zip(low, high, strict=True)]
+        at = self._on_screen(place)
+        if not all(a <= it <= b for a, it, b in zip(low, at, high, strict=True)):
+            self.tab.mouse.move(*middle)
+            self.tab.mouse.down(button="middle")
+            self.tab.mouse.move(*(2 * m - it for m, it in zip(middle, at, strict=True)))
+            self.tab.mouse.up(button="middle")
+        return self._on_screen(place)
+
+    def _on_screen(self, place):
+        layout, sheet = self.layout, self.tab.locator(SVG).bounding_box()
+        if inch := layout["pixels_per_inch"]:
+            inches = map(float, place.split(","))
+            x, y = (origin + it * inch for origin, it in zip(layout["field"], inches, strict=False))
+        else:
+            x, y = layout["centres"][place]
+        scale = sheet["width"] / layout["size"][0]
+        return sheet["x"] + x * scale, sheet["y"] + y * scale
+
+    def _fetch(self, path):
+        return self.tab.evaluate("path => fetch(path).then(it => it.json())", self.path + path)

@@ -7,7 +7,7 @@ from functools import partial
 from statistics import median
 from typing import Any
 
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.hexwar.game import HexGame
 from pbem.engine.nodes import Chance
 from pbem.engine.packs import bundled_packs, load_pack
@@ -35,14 +35,14 @@ def run() -> None:
 
 def _play_to_movement(game: HexGame[Any]) -> None:
     """The built-in player's game, as far as the first Movement Phase of `TURN`."""
-    chance, hands = random.Random(0), (Hand(), Hand())
+    chance, enclosures = random.Random(0), (Enclosure(), Enclosure())
     game.start()
     while game.state.turn < TURN or game.phase.id != "movement":
         if isinstance(node := game.node(), Chance):
             game.roll([tuple(chance.randint(1, roll.faces) for _ in range(roll.dice)) for roll in node.rolls])
         else:
-            hand = hands[game.state.seats.index(getattr(node, "side", ""))]
-            game.order(game.automatic(hand) or game.suggest(hand), hand)
+            enclosure = enclosures[game.state.seats.index(getattr(node, "side", ""))]
+            game.order(game.automatic(enclosure) or game.suggest(enclosure), enclosure)
 
 
 def _units_on_map(game: HexGame[Any]) -> list[str]:

@@ -5,7 +5,7 @@ import random
 from collections import Counter
 from collections.abc import Mapping
 
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.nodes import Chance, Over
 from pbem.engine.pack import Pack
 from pbem.engine.packs import bundled_packs, load_pack
@@ -19,13 +19,13 @@ def play(pack: Pack, scenario: str, seed: int, options: Mapping[str, str] | None
     dice = random.Random(f"{pack.id} {scenario} {seed}")
     game = rules_system(pack.system)(pack, scenario, options)
     game.start()
-    hands = {side.id: Hand() for side in pack.sides}
+    enclosures = {side.id: Enclosure() for side in pack.sides}
     while not isinstance(node := game.node(), Over):
         if isinstance(node, Chance):
             game.roll([tuple(dice.randint(1, roll.faces) for _ in range(roll.dice)) for roll in node.rolls])
         else:
-            hand = hands[node.side]
-            game.order(game.automatic(hand) or game.suggest(hand), hand)
+            enclosure = enclosures[node.side]
+            game.order(game.automatic(enclosure) or game.suggest(enclosure), enclosure)
     return node
 
 

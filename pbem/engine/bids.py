@@ -6,8 +6,8 @@ from typing import Any
 from msgspec import Struct
 
 from pbem.engine.editions import Wording
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.game import BIDDERS, Game
-from pbem.engine.hand import Hand
 from pbem.engine.nodes import Chance, Decision, Dice, Menu, Node, Option, Roll, Verb
 from pbem.engine.orders import Illegal, Unreadable, parse_number
 
@@ -75,17 +75,17 @@ class Auction:
             bidder, f"Bid in secret: the higher bidder plays the {self._prize} side. {self._terms.meaning}"
         )
 
-    def obey(self, verb: str, rest: str, hand: Hand) -> str:
+    def obey(self, verb: str, rest: str, enclosure: Enclosure) -> str:
         bidder, wanted = STEPS[self._bids.step]
         if verb != wanted:
             raise Illegal(
                 self._terms.rule, "the sides are not settled yet", f"Order: {self.options()[0].order}"
             )
         if verb == "bid":
-            hand.seal(ITEM, str(self._points(rest)) if rest else None)
+            enclosure.seal(ITEM, str(self._points(rest)) if rest else None)
             self._game.report("bid", f"The {bidder} has sealed a bid.", bidder)
         else:
-            self._reveal(bidder, hand.open(ITEM))
+            self._reveal(bidder, enclosure.open(ITEM))
         self._bids.step += 1
         shown = self._bids.shown
         if self._bids.winning is not None and shown[HOST] != shown[GUEST]:

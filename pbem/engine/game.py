@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from pbem.engine.attachments import Attachments
 from pbem.engine.editions import Edition, Erratum, Wording, spell, word
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.nodes import (
     Applied,
     Chance,
@@ -32,6 +32,7 @@ from pbem.engine.orders import LONGEST_ORDER, BadOrder, Ban, Illegal, Unreadable
 from pbem.engine.pack import Pack, Tabletop, Unit
 from pbem.engine.position import Position
 from pbem.engine.queries import Area, Feature, PendingChoice, UnitOptions, map_features
+from pbem.errors import PbemError
 from pbem.next_steps import Action
 
 BIDDERS = ("host", "guest")
@@ -159,7 +160,7 @@ class Game(ABC, Generic[S]):
         self.proceed()
         return tuple(self._events)
 
-    def order(self, text: str, hand: Hand | None = None) -> Applied:
+    def order(self, text: str, enclosure: Enclosure | None = None) -> Applied:
         """Obey an order of the side that is to decide, or raise `BadOrder` and change nothing."""
         node = self.node()
         if isinstance(node, Chance):
@@ -168,13 +169,13 @@ class Game(ABC, Generic[S]):
             raise Illegal("", "the game is over")
         verb, rest = self._read_verb(text)
         if verb.name == AUTO and not self.edition.is_format_1:
-            return self._obey_auto(node.side, rest, hand or Hand())
+            return self._obey_auto(node.side, rest, enclosure or Enclosure())
         self._events = []
         try:
             if verb is _STANDING_VERB:
                 signed = self._change_policy(node.side, rest)
             else:
-                signed = self.obey(node.side, verb.name, rest, hand or Hand())
+                signed = self.obey(node.side, verb.name, rest, enclosure or Enclosure())
         except Unreadable as error:
             error.next_step += f"The form is: {verb.usage}"
             raise
@@ -229,7 +230,7 @@ class Game(ABC, Generic[S]):
         """What the game waits for. Cheap, and changes nothing."""
 
     @abstractmethod
-    def obey(self, side: str, verb: str, rest: str, hand: Hand) -> str:
+    def obey(self, side: str, verb: str, rest: str, enclosure: Enclosure) -> str:
         """Check an order in full, then carry it out. Return it as it is to be signed."""
 
     @abstractmethod
@@ -247,15 +248,15 @@ class Game(ABC, Generic[S]):
         """Legal orders, never none at a decision. Naming a unit or place lists all of its own."""
 
     @abstractmethod
-    def suggest(self, hand: Hand) -> str:
-        """The built-in player's next order. It depends on the state and the hand alone."""
+    def suggest(self, enclosure: Enclosure) -> str:
+        """The built-in player's next order. It depends on the state and the player's secrets alone."""
 
     # What it may add
 
     def restored(self) -> None:
         """Rebuild whatever is worked out from `state`, which has just been replaced."""
 
-    def auto_orders(self, side: str, hand: Hand) -> Iterable[str]:
+    def auto_orders(self, side: str, enclosure: Enclosure) -> Iterable[str]:
         """The plain orders that `auto` stands for now. Each is obeyed before the next is asked for."""
         raise Illegal("", "there is no suggestion to take now")
 
@@ -266,7 +267,7 @@ class Game(ABC, Generic[S]):
     def tabletop(self) -> Tabletop | None:
         return self.scenario.tabletop
 
-    def automatic(self, hand: Hand) -> str | None:
+    def automatic(self, enclosure: Enclosure) -> str | None:
         """The order to give with no person present, when a decision only asks for a secret's truth."""
         return None
 
@@ -361,23 +362,23 @@ class Game(ABC, Generic[S]):
         hint = f"Did you mean: {verbs[near[0]].usage}" if near else f"An order starts with one of: {known}."
         raise Unreadable(f"{first[:40]!r} is not an order", hint)
 
-    def _obey_auto(self, side: str, rest: str, hand: Hand) -> Applied:
+    def _obey_auto(self, side: str, rest: str, enclosure: Enclosure) -> Applied:
         """Obey the suggestion, or on replay the orders that it was, so that no heuristic is ever signed."""
-        before, secrets = self.save(), dict(hand.secrets)
+        before, secrets = self.save(), dict(enclosure.secrets)
         done: list[Applied] = []
         try:
-            orders = rest.split(";") if rest else self.auto_orders(side, hand)
+            orders = rest.split(";") if rest else self.auto_orders(side, enclosure)
             for order in () if rest == _NOTHING else orders:
                 node = self.node()
                 if not isinstance(node, Decision) or node.side != side:
                     raise Illegal("", f"`{AUTO}` goes on past the end of its side's orders")
                 if self._read_verb(order)[0].name == AUTO:
                     raise Unreadable(f"one `{AUTO}` cannot hold another")
-                done.append(self.order(order, hand))
+                done.append(self.order(order, enclosure))
         except BadOrder:
             self.restore(before)
-            hand.secrets.clear()
-            hand.secrets.update(secrets)
+            enclosure.secrets.clear()
+            enclosure.secrets.update(secrets)
             raise
         signed = "; ".join(applied.order for applied in done) or _NOTHING
         return Applied(f"{AUTO} {signed}", tuple(event for applied in done for event in applied.events))

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
+from pbem.engine.enclosure import Awaited, Enclosure
 from pbem.engine.game import Game
-from pbem.engine.hand import Awaited, Hand
 from pbem.engine.nodes import Applied, Chance, Decision, Event
 from pbem.engine.orders import Illegal
 from pbem.errors import PbemError
@@ -116,7 +116,7 @@ class Draft:
         self._give_automatic_orders()
         return Applied(self.steps[first_step].order, tuple(self.events[first_event:]))
 
-    def hand(self) -> Hand:
+    def enclosure(self) -> Enclosure:
         """The player's own secrets, to look at."""
         return self._seal_writer()
 

@@ -1,12 +1,12 @@
 """How the rules reach sealed values in a match, where each is a commitment."""
 
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.orders import Illegal
 from pbem.protocol.messages import Cards, Opening, Step
 from pbem.protocol.sealed import commitment, fresh_opening
 
 
-class SealWriter(Hand):
+class SealWriter(Enclosure):
     """For the author of one order. It notes what the order seals and opens."""
 
     def __init__(
@@ -37,7 +37,7 @@ class SealWriter(Hand):
         return Step(order, seals, self.opens, self.attachment, cards)
 
 
-class SealReader(Hand):
+class SealReader(Enclosure):
     """For replaying a signed step, whose openings the protocol has already checked."""
 
     def __init__(self, step: Step) -> None:

@@ -4,8 +4,8 @@ from collections import defaultdict
 from random import Random
 from typing import Any
 
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.game import Game
-from pbem.engine.hand import Hand
 from pbem.engine.nodes import Chance, Decision
 from pbem.engine.orders import BadOrder
 from pbem.engine.pack import Pack
@@ -45,7 +45,7 @@ def set_up(pack: Pack, scenario: str) -> Game[Any]:
     """A scenario as the built-in player sets it up for both sides."""
     game = rules_system(pack.system)(pack, scenario)
     game.start()
-    hands: dict[str, Hand] = defaultdict(Hand)
+    enclosures: dict[str, Enclosure] = defaultdict(Enclosure)
     dice = Random(0)  # Only `random()` is promised to give the same numbers in every Python.
     for _ in range(_MOST_STEPS):
         node = game.node()
@@ -54,6 +54,6 @@ def set_up(pack: Pack, scenario: str) -> Game[Any]:
         if isinstance(node, Chance):
             game.roll([tuple(1 + int(dice.random() * r.faces) for _ in range(r.dice)) for r in node.rolls])
         elif isinstance(node, Decision):
-            hand = hands[node.side]
-            game.order(game.automatic(hand) or game.suggest(hand), hand)
+            enclosure = enclosures[node.side]
+            game.order(game.automatic(enclosure) or game.suggest(enclosure), enclosure)
     return game

@@ -15,7 +15,7 @@ from exporters.vassal.foreign.outline import read_outline, write_outline
 from exporters.vassal.saves import at_end, format_commands, read_saved_game, write_saved_game
 from pbem.cli.main import cli
 from pbem.engine.editions import Edition
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.orders import BadOrder
 from pbem.rules.unchecked import Unchecked
 from pbem.vassal.foreign_files import annotate, without_replay
@@ -84,7 +84,7 @@ def test_a_damaged_log_is_played_or_refused_whole(tmp_path: Path, text: str, is_
     before = game.save()
     try:
         accepted = read_saved_game(text.encode())
-        game.order("log", Hand(attachment=game.logs.attachment(accepted, game.state)))
+        game.order("log", Enclosure(attachment=game.logs.attachment(accepted, game.state)))
     except (BadOrder, VassalError):
         assert game.save() == before
     else:

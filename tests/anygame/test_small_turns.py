@@ -12,7 +12,7 @@ from exporters.vassal.errors import VassalError
 from exporters.vassal.foreign.delta import read_delta, write_delta
 from exporters.vassal.saves import SavedGame, read_saved_game
 from pbem.app.vassal_files import module_for
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.orders import BadOrder
 from pbem.rules.unchecked import Unchecked, files
 from pbem.vassal.foreign_terms import module_pack
@@ -84,10 +84,10 @@ def test_a_file_must_follow_the_last_one(module):
     game.start()
     first, second = (replace(CLASH, steps=((f"CHAT<host> - {word}",),)) for word in ("one", "two"))
     stale = game.logs.attachment(second, game.state)
-    game.order("log", Hand(attachment=game.logs.attachment(first, game.state)))
+    game.order("log", Enclosure(attachment=game.logs.attachment(first, game.state)))
     with pytest.raises(BadOrder, match="does not follow"):
-        game.order("log", Hand(attachment=stale))
-    game.copy().order("log", Hand(attachment=game.logs.attachment(second, game.state)))
+        game.order("log", Enclosure(attachment=stale))
+    game.copy().order("log", Enclosure(attachment=game.logs.attachment(second, game.state)))
 
 
 def test_a_long_match_reads_only_its_latest_files_and_can_go_back_past_them(pair, log, monkeypatch, tmp_path):

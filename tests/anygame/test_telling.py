@@ -7,7 +7,7 @@ import pytest
 from exporters.vassal.commands import AddPiece, ChangePiece, MovePiece, Spot
 from exporters.vassal.foreign.voice import as_a_report
 from exporters.vassal.pieces import Trait, add_piece, piece_state
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.rules.unchecked import Unchecked
 from pbem.vassal.foreign_terms import module_pack
 from tests.anygame.pair import deliver, text_of
@@ -105,7 +105,7 @@ def tell(tmp_path):
         logged = tuple((step,) if isinstance(step, str) else step for step in steps or ["CHAT<Ann> - go"])
         for verb, position, logs in (("save", start, ()), ("log", start | opening, logged)):
             file = game_of(*filter(None, position.values()), steps=logs)
-            events = game.order(verb, Hand(attachment=game.logs.attachment(file, game.state))).events
+            events = game.order(verb, Enclosure(attachment=game.logs.attachment(file, game.state))).events
         return "\n".join(event.text for event in events)
 
     return told
@@ -271,14 +271,17 @@ def test_a_card_that_is_dropped_on_a_deck_lies_where_vassal_puts_it(tmp_path, mo
     game.start()
     dropped = str(MovePiece("Guards", spot(DRAW), "A", Spot("Field", 40, 40), None))
     first = game_of(*START.values(), steps=((dropped,),))
-    game.order("log", Hand(attachment=game.logs.attachment(first, game.state)))
+    game.order("log", Enclosure(attachment=game.logs.attachment(first, game.state)))
 
     def told(cards):
         after = START | {"guards": piece("Guards", DRAW), "draw": deck("Draw", DRAW, True, cards)}
         after["stack"] = START["stack"].replace("Guards;", "")
         second = game_of(*after.values(), steps=(("CHAT<Ann> - go",),))
         return (
-            game.copy().order("log", Hand(attachment=game.logs.attachment(second, game.state))).events[0].text
+            game.copy()
+            .order("log", Enclosure(attachment=game.logs.attachment(second, game.state)))
+            .events[0]
+            .text
         )
 
     assert "that begins where" in told(["A", "Guards", "B", "C"])

@@ -61,15 +61,15 @@ class Witnessed(RandomPlay):
         self.note(dice, labels)
 
     def decide(self, node):
-        hand = self.hands[self.game.state.seats.index(node.side)]
+        enclosure = self.enclosures[self.game.state.seats.index(node.side)]
         if self.random.random() < 0.2 and (options := self.game.options()):
             self.earlier += (option.order for option in self.random.choices(options, k=3))
         if self.earlier and self.random.random() < 0.3:
             order = self.random.choice(self.earlier)
         else:
-            order = self.game.automatic(hand) or self.choose(hand)
+            order = self.game.automatic(enclosure) or self.choose(enclosure)
         try:
-            self.note(order, self.game.order(order, hand).order)
+            self.note(order, self.game.order(order, enclosure).order)
         except BadOrder:
             self.note(order, None)
 

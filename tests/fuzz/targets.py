@@ -15,7 +15,7 @@ from exporters.vassal.foreign.aliases import Aliases
 from exporters.vassal.foreign.logs import Replay
 from exporters.vassal.foreign.module import read_module
 from exporters.vassal.saves import format_commands, read_saved_game
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.orders import BadOrder
 from pbem.engine.packs import bundled_packs, check_pack, load_pack
 from pbem.errors import PbemError
@@ -141,7 +141,7 @@ def orders(data):
     for _, order in read_orders(decode_text(data[1:]))[:3]:
         before = game.save()
         try:
-            game.order(order, Hand())
+            game.order(order, Enclosure())
         except BadOrder:
             assert game.save() == before
     assert game.breaches() == []

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.nodes import Chance, Decision
 from pbem.engine.orders import BadOrder
 
@@ -11,7 +11,7 @@ class Drilling:
     """Goes before a game's class. Either side can then be given orders, and all that it reports is kept."""
 
     log = ""
-    hand = None
+    enclosure = None
     """Set it to keep secrets from one order to the next."""
 
     def report(self, kind, text, *rest, **details):
@@ -22,7 +22,7 @@ class Drilling:
         """Give orders, and return the last as it was signed."""
         signed = ""
         for order in orders:
-            signed = self.order(order, self.hand or Hand()).order
+            signed = self.order(order, self.enclosure or Enclosure()).order
         return signed
 
     def dice(self, *totals):
@@ -34,8 +34,8 @@ class Drilling:
 
     def accepts(self, order):
         """Try an order on a copy, and return it as it would be signed."""
-        hand = Hand(dict(self.hand.secrets)) if self.hand else Hand()
-        return self.copy().order(order, hand).order
+        enclosure = Enclosure(dict(self.enclosure.secrets)) if self.enclosure else Enclosure()
+        return self.copy().order(order, enclosure).order
 
     def refuses(self, rule, order, words="", *, unless):
         """`unless` is the twin that is accepted: another order here, or another drill for the same order."""
@@ -43,13 +43,13 @@ class Drilling:
             self.accepts(unless)
         else:
             unless.accepts(order)
-        before = self.save(), dict(self.hand.secrets) if self.hand else {}
+        before = self.save(), dict(self.enclosure.secrets) if self.enclosure else {}
         with pytest.raises(BadOrder) as refusal:
             self.do(order)
         error = refusal.value
         assert error.rule == rule, error.message
         assert words in f"{error.message} {error.hint}"
-        assert (self.save(), self.hand.secrets if self.hand else {}) == before
+        assert (self.save(), self.enclosure.secrets if self.enclosure else {}) == before
 
     def at(self, id):
         return self.forces.place(id)

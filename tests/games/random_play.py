@@ -2,8 +2,8 @@
 
 import random
 
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.game import BIDDERS
-from pbem.engine.hand import Hand
 from pbem.engine.nodes import Chance, Over
 from pbem.engine.orders import BadOrder
 from pbem.rules import rules_system
@@ -11,8 +11,8 @@ from pbem.rules import rules_system
 LONGEST_GAME = 200_000
 
 
-class OpponentsView(Hand):
-    """A player's hand as the other player has it: nothing can be peeked at."""
+class OpponentsView(Enclosure):
+    """A player's enclosure as the other player has it: nothing can be peeked at."""
 
     def peek(self, item):
         return None
@@ -29,7 +29,7 @@ class RandomPlay:
         seats = BIDDERS if system.takes_bids and seed % 2 else None
         self.game, self.copy = (system(pack, scenario, options, edition) for _ in range(2))
         assert self.game.start(seats) == self.copy.start(seats)
-        self.hands = (Hand(), Hand())
+        self.enclosures = (Enclosure(), Enclosure())
         self.beats = 0
         # Pure chance never finds the enemy, so each game has its own share of the built-in player's orders.
         self.sense = self.random.choice((0.0, 0.5, 0.9))
@@ -59,20 +59,20 @@ class RandomPlay:
         assert self.game.roll(dice) == self.copy.roll(dice)
 
     def decide(self, node):
-        hand = self.hands[self.game.state.seats.index(node.side)]
-        order = self.game.automatic(hand) or self.choose(hand)
-        applied = self.try_mangled(order, hand) if self.random.random() < 0.1 else None
-        applied = applied or self.game.order(order, hand)
-        assert self.copy.order(applied.order, OpponentsView(hand.secrets)) == applied
+        enclosure = self.enclosures[self.game.state.seats.index(node.side)]
+        order = self.game.automatic(enclosure) or self.choose(enclosure)
+        applied = self.try_mangled(order, enclosure) if self.random.random() < 0.1 else None
+        applied = applied or self.game.order(order, enclosure)
+        assert self.copy.order(applied.order, OpponentsView(enclosure.secrets)) == applied
 
-    def choose(self, hand):
+    def choose(self, enclosure):
         if self.random.random() < self.sense:
-            return self.game.suggest(hand)
+            return self.game.suggest(enclosure)
         options = self.game.options()
         assert options, self.game.node()
         return self.random.choice(options).order
 
-    def try_mangled(self, order, hand):
+    def try_mangled(self, order, enclosure):
         """Give an order with a word changed. If it is refused, nothing may have changed."""
         words, pieces = order.split(), self.game.position().pieces
         piece = self.random.choice(pieces) if pieces else None
@@ -80,11 +80,11 @@ class RandomPlay:
         words[self.random.randrange(len(words))] = self.random.choice(strays)
         if self.random.random() < 0.2:
             words[0] = self.random.choice(self.game.all_verbs()).name
-        before = self.game.save(), dict(hand.secrets)
+        before = self.game.save(), dict(enclosure.secrets)
         try:
-            return self.game.order(" ".join(words), hand)
+            return self.game.order(" ".join(words), enclosure)
         except BadOrder:
-            assert (self.game.save(), hand.secrets) == before, words
+            assert (self.game.save(), enclosure.secrets) == before, words
             return None
 
     def check_position(self):

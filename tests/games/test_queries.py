@@ -7,7 +7,7 @@ from itertools import product
 
 import pytest
 
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.hexwar.game import HexGame
 from pbem.engine.hexwar.paths import MP, show_mp
 from pbem.engine.nodes import Chance, Decision
@@ -40,7 +40,7 @@ class QuestionedPlay(RandomPlay):
         self.looks[moment] += 1
         if self.looks[moment] <= (MOST_RESULTS_LOOKED_AT if pending else LOOKS_A_PHASE):
             before = game.save()
-            self.hand = self.hands[game.state.seats.index(node.side)]
+            self.enclosure = self.enclosures[game.state.seats.index(node.side)]
             self.look_around(node.side, pending)
             assert game.save() == before
         super().decide(node)
@@ -91,7 +91,7 @@ class QuestionedPlay(RandomPlay):
 
     def tried(self, order):
         self.trial.restore(self.game.save())
-        return self.trial.order(order, Hand(dict(self.hand.secrets))).events
+        return self.trial.order(order, Enclosure(dict(self.enclosure.secrets))).events
 
     def check_pending(self, pending, side):
         assert pending.side == side
@@ -131,7 +131,7 @@ class QuestionedPlay(RandomPlay):
     def pass_until_dice(self):
         trial = self.trial
         while isinstance(node := trial.node(), Decision) and trial.state.attacks:
-            trial.order(trial.automatic(self.hand) or trial.options()[-1].order, self.hand)
+            trial.order(trial.automatic(self.enclosure) or trial.options()[-1].order, self.enclosure)
         return node if trial.state.attacks else None
 
 

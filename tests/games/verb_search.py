@@ -10,8 +10,8 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import NamedTuple
 
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.game import BIDDERS
-from pbem.engine.hand import Hand
 from pbem.engine.hexwar.game import HexGame
 from pbem.engine.hexwar.pending import ANSWERS
 from pbem.engine.nodes import Chance, Over
@@ -81,7 +81,7 @@ class VerbSearch:
 
     def _play(self, game, trial):
         chance = random.Random(f"{self.pack.id} {trial.scenario} {trial.seed}")
-        hands, last = (Hand(), Hand()), None
+        enclosures, last = (Enclosure(), Enclosure()), None
         for _ in range(trial.beats):
             node = game.node()
             if isinstance(node, Over) or not self.missing():
@@ -89,24 +89,24 @@ class VerbSearch:
             if isinstance(node, Chance):
                 game.roll([tuple(chance.randint(1, r.faces) for _ in range(r.dice)) for r in node.rolls])
                 continue
-            hand = hands[game.state.seats.index(node.side)]
+            enclosure = enclosures[game.state.seats.index(node.side)]
             if node != last:  # Listing orders is slow, so it is done only as the question changes.
-                self._look_around(game, node.side, hand, trial)
+                self._look_around(game, node.side, enclosure, trial)
             last = node
-            order = game.automatic(hand) or _choose(game, hand, trial, chance)
+            order = game.automatic(enclosure) or _choose(game, enclosure, trial, chance)
             is_fluke = self.is_fluke(game, order)
-            game.order(order, hand)
+            game.order(order, enclosure)
             if not is_fluke:
                 self._note(node.side, order)
 
-    def _look_around(self, game, side, hand, trial):
+    def _look_around(self, game, side, enclosure, trial):
         wanted = set().union(*map(self._wanted, self._sides(side)))
         if not wanted:
             return
         standing = [f"standing {policy.name} {policy.values[0]}" for policy in game.standing_orders]
         for order in (*standing, *trial.probe(game), *(option.order for option in game.options())):
             verb = order.split()[0]
-            if verb in wanted and _is_accepted(game, order, hand) and not self.is_fluke(game, order):
+            if verb in wanted and _is_accepted(game, order, enclosure) and not self.is_fluke(game, order):
                 wanted.remove(verb)
                 self._note(side, order)
 
@@ -122,16 +122,16 @@ class VerbSearch:
         return self.due[side] - self.accepted[side] - set(self.lacks.get(side, ()))
 
 
-def _choose(game, hand, trial, chance):
+def _choose(game, enclosure, trial, chance):
     for order in trial.steer(game):
-        if _is_accepted(game, order, hand):
+        if _is_accepted(game, order, enclosure):
             return order
-    return chance.choice(game.options()).order if chance.random() < trial.whim else game.suggest(hand)
+    return chance.choice(game.options()).order if chance.random() < trial.whim else game.suggest(enclosure)
 
 
-def _is_accepted(game, order, hand):
+def _is_accepted(game, order, enclosure):
     try:
-        game.copy().order(order, Hand(dict(hand.secrets)))
+        game.copy().order(order, Enclosure(dict(enclosure.secrets)))
     except BadOrder:
         return False
     return True

@@ -25,6 +25,11 @@ except ImportError:  # It also records with the first release.
 HERE = Path(__file__).parent
 
 
+def enclosure_of(draft):
+    """The first release has another name for it."""
+    return draft.enclosure() if hasattr(draft, "enclosure") else draft.hand()
+
+
 class Explorer:
     """The built-in player, who also tries each verb and standing order, and sometimes anything at all."""
 
@@ -32,7 +37,7 @@ class Explorer:
         self.random, self.whim = random.Random(seed), whim
         self.tried = set()
 
-    def __call__(self, game, hand):
+    def __call__(self, game, enclosure):
         side = game.node().side
         if game.policies and self.random.random() < 0.03:
             policy = self.random.choice(game.policies)
@@ -44,11 +49,11 @@ class Explorer:
                 return new[0]
             if self.random.random() < self.whim:
                 return self.random.choice(orders)
-        return game.suggest(hand)
+        return game.suggest(enclosure)
 
 
 def record(name, game, scenario, choose, *, side="", options=None, values=None, ending="", files=10**6):
-    """Play with `choose(game, hand)`, to the rules' result or else to `ending` after so many files."""
+    """Play with `choose(game, enclosure)`, to the rules' result or else to `ending` after so many files."""
     pack = load_pack(game, values)
     with tempfile.TemporaryDirectory() as folder:
         table = SelfPlay(Path(folder), pack, scenario, side, options)
@@ -74,9 +79,9 @@ def _play_file(writer, reader, choose):
     with drafting(writer) as draft:
         while not draft.is_finished:
             try:
-                draft.order(choose(draft.game, draft.hand()))
+                draft.order(choose(draft.game, enclosure_of(draft)))
             except BadOrder:
-                draft.order(draft.game.suggest(draft.hand()))
+                draft.order(draft.game.suggest(enclosure_of(draft)))
     sign_turn(writer)
     _deliver(writer, reader)
 

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.nodes import Chance, Decision
 from pbem.rules.karelia44 import GAME
 from tests.karelia44.drill import DRILL, GUARDS, PACK, RIFLES, Drill, drill, with_cell
@@ -165,7 +165,7 @@ def test_the_built_in_player_fights_to_a_result_in_16_files_a_turn(scenario):
             game.dice(*(sum(luck.randint(1, 6) for _ in range(roll.dice)) for roll in node.rolls))
         else:
             side = node.side
-            game.do(game.suggest(Hand()))
+            game.do(game.suggest(Enclosure()))
         files[game.state.turn] += side != writer
         writer, is_drawing = side, isinstance(node, Chance)
     assert max(files.values()) <= 16

@@ -12,7 +12,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbem.engine.editions import Edition
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.nodes import Decision
 from pbem.engine.orders import BadOrder
 from pbem.engine.pack import Hexside, Pack, Place, Route
@@ -64,9 +64,9 @@ PLAIN = replace(
 class Drill(Drilling, Leningrad):
     """A game that can be put in any position."""
 
-    def do(self, *orders: str, hand: Hand | None = None) -> str:
+    def do(self, *orders: str, enclosure: Enclosure | None = None) -> str:
         for order in orders:
-            signed = self.order(spelt(order), hand).order
+            signed = self.order(spelt(order), enclosure).order
         return signed
 
     def accepts(self, order: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.nodes import Chance, Over
 from pbem.engine.pack import Entry
 from pbem.rules.leningrad41.game import Leningrad
@@ -73,13 +73,13 @@ def test_odds_give_the_chance_of_each_result():
 
 
 def self_play(seed):
-    game, hand, luck = Leningrad(REAL, "1"), Hand(), random.Random(seed)
+    game, enclosure, luck = Leningrad(REAL, "1"), Enclosure(), random.Random(seed)
     game.start()
     while not isinstance(node := game.node(), Over):
         if isinstance(node, Chance):
             game.roll([tuple(1 + int(6 * luck.random()) for _ in range(roll.dice)) for roll in node.rolls])
         else:
-            game.order(game.suggest(hand), hand)
+            game.order(game.suggest(enclosure), enclosure)
     return game
 
 
@@ -90,7 +90,7 @@ def test_either_side_can_win():
 
 def test_the_built_in_player_overruns():
     game = drill("axis movement", {"2224": "1Pz", "2124": "4Eng"}, pack=REAL)
-    assert game.suggest(Hand()) == "overrun 1B:2124 with 1Pz"
+    assert game.suggest(Enclosure()) == "overrun 1B:2124 with 1Pz"
 
 
 def test_the_built_in_player_takes_riga_and_defends_leningrad():

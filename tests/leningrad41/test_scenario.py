@@ -4,8 +4,8 @@ from fractions import Fraction
 
 import pytest
 
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.game import BIDDERS
-from pbem.engine.hand import Hand
 from pbem.engine.nodes import Over
 from pbem.rules.leningrad41 import victory
 from pbem.rules.leningrad41.state import JUL_I, JUN_II, SEP_II
@@ -15,21 +15,25 @@ LENINGRAD = "2A:0831 2A:0931 2A:1031"
 
 
 def bid(host, guest):
-    game, hands = Drill(REAL, "1"), (Hand(), Hand())
+    game, enclosures = Drill(REAL, "1"), (Enclosure(), Enclosure())
     game.start(BIDDERS)
     game.refuses("36", "auto", "not settled", unless=started())
-    assert game.do(f"bid {guest}", hand=hands[1]) == game.do(f"bid {host}", hand=hands[0]) == "bid"
+    assert (
+        game.do(f"bid {guest}", enclosure=enclosures[1])
+        == game.do(f"bid {host}", enclosure=enclosures[0])
+        == "bid"
+    )
     assert game.state.bids.shown == {}
-    for hand in hands:
-        game.do(game.automatic(hand), hand=hand)
+    for enclosure in enclosures:
+        game.do(game.automatic(enclosure), enclosure=enclosure)
     return game
 
 
-def started(*orders, hand=None):
+def started(*orders, enclosure=None):
     game = Drill(REAL, "1")
     game.start()
     if orders:
-        game.do(*orders, hand=hand)
+        game.do(*orders, enclosure=enclosure)
     return game
 
 
@@ -96,15 +100,15 @@ def test_36_nothing_sets_up_in_the_western_md():
 
 
 def test_36_a_special_operation_is_sealed_until_the_soviets_have_set_up():
-    hand = Hand()
+    enclosure = Enclosure()
     game = started("auto", "end")
     game.refuses("36", "plan 1Inf at 2017", unless="plan 1Brand at 2017")
     game.refuses("36", "plan 1Brand at 1705", "within 8 hexes", unless="plan 1Brand at 2017")
-    assert game.do("plan 1Brand at 2017", hand=hand) == "plan 1Brand"
+    assert game.do("plan 1Brand at 2017", enclosure=enclosure) == "plan 1Brand"
     game.do("auto", "end", "auto", "end")
     assert game.state.planned == {"1Brand": ""}
     game.refuses("36", "end", "still sealed", unless=game.but(planned={"1Brand": "1B:2017"}))
-    game.do(game.automatic(hand), hand=hand)
+    game.do(game.automatic(enclosure), enclosure=enclosure)
     game.dice(*[1] * 13)
     game.do("end")
     game.dice(6)
@@ -112,9 +116,9 @@ def test_36_a_special_operation_is_sealed_until_the_soviets_have_set_up():
 
 
 def test_36_an_illegal_sealed_target_forfeits():
-    hand = Hand()
-    game = started("auto", "end", "plan 1Brand at 2017", "auto", "end", "auto", "end", hand=hand)
-    game.do("reveal", hand=Hand(dict.fromkeys(hand.secrets, "2A:0931")))
+    enclosure = Enclosure()
+    game = started("auto", "end", "plan 1Brand at 2017", "auto", "end", "auto", "end", enclosure=enclosure)
+    game.do("reveal", enclosure=Enclosure(dict.fromkeys(enclosure.secrets, "2A:0931")))
     assert game.node().winner == "soviet"
 
 

@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from pbem.engine.editions import Edition
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.nodes import Chance, Over
 from pbem.engine.orders import BadOrder
 from pbem.engine.pack import Shape
@@ -45,7 +45,7 @@ class Table:
     def __init__(self, scenario, pack=PACK, edition=None, **options):
         self.game = Ostfront(pack, str(scenario), options, edition)
         self.game.start()
-        self.hands, self.log = defaultdict(Hand), ""
+        self.enclosures, self.log = defaultdict(Enclosure), ""
 
     def __getitem__(self, id):
         return self.game.skirmish.troop[id]
@@ -58,15 +58,15 @@ class Table:
         return format_point(self[id].at)
 
     def order(self, text):
-        applied = self.game.order(text, self.hands[self.game.node().side])
+        applied = self.game.order(text, self.enclosures[self.game.node().side])
         self._note(applied.events)
         return applied.order
 
     def accepts(self, order):
         """Try an order on a copy, and return it as it would be signed."""
         with self._ready_for(order):
-            hand = Hand(dict(self.hands[self.game.node().side].secrets))
-            return self.game.copy().order(order, hand).order
+            enclosure = Enclosure(dict(self.enclosures[self.game.node().side].secrets))
+            return self.game.copy().order(order, enclosure).order
 
     def refuses(self, rule, order, words="", *, unless):
         """`unless` is the twin that is accepted: another order here, or another table for the same order."""
@@ -75,7 +75,7 @@ class Table:
         else:
             unless.accepts(order)
         with self._ready_for(order):
-            secrets = self.hands[self.game.node().side].secrets
+            secrets = self.enclosures[self.game.node().side].secrets
             before = self.game.save(), self.game.position(), dict(secrets)
             with pytest.raises(BadOrder) as caught:
                 self.order(order)
@@ -100,7 +100,7 @@ class Table:
             if isinstance(node, Chance):
                 assert sum(roll.dice for roll in node.rolls) <= len(faces), (node, self.log)
                 self._note(self.game.roll([tuple(faces.pop(0) for _ in range(r.dice)) for r in node.rolls]))
-            elif order := self.game.automatic(self.hands[node.side]):
+            elif order := self.game.automatic(self.enclosures[node.side]):
                 self.order(order)
             else:
                 break
@@ -123,7 +123,7 @@ class Table:
                     )
                 )
             else:
-                self.order(self.game.suggest(self.hands[node.side]))
+                self.order(self.game.suggest(self.enclosures[node.side]))
         return self
 
     def _note(self, events):

@@ -3,7 +3,7 @@
 import pytest
 
 from pbem.engine.editions import Edition
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.rules.ostfront.aiming import FireMode, aim
 from pbem.rules.ostfront.game import Ostfront
 from pbem.rules.ostfront.list_lines import read_line
@@ -221,7 +221,7 @@ def test_auto_does_the_same_in_both_formats(choices):
     signed = new.accepts("auto")
     assert signed.startswith("auto ")
     assert old.order("auto") == "auto"
-    new.game.order(signed, Hand())
+    new.game.order(signed, Enclosure())
     assert new.state.troops == old.state.troops
 
 

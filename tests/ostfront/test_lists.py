@@ -77,7 +77,7 @@ def test_1_1_every_fault_is_named_and_nothing_is_sealed():
         "more than the 1200",
     ):
         assert words in error.message
-    assert table.hands["axis"].secrets == {}
+    assert table.enclosures["axis"].secrets == {}
 
 
 TRANS_BAIKAL = "inexperienced lieutenant; 2 x inexperienced lmg-squad"
@@ -135,7 +135,7 @@ def test_1_3_lists_are_opened_together():
 def test_1_3_an_illegal_sealed_list_forfeits():
     table = Table(10)
     table.order("army ready")
-    table.hands["axis"].secrets["army"] += "; 3 x ferdinand"
+    table.enclosures["axis"].secrets["army"] += "; 3 x ferdinand"
     table.order("army ready")
     assert table.roll().game.node().winner == "soviet"
 

@@ -119,6 +119,6 @@ def test_12_5_an_illegal_kind_or_too_many_mines_forfeit(sealed, winner):
     table = deploying(3, "axis")
     table.order("mines anti-tank at 10,24")
     table.order("mines dummy at 20,24")
-    table.hands["axis"].secrets["M2"] = sealed
+    table.enclosures["axis"].secrets["M2"] = sealed
     result = table.stage("disclose axis").roll().state.result
     assert (result and result.winner) == winner

@@ -106,7 +106,7 @@ def test_5_9_a_flank_is_shown_only_when_the_unit_comes_on():
 
 def test_5_9_a_sealed_edge_that_is_no_flank_forfeits():
     drill, _ = outflanking()
-    drill.hands["soviet"].secrets["flank-1"] = "west"
+    drill.enclosures["soviet"].secrets["flank-1"] = "west"
     assert drill.give("arrive S1", 1, 1).game.node().winner == "axis"
 
 

@@ -11,7 +11,7 @@ from tests.vassal.positions import mouse_at, orders
 
 def read(table, mouse):
     game = table.game
-    desk = Desk(game, table.hands[game.node().side])
+    desk = Desk(game, table.enclosures[game.node().side])
     return orders(play_file(desk, mouse.log(), Places(game.pack, (), game.tabletop())))
 
 
@@ -39,14 +39,14 @@ def test_queued_orders_are_sealed_as_they_were_given():
         mouse_at(drill.game).press("Queue orders").click("S1", "Fire at the best target").drag("S2", "45,10")
     )
     assert read(drill, mouse.press("End")) == ["queue", "queue S1", "queue S2", "end"]
-    assert list(drill.hands["soviet"].secrets.values()) == ["fire S1 at any", "advance S2 to 45,10"]
+    assert list(drill.enclosures["soviet"].secrets.values()) == ["fire S1 at any", "advance S2 to 45,10"]
 
 
 def test_mines_are_laid_at_the_target_and_the_rest_is_set_up_as_shown():
     table = deploying(3, "axis")
     mouse = mouse_at(table.game).aim("10,24").press("Mines at the target", "mixed").press("End")
     assert "mines at 10,24" in read(table, mouse)
-    assert table.hands["axis"].secrets["M1"] == "mixed"
+    assert table.enclosures["axis"].secrets["M1"] == "mixed"
     assert (len(table.state.works), table.game.node().side) == (12, "soviet")
 
 
@@ -66,5 +66,8 @@ def test_a_log_from_the_releases_module_is_read_in_an_old_match():
     drill = Drill(bare=False, edition=RELEASE, queue="on").soviet().soviet(at="40,30").axis(at="33,28")
     game = drill.stage("order soviet").game
     log = Path(__file__).with_name("release.vlog").read_bytes()
-    play_file(Desk(game, drill.hands["soviet"]), log, Places(game.pack, (), game.tabletop()))
-    assert list(drill.hands["soviet"].secrets.values()) == ["advance S1 to 39,23 at A1", "assault S2 at A1"]
+    play_file(Desk(game, drill.enclosures["soviet"]), log, Places(game.pack, (), game.tabletop()))
+    assert list(drill.enclosures["soviet"].secrets.values()) == [
+        "advance S1 to 39,23 at A1",
+        "assault S2 at A1",
+    ]

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbem.engine.editions import Edition
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.pack import Pack
 from pbem.engine.packs import load_pack
 from pbem.rules.tallinn41.game import Tallinn
@@ -55,7 +55,7 @@ class Drill(Drilling, Tallinn):
     def after(self, *orders: str) -> "Drill":
         """A copy that has been given these orders."""
         twin = self.copy()
-        twin.hand = Hand(dict(self.hand.secrets))
+        twin.enclosure = Enclosure(dict(self.enclosure.secrets))
         twin.do(*orders)
         return twin
 
@@ -76,7 +76,7 @@ def new_game(
     options: Mapping[str, str] | None = None, pack: Pack = PACK, edition: Edition | None = None
 ) -> Drill:
     game = Drill(pack, "1", options, edition)
-    game.hand = Hand()
+    game.enclosure = Enclosure()
     game.start()
     return game
 

@@ -22,7 +22,7 @@ FIELD = {"B2212": "156/16 10HQ", "B2213": "151/61 162/61", "B2210": "30/10", "re
 
 def sit_in_the_ring(game):
     """Soviet play that never attacks or buys: it mans the ring, fires its guns and orders No Retreat."""
-    order = game.suggest(game.hand)
+    order = game.suggest(game.enclosure)
     return "end" if order.startswith(("attack", "call", "release")) else order
 
 
@@ -34,7 +34,7 @@ def play_out(seed, soviet=None):
         elif soviet and game.deciding == "soviet":
             game.do(soviet(game))
         else:
-            game.do(game.suggest(game.hand))
+            game.do(game.suggest(game.enclosure))
     return game
 
 

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.rules.tallinn41 import supply, victory
 from tests.tallinn41.drill import PACK, drill, new_game, with_unit
 
@@ -217,7 +217,7 @@ def test_e10_a_face_down_order_stays_secret_until_the_attacker_has_placed_his_gu
         game.do("end", "support 2212 with 161Art", "end")
         saved.add((game.save(), game.log))
         game.refuses("E10", "end", "must be turned up", unless=game.but(attacks={}))
-        game.do(game.automatic(game.hand))
+        game.do(game.automatic(game.enclosure))
         assert game.state.attacks["B2212"].order == order
     assert len(saved) == 1
 
@@ -225,7 +225,7 @@ def test_e10_a_face_down_order_stays_secret_until_the_attacker_has_placed_his_gu
 def test_e10_a_sealed_order_that_proves_to_be_none_forfeits():
     game = reacting({}, options={"orders": "face-down"})
     game.do("order 2212 no-retreat", "end")
-    game.order("reveal", Hand(dict.fromkeys(game.hand.secrets, "counterattack")))
+    game.order("reveal", Enclosure(dict.fromkeys(game.enclosure.secrets, "counterattack")))
     assert game.node().winner == "axis"
 
 

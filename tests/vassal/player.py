@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.game import Game
-from pbem.engine.hand import Hand
 from pbem.engine.nodes import Applied, Chance, Decision, Menu
 from pbem.engine.orders import BadOrder, Illegal
 from pbem.vassal.incoming.acts import Aim
@@ -18,10 +18,10 @@ from tests.vassal.mouse import Mouse
 class Table:
     """A draft with no match behind it: one side gives orders until dice or the other side are needed."""
 
-    def __init__(self, game: Game[Any], hand: Hand | None = None) -> None:
+    def __init__(self, game: Game[Any], enclosure: Enclosure | None = None) -> None:
         node = game.node()
         assert isinstance(node, Decision)
-        self.game, self.side, self._hand = game, node.side, hand or Hand()
+        self.game, self.side, self._enclosure = game, node.side, enclosure or Enclosure()
 
     @property
     def is_finished(self) -> bool:
@@ -31,13 +31,13 @@ class Table:
     def order(self, text: str) -> Applied:
         if self.is_finished:
             raise Illegal("", "your turn has ended")
-        applied = self.game.order(text, self._hand)
-        while not self.is_finished and (forced := self.game.automatic(self._hand)):
-            self.game.order(forced, self._hand)
+        applied = self.game.order(text, self._enclosure)
+        while not self.is_finished and (forced := self.game.automatic(self._enclosure)):
+            self.game.order(forced, self._enclosure)
         return applied
 
-    def hand(self) -> Hand:
-        return self._hand
+    def enclosure(self) -> Enclosure:
+        return self._enclosure
 
 
 def roll(game: Game[Any], luck: Iterator[float]) -> None:
@@ -51,14 +51,16 @@ def outline(game: Game[Any]) -> object:
     return game.node(), position.phase, {piece.unit: piece for piece in position.pieces}
 
 
-def play_at_vassal(game: Game[Any], mouse: Mouse, hand: Hand | None = None) -> tuple[Game[Any], str]:
+def play_at_vassal(
+    game: Game[Any], mouse: Mouse, enclosure: Enclosure | None = None
+) -> tuple[Game[Any], str]:
     """Act out the built-in player's turn. Returns where that leads, and any order that it had to stop at."""
-    table, trial = Table(game.copy(), Hand(dict(hand.secrets) if hand else {})), game.copy()
+    table, trial = Table(game.copy(), Enclosure(dict(enclosure.secrets) if enclosure else {})), game.copy()
     shown = set(suggestion(game))
     while not table.is_finished:
-        before, secrets = table.game.save(), dict(table.hand().secrets)
+        before, secrets = table.game.save(), dict(table.enclosure().secrets)
         waiting = suggestion(table.game)
-        asked = table.game.suggest(table.hand())
+        asked = table.game.suggest(table.enclosure())
         order = table.order(asked).order
         if asked == "auto" and waiting:
             for unit in (unit for unit in waiting if unit not in shown):
@@ -79,7 +81,7 @@ def _leads_to(
 ) -> bool:
     game.restore(before)
     try:
-        Table(game, Hand(dict(secrets))).order(intent.word(game))
+        Table(game, Enclosure(dict(secrets))).order(intent.word(game))
     except BadOrder:
         return False
     return game.save() == goal.save()

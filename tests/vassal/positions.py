@@ -5,8 +5,8 @@ from functools import cache
 from random import Random
 from typing import Any
 
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.game import Game
-from pbem.engine.hand import Hand
 from pbem.engine.nodes import Decision
 from pbem.engine.pack import Pack
 from pbem.engine.packs import load_pack
@@ -68,4 +68,4 @@ def _state_at(moment: str, test: Callable[[Game[Any]], bool] | None) -> bytes:
         assert isinstance(node, Decision), f"the game ended before {moment!r}"
         if moment in f"{position.turn}: {position.phase}: {node.prompt}" and (test is None or test(game)):
             return game.save()
-        game.order(game.suggest(Hand()))
+        game.order(game.suggest(Enclosure()))

@@ -9,7 +9,7 @@ import pytest
 
 from exporters.vassal.commands import AddPiece, ChangePiece
 from exporters.vassal.saves import SavedGame, Step, read_saved_game, write_saved_game
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.errors import PbemError
 from pbem.vassal.incoming.reader import MOST_STEPS
 from tests.vassal.mouse import PASSWORD
@@ -50,7 +50,7 @@ def test_random_gestures_give_orders_that_replay(seed: int) -> None:
         if luck.random() < 0.15:
             mouse.undo()
     for applied in play(game, mouse.log()).applied:
-        replayed.order(applied.order, Hand())
+        replayed.order(applied.order, Enclosure())
     assert outline(game) == outline(replayed)
     assert game.breaches() == []
 

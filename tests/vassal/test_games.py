@@ -10,8 +10,8 @@ from typing import Any
 import pytest
 
 from exporters.vassal.saves import read_saved_game
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.game import Game
-from pbem.engine.hand import Hand
 from pbem.engine.nodes import Chance, Decision
 from pbem.engine.pack import Pack
 from pbem.engine.packs import bundled_packs, load_pack
@@ -52,14 +52,14 @@ class Play:
     def __init__(self, pack: Pack, **options: str) -> None:
         self.game = rules_system(pack.system)(pack, pack.scenarios[0].id, options)
         self.game.start()
-        self._hands: dict[str, Hand] = defaultdict(Hand)
+        self._enclosures: dict[str, Enclosure] = defaultdict(Enclosure)
         self._luck = Random(1)
 
     @property
-    def hand(self) -> Hand:
+    def enclosure(self) -> Enclosure:
         node = self.game.node()
         assert isinstance(node, Decision)
-        return self._hands[node.side]
+        return self._enclosures[node.side]
 
     def forced(self) -> Iterator[Happening]:
         """Dice, and the orders that no person gives, up to the next decision."""
@@ -69,8 +69,8 @@ class Play:
             if isinstance(node, Chance):
                 dice = [tuple(self._luck.randint(1, r.faces) for _ in range(r.dice)) for r in node.rolls]
                 yield game.roll(dice), game.position()
-            elif isinstance(node, Decision) and (order := game.automatic(self.hand)):
-                yield game.order(order, self.hand).events, game.position()
+            elif isinstance(node, Decision) and (order := game.automatic(self.enclosure)):
+                yield game.order(order, self.enclosure).events, game.position()
             else:
                 return
 
@@ -78,7 +78,10 @@ class Play:
         for _ in range(orders):
             yield from self.forced()
             if isinstance(self.game.node(), Decision):
-                yield self.game.order(self.game.suggest(self.hand), self.hand).events, self.game.position()
+                yield (
+                    self.game.order(self.game.suggest(self.enclosure), self.enclosure).events,
+                    self.game.position(),
+                )
         yield from self.forced()
 
     def log_into_play(self, orders: int) -> bytes:
@@ -91,7 +94,7 @@ class Play:
 
     def read(self, log: bytes) -> list[str]:
         places = Places(self.game.pack, (), self.game.tabletop())
-        return orders(play_file(Table(self.game, self.hand), log, places))
+        return orders(play_file(Table(self.game, self.enclosure), log, places))
 
 
 @every_game
@@ -110,7 +113,7 @@ def test_a_log_steps_to_the_position_and_the_next_turn_comes_back(id: str) -> No
     screen.open(read_saved_game(log).commands())
     check_start(screen, game, (), is_log=True)
     mouse = Mouse(game, log)
-    goal, _ = play_at_vassal(game, mouse, play.hand)
+    goal, _ = play_at_vassal(game, mouse, play.enclosure)
     assert play.read(mouse.log())
     assert outline(game) == outline(goal)
 
@@ -125,7 +128,7 @@ def test_play_needs_no_typed_order(id: str) -> None:
         if not isinstance(game.node(), Decision):
             break
         mouse = mouse_at(game)
-        goal, order = play_at_vassal(game, mouse, play.hand)
+        goal, order = play_at_vassal(game, mouse, play.enclosure)
         if order:
             typed.append(order)
             list(play.beats(1))
@@ -157,7 +160,7 @@ def test_a_turn_goes_through_vassal(id: str, modules: Path, tmp_path: Path) -> N
     module = module_of(game.pack, modules)
     assert_shows(probe(module, "--load", theirs), game, suggestion(game))
     mouse = Mouse(game, theirs.read_bytes())
-    goal, _ = play_at_vassal(game.copy(), mouse, play.hand)
+    goal, _ = play_at_vassal(game.copy(), mouse, play.enclosure)
     probe(module, "--load", theirs, *mouse.arguments, "--log", mine)
     assert play.read(mine.read_bytes())
     assert outline(game) == outline(goal)

@@ -8,8 +8,8 @@ import pytest
 
 from exporters.vassal.commands import AddPiece, RemovePiece, SetProperty, Spot, parse_command
 from exporters.vassal.saves import read_saved_game, write_saved_game
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.game import Game
-from pbem.engine.hand import Hand
 from pbem.engine.packs import load_pack
 from pbem.errors import PbemError
 from pbem.resources import ASSETS
@@ -301,7 +301,7 @@ def test_a_file_of_another_module_is_refused_by_name() -> None:
 def test_a_log_may_be_begun_before_the_opponents_turn_is_stepped_through() -> None:
     game = game_at(MOVEMENT)
     start = game.position()
-    happenings = [(game.order(game.suggest(Hand())).events, game.position()) for _ in range(3)]
+    happenings = [(game.order(game.suggest(Enclosure())).events, game.position()) for _ in range(3)]
     theirs = write_log(game, start, happenings)
     unit, path = a_move(game)
     steps = Mouse(game, theirs).drag(unit, *path).steps

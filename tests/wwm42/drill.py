@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any, Self
 
 from pbem.engine.editions import Edition
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.hexwar.state import Counter
 from pbem.engine.nodes import Chance, Event
 from pbem.engine.packs import load_pack
@@ -30,12 +30,12 @@ class Drill(Drilling, WarWithoutMercy):
     def __init__(self, *terms: Any) -> None:
         super().__init__(*terms)
         self.board, self.map = _geography()
-        self.hand = Hand()
+        self.enclosure = Enclosure()
 
     def after(self, *orders: str) -> Self:
         """A twin that has been given these orders too."""
         twin = self.copy()
-        twin.hand = Hand(dict(self.hand.secrets))
+        twin.enclosure = Enclosure(dict(self.enclosure.secrets))
         for order in orders:
             twin.do(order)
         return twin
@@ -74,7 +74,7 @@ class Drill(Drilling, WarWithoutMercy):
     def do(self, *orders: str) -> str:
         """Give orders, and return the last as it was signed."""
         for order in orders:
-            signed = self.order(order, self.hand).order
+            signed = self.order(order, self.enclosure).order
             self._tell(self._events)
         return signed
 
@@ -120,7 +120,7 @@ def _saved(step: int) -> bytes:
     else:
         game.restore(_saved(step - 1))
         while game.phase.setup and game.state.phase < step - 1:
-            game.order(game.suggest(Hand()))
+            game.order(game.suggest(Enclosure()))
     return game.save()
 
 

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.rules.wwm42.state import Account
 from tests.wwm42.drill import FIRST_EDITION, at_step, drill
 from tests.wwm42.test_special_rules import FRONTIERS
@@ -59,7 +59,7 @@ def test_33_52_a_garrison_does_not_advance_off_its_frontier():
         game.do("attack S3703", "end")
         game.dice(6)
         while game.deciding == "axis" and game.results.asked:
-            game.do(game.suggest(Hand()))
+            game.do(game.suggest(Enclosure()))
     assert ("advance 73Rif to S3703" in old.offered(), new.results.asked) == (True, None)
 
 

@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from benchmarks import wins
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.nodes import Chance, Over
 from pbem.engine.pack import Entry
 from pbem.rules.wwm42 import GAME
@@ -23,7 +23,7 @@ def self_play(seed):
         if isinstance(node, Chance):
             game.dice(*(luck.randint(1, 6) for _ in node.rolls))
         else:
-            verbs[node.side, game.do(game.suggest(Hand())).split()[0]] += 1
+            verbs[node.side, game.do(game.suggest(Enclosure())).split()[0]] += 1
     return game, verbs
 
 

@@ -4,8 +4,8 @@ from fractions import Fraction
 
 import pytest
 
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.game import BIDDERS
-from pbem.engine.hand import Hand
 from pbem.engine.nodes import Chance, Decision
 from pbem.rules.wwm42 import caucasus, rail
 from pbem.rules.wwm42.allies import area_ban
@@ -353,14 +353,14 @@ def test_33_7_and_33_8_the_game_ends_with_dec_2_and_a_bid_is_won_by_equalling_it
     ],
 )
 def test_33_8_the_higher_bidder_plays_the_axis_and_a_die_settles_a_tie(host, guest, die, seats):
-    game, hands = at_step(1), {"host": Hand(), "guest": Hand()}
+    game, enclosures = at_step(1), {"host": Enclosure(), "guest": Enclosure()}
     game.start(BIDDERS)
     game.refuses("33.8", "auto", unless=at_step(1))
     for bidder, order in (("guest", f"bid {guest}"), ("host", f"bid {host}")):
-        assert game.order(order, hands[bidder]).order == "bid"
+        assert game.order(order, enclosures[bidder]).order == "bid"
     assert b"35" not in game.save().partition(b'"bids"')[2]
-    while isinstance(node := game.node(), Decision) and (order := game.automatic(Hand())):
-        game.order(order, hands[node.side])
+    while isinstance(node := game.node(), Decision) and (order := game.automatic(Enclosure())):
+        game.order(order, enclosures[node.side])
     assert isinstance(node, Chance) == bool(die)
     if die:
         game.dice(die)

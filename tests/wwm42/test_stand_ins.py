@@ -310,7 +310,7 @@ def test_s12_a_drop_is_sealed_and_must_be_launched_or_cancelled():
 def test_s12_a_sealed_target_that_is_illegal_calls_the_drop_off(sealed):
     game = drill("soviet reinforcement", {"Moscow": "1Abn SovT1"}, "JUN 2")
     game.do("plan 1Abn at 4027")
-    game.hand.secrets = dict.fromkeys(game.hand.secrets, sealed)
+    game.enclosure.secrets = dict.fromkeys(game.enclosure.secrets, sealed)
     game.jump("soviet movement", "JUL 1")
     game.do("launch 1Abn")
     assert "called off" in game.told

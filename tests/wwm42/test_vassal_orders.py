@@ -8,7 +8,7 @@ from tests.wwm42.drill import PACK, at_step, drill
 
 
 def read(game, mouse):
-    return orders(play_file(Table(game, game.hand), mouse.log(), Places(PACK)))
+    return orders(play_file(Table(game, game.enclosure), mouse.log(), Places(PACK)))
 
 
 def test_set_up_commands():
@@ -31,7 +31,7 @@ def test_a_plan_is_sealed():
     mouse.aim("4027")
     mouse.click("1Abn", "Plan a landing or drop at the target")
     assert read(game, mouse) == ["plan 1Abn"]
-    assert list(game.hand.secrets.values()) == ["4027"]
+    assert list(game.enclosure.secrets.values()) == ["4027"]
 
 
 def test_a_voyage_and_an_interdiction():

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, ClassVar
 
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.grid import Hex
-from pbem.engine.hand import Hand
 from pbem.engine.hexwar import placing
 from pbem.engine.hexwar.areas import generate_areas, generate_features, generate_zones
 from pbem.engine.hexwar.combat import Combat
@@ -155,7 +155,7 @@ class HexGame(HexRules[H]):
 
     # Orders
 
-    def obey(self, side: str, verb: str, rest: str, hand: Hand) -> str:
+    def obey(self, side: str, verb: str, rest: str, enclosure: Enclosure) -> str:
         self.check_verb(verb)
         method: Callable[[str, str], str] = getattr(self, f"obey_{verb}")
         return method(side, rest)
@@ -204,7 +204,7 @@ class HexGame(HexRules[H]):
         """Carry out a legal `place`."""
         placing.place(self, units, hex)
 
-    def auto_orders(self, side: str, hand: Hand) -> Iterable[str]:
+    def auto_orders(self, side: str, enclosure: Enclosure) -> Iterable[str]:
         self.check_verb("auto")
         steps = placing.suggest_steps(self, self.unplaced())
         return [placed_at("place", units, hex).order for hex, units in steps]

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.grid import Hex
-from pbem.engine.hand import Hand
 from pbem.engine.hexwar import spelling
 from pbem.engine.hexwar.combat import Lineup
 from pbem.engine.hexwar.game import refuse_more
@@ -105,7 +105,7 @@ class Karelia(KareliaPhases):
 
     # Setting up and reinforcing
 
-    def auto_orders(self, side: str, hand: Hand) -> Iterable[str]:
+    def auto_orders(self, side: str, enclosure: Enclosure) -> Iterable[str]:
         self.check_verb("auto")
         return self.set_up.generate_orders(self.unplaced())
 
@@ -287,7 +287,7 @@ class Karelia(KareliaPhases):
             return spelling.overrun(path[-1], units, [self.forces.place(units[0]), *path[:-1]]).order
         return super().drag(units, path)
 
-    def suggest(self, hand: Hand) -> str:
+    def suggest(self, enclosure: Enclosure) -> str:
         return player.suggest(self)
 
     def breaches(self) -> list[str]:

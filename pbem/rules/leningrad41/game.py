@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from pbem.engine.bids import BID_ENDINGS, Auction
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.hexwar.game import refuse_more
 from pbem.engine.hexwar.spelling import overrun
 from pbem.engine.hexwar.state import ELIMINATED
@@ -67,25 +67,25 @@ class Leningrad(LeningradPhases):
         else:
             super().resolve(dice)
 
-    def automatic(self, hand: Hand) -> str | None:
+    def automatic(self, enclosure: Enclosure) -> str | None:
         if self.auction.is_open:
             return self.auction.automatic()
         return "reveal" if self.phase.id == "operations" and not self.state.outcome else None
 
     # Orders
 
-    def obey(self, side: str, verb: str, rest: str, hand: Hand) -> str:
+    def obey(self, side: str, verb: str, rest: str, enclosure: Enclosure) -> str:
         if self.auction.is_open:
-            order = self.auction.obey(verb, rest, hand)
+            order = self.auction.obey(verb, rest, enclosure)
             self.enter_phase(0)
             return order
         self.check_verb(verb)
         if verb == "plan":
-            return landings.seal_operation(self, rest, hand)
+            return landings.seal_operation(self, rest, enclosure)
         if verb == "reveal":
-            return landings.reveal_operations(self, hand)
+            return landings.reveal_operations(self, enclosure)
         if verb not in PLANNERS:
-            return super().obey(side, verb, rest, hand)
+            return super().obey(side, verb, rest, enclosure)
         plan = PLANNERS[verb](self, rest)
         plan.carry_out()
         return plan.order
@@ -129,7 +129,7 @@ class Leningrad(LeningradPhases):
         )
         return next(filter(None, grounded), None) or super().idle_ban(units)
 
-    def suggest(self, hand: Hand) -> str:
+    def suggest(self, enclosure: Enclosure) -> str:
         return self.auction.suggest() if self.auction.is_open else player.suggest(self)
 
     def position(self) -> Position:

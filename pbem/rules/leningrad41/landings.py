@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.grid import Hex
-from pbem.engine.hand import Hand
 from pbem.engine.hexwar.state import UNPLACED
 from pbem.engine.nodes import Dice, Roll
 from pbem.engine.orders import Ban, Illegal, parse_hex, split_clauses
@@ -81,7 +81,7 @@ def raid_targets(game: LeningradRules) -> Iterator[Hex]:
     return (hex for hex in game.map.land if not raid_ban(game, hex))
 
 
-def seal_operation(game: LeningradRules, text: str, hand: Hand) -> str:
+def seal_operation(game: LeningradRules, text: str, enclosure: Enclosure) -> str:
     names, clauses = split_clauses(text, "at")
     id, *others = game.own_units(AXIS, names, on_map=False)
     if others or id not in commandos(game):
@@ -89,15 +89,15 @@ def seal_operation(game: LeningradRules, text: str, hand: Hand) -> str:
     hex = parse_hex(game.grid, clauses["at"]) if clauses else None
     if hex and (ban := raid_ban(game, hex)):
         raise ban.error(f"{id} cannot be sent to {hex}")
-    hand.seal(_item(id), hex)
+    enclosure.seal(_item(id), hex)
     game.state.planned[id] = ""
     game.forces.put(id, SPARE)
     game.report("plan", f"{id} is given a special operation, whose target is sealed.", AXIS, units=[id])
     return f"plan {id}"
 
 
-def reveal_operations(game: LeningradRules, hand: Hand) -> str:
-    for id, hex in {id: hand.open(_item(id)) for id in game.state.planned}.items():
+def reveal_operations(game: LeningradRules, enclosure: Enclosure) -> str:
+    for id, hex in {id: enclosure.open(_item(id)) for id in game.state.planned}.items():
         if hex not in game.grid.cells or raid_ban(game, hex):
             game.state.outcome = game.ending(SOVIET, "illegal-target", id)
             break

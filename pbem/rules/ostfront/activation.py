@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.nodes import Option
 from pbem.engine.orders import Illegal
 from pbem.engine.tabletop.notation import format_point, parse_point
@@ -148,7 +148,7 @@ class _Entry(Question[Command | None]):
         super().__init__(troop.side, f"Bring {troop} on ({troop.flank}) with an Advance or a Run, or pass.")
         self._skirmish, self._troop = skirmish, troop
 
-    def read(self, verb: str, rest: str, hand: Hand) -> tuple[str, Command | None]:
+    def read(self, verb: str, rest: str, enclosure: Enclosure) -> tuple[str, Command | None]:
         if verb == "pass":
             return verb, None
         command = parse_command(self._skirmish, self.side, verb, rest)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.nodes import Option
 from pbem.engine.orders import BadOrder, Ban, Illegal, fold
 from pbem.rules.ostfront.activation import activate
@@ -101,7 +101,7 @@ class Orders(Question[Answer]):
         prompt = f"Your die: give an order to one of {count_of(len(self._units), 'unit')}{among}."
         super().__init__(side, "Write orders for your units, then `end`." if writing else prompt)
 
-    def read(self, verb: str, rest: str, hand: Hand) -> tuple[str, Answer]:
+    def read(self, verb: str, rest: str, enclosure: Enclosure) -> tuple[str, Answer]:
         skirmish = self._skirmish
         if verb == "end":
             if not self.writing:
@@ -113,22 +113,22 @@ class Orders(Question[Answer]):
             if not rest:
                 return verb, "queue"
             if rest in skirmish.troop:
-                return self._write(skirmish.find_own(rest, self.side, self.rule), None, hand)
+                return self._write(skirmish.find_own(rest, self.side, self.rule), None, enclosure)
             word, _, rest = rest.partition(" ")
             command = parse_command(skirmish, self.side, fold(word), rest)
         else:
             command = parse_command(skirmish, self.side, verb, rest)
         if verb == "queue" or self.writing:
             check_command(skirmish, command, aimed=False)
-            return self._write(command.troop, str(command), hand)
+            return self._write(command.troop, str(command), enclosure)
         check_command(skirmish, command)
         if command.troop not in self._units:
             raise self._platoon_ban(command.troop).error()
         return str(command), command
 
-    def _write(self, troop: Troop, order: str | None, hand: Hand) -> tuple[str, Answer]:
+    def _write(self, troop: Troop, order: str | None, enclosure: Enclosure) -> tuple[str, Answer]:
         check_ready(troop)
-        troop.note = seal_next(self._skirmish, self.side, hand, "order", order)
+        troop.note = seal_next(self._skirmish, self.side, enclosure, "order", order)
         queue = self._skirmish.state.queue
         queue[self.side] = [*(id for id in queue.get(self.side, ()) if id != troop.id), troop.id]
         self._skirmish.report("queue", f"An order for {troop} is written and sealed.", troop)
@@ -167,14 +167,14 @@ class Orders(Question[Answer]):
     def _platoon_ban(self, troop: Troop) -> Ban:
         return Ban("15.3", f"the die is platoon {self._skirmish.state.platoon}'s, and {troop} is not in it")
 
-    def suggest(self, hand: Hand) -> str:
+    def suggest(self, enclosure: Enclosure) -> str:
         units = self._unwritten()
         if not self.writing:
             queues = self._skirmish.option["queue"] == "on" and len(units) > 1
             return "queue" if queues else str(plan(self._skirmish, (units or self._units)[0]))
         if not units:
             return "end"
-        written = (hand.peek(troop.note) for troop in self._units if troop.note)
+        written = (enclosure.peek(troop.note) for troop in self._units if troop.note)
         taken = [parse_command(self._skirmish, self.side, *order.split(" ", 1)) for order in written if order]
         command = plan(self._skirmish, units[0], taken)
         fires = command.verb in ("fire", "advance") and not command.lurks

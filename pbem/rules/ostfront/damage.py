@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations_with_replacement
 from typing import Literal, NamedTuple
 
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.nodes import Option
 from pbem.engine.orders import Illegal, fold, split_list
 from pbem.engine.queries import PendingChoice
@@ -158,7 +158,7 @@ class _Casualties(Question[list[str]]):
         self._skirmish, self._troop, self._count = skirmish, troop, count
         self._ranked = sorted(troop.men, key=dearness, reverse=side != troop.side)
 
-    def read(self, verb: str, rest: str, hand: Hand) -> tuple[str, list[str]]:
+    def read(self, verb: str, rest: str, enclosure: Enclosure) -> tuple[str, list[str]]:
         men = [man for man in fold(rest).replace(",", " ").split() if man != "and"] or self._ranked[
             : self._count
         ]

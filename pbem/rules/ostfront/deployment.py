@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.nodes import Option
 from pbem.engine.orders import Illegal, Unreadable, fold, split_clauses, split_list
 from pbem.engine.tabletop.notation import format_point, parse_point
@@ -84,17 +84,17 @@ class Deployment(Question[bool]):
         edge = skirmish.state.edges[side]
         super().__init__(side, f"Deploy your force from the {edge} edge, or take the suggestion with `auto`.")
 
-    def read(self, verb: str, rest: str, hand: Hand) -> tuple[str, bool]:
+    def read(self, verb: str, rest: str, enclosure: Enclosure) -> tuple[str, bool]:
         skirmish, side = self._skirmish, self.side
         if verb == "end":
-            return self._end(rest, hand), True
+            return self._end(rest, enclosure), True
         if verb == "auto":
             deploy_rest(skirmish, side)
             return verb, False
         if verb == "build":
             return build(skirmish, side, rest), False
         if verb in ("mines", "conceal"):
-            return lay_mines(skirmish, side, rest, hand, concealed=verb == "conceal"), False
+            return lay_mines(skirmish, side, rest, enclosure, concealed=verb == "conceal"), False
         keywords = {"place": ("at", "facing"), "spotter": ("at",), "board": ("on",)}.get(verb, ("by",))
         head, clauses = split_clauses(rest, *keywords)
         if verb in (WAVE, RESERVE):
@@ -102,15 +102,17 @@ class Deployment(Question[bool]):
             self._hold(troops, verb)
             return f"{verb} {names(troops)}", False
         troop = skirmish.find_own(head, side, self.rule)
-        return f"{verb} {troop.id} {self._arrange(verb, troop, clauses, hand)}".strip(), False
+        return f"{verb} {troop.id} {self._arrange(verb, troop, clauses, enclosure)}".strip(), False
 
-    def _end(self, rest: str, hand: Hand) -> str:
+    def _end(self, rest: str, enclosure: Enclosure) -> str:
         skirmish, side = self._skirmish, self.side
         if skirmish.is_format_1:
             hold_back(skirmish, side)
             signed = ""
         else:
-            signed = self._empty_pool(rest.split(";") if rest else spell_holding_back(skirmish, side), hand)
+            signed = self._empty_pool(
+                rest.split(";") if rest else spell_holding_back(skirmish, side), enclosure
+            )
         if fault := next(chain(generate_faults(skirmish, side), generate_unbuilt(skirmish, side)), None):
             raise fault
         if not skirmish.corrects(LONG_JUMPERS):
@@ -118,25 +120,25 @@ class Deployment(Question[bool]):
         skirmish.report("phase", f"The {skirmish.side_name(side)} side has deployed.", side=side)
         return f"end {signed}".strip()
 
-    def _empty_pool(self, orders: Sequence[str], hand: Hand) -> str:
+    def _empty_pool(self, orders: Sequence[str], enclosure: Enclosure) -> str:
         """`end` is signed with the orders that found a place for the units left in the pool."""
         signed = []
         for order in orders:
             verb, _, rest = order.strip().partition(" ")
             if verb not in ("board", WAVE, RESERVE):
                 raise Unreadable(f"{order.strip()[:40]!r} cannot follow `end`", "Order `end` alone.")
-            signed.append(self.read(verb, rest, hand)[0])
+            signed.append(self.read(verb, rest, enclosure)[0])
         if left := [troop for troop in self._skirmish.force_of(self.side) if troop.where == POOL]:
             raise Illegal(self.rule, f"these are not deployed: {names(left)}", "Order `end` alone.")
         return "; ".join(signed)
 
-    def _arrange(self, verb: str, troop: Troop, clauses: dict[str, str], hand: Hand) -> str:
+    def _arrange(self, verb: str, troop: Troop, clauses: dict[str, str], enclosure: Enclosure) -> str:
         """An order for one unit. Gives the clauses that are to be signed."""
         skirmish = self._skirmish
         if verb == "place":
             return self._place(troop, clauses)
         if verb == "outflank":
-            return self._outflank(troop, fold(clauses.get("by", "")), hand)
+            return self._outflank(troop, fold(clauses.get("by", "")), enclosure)
         if verb == "board":
             vehicle = skirmish.find_own(clauses.get("on", ""), self.side, "5.6")
             check_seats(skirmish, troop, vehicle)
@@ -175,7 +177,7 @@ class Deployment(Question[bool]):
         for troop in troops:
             hold(self._skirmish, troop, where)
 
-    def _outflank(self, troop: Troop, edge: str, hand: Hand) -> str:
+    def _outflank(self, troop: Troop, edge: str, enclosure: Enclosure) -> str:
         skirmish, flanks = self._skirmish, flanks_of(self._skirmish, self.side)
         if self._force.outflank == "no":
             raise Illegal("5.9", "your units may not outflank in this scenario")
@@ -183,7 +185,7 @@ class Deployment(Question[bool]):
             raise Illegal("13.3", "only squads, headquarters and snipers use the sewers, and only in a city")
         if edge not in ("", SEWER, *flanks):
             raise Unreadable(f"{edge[:40]!r} is not one of your flanks", f"Choose from: {', '.join(flanks)}.")
-        flank = edge if edge == SEWER else seal_next(skirmish, self.side, hand, "flank", edge or None)
+        flank = edge if edge == SEWER else seal_next(skirmish, self.side, enclosure, "flank", edge or None)
         hold(skirmish, troop, OUTFLANKING)
         troop.flank = flank
         return f"by {SEWER}" if edge == SEWER else ""
@@ -227,18 +229,18 @@ class Deployment(Question[bool]):
         if trial.state != skirmish.state:
             return Option("auto")
         if any(generate_unbuilt(skirmish, side)):
-            return suggest_mines(skirmish, side, Hand()) or Option("auto")
+            return suggest_mines(skirmish, side, Enclosure()) or Option("auto")
         held = [troop for troop in skirmish.force_of(side) if troop.where in (POOL, RESERVE)]
         if not held or self._force.outflank != "must":
             return Option("end")
         flanks = flanks_of(skirmish, side)
         return outflanking(held[0], flanks[len(held) % len(flanks)])
 
-    def suggest(self, hand: Hand) -> str:
+    def suggest(self, enclosure: Enclosure) -> str:
         skirmish, side = self._skirmish, self.side
         if work := suggest_work(skirmish, side):
             return building_order(work).order
-        return (suggest_mines(skirmish, side, hand) or self._next_step()).order
+        return (suggest_mines(skirmish, side, enclosure) or self._next_step()).order
 
     def options(self, about: str) -> list[Option]:
         skirmish, side = self._skirmish, self.side
@@ -249,7 +251,7 @@ class Deployment(Question[bool]):
             options.append(self._next_step())
         if work := suggest_work(skirmish, side):
             options.append(building_order(work))
-        if not fields_of(skirmish, side) and (mines := suggest_mines(skirmish, side, Hand())):
+        if not fields_of(skirmish, side) and (mines := suggest_mines(skirmish, side, Enclosure())):
             options.append(mines)
         if waiting := next((troop for troop in skirmish.force_of(side) if troop.where == POOL), None):
             options += self._generate_likely(waiting)

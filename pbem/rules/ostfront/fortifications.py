@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.nodes import Option
 from pbem.engine.orders import Illegal, Unreadable, fold, split_clauses
 from pbem.engine.tabletop.geometry import INCH, Outline, Point, distance
@@ -104,7 +104,7 @@ def fields_of(skirmish: Skirmish, side: str) -> list[Minefield]:
 
 
 def check_mines(
-    skirmish: Skirmish, side: str, hand: Hand, kind: str, at: Point | None, concealed: bool
+    skirmish: Skirmish, side: str, enclosure: Enclosure, kind: str, at: Point | None, concealed: bool
 ) -> None:
     """As far as can be told: the opponent knows no kind, and of a concealed minefield no place."""
     laid = fields_of(skirmish, side)
@@ -114,7 +114,7 @@ def check_mines(
         raise Illegal("12.1", "your minefields are either all marked or all concealed")
     if concealed and len(laid) >= (most := sections_of(skirmish, side) // 2 * 2):
         raise Illegal("12.1", f"you may conceal {count_of(most, 'minefield')} at most")
-    values = [value for field in laid if (value := hand.peek(field.id) or "") != NOTHING] if kind else []
+    values = [value for field in laid if (value := enclosure.peek(field.id) or "") != NOTHING] if kind else []
     kinds = [value.partition(" ")[0] for value in values] if kind else [""] * len(laid)
     check_allowance(skirmish, side, [*kinds, kind], concealed)
     if at:
@@ -125,16 +125,16 @@ def check_mines(
         check_apart([*skirmish.state.minefields, *hidden], at)
 
 
-def lay_mines(skirmish: Skirmish, side: str, text: str, hand: Hand, *, concealed: bool) -> str:
+def lay_mines(skirmish: Skirmish, side: str, text: str, enclosure: Enclosure, *, concealed: bool) -> str:
     head, clauses = split_clauses(text, "at")
     bluff = concealed and fold(text) == NOTHING
     kind = parse_kind(head) if head and not bluff else ""
     at = parse_point(clauses.get("at", "")) if kind or clauses or not concealed else None
-    check_mines(skirmish, side, hand, kind, at, concealed)
+    check_mines(skirmish, side, enclosure, kind, at, concealed)
     number = 1 + sum(len(fields_of(skirmish, each)) for each in skirmish.sides)
     field = Minefield(f"M{number}", side, None if concealed else at, concealed=concealed)
     value = f"{kind} {format_point(at)}" if kind and at and concealed else kind
-    seal(skirmish, side, hand, field.id, NOTHING if bluff else value or None)
+    seal(skirmish, side, enclosure, field.id, NOTHING if bluff else value or None)
     skirmish.state.minefields.append(field)
     place = f"at {format_point(field.at)}" if field.at else ""
     skirmish.report(
@@ -181,18 +181,18 @@ def building_order(work: Work) -> Option:
     return Option(f"build {work.marker} at {place}", path=(place,))
 
 
-def suggest_mines(skirmish: Skirmish, side: str, hand: Hand) -> Option | None:
+def suggest_mines(skirmish: Skirmish, side: str, enclosure: Enclosure) -> Option | None:
     """Real ones and dummies by turns; in a city, concealed."""
     laid = fields_of(skirmish, side)
     concealed = laid[0].concealed if laid else skirmish.scenario.city and sections_of(skirmish, side) > 1
     kind = ("anti-personnel", "dummy", "anti-tank", "dummy")[len(laid) % 4]
     try:
-        check_mines(skirmish, side, hand, kind, None, concealed)
+        check_mines(skirmish, side, enclosure, kind, None, concealed)
     except Illegal:
         return None
     for spot in generate_sites(skirmish, side, len(laid), 5):
         try:
-            check_mines(skirmish, side, hand, kind, spot, concealed)
+            check_mines(skirmish, side, enclosure, kind, spot, concealed)
         except Illegal:
             continue
         if not skirmish.building(spot):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
 
 from pbem.engine.editions import Edition, word
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.nodes import Over
 from pbem.engine.odds import Odds
 from pbem.engine.orders import fold
@@ -98,9 +98,9 @@ class Ostfront(ProceduralGame[OstfrontState]):
             fault = f" The fault: {word_fault(forfeit.fault)}." if forfeit.fault else ""
             self.report("forfeit", word(ENDINGS, self, forfeit.key) + fault, forfeit.side)
 
-    def auto_orders(self, side: str, hand: Hand) -> Iterable[str]:
+    def auto_orders(self, side: str, enclosure: Enclosure) -> Iterable[str]:
         if not isinstance(self.waiting, deployment.Deployment):
-            return super().auto_orders(side, hand)
+            return super().auto_orders(side, enclosure)
         return spell_deployment(self.skirmish, side)
 
     def position(self) -> Position:

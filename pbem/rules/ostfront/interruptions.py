@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from msgspec.structs import replace
 
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.nodes import Option
 from pbem.engine.orders import Illegal, fold
 from pbem.engine.tabletop.geometry import INCH, Path, locate, split
@@ -43,10 +43,10 @@ class Interruption(Pick[int | None]):
         path = tuple(map(format_point, split(self._path, gone)[0]))
         return replace(super()._option(order), path=path, cost=gone / INCH)
 
-    def read(self, verb: str, rest: str, hand: Hand) -> tuple[str, int | None]:
+    def read(self, verb: str, rest: str, enclosure: Enclosure) -> tuple[str, int | None]:
         *words, place = f"{verb} {rest}".split()
         if "," not in place or not set(map(fold, words)) <= {*fold(self._stem).split(), "at"}:
-            return super().read(verb, rest, hand)
+            return super().read(verb, rest, enclosure)
         point = parse_point(place)
         order = f"{self._stem} {format_point(point)}"
         if order in self._choices:

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.nodes import Option
 from pbem.engine.queries import PendingChoice
 from pbem.engine.tabletop.geometry import INCH, Path, Point, ahead, bearing, is_near, length, split
@@ -238,7 +238,7 @@ class Dash(Question[Path]):
         self.rule, self.verbs = rule, ("pass", verb)
         self._skirmish, self._troop, self._reach, self._standing = skirmish, troop, reach, standing
 
-    def read(self, verb: str, rest: str, hand: Hand) -> tuple[str, Path]:
+    def read(self, verb: str, rest: str, enclosure: Enclosure) -> tuple[str, Path]:
         if verb == "pass":
             return verb, ()
         corners = parse_path(rest.removeprefix("to "))

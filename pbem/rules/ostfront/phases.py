@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.nodes import Option
 from pbem.engine.orders import Illegal, split_list
 from pbem.engine.tabletop.geometry import INCH
@@ -142,7 +142,7 @@ class _Keep(Question[list[Troop]]):
         least = f" At least {self._owed} must, not counting headquarters." if self._owed else ""
         super().__init__(side, f"Say which of {names(lying)} keep their orders next turn.{least}")
 
-    def read(self, verb: str, rest: str, hand: Hand) -> tuple[str, list[Troop]]:
+    def read(self, verb: str, rest: str, enclosure: Enclosure) -> tuple[str, list[Troop]]:
         named = [self._skirmish.find(name, self.side) for name in split_list(rest) if verb == "keep"]
         if stray := next((troop for troop in named if troop not in self._lying), None):
             raise Illegal(self.rule, f"{stray} is not one of your units on Ambush or Down")

@@ -1,6 +1,6 @@
 """Before anyone deploys: the table is agreed, the army lists are exchanged, and the ground is chosen."""
 
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.nodes import Option
 from pbem.engine.orders import Illegal, Unreadable, fold
 from pbem.engine.pack import Shape
@@ -48,7 +48,7 @@ class Muster(Question[bool]):
         points = allowance(skirmish.charts, side)
         super().__init__(side, f"Seal an army list of {points} points, after any changes to the terrain.")
 
-    def read(self, verb: str, rest: str, hand: Hand) -> tuple[str, bool]:
+    def read(self, verb: str, rest: str, enclosure: Enclosure) -> tuple[str, bool]:
         skirmish = self._skirmish
         if verb == "terrain":
             return _change_terrain(skirmish, self.side, rest), False
@@ -57,7 +57,7 @@ class Muster(Question[bool]):
             listed = "".join(f"\n      {word_fault(fault)}" for fault in faults)
             problem = f"the army list has {count_of(len(faults), 'fault')}:{listed}"
             raise Illegal(self.rule, problem, Action.OPTIONS("See what you can buy.", "units"))
-        seal(skirmish, self.side, hand, ARMY, text or None)
+        seal(skirmish, self.side, enclosure, ARMY, text or None)
         skirmish.report("army", f"The {skirmish.side_name(self.side)} army list is sealed.", side=self.side)
         return verb, True
 
@@ -236,7 +236,7 @@ class _Marker(Question[Point]):
         is_taken = any(table.quarter(objective.at) == table.quarter(at) for objective in far)
         return not skirmish.is_in_half(self.side, at) and not is_taken
 
-    def read(self, verb: str, rest: str, hand: Hand) -> tuple[str, Point]:
+    def read(self, verb: str, rest: str, enclosure: Enclosure) -> tuple[str, Point]:
         at = parse_point(rest.removeprefix("at "))
         if not (self._skirmish.table.holds(at) and self._fits(at)):
             raise Illegal(self.rule, f"the {verb} must be on the table, {self._where}")

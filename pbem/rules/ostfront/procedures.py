@@ -13,8 +13,8 @@ import msgspec
 from msgspec import Struct
 
 from pbem.engine.editions import Erratum, Wording, word
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.game import AUTO, Game, State
-from pbem.engine.hand import Hand
 from pbem.engine.nodes import Applied, Chance, Decision, Dice, Event, Key, Node, Option, Over, Roll
 from pbem.engine.orders import BadOrder, Ban, Illegal, fold
 from pbem.engine.queries import PendingChoice
@@ -36,7 +36,7 @@ class Question(ABC, Generic[T]):
         self.side, self.prompt = side, prompt
 
     @abstractmethod
-    def read(self, verb: str, rest: str, hand: Hand) -> tuple[str, T]:
+    def read(self, verb: str, rest: str, enclosure: Enclosure) -> tuple[str, T]:
         """Check an order. Give it as it is to be signed, and what it means."""
 
     @abstractmethod
@@ -52,14 +52,14 @@ class Question(ABC, Generic[T]):
     def pending_choice(self) -> PendingChoice | None:
         return None
 
-    def suggest(self, hand: Hand) -> str:
+    def suggest(self, enclosure: Enclosure) -> str:
         return self.options("")[0].order
 
     def standing(self) -> str | None:
         """The order that the side's standing orders give, if they cover this."""
         return None
 
-    def automatic(self, hand: Hand) -> str | None:
+    def automatic(self, enclosure: Enclosure) -> str | None:
         return None
 
     def drag(self, unit: str, path: Sequence[str]) -> str:
@@ -91,7 +91,7 @@ class Pick(Question[T]):
         self.rule, self._choices, self._standing = rule, choices, standing
         self.verbs = tuple(dict.fromkeys(order.split()[0] for order in choices))
 
-    def read(self, verb: str, rest: str, hand: Hand) -> tuple[str, T]:
+    def read(self, verb: str, rest: str, enclosure: Enclosure) -> tuple[str, T]:
         words = fold(f"{verb} {rest}").split()
         fitting = [order for order in self._choices if fold(order).split()[: len(words)] == words]
         if not fitting:
@@ -149,24 +149,24 @@ class ProceduralState(State):
     """The one that `since` was given under."""
 
 
-class _Witness(Hand):
-    """Notes what an order opens. With no hand to pass things to, it repeats an order already obeyed."""
+class _Witness(Enclosure):
+    """Notes what an order opens. With no enclosure to ask, it repeats an order already obeyed."""
 
-    def __init__(self, hand: Hand | None, opened: dict[str, str]) -> None:
+    def __init__(self, enclosure: Enclosure | None, opened: dict[str, str]) -> None:
         super().__init__()
-        self._hand, self.opened = hand, opened
+        self._enclosure, self.opened = enclosure, opened
 
     def seal(self, item: str, value: str | None) -> None:
-        if self._hand:
-            self._hand.seal(item, value)
+        if self._enclosure:
+            self._enclosure.seal(item, value)
 
     def open(self, item: str) -> str:
-        if self._hand:
-            self.opened[item] = self._hand.open(item)
+        if self._enclosure:
+            self.opened[item] = self._enclosure.open(item)
         return self.opened[item]
 
     def peek(self, item: str) -> str | None:
-        return self._hand.peek(item) if self._hand else None
+        return self._enclosure.peek(item) if self._enclosure else None
 
 
 S = TypeVar("S", bound=ProceduralState)
@@ -218,10 +218,10 @@ class ProceduralGame(Game[S]):
             return Chance(tuple(map(self._labelled, waiting.rolls)))
         return self.worded(waiting)
 
-    def order(self, text: str, hand: Hand | None = None) -> Applied:
+    def order(self, text: str, enclosure: Enclosure | None = None) -> Applied:
         question = self.waiting
         try:
-            return self._order(text, _Witness(hand or Hand(), {}))
+            return self._order(text, _Witness(enclosure or Enclosure(), {}))
         except BadOrder:
             if isinstance(question, Question) and question.edits:
                 self.restore(self.save())
@@ -231,13 +231,13 @@ class ProceduralGame(Game[S]):
         self._since.append(Given(dice=[tuple(shown) for shown in dice]))
         return super().roll(dice)
 
-    def obey(self, side: str, verb: str, rest: str, hand: Hand) -> str:
+    def obey(self, side: str, verb: str, rest: str, enclosure: Enclosure) -> str:
         question = self.waiting
         assert isinstance(question, Question)
         if verb not in question.verbs:
             hint = f"{question.prompt} Order: {', '.join(question.verbs)}."
             raise Illegal(question.rule, f"this is not the time for `{verb}`", hint)
-        signed, answer = question.read(verb, rest, hand)
+        signed, answer = question.read(verb, rest, enclosure)
         self._resume(answer)
         return signed
 
@@ -247,7 +247,7 @@ class ProceduralGame(Game[S]):
     def proceed(self) -> None:
         while isinstance(self.waiting, Question) and (order := self.waiting.standing()):
             verb, _, rest = order.partition(" ")
-            self._resume(self.waiting.read(verb, rest, Hand())[1])
+            self._resume(self.waiting.read(verb, rest, Enclosure())[1])
 
     def options(self, about: str = "") -> list[Option]:
         return self.waiting.options(about) if isinstance(self.waiting, Question) else []
@@ -266,12 +266,12 @@ class ProceduralGame(Game[S]):
     def pending_choice(self) -> PendingChoice | None:
         return self.waiting.pending_choice() if isinstance(self.waiting, Question) else None
 
-    def suggest(self, hand: Hand) -> str:
+    def suggest(self, enclosure: Enclosure) -> str:
         assert isinstance(self.waiting, Question)
-        return self.waiting.automatic(hand) or self.waiting.suggest(hand)
+        return self.waiting.automatic(enclosure) or self.waiting.suggest(enclosure)
 
-    def automatic(self, hand: Hand) -> str | None:
-        return self.waiting.automatic(hand) if isinstance(self.waiting, Question) else None
+    def automatic(self, enclosure: Enclosure) -> str | None:
+        return self.waiting.automatic(enclosure) if isinstance(self.waiting, Question) else None
 
     def drag(self, units: Sequence[str], path: Sequence[str]) -> str:
         if not isinstance(self.waiting, Question):
@@ -283,11 +283,11 @@ class ProceduralGame(Game[S]):
     def _labelled(self, roll: Roll) -> Roll:
         return Roll(word(self.labels, self, roll.key), roll.dice, roll.faces, roll.side, roll.key)
 
-    def _order(self, text: str, hand: _Witness) -> Applied:
+    def _order(self, text: str, enclosure: _Witness) -> Applied:
         since = self._since  # If the order ends the procedure, this list is already forgotten.
-        applied = super().order(text, hand)
+        applied = super().order(text, enclosure)
         if not applied.order.startswith(f"{AUTO} "):  # The orders that it holds have noted themselves.
-            since.append(Given(applied.order, hand.opened))
+            since.append(Given(applied.order, enclosure.opened))
         return applied
 
     def _resume(self, answer: object) -> None:

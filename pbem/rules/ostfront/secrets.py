@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.nodes import Key, Option
 from pbem.engine.orders import Illegal, split_list
 from pbem.rules.ostfront.procedures import Procedure, Question, ask
@@ -19,15 +19,15 @@ class Forfeit(Exception):
         self.side, self.key, self.fault = side, (kind, side, *about), fault
 
 
-def seal(skirmish: Skirmish, side: str, hand: Hand, item: str, value: str | None) -> None:
-    hand.seal(item, value)
+def seal(skirmish: Skirmish, side: str, enclosure: Enclosure, item: str, value: str | None) -> None:
+    enclosure.seal(item, value)
     skirmish.state.sealed.setdefault(side, []).append(item)
 
 
-def seal_next(skirmish: Skirmish, side: str, hand: Hand, kind: str, value: str | None) -> str:
+def seal_next(skirmish: Skirmish, side: str, enclosure: Enclosure, kind: str, value: str | None) -> str:
     """Seal a value under a name that has not been used, and give the name."""
     item = f"{kind}-{skirmish.state.seals + 1}"
-    seal(skirmish, side, hand, item, value)
+    seal(skirmish, side, enclosure, item, value)
     skirmish.state.seals += 1
     return item
 
@@ -59,11 +59,11 @@ class _Reveal(Question[dict[str, str]]):
         super().__init__(side, prompt)
         self._items, self._only = list(items), only
 
-    def read(self, verb: str, rest: str, hand: Hand) -> tuple[str, dict[str, str]]:
+    def read(self, verb: str, rest: str, enclosure: Enclosure) -> tuple[str, dict[str, str]]:
         if self._only is None:
-            return verb, {item: hand.open(item) for item in self._items}
+            return verb, {item: enclosure.open(item) for item in self._items}
         if not rest:
-            values = {item: hand.peek(item) for item in self._items}
+            values = {item: enclosure.peek(item) for item in self._items}
             if None in values.values():
                 raise Illegal(self.rule, "the order does not say what it reveals")
             items = [item for item, value in values.items() if value and self._only(value)]
@@ -73,10 +73,10 @@ class _Reveal(Question[dict[str, str]]):
                 raise Illegal(
                     self.rule, f"only {', '.join(self._items)} can be revealed now", "Order: reveal"
                 )
-        return f"reveal {', '.join(items) or NOTHING}", {item: hand.open(item) for item in items}
+        return f"reveal {', '.join(items) or NOTHING}", {item: enclosure.open(item) for item in items}
 
     def options(self, about: str) -> list[Option]:
         return [Option("reveal")]
 
-    def automatic(self, hand: Hand) -> str:
+    def automatic(self, enclosure: Enclosure) -> str:
         return "reveal"

@@ -1,7 +1,7 @@
 """The orders that a defender may give to a hex under attack (E10)."""
 
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.grid import Hex
-from pbem.engine.hand import Hand
 from pbem.engine.orders import Ban, Unreadable, fold
 from pbem.engine.wording import listed
 from pbem.rules.tallinn41.rules import TallinnRules
@@ -37,14 +37,14 @@ def order_ban(game: TallinnRules, side: str, hex: Hex) -> Ban | None:
     return Ban("E10", "no HQ is in range")
 
 
-def give_order(game: TallinnRules, side: str, hex: Hex, text: str, hand: Hand) -> str:
+def give_order(game: TallinnRules, side: str, hex: Hex, text: str, enclosure: Enclosure) -> str:
     """A face-down order is sealed, so that the signed line, and its replay, has no `text`."""
     is_face_down = game.option["orders"] == "face-down"
     order = find_order(text) if text or not is_face_down else None
     if ban := order_ban(game, side, hex):
         raise ban.error(f"{hex} cannot be given an order")
     if is_face_down:
-        hand.seal(_sealed_as(game, hex), order)
+        enclosure.seal(_sealed_as(game, hex), order)
     shown = FACE_DOWN if is_face_down or not order else order
     game.state.attacks[hex].order = shown
     source = ""
@@ -61,8 +61,8 @@ def face_down(game: TallinnRules) -> list[Hex]:
     return [hex for hex, attack in game.state.attacks.items() if attack.order == FACE_DOWN]
 
 
-def reveal(game: TallinnRules, side: str, hand: Hand) -> str:
-    opened = {hex: hand.open(_sealed_as(game, hex)) for hex in face_down(game)}
+def reveal(game: TallinnRules, side: str, enclosure: Enclosure) -> str:
+    opened = {hex: enclosure.open(_sealed_as(game, hex)) for hex in face_down(game)}
     for hex, order in opened.items():
         if order not in ORDERS:
             game.state.outcome = game.ending(game.enemy(side), "illegal-seal", side, hex)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pbem.engine.hand import Hand
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.hexwar import placing
 from pbem.engine.hexwar.game import refuse_more, split_destination
 from pbem.engine.hexwar.state import ELIMINATED
@@ -57,15 +57,15 @@ class Tallinn(TallinnPhases):
     def pack_faults(cls, pack: Pack) -> list[str]:
         return faults.pack_faults(pack)
 
-    def obey(self, side: str, verb: str, rest: str, hand: Hand) -> str:
+    def obey(self, side: str, verb: str, rest: str, enclosure: Enclosure) -> str:
         if verb not in ("order", "reveal"):
-            return super().obey(side, verb, rest, hand)
+            return super().obey(side, verb, rest, enclosure)
         self.check_verb(verb)
         if verb == "reveal":
             refuse_more(verb, rest)
-            return defender_orders.reveal(self, side, hand)
+            return defender_orders.reveal(self, side, enclosure)
         place, _, order = rest.partition(" ")
-        return defender_orders.give_order(self, side, parse_hex(self.grid, place), order, hand)
+        return defender_orders.give_order(self, side, parse_hex(self.grid, place), order, enclosure)
 
     # The start of the turn
 
@@ -119,7 +119,7 @@ class Tallinn(TallinnPhases):
 
     # Help for the player
 
-    def automatic(self, hand: Hand) -> str | None:
+    def automatic(self, enclosure: Enclosure) -> str | None:
         return "reveal" if self.phase.id == "orders" and not self.state.outcome else None
 
     def drag(self, units: Sequence[str], path: Sequence[str]) -> str:
@@ -137,7 +137,7 @@ class Tallinn(TallinnPhases):
             return f"move {names} to {' '.join(place for place in path if place in self.grid.cells)}"
         return super().drag(units, path)
 
-    def suggest(self, hand: Hand) -> str:
+    def suggest(self, enclosure: Enclosure) -> str:
         return player.suggest(self)
 
     def breaches(self) -> list[str]:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from pbem.engine.attachments import Attachments
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.game import Game
-from pbem.engine.hand import Hand
 from pbem.engine.nodes import Chance, Decision, Dice, Menu, Node, Option, Rule, Verb
 from pbem.engine.orders import Illegal, Unreadable, fold, parse_number
 from pbem.engine.pack import Pack
@@ -126,12 +126,12 @@ class Unchecked(Game[UncheckedState]):
             how = "Log your moves in VASSAL" if is_on_foreign_module(self.pack) else "Make your moves"
         return Decision(state.mover, f"{how}, ask for any dice, then send. The rules are not checked.")
 
-    def obey(self, side: str, verb: str, rest: str, hand: Hand) -> str:
-        if hand.attachment and verb not in (LOG, SAVE):
+    def obey(self, side: str, verb: str, rest: str, enclosure: Enclosure) -> str:
+        if enclosure.attachment and verb not in (LOG, SAVE):
             raise Illegal("", f"a `{verb}` order carries no file")
-        if hand.has_cards or verb == CARDS:
-            return cards_order(verb, rest, hand)
-        if needs_exchange(verb, rest, hand) and not self.edition.is_format_1:
+        if enclosure.has_cards or verb == CARDS:
+            return cards_order(verb, rest, enclosure)
+        if needs_exchange(verb, rest, enclosure) and not self.edition.is_format_1:
             return f"{self._finish(side, verb, for_cards=True)} {CARDS}"
         if rest and verb in (LOG, SAVE, "wait", "end") and (verb, fold(rest)) != ("end", "turn"):
             raise Unreadable(f"nothing follows `{verb}`")
@@ -141,15 +141,15 @@ class Unchecked(Game[UncheckedState]):
             case "draw":
                 return self._ask(side, parse_draw(rest))
             case "seal":
-                return self._seal(side, rest, hand)
+                return self._seal(side, rest, enclosure)
             case "reveal":
-                return self._reveal(side, rest, hand)
+                return self._reveal(side, rest, enclosure)
             case "say":
                 return self._say(side, rest)
             case "wait" | "end":
                 return self._finish(side, verb)
             case "log" | "save":
-                return self._attach(side, verb, hand)
+                return self._attach(side, verb, enclosure)
             case "interrupt":
                 return self._interrupt(side, rest)
         return self._handle_counters(side, verb, rest)
@@ -192,7 +192,7 @@ class Unchecked(Game[UncheckedState]):
             options.append(Option("wait", "get the dice and keep the move"))
         return options + [Option(f"reveal {name}") for name in state.sealed.get(state.mover, ())]
 
-    def suggest(self, hand: Hand) -> str:
+    def suggest(self, enclosure: Enclosure) -> str:
         return "end"
 
     def closing_order(self) -> str:
@@ -241,7 +241,7 @@ class Unchecked(Game[UncheckedState]):
             self.state.turn += 1
             self.report("phase", f"The move passes to {self.pack.side_name(side)}.", side)
 
-    def _seal(self, side: str, rest: str, hand: Hand) -> str:
+    def _seal(self, side: str, rest: str, enclosure: Enclosure) -> str:
         name, _, text = (part.strip() for part in rest.partition(":"))
         if not re.fullmatch(rf"[\w.#/' -]{{1,{LONGEST_NAME}}}", name):
             raise Unreadable(
@@ -252,19 +252,19 @@ class Unchecked(Game[UncheckedState]):
             raise Illegal("seals", f"{name!r} is sealed already", "Reveal it first, or use another name.")
         if len(self.state.sealed.get(side, ())) >= MOST_SEALED:
             raise Illegal("seals", f"{MOST_SEALED} notes are sealed already", "Reveal some first.")
-        hand.seal(_item(self.state.notes + 1), text or None)
+        enclosure.seal(_item(self.state.notes + 1), text or None)
         self.state.notes += 1
         self.state.sealed.setdefault(side, {})[name] = self.state.notes
         self.report("seal", f"{self.pack.side_name(side)} seals a note: {name}.", side)
         return f"seal {name}"
 
-    def _reveal(self, side: str, asked: str, hand: Hand) -> str:
+    def _reveal(self, side: str, asked: str, enclosure: Enclosure) -> str:
         notes = self.state.sealed.get(side, {})
         name = self._note_named(side, asked)
         if not name:
             held = f"You have sealed: {', '.join(notes)}." if notes else "You have no sealed note."
             raise Illegal("seals", f"nothing is sealed as {asked[:LONGEST_NAME]!r}", held)
-        text = hand.open(_item(notes[name]))
+        text = enclosure.open(_item(notes[name]))
         del notes[name]
         if not notes:
             del self.state.sealed[side]
@@ -280,11 +280,11 @@ class Unchecked(Game[UncheckedState]):
         self.report("remark", f"{self.pack.side_name(side)} says: {text}", side, declared=True)
         return f"say {text}"
 
-    def _attach(self, side: str, verb: str, hand: Hand) -> str:
+    def _attach(self, side: str, verb: str, enclosure: Enclosure) -> str:
         logs, state = self.logs, self.state
-        if not hand.attachment:
+        if not enclosure.attachment:
             raise Illegal("logs", "the order carries no VASSAL file", Action.PLAY_LOG("Give one."))
-        reading = logs.read(hand.attachment, state, side, stepped=verb == LOG)
+        reading = logs.read(enclosure.attachment, state, side, stepped=verb == LOG)
         what = f"a log{_BEGINNINGS[reading.continuity]}" if verb == LOG else "a saved game, with no steps"
         text = f"{self.pack.side_name(side)} plays {what}. Pieces masked in it are not secret."
         self.report(LOG, text, side, declared=True)

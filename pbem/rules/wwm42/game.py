@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from pbem.engine.bids import Auction
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.grid import Hex
-from pbem.engine.hand import Hand
 from pbem.engine.hexwar.game import refuse_more, split_destination
 from pbem.engine.hexwar.verbs import ADVANCES
 from pbem.engine.nodes import Dice, Node, Option
@@ -70,25 +70,25 @@ class WarWithoutMercy(WarPhases):
         else:
             super().resolve(dice)
 
-    def automatic(self, hand: Hand) -> str | None:
+    def automatic(self, enclosure: Enclosure) -> str | None:
         return self.auction.automatic() if self.auction.is_open else None
 
-    def obey(self, side: str, verb: str, rest: str, hand: Hand) -> str:
+    def obey(self, side: str, verb: str, rest: str, enclosure: Enclosure) -> str:
         if self.auction.is_open:
-            return self.auction.obey(verb, rest, hand)
+            return self.auction.obey(verb, rest, enclosure)
         if verb not in ("plan", "launch", "cancel"):
-            return super().obey(side, verb, rest, hand)
+            return super().obey(side, verb, rest, enclosure)
         self.check_verb(verb)
         if verb == "plan":
             name, clauses = split_clauses(rest, "at", "to")
             target = parse_hex(self.grid, " ".join(clauses.values())) if clauses else None
-            return operations.plan(self, self.one_unit(side, name), target, hand)
+            return operations.plan(self, self.one_unit(side, name), target, enclosure)
         if verb == "cancel":
-            return operations.cancel(self, self.one_unit(side, rest, on_map=False), hand)
+            return operations.cancel(self, self.one_unit(side, rest, on_map=False), enclosure)
         name, clauses = self._split_means(rest, "by", "via")
         id = self.one_unit(side, name, on_map=False)
         course = parse_hexes(self.grid, clauses["via"]) if "via" in clauses else []
-        return operations.launch(self, id, hand, self._carrier_named(side, clauses), course)
+        return operations.launch(self, id, enclosure, self._carrier_named(side, clauses), course)
 
     # Setting up and reinforcing
 
@@ -99,7 +99,7 @@ class WarWithoutMercy(WarPhases):
             self.state.moved += [id for id in units if id not in self.state.moved]
             super().place(units, hex)
 
-    def auto_orders(self, side: str, hand: Hand) -> Iterator[str]:
+    def auto_orders(self, side: str, enclosure: Enclosure) -> Iterator[str]:
         if self.auction.is_open:
             raise Illegal(
                 TOURNAMENT.rule, "the sides are not settled yet", f"Order: {self.auction.suggest()}"
@@ -230,7 +230,7 @@ class WarWithoutMercy(WarPhases):
             return f"build {names} at {end}"
         return f"place {names} at {end}" if "place" in self.phase.verbs else super().drag(units, path)
 
-    def suggest(self, hand: Hand) -> str:
+    def suggest(self, enclosure: Enclosure) -> str:
         return self.auction.suggest() if self.auction.is_open else player.suggest(self)
 
     def tracks(self) -> dict[str, str]:

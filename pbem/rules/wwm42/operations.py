@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.grid import Hex
-from pbem.engine.hand import Hand
 from pbem.engine.hexwar.movement import Move, plan_move
 from pbem.engine.hexwar.paths import reach
 from pbem.engine.hexwar.state import POOL
@@ -34,11 +34,11 @@ def planning_ban(game: WarRules, id: str) -> Ban | None:
     return None
 
 
-def plan(game: WarRules, id: str, target: Hex | None, hand: Hand) -> str:
+def plan(game: WarRules, id: str, target: Hex | None, enclosure: Enclosure) -> str:
     """Seal a unit's target. The signed order leaves it out, so on replay it is None."""
     if ban := planning_ban(game, id) or (target_ban(game, id, target) if target else None):
         raise ban.error(f"{id} cannot plan that operation")
-    hand.seal(_item(game, id, game.state.turn + 1), target)
+    enclosure.seal(_item(game, id, game.state.turn + 1), target)
     game.state.plans[id] = game.state.turn + 1
     game.forces.mark(id, PLANNED)
     game.report("plan", f"{id} seals a plan for {TURNS[game.state.turn]}.", game.forces.side(id), units=[id])
@@ -86,12 +86,14 @@ def launching_ban(game: WarRules, id: str) -> Ban | None:
     return None if navy.carriers(game, [id]) else Ban(RULE, "no ship that can lift it is in its hex and free")
 
 
-def launch(game: WarRules, id: str, hand: Hand, wanted: Sequence[str], course: Sequence[Hex]) -> str:
+def launch(
+    game: WarRules, id: str, enclosure: Enclosure, wanted: Sequence[str], course: Sequence[Hex]
+) -> str:
     """Open a plan and carry it out. If its target proves out of reach, it is called off at no cost."""
     _check_due(game, id)
     if ban := launching_ban(game, id):
         raise ban._replace(fix=f"`cancel {id}` gives the plan up.").error(f"{id} cannot set out")
-    carrier, target = _carrier(game, id, wanted), _target(game, id, hand)
+    carrier, target = _carrier(game, id, wanted), _target(game, id, enclosure)
     is_drop = game.forces.kind[id] == AIRBORNE
     if is_drop and course:
         raise Illegal(RULE, "a drop flies straight to its target", "Leave out `via`.")
@@ -113,9 +115,9 @@ def launch(game: WarRules, id: str, hand: Hand, wanted: Sequence[str], course: S
     return f"launch {id}" if game.edition.is_format_1 else signed
 
 
-def cancel(game: WarRules, id: str, hand: Hand) -> str:
+def cancel(game: WarRules, id: str, enclosure: Enclosure) -> str:
     _check_due(game, id)
-    target = _target(game, id, hand)
+    target = _target(game, id, enclosure)
     _close(game, id)
     aim = f" for {game.board.name(target)}" if target else ""
     game.report("plan", f"{id} gives up its plan{aim}.", game.forces.side(id), units=[id])
@@ -151,9 +153,9 @@ def _check_due(game: WarRules, id: str) -> None:
         )
 
 
-def _target(game: WarRules, id: str, hand: Hand) -> Hex:
+def _target(game: WarRules, id: str, enclosure: Enclosure) -> Hex:
     """The target, or nothing if what was sealed is no hex."""
-    sealed = hand.open(_item(game, id, game.state.turn))
+    sealed = enclosure.open(_item(game, id, game.state.turn))
     return sealed if sealed in game.grid.cells else ""
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.game import Game
-from pbem.engine.hand import Hand
 from pbem.engine.nodes import Applied
 from pbem.engine.orders import BadOrder, Illegal
 from pbem.vassal.incoming.intents import Intent, ends_phase
@@ -27,7 +27,7 @@ class Draft(Protocol):
 
     def order(self, text: str) -> Applied: ...
 
-    def hand(self) -> Hand: ...
+    def enclosure(self) -> Enclosure: ...
 
 
 @dataclass
@@ -144,7 +144,7 @@ class OrderGiver:
             self._has_acted = True
 
     def _trial(self) -> Trial:
-        return Trial(self._draft.game, self._draft.hand())
+        return Trial(self._draft.game, self._draft.enclosure())
 
     def _refuse(self, intent: Intent, error: BadOrder) -> None:
         if error is not _NOT_TRIED:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.game import Game
-from pbem.engine.hand import Hand
 from pbem.engine.nodes import Decision
 from pbem.engine.orders import BadOrder
 from pbem.vassal.incoming.intents import Intent
@@ -19,9 +19,9 @@ _MOST_CUTS = 8
 
 
 class Trial:
-    def __init__(self, game: Game[Any], hand: Hand) -> None:
+    def __init__(self, game: Game[Any], enclosure: Enclosure) -> None:
         self._game = game
-        self._hand = hand
+        self._enclosure = enclosure
         self._node = game.node()
 
     def phases_to_end(self, run: Sequence[Intent], pressed: int, least: int) -> int:
@@ -105,5 +105,5 @@ class Trial:
             isinstance(node, Decision) and isinstance(self._node, Decision) and node.side == self._node.side
         )
 
-    def _spare_hand(self) -> Hand:
-        return Hand(dict(self._hand.secrets))
+    def _spare_hand(self) -> Enclosure:
+        return Enclosure(dict(self._enclosure.secrets))

@@ -1,4 +1,4 @@
-"""What a player holds while giving an order, besides its words: secrets and an attachment."""
+"""What goes with an order, besides its words: secrets and an attachment."""
 
 from typing import Literal
 
@@ -7,10 +7,10 @@ from pbem.engine.orders import Illegal
 Awaited = Literal["", "dice", "opponent"]
 
 
-class Hand:
+class Enclosure:
     """The rules' only way to sealed values. This one keeps them in the open, for play at one table.
 
-    A match gives the rules a hand that turns them into commitments and checks each opening. A hand belongs
+    A match gives the rules an enclosure that turns them into commitments and checks each opening. It belongs
     to the player who gives the order, and each player's items have names of their own.
     """
 

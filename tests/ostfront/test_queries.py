@@ -114,7 +114,10 @@ def test_a_shot_after_an_advance_is_worked_out_from_where_it_ends():
 
 
 def test_the_odds_say_why_there_is_no_shot_and_what_the_dark_does():
-    (line,) = Drill().soviet().axis("panzer-iii").game.odds("S1 at A1")
+    game = Drill().soviet().axis("panzer-iii").axis(at="27,30").game
+    refused, allowed = (game.work_out_odds(f"S1 at {target}") for target in ("A1", "A2"))
+    assert (refused.ban.rule, allowed.ban, allowed.verb) == ("6.1", None, "fire")
+    (line,) = game.odds("S1 at A1")
     assert "small arms cannot harm armour" in line
     assert "It must first be spotted in the dark, with 1/6." in Drill(
         light="night"

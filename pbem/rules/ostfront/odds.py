@@ -29,9 +29,9 @@ def work_out_odds(skirmish: Skirmish, text: str) -> Odds:
     if target is None or attacker.where != TABLE or target.where != TABLE:
         raise Illegal("6.1", "name a firer and a target that are both on the table", "For example: S2 at A3")
     if verb != "assault":
-        return shot_odds(skirmish, attacker, target, command.mode)
+        return replace(shot_odds(skirmish, attacker, target, command.mode), verb=verb)
     check_assault(skirmish, attacker, target, command.corners, command.stop)
-    return assault_odds(skirmish, command)
+    return replace(assault_odds(skirmish, command), verb=verb)
 
 
 def _as_it_attacks(skirmish: Skirmish, command: Command) -> Troop:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import product
 
 from pbem.engine.odds import Modifier, Odds, Outcome, Strength
+from pbem.engine.orders import Ban
 from pbem.engine.tabletop.geometry import INCH
 from pbem.rules.ostfront.aiming import SITE, FireMode, WeaponGroup, aim, hindrance, spotting
 from pbem.rules.ostfront.chances import Chances, added, at_least, compound, mean, successes
@@ -22,8 +23,9 @@ def shot_odds(skirmish: Skirmish, firer: Troop, target: Troop, mode: FireMode) -
     """Each weapon has two stages: that one shot hits, and that one hit does damage."""
     groups = aim(skirmish, firer, target, mode)
     if not groups:
-        why = f"{firer} cannot fire at {target}: {hindrance(skirmish, firer, target, mode)}."
-        return Odds(target.id, (), outcomes=(Outcome("no shot", Fraction(1)),), notes=(why,))
+        why = f"{firer} cannot fire at {target}: {hindrance(skirmish, firer, target, mode)}"
+        no_shot = Outcome("no shot", Fraction(1))
+        return Odds(target.id, (), outcomes=(no_shot,), notes=(f"{why}.",), ban=Ban("6.1", why))
     stages = []
     for group in groups:
         name, needs = group.weapon.name, needed_to_damage(skirmish, target, group.hit)

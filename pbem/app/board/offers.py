@@ -12,8 +12,8 @@ from typing import Any
 from msgspec import Struct
 
 from pbem.app.board.odds import OddsCard, odds_card
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.game import Game
-from pbem.engine.hand import Hand
 from pbem.engine.nodes import Menu, Option
 from pbem.engine.orders import BadOrder, Ban
 from pbem.errors import PbemError
@@ -159,7 +159,7 @@ class Pointer:
         if not self._is_trial_fresh:
             self._trial.restore(self._game.save())
             self._is_trial_fresh = True
-        signed = self._trial.order(order, Hand(dict(self._secrets))).order
+        signed = self._trial.order(order, Enclosure(dict(self._secrets))).order
         self._is_trial_fresh = False
         return signed
 

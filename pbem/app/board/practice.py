@@ -15,8 +15,8 @@ from msgspec import Struct
 
 from pbem.app.board.board import Board, Chapter, Waiting, Watcher
 from pbem.engine.editions import Edition
+from pbem.engine.enclosure import Enclosure
 from pbem.engine.game import Game
-from pbem.engine.hand import Hand
 from pbem.engine.nodes import Chance, Decision, Dice, Event, Over
 from pbem.engine.orders import BadOrder
 from pbem.engine.pack import Pack
@@ -191,10 +191,10 @@ class Practice(Board):
             return _Step(dice=tuple(dice))
         if isinstance(node, Over):
             return None
-        hand = Hand(dict(self._secrets[self._game.state.seats.index(node.side)]))
-        order = self._game.automatic(hand)
+        enclosure = Enclosure(dict(self._secrets[self._game.state.seats.index(node.side)]))
+        order = self._game.automatic(enclosure)
         if not order and node.side != self.side():
-            order = self._game.suggest(hand)
+            order = self._game.suggest(enclosure)
         return _Step(order) if order else None
 
     def _take(self, step: _Step) -> Sequence[Event]:
@@ -242,7 +242,7 @@ def _begin(
 def _apply(step: _Step, game: Game[Any], sealed: Sequence[dict[str, str]]) -> Sequence[Event]:
     node = game.node()
     if isinstance(node, Decision):
-        return game.order(step.order, Hand(sealed[game.state.seats.index(node.side)])).events
+        return game.order(step.order, Enclosure(sealed[game.state.seats.index(node.side)])).events
     return game.roll(step.dice)
 
 

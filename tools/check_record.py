@@ -147,6 +147,7 @@ class Ledger:
         self.signed, self.last = {(acceptance.author, 0): acceptance.hash}, acceptance.body
         self.heads = {self.match: 0}  # The number of each message in the chain.
         self.appointments: list[Appointment] = []
+        self.lapsed: list[Appointment] = []
         self.at_keeper: KeeperDraw | None = None
         self.dropped: list[Request] = []
         if keeper := terms.get("keeper"):
@@ -354,6 +355,13 @@ class Ledger:
     def other(self, message: Message) -> None:
         if (message.type, message.match, message.author) != ("acceptance", self.invitation, self.keys[1]):
             self.seat(message)
+        if (
+            message.type == "proposal"
+            and message.body.get("keeper")
+            and message.body["sequence"] < self.sequence
+        ):
+            keeper = b64decode(message.body["keeper"]["keys"]["signing"])
+            self.lapsed.append(Appointment(keeper, message.hash + b"".join(self.keys), ended=self.sequence))
         if message.type not in NOTES:
             place = message.author, 0 if message.type == "acceptance" else message.body["sequence"]
             need(self.signed.setdefault(place, message.hash) == message.hash, "double-signed")
@@ -361,7 +369,9 @@ class Ledger:
     def count(self, check: Json) -> None:
         data, head = b64decode(check["count"]), b64decode(check["head"])
         book_id, challenge, total, _, signature = split(data, [32, 32, 4, 8, 64], "malformed")
-        books = {digest("book", appointment.book): appointment for appointment in self.appointments}
+        books = {
+            digest("book", appointment.book): appointment for appointment in self.lapsed + self.appointments
+        }
         need(book_id in books, "wrong-receipt")
         appointment = books[book_id]
         verify(appointment.keeper, signature, digest("count", data[:-64]), "forged")

@@ -46,7 +46,7 @@ def _record(match: Match | Path) -> Record:
     """Of the player's own match, with its keeper's latest count. Nothing in another's record is contacted."""
     if isinstance(match, Path):
         return read_record(match)
-    if match.ledger.appointments:
+    if match.appointments:
         from pbem.app.keeper_checks import check_keepers
 
         check_keepers(match, afresh=True)

@@ -41,7 +41,7 @@ def check_keepers(match: Match, *, afresh: bool = False, wait: bool = False) -> 
 
     `afresh` asks the present one in any case, and `wait` waits for one that answers by mail.
     """
-    if not (match.is_accepted and match.ledger.appointments and match.is_live):
+    if not (match.appointments and match.is_live):
         return None
     due, present = counts.unchecked_appointments(match), match.ledger.appointment
     if present and present not in due and (afresh or match.must_check_keeper):

@@ -91,7 +91,7 @@ def take_in(
     incoming = Incoming(files, findings.skipped)
     for match in incoming.matches if keep else ():
         is_under_way = any(f.match and f.match.name == match.name and f.kind not in _OPENING for f in files)
-        if is_under_way and match.is_accepted and match.ledger.appointments:
+        if is_under_way and match.appointments:
             from pbem.app.keeper_checks import check_keepers
 
             if check := check_keepers(match):

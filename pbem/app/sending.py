@@ -66,7 +66,7 @@ def send(
     rolls, signed, fault = None, None, None
     comment = checked_comment(comment)
     try:
-        if match.is_my_move and match.ledger.appointments:
+        if match.is_my_move and match.appointments:
             rolls = _consult_keeper(match, now=now, by_links=by_links)
         draft = match.draft if rolls else None
         is_to_go_on = draft is not None and draft.end.holder == match.seat and not now

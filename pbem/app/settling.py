@@ -66,7 +66,7 @@ def agree(match: Match, comment: str = "", module: Path | None = None) -> Propos
     """To go on with another version of a foreign module, give the player's own copy of it."""
     _check_offered_module(match, module)
     receipts = []
-    if match.is_accepted and match.ledger.appointments:
+    if match.appointments:
         from pbem.app.keeper_checks import check_before_agreeing
 
         receipts = check_before_agreeing(match)

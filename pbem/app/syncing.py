@@ -134,7 +134,7 @@ class MailSync:
 
     def _answer(self, match: Match, round: Round) -> bool:
         """Sign what needs no person, and say whether there was any such turn."""
-        if match.is_my_move and match.ledger.appointments:
+        if match.is_my_move and match.appointments:
             from pbem.app.keeper_checks import check_keepers
             from pbem.app.rolling import roll_unattended
 

@@ -276,6 +276,8 @@ def _weigh(report: Audit, signed: Signed, places: dict[tuple[int, int], set[byte
     seat, message = author_of(report.ledger, signed), signed.message
     if isinstance(message, Turn | Amendment):
         places.setdefault((seat, message.sequence), set()).add(signed.hash)
+    elif isinstance(message, Proposal):
+        report.keepers.follow_note(report.ledger, signed)
     elif isinstance(message, Resignation):
         report.resigned.append(seat)
     elif isinstance(message, Refusal):

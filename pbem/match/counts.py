@@ -40,7 +40,7 @@ def unchecked_appointments(match: Match) -> list[Appointment]:
         answered = progress.get(appointment.id.hex(), _Progress()).answered
         return answered is not None and (answered.is_final or answered.moment == moment)
 
-    return [appointment for appointment in match.ledger.appointments if not is_checked(appointment)]
+    return [appointment for appointment in match.appointments if not is_checked(appointment)]
 
 
 def challenge(match: Match, appointment: Appointment, *, may_reuse: bool) -> Challenge:
@@ -71,7 +71,7 @@ def keep_count(match: Match, id: bytes, asked: Challenge, count: Count, receipts
         kept = KeptCount(asked.head, asked.salt, count.data, tuple(receipt.data for receipt in receipts))
         match.journal.set_fact("counts", match.counts | {id.hex(): kept})
         match.journal.set_fact("checks", _progress(match) | {id.hex(): _Progress(answered=asked)})
-        appointment = next(appointment for appointment in match.ledger.appointments if appointment.id == id)
+        appointment = next(appointment for appointment in match.appointments if appointment.id == id)
         unseen = [receipt for receipt in receipts if receipt.request.number > appointment.count]
         if not appointment.has_ended:
             _note_own(match, unseen)

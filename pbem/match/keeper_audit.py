@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from pbem.match.stored import KeptCount
 from pbem.protocol.amendments import Amended
 from pbem.protocol.faults import BadFile
 from pbem.protocol.keeper_draws import book_of, is_dropped_roll
-from pbem.protocol.ledger import Appointment, Ledger
+from pbem.protocol.ledger import Appointment, Ledger, lapsed_appointment
 from pbem.protocol.messages import Keeper, Turn
 from pbem.protocol.receipts import Count, Receipt, challenge_for
+from pbem.protocol.signed import Signed
 
 
 @dataclass
@@ -35,6 +37,7 @@ class KeeperAudit:
     def __init__(self, ledger: Ledger) -> None:
         self.services = [KeeperService(appointment.keeper) for appointment in ledger.appointments]
         self._heads = {ledger.head: ledger.sequence}
+        self._lapsed: dict[bytes, Appointment] = {}
 
     def follow_turn(self, before: Ledger, turn: Turn, after: Ledger) -> Receipt | None:
         """Gives the receipt that the turn begins with."""
@@ -58,9 +61,15 @@ class KeeperAudit:
             self.services[-1].voided += (receipt for receipt in amended.receipts if receipt.share)
         self.services += (KeeperService(new.keeper) for new in after.appointments[len(self.services) :])
 
+    def follow_note(self, ledger: Ledger, signed: Signed) -> None:
+        if appointment := lapsed_appointment(ledger, signed.hash, signed.message):
+            self._lapsed[signed.hash] = appointment
+
     def weigh(self, ledger: Ledger, kept: KeptCount) -> None:
         """Check a count against the end of the chain. Raises `BadFile`."""
-        for appointment, service in zip(ledger.appointments, self.services, strict=True):
+        made = zip(ledger.appointments, self.services, strict=False)
+        lapsed = ((appointment, KeeperService(appointment.keeper)) for appointment in self._lapsed.values())
+        for appointment, service in chain(made, lapsed):
             book = book_of(ledger, appointment)
             if kept.count.startswith(book.id):
                 count = Count.read(kept.count, appointment.keeper.keys.signing)
@@ -71,6 +80,8 @@ class KeeperAudit:
                     break
                 unseen = [receipt for receipt in receipts if receipt.request.number > appointment.count]
                 self._weigh_receipts(ledger, appointment, service, unseen)
+                if appointment.id in self._lapsed and service.dropped:
+                    self.services.append(service)
                 due = list(range(appointment.count + 1, count.receipts + 1))
                 if kept.head in self._heads and [receipt.request.number for receipt in unseen] == due:
                     service.checked_at = self._heads[kept.head]

@@ -15,8 +15,8 @@ from pbem.match.journal import Entry, Journal
 from pbem.match.profile import Profile
 from pbem.match.stored import Dropped, Header, KeptCount, KeptReceipt, LostSitting, SavedDraft, Scene
 from pbem.next_steps import Action
-from pbem.protocol.ledger import Ledger
-from pbem.protocol.messages import Keeper, Result, Seat, Standing, other
+from pbem.protocol.ledger import Appointment, Ledger, lapsed_appointment
+from pbem.protocol.messages import Agreement, Keeper, Result, Seat, Standing, other
 
 if TYPE_CHECKING:
     from pbem.engine.game import Game
@@ -156,6 +156,24 @@ class Match:
     def keeper(self) -> Keeper | None:
         appointment = self.ledger.appointment if self.is_accepted else None
         return appointment.keeper if appointment else None
+
+    @property
+    def appointments(self) -> list[Appointment]:
+        """All whose counts are checked: the ledger's, and any that the player consented to and that lapsed.
+
+        An opponent who could have made such a one may have done so in secret, for a try at a roll.
+        """
+        if not self.is_accepted or (ledger := self.ledger).format == 1:
+            return []
+        entries = [entry for entry in self.journal.shelf("note") if entry.kind in ("proposal", "agreement")]
+        notes = [(entry, self.signed(entry.hash).message) for entry in entries]
+        own = {
+            note.proposal if isinstance(note, Agreement) else entry.hash
+            for entry, note in notes
+            if entry.seat == self.seat
+        }
+        lapsed = (lapsed_appointment(ledger, entry.hash, note) for entry, note in notes if entry.hash in own)
+        return [*ledger.appointments, *filter(None, lapsed)]
 
     @property
     def receipt(self) -> bytes | None:

@@ -6,7 +6,9 @@ from pbem.protocol.messages import (
     Keeper,
     KeeperDraw,
     Keys,
+    Message,
     Part,
+    Proposal,
     Sealed,
     Seat,
     Standing,
@@ -94,6 +96,14 @@ class Ledger(Part, frozen=True):
     @property
     def position_hash(self) -> str:
         return position_hash(self.standing, self.sealed)
+
+
+def lapsed_appointment(ledger: Ledger, hash: bytes, note: Message) -> Appointment | None:
+    """The one that a note proposed, if the chain has gone on without it."""
+    if not (isinstance(note, Proposal) and note.keeper and note.sequence < ledger.sequence):
+        return None
+    was_made = any(appointment.id == hash for appointment in ledger.appointments)
+    return None if was_made else Appointment(note.keeper, hash, has_ended=True)
 
 
 def position_hash(standing: Standing, sealed: Sealed) -> str:

@@ -2,12 +2,15 @@
 
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 
 from pbem.keeper import client, service
 from tests.keeper.cheat import call, dropped, end_turn
 from tests.keeper.club import begin_in_words, copy_of
+from tests.needs import ROOT
 from tests.players import STARTER, Player
 
 pytestmark = pytest.mark.usefixtures("no_vassal_files")
@@ -50,11 +53,16 @@ def test_signing_an_appointment_again_after_a_bad_roll(tmp_path, club, has_rolle
     assert dropped(red) == ([(0, 1)] if has_rolled else [])
 
 
-@pytest.mark.xfail(strict=True, reason="Nobody asks for the count of an appointment that was only proposed.")
-def test_declining_an_appointment_after_a_bad_roll(tmp_path, club):
-    blue, red = offered_a_keeper(tmp_path, club, has_rolled=True)
+@pytest.mark.parametrize("has_rolled", [True, False])
+def test_declining_an_appointment_after_a_bad_roll(tmp_path, club, has_rolled):
+    blue, red = offered_a_keeper(tmp_path, club, has_rolled=has_rolled)
     blue.json("refuse", "I prefer links")
-    assert red.refused("receive", *end_turn(blue))["reason"] == "dropped-roll"
+    red.json("receive", *end_turn(blue), code=1 if has_rolled else 0)
+    assert dropped(red) == ([(0, 1)] if has_rolled else [])
+    red.json("export", "record", "-o", tmp_path / "record.json")
+    checker = [sys.executable, ROOT / "tools" / "check_record.py", tmp_path / "record.json"]
+    checked = subprocess.run(checker, capture_output=True, text=True)
+    assert (checked.returncode, "dropped-roll" in checked.stderr) == (int(has_rolled), has_rolled)
 
 
 @pytest.mark.parametrize("has_rolled", [True, False])

@@ -15,6 +15,7 @@ from pbem.errors import PbemError
 from pbem.files import slug, write_file
 from pbem.match import cheats
 from pbem.match.audit import Audit, audit
+from pbem.match.match import Match
 from pbem.match.receiving import receive
 from pbem.match.record import Record, record_of
 from pbem.match.self_play import Exchange, SelfPlay
@@ -72,17 +73,26 @@ class Demo:
         self._record: Record | None = None
 
     def play(self) -> Iterator[Keeping | Verified | Caught]:
+        caught: list[Caught] = []
+
+        def roll(match: Match) -> None:
+            get_dice(match)
+            caught.extend(self._try_cheats(players))
+
         with (
             tempfile.TemporaryDirectory(prefix="pbem-", ignore_cleanup_errors=True) as homes,
             throwaway_keeper() as keeper,
-            closing(SelfPlay(Path(homes), self.pack, self.scenario.id, keeper=(keeper, get_dice))) as players,
+            closing(SelfPlay(Path(homes), self.pack, self.scenario.id, keeper=(keeper, roll))) as players,
         ):
             yield Keeping(keeper.name, keeper.address)
             for exchange in players.opening:
                 yield self._keep(players, exchange)
             while not players.is_over:
                 yield from self._try_cheats(players)
-                yield self._keep(players, players.exchange())
+                exchange = players.exchange()
+                yield from caught
+                caught.clear()
+                yield self._keep(players, exchange)
             check_keepers(players.matches[0], afresh=True)
             self._record = record_of(players.matches[0])
 
@@ -123,7 +133,7 @@ class Demo:
             if cheat := make(writer, honest):
                 self._cheats.remove(make)
                 deed, file = cheat
-                error = receive(players.homes[reader.seat], [file], only=reader, keep=False)[0].error
+                error = receive(players.homes[reader.seat], [file], only=reader, keep=False)[-1].error
                 if error is None:
                     raise PbemError(f"A cheat passed: {deed}.", "Report this as a fault in pbem.")
                 yield Caught(make.__name__, writer.header.me.name, deed, error)

@@ -58,6 +58,7 @@ def demo_command(game: str, scenario: str | None, out: Path) -> None:
             "over": True,
             "result": report.result.reason,
             "sequence": report.sequence,
+            "turn_files": exchanged,
             "position_hash": report.position_hash,
             "caught": [
                 {"cheat": c.name, "reason": c.error.reason, "message": c.error.message} for c in caught

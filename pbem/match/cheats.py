@@ -14,6 +14,7 @@ from pbem.match.match import Match
 from pbem.match.referee import run_draw
 from pbem.match.sealing import SealReader
 from pbem.protocol.armour import armour, unarmour
+from pbem.protocol.envelope import bundle_file
 from pbem.protocol.formats import stamped
 from pbem.protocol.messages import Step, Turn
 from pbem.protocol.signed import Signed
@@ -91,4 +92,8 @@ def _breaks_a_rule(game: Game[Any], state: bytes, order: str) -> bool:
 
 
 def _file(match: Match, turn: Turn) -> str:
-    return file_of(Signed.write(match.home.secret, match.header.match, turn), match.ledger)
+    """With the rest of the sitting, if there is one."""
+    signed = Signed.write(match.home.secret, match.header.match, turn)
+    if match.held:
+        return bundle_file([*map(match.signed, match.held), signed], match.ledger.keys)
+    return file_of(signed, match.ledger)

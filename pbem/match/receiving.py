@@ -1,7 +1,7 @@
 """Taking in files: finding each one's match, in whatever order they come."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from pbem.errors import PbemError, TryAgain
@@ -50,6 +50,8 @@ class _Receiver:
         self._settled: set[bytes] = set()
         self._matches = {only.header.match: only} if only else {}
         self._retried: set[Path] = set()
+        self._trial = ExitStack()
+        """With `keep` off, changes are undone only at the end, so that a sitting can be followed."""
         self._strays = home.folder / "early"
 
     def take_all(self, files: Iterable[str]) -> Iterator[Received]:
@@ -60,8 +62,9 @@ class _Receiver:
             except BadFile as error:
                 yield Received.refusing(error)
         self._trace(opened)
-        for signed in sorted(opened.values(), key=self._place):
-            yield from self._take(signed)
+        with self._trial:
+            for signed in sorted(opened.values(), key=self._place):
+                yield from self._take(signed)
 
     def _trace(self, batch: dict[bytes, Signed]) -> None:
         """Learn from the player's own messages what they have answered, back to the opening."""
@@ -113,11 +116,13 @@ class _Receiver:
 
     def _find(self, id: bytes) -> Match | None:
         if id not in self._matches and (match := self._home.find(id)):
-            self._matches[id] = match
+            self._matches[id] = next((it for it in self._matches.values() if it.name == match.name), match)
         return self._matches.get(id)
 
     def _enter(self, match: Match, signed: Signed) -> list[Received]:
-        with match.changing(keep=self._keep):
+        if not self._keep:
+            self._trial.enter_context(match.changing(keep=False))
+        with match.changing():
             arrived = [Arrival(match, signed, self._settled, reply=self._keep).take()]
             if arrived[0].outcome == "applied":
                 arrived += self._waiting(match)

@@ -44,7 +44,7 @@ def test_the_demo_reaches_a_result_and_catches_three_cheats(tmp_path, game, scen
     assert report["over"]
     assert report["audit_passed"]
     assert sorted(cheat["reason"] for cheat in report["caught"]) == ["altered", "false-dice", "illegal-order"]
-    assert len(list(tmp_path.glob("out/turns/*.pbem"))) == report["sequence"] + 2
+    assert len(list(tmp_path.glob("out/turns/*.pbem"))) == report["turn_files"] < report["sequence"]
     assert "buildFile.xml" in zipfile.ZipFile(report["files"]["module"]).namelist()
     assert not nobody.folder.exists()
 

@@ -31,6 +31,8 @@ def test_dice_come_at_once_and_the_sitting_goes_in_one_file(players, tmp_path):
     assert "final" in blue.run("roll", "d20", "damage", "--wait").output
     assert blue.status["outbox"] == 0
     (file,) = blue.post("--comment", "Ouch")
+    assert [turn["outcome"] for turn in red.json("verify", file)["files"]] == ["applied"] * 3
+    assert red.status["sequence"] == 0
     said = red.run("receive", file).output
     assert "A sitting from blue: turns 1 to 3" in said
     assert all(

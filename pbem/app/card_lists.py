@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -35,6 +36,25 @@ def read_faces(
             reason="too-large",
         )
     return faces
+
+
+def leave_out(faces: Sequence[Face], titles: Sequence[str]) -> list[Face]:
+    """Without one card of each title."""
+    kept = list(faces)
+    for title in titles:
+        asked = " ".join(title.split()).casefold()
+        face = next((face for face in kept if face.title.casefold() == asked), None)
+        if face is None:
+            near = get_close_matches(title, {face.title for face in kept}, cutoff=0.5)
+            raise PbemError(
+                f"There is no card {title[:80]!r} to leave out.",
+                f"Did you mean: {'; '.join(near)}" if near else "Give its whole title.",
+                reason="bad-deck",
+            )
+        kept.remove(face)
+    if not kept:
+        raise PbemError("That leaves no cards.", "Leave out fewer.", reason="bad-deck")
+    return kept
 
 
 def write_pictures(match: Match, cards: Sequence[HeldCard], folder: Path, module: Path | None) -> list[Path]:

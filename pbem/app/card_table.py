@@ -70,7 +70,7 @@ class Wait(Struct, frozen=True):
     by: Who | None
     """Who is to give it. Dice come from the keeper, or from both."""
     cards: int
-    """How many cards it holds up."""
+    """How many cards it keeps the player from seeing."""
     text: str
 
 
@@ -160,7 +160,7 @@ def _unsent_shares(match: Match) -> Iterator[Wait]:
         if fact.kind == "shares":
             cards = f"{several_cards(fact.count)} of {fact.deck}"
             text = f"Your next file unlocks {cards} for {match.header.opponent.name}."
-            yield Wait(fact.deck, "shares", "me", fact.count, text)
+            yield Wait(fact.deck, "shares", "me", 0, text)
 
 
 def _waits(match: Match, deck: Deck) -> Iterator[Wait]:
@@ -170,7 +170,7 @@ def _waits(match: Match, deck: Deck) -> Iterator[Wait]:
         f"{whose[request.seat]} {_REQUESTS[request.want]} {several_cards(request.count)}"
         for request in deck.requests
     )
-    wanted = sum(request.count for request in deck.requests)
+    wanted = sum(request.count for request in deck.requests if request.seat == me)
     for seat in deck.unshuffled_by:
         then = f", before {asked}" if asked else ""
         text = f"{deck.name} waits for a shuffle in {whose[seat]} next file{then}."

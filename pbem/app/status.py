@@ -71,7 +71,7 @@ def status_of(match: Match) -> Status:
     outbox = len(match.journal.outbox())
     pending = pending_notes(match) if ledger else PendingNotes()
     waits = _card_waits(match) if match.has_cards and not result else []
-    cards_wait = any(wait.cards and wait.by != "me" for wait in waits)
+    cards_wait = any(wait.cards for wait in waits)
     return Status(
         match=match.name,
         game=header.game,

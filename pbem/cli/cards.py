@@ -59,6 +59,7 @@ _sources = _options(
         multiple=True,
         help="One of the module's. Repeatable.",
     ),
+    click.option("--without", metavar="TITLE", multiple=True, help="Leave this card out. Repeatable."),
     _module,
 )
 _waiting = _options(
@@ -86,6 +87,7 @@ def deck_command(
     name: str,
     file: Path | None,
     module_decks: tuple[str, ...],
+    without: tuple[str, ...],
     module: Path | None,
     own: bool,
     theirs: bool,
@@ -98,7 +100,7 @@ def deck_command(
     if own and theirs:
         raise WrongUsage("A deck cannot be both --own and --theirs.", "For a shared deck, give neither.")
     match = open_match(match_name)
-    faces = card_lists.read_faces(match, file, module_decks, module)
+    faces = card_lists.leave_out(card_lists.read_faces(match, file, module_decks, module), without)
     owner: Literal["me", "opponent"] | None = "me" if own else "opponent" if theirs else None
     conclude_act(match, cards.declare(match, typed_text(name), faces, owner))
 
@@ -111,6 +113,7 @@ def add_command(
     deck: str,
     file: Path | None,
     module_decks: tuple[str, ...],
+    without: tuple[str, ...],
     module: Path | None,
     with_discards: bool,
     match_name: str | None,
@@ -120,7 +123,7 @@ def add_command(
     from pbem.cli.cards_text import conclude_act
 
     match = open_match(match_name)
-    faces = card_lists.read_faces(match, file, module_decks, module)
+    faces = card_lists.leave_out(card_lists.read_faces(match, file, module_decks, module), without)
     conclude_act(match, cards.add(match, deck, faces, with_discards=with_discards))
 
 

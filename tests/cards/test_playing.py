@@ -82,7 +82,7 @@ def test_with_a_keeper_a_draw_from_an_own_deck_takes_no_file(tmp_path, club):
     assert refused(blue, "play", "nothing")["reason"] == "not-held"
     blue.refused("undo")
     cards(blue, "play", drawn[0]["card"])
-    cards(blue, "discard-random", "Events")
+    cards(blue, "discard-random", "Events", "--queue")
     files = blue.post()
     assert len(files) == 1
     red.json("receive", *files)
@@ -284,6 +284,16 @@ def test_a_bad_list_is_refused(tmp_path, titles, reason):
     assert refused(blue, "deck", "D", "--from", list_of(blue, titles))["reason"] == reason
     declare(blue, name="D", titles=["x" * 254, "", " a  b "])
     assert deck_of(blue)["cards"] == ["x" * 254, "a b"]
+
+
+def test_a_card_can_begin_in_a_hand_and_others_be_left_out(tmp_path):
+    blue, _ = begin_in_words(tmp_path)
+    declare(blue, "--own", titles=["Guns"])
+    assert cards(blue, "draw", "Events")["hand"] == [{"deck": "Events", "card": "Guns"}]
+    rest = ("add", "Events", "--from", list_of(blue, ["Guns", "Gas", "Gas"]), "--without")
+    assert refused(blue, *rest, "Gun")["next"].startswith("Did you mean: Guns")
+    cards(blue, *rest, "guns", "--without", "Gas")
+    assert deck_of(blue)["cards"] == ["Guns", "Gas"]
 
 
 def test_an_act_is_no_typed_order_and_waits_for_the_move(players):

@@ -7,6 +7,7 @@ import pytest
 
 from pbem.protocol.cards import acts
 from pbem.protocol.cards.dealing import Dealing
+from pbem.protocol.cards.group import BASE
 from pbem.protocol.cards.masks import give_shares
 from pbem.protocol.cards.requests import set_rolling
 from pbem.protocol.cards.table import HANDS, PILES, Face
@@ -99,8 +100,12 @@ def test_no_more_can_be_asked_for_than_is_left():
     pair.act(0, acts.Ask("D", "draw", 0, 2))
 
 
-def test_drawing_all_that_is_left_of_an_own_deck_takes_no_dice():
+def test_drawing_all_that_is_left_of_an_own_deck_takes_no_dice_but_turning_it_up_in_order_does():
     pair = Pair(owner=0)
+    start = pair.table
+    pair.act(0, acts.Ask("D", "flip", 0, 6))
+    assert pair.table.waits_for_dice
+    pair.table = start
     pair.act(0, acts.Ask("D", "draw", 0, 6))
     assert sorted(pair.sees(0, "hand0")) == sorted(TITLES)
 
@@ -177,10 +182,41 @@ def test_a_name_is_new_and_one_plain_line(name):
     pair.act(0, acts.Declare("E", (Face("War: Korea, 1950"), Face("War: Korea, 1950"))))
 
 
+@pytest.mark.parametrize("owner", [None, 0])
+def test_any_act_at_all_is_applied_or_is_a_foul(owner):
+    pair, chance, outcomes = Pair(owner, hand=2), random.Random(2), Counter()
+    pair.move(0, "discard", "hand0", 0, face_down=True)
+    values = {
+        "deck": ["D", "D", "D", "E"],
+        "faces": [(Face("X"),)],
+        "owner": [None, 0, 1],
+        "want": acts.Want.__args__,
+        "verb": acts.Verb.__args__,
+        "pile": PILES,
+        "places": [(0,), (1, 0), (9,)],
+        **dict.fromkeys(("seat", "recipient", "with_discards", "face_down"), (0, 1)),
+        "count": [1, 2, 500],
+        **dict.fromkeys(("shares", "masks", "proof"), (b"", b"", BASE, BASE * 2, bytes(64), BASE * 4)),
+    }
+    start = pair.table
+    for attempt in range(4000):
+        pair.table = start if attempt % 20 == 0 else pair.table
+        kind = chance.choice(acts.Act.__args__)
+        act = kind(**{field: chance.choice(values[field]) for field in kind.__struct_fields__})
+        try:
+            pair.check(chance.randrange(2), [act])
+            outcomes["applied"] += 1
+        except Foul as foul:
+            outcomes[foul.reason] += 1
+    assert {"applied", "illegal-card", "not-held", "malformed", "too-few-cards"} <= set(outcomes)
+
+
 @pytest.mark.parametrize("owner", [None, 1])
 def test_random_acts_keep_each_card_once_and_show_it_only_to_those_with_the_right(owner):
     pair, chance, done = Pair(owner, TITLES[:5], hand=2), random.Random(1), Counter()
-    for _ in range(500):
+    for _ in range(5000):
+        if len(done) == 15 and min(done.values()) >= 3:
+            break
         seat, count = chance.randrange(2), chance.randint(1, 2)
         pair.reply(seat)
         verb = chance.choice([*acts.Verb.__args__, *acts.Want.__args__, "reshuffle", "roll"])

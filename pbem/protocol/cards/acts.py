@@ -9,7 +9,8 @@ from pbem.protocol.cards.table import HANDS, MOST_CARDS, TABLES, Face, Pile, Wan
 from pbem.protocol.faults import Foul
 from pbem.protocol.messages import Count, Part, Seat, other
 
-MOST_ACTS = 200
+MOST_ACTS = 2000
+"""In one turn."""
 LONGEST_NAME = 60
 
 Faces = Annotated[tuple[Face, ...], Meta(min_length=1, max_length=MOST_CARDS)]

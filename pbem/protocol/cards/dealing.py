@@ -21,6 +21,7 @@ from pbem.protocol.cards.table import (
     Pile,
     Slot,
     Table,
+    cards_left,
     illegal,
     is_plain_name,
 )
@@ -168,7 +169,7 @@ class Dealing:
         self._check_still(deck, source)
         self._check_still(deck, target)
         cards = [deck.piles[source][place] for place in places]
-        deck.piles[source] = [card for place, card in enumerate(deck.piles[source]) if place not in places]
+        deck.piles[source] = cards_left(deck.piles[source], places)
         if source == "stock" and deck.owner is not None:
             deck.pinned -= len(cards)
         if target == "stock":

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 from pbem.errors import PbemError
-from pbem.protocol.cards.acts import Act, Reply, Shuffle, read_acts
+from pbem.protocol.cards.acts import MOST_ACTS, Act, Reply, Shuffle, read_acts
 from pbem.protocol.cards.dealing import Dealing
 from pbem.protocol.cards.group import SIZE
 from pbem.protocol.cards.requests import set_rolling
@@ -95,7 +96,9 @@ def check_size(batches: Sequence[Cards | None]) -> None:
     """Bound the work of checking one turn, before any is done."""
     if len(batches) > MOST_BATCHES:
         raise Foul("too-large", f"A turn has at most {MOST_BATCHES} orders with cards.")
-    acts = (act for cards in batches if cards for act in read_acts(cards.acts))
+    acts = list(islice((act for cards in batches if cards for act in read_acts(cards.acts)), MOST_ACTS + 1))
+    if len(acts) > MOST_ACTS:
+        raise Foul("too-large", f"A turn has at most {MOST_ACTS:,} acts with cards.")
     if sum(len(act.masks) for act in acts if isinstance(act, Shuffle)) > MOST_SHUFFLED * 2 * SIZE:
         raise Foul("too-large", f"A turn shuffles at most {MOST_SHUFFLED:,} cards in all.")
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from pbem.protocol.cards.acts import Ask
-from pbem.protocol.cards.table import BOTH, HANDS, Card, Deck, Request, illegal
+from pbem.protocol.cards.table import BOTH, HANDS, Deck, Request, cards_left, illegal
 from pbem.protocol.dice import Cup
 from pbem.protocol.messages import CardFact, Seat
 
@@ -52,8 +52,8 @@ def _places(deck: Deck, request: Request, cup: Cup | None) -> list[int] | None:
     """Where in their pile the cards are, or None if that takes dice and there are none."""
     size = len(deck.piles[request.source])
     fixed = 0 if request.source != "stock" else size if deck.owner is None else deck.pinned
-    # Taking a whole pile leaves dice nothing to decide, but looking at one also fixes its order.
-    if request.count <= fixed or (request.count == size and request.want != "look"):
+    is_ordered = request.want in ("look", "flip")  # Otherwise a whole pile leaves dice nothing to decide.
+    if request.count <= fixed or (request.count == size and not is_ordered):
         return list(range(request.count))
     if cup is None:
         return None
@@ -65,8 +65,8 @@ def _places(deck: Deck, request: Request, cup: Cup | None) -> list[int] | None:
 def _deliver(deck: Deck, request: Request, places: list[int]) -> None:
     pile = deck.piles[request.source]
     readers = (request.seat,) if request.want in ("draw", "look") else BOTH
-    cards: list[Card] = [pile[place].shown_to(*readers) for place in places]
-    rest = [card for place, card in enumerate(pile) if place not in places]
+    cards = [pile[place].shown_to(*readers) for place in places]
+    rest = cards_left(pile, places)
     if request.source == "stock" and deck.owner is not None:
         deck.sightings += 1
         is_look = request.want == "look"

@@ -1,7 +1,7 @@
 """Where every card lies. Both players hold the same table, and nothing in it is secret."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Literal, NamedTuple
 
 import msgspec
@@ -176,6 +176,11 @@ class Table(Struct):
         """The cards as they go into a shuffle."""
         cards = map(deck.card, slots)
         return [card.mask or Mask.of(self.point(deck, card.face or 0), key) for card in cards]
+
+
+def cards_left(pile: list[Card], taken: Iterable[int]) -> list[Card]:
+    places = set(taken)
+    return [card for place, card in enumerate(pile) if place not in places]
 
 
 def illegal(message: str, reason: str = "illegal-card") -> Foul:

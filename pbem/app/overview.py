@@ -4,6 +4,8 @@ import hashlib
 from dataclasses import dataclass
 from typing import Literal
 
+import msgspec
+
 from pbem.errors import PbemError
 from pbem.files import file_stamp
 from pbem.match.home import Home
@@ -57,7 +59,7 @@ def version_of(match: Match) -> str:
     """It changes with all that a player might sign or answer: the chain, the notes and the draft."""
     last, draft = match.journal.last(), match.draft if match.is_accepted else None
     parts = [last.hash if last else b"", *(note.hash for note in match.journal.shelf("note"))]
-    parts += (repr(step).encode() for step in (draft.steps if draft else ()))
+    parts.append(msgspec.json.encode(draft.steps if draft else ()))
     return hashlib.sha256(b"\n".join(parts)).hexdigest()[:16]
 
 

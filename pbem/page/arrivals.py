@@ -6,6 +6,7 @@ from pbem.app.overview import journal_stamps
 from pbem.app.receiving import Source, receive_files
 from pbem.page.news import news_of
 from pbem.page.routes import Call, Routes
+from pbem.page.vassal import play_saved_logs
 from pbem.page.wording import Json
 
 routes = Routes()
@@ -30,6 +31,7 @@ def receive(call: Call) -> list[Json]:
 def pulse(call: Call) -> Json:
     window = call.window
     window.keep_watch()
+    play_saved_logs(window)
     news, heard = window.news.since(call.body(Pulse).heard)
     return {
         "stamps": journal_stamps(call.home),

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from pbem.app import settling
+from pbem.app.kept_files import keep_copy
 from pbem.app.viewing import state_of
 from pbem.page.routes import Call, File, Routes
 
@@ -15,10 +16,12 @@ class Proposal(Struct):
     back_to: int = 0
     keeper: str = ""
     position: str = ""
+    module: str = ""
 
 
 class Answer(Struct):
     comment: str = ""
+    module: str = ""
 
 
 class Confirmation(Struct):
@@ -29,8 +32,15 @@ class Confirmation(Struct):
 def propose(call: Call) -> object:
     asked = call.body(Proposal)
     position = call.upload(asked.position) if asked.change == "position" else None
+    module = keep_copy(call.home, call.upload(asked.module)) if asked.change == "module" else None
     return settling.propose(
-        call.match, asked.change, asked.comment, back_to=asked.back_to, position=position, keeper=asked.keeper
+        call.match,
+        asked.change,
+        asked.comment,
+        back_to=asked.back_to,
+        position=position,
+        keeper=asked.keeper,
+        module=module,
     )
 
 
@@ -42,7 +52,9 @@ def state(call: Call) -> File:
 
 @routes.post("/matches/{match}/agree")
 def agree(call: Call) -> object:
-    return settling.agree(call.match, call.body(Answer).comment)
+    answer = call.body(Answer)
+    module = keep_copy(call.home, call.upload(answer.module)) if answer.module else None
+    return settling.agree(call.match, answer.comment, module)
 
 
 @routes.post("/matches/{match}/refuse")

@@ -14,7 +14,20 @@ from starlette.applications import Starlette
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from pbem.page import arrivals, audit, board, disputes, identity, inviting, mail, matches, sending
+from pbem.page import (
+    arrivals,
+    audit,
+    board,
+    cards,
+    desk,
+    disputes,
+    identity,
+    inviting,
+    mail,
+    matches,
+    sending,
+    vassal,
+)
 from pbem.page.guard import LOOPBACK, Guard
 from pbem.page.routes import take_upload
 from pbem.page.window import Window
@@ -24,12 +37,15 @@ _API = (
     arrivals.routes,
     audit.routes,
     board.routes,
+    cards.routes,
+    desk.routes,
     disputes.routes,
     identity.routes,
     inviting.routes,
     mail.routes,
     matches.routes,
     sending.routes,
+    vassal.routes,
 )
 _STATIC = Path(__file__).with_name("static")
 _PATIENCE = 5

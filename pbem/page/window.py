@@ -1,13 +1,22 @@
 """What the page holds while it is open. All that matters is on disk, so closing it loses nothing."""
 
+import threading
 from pathlib import Path
+from typing import NamedTuple
 
 from pbem.app.board.sessions import Sessions
 from pbem.app.homes import Home, passphrase_from_environment
+from pbem.app.launching import NewLogs, log_folder
 from pbem.errors import PbemError
 from pbem.page.news import News
 from pbem.page.uploads import Uploads
 from pbem.page.watcher import Watcher
+
+
+class AwaitedLogs(NamedTuple):
+    name: str
+    """Of the match that VASSAL was last opened on."""
+    logs: NewLogs
 
 
 class Window:
@@ -19,6 +28,8 @@ class Window:
         self.boards = Sessions()
         self.news = News()
         self.watcher = Watcher(self.news)
+        self.awaited_logs: AwaitedLogs | None = None
+        self.picking_up = threading.Lock()
         self._first_files = [self.uploads.adopt(first_file)] if first_file else []
 
     def unlock(self, passphrase: str) -> None:
@@ -29,6 +40,9 @@ class Window:
     def keep_watch(self) -> None:
         """Follow the mail account, which a command may have set up, changed or removed."""
         self.watcher.follow(self.home)
+
+    def await_logs(self, name: str) -> None:
+        self.awaited_logs = AwaitedLogs(name, NewLogs(log_folder(self.home)))
 
     def take_first_files(self) -> list[str]:
         """The upload that the command named, for the first tab that asks."""

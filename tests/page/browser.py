@@ -50,4 +50,4 @@ def open_page(chromium):
 
     with ExitStack() as stack:
         yield open_page
-    assert faults == []
+    assert not faults, faults

@@ -3,7 +3,7 @@
 /**
  * @typedef {{words: string, action: string | null, subject: string}} Clause
  * @typedef {{reason: string, message: string, next: Clause[]}} Fault
- * @typedef {{kind: string, text: string, side?: string, units?: string[], path?: string[], dice?: number[][],
+ * @typedef {{kind: string, text: string, side?: string, units?: string[], path?: string[], dice?: number[],
  *   declared?: boolean, column?: string, result?: string}} GameEvent
  */
 

@@ -10,15 +10,16 @@ import { go, matchAddress } from "./frame.js";
  *   error?: import("./api.js").Fault | null}} News
  */
 
-const MOST_TOLD = 3;
+const MOST_TOLD = 2;
 const READING_SECONDS = 12;
 const VASSAL_FILE = /\.(vlog|vsav)$/i;
 
 /** @param {() => import("./frame.js").Screen | undefined} screen */
 export function listenForFiles(screen) {
   const take = async (/** @type {File[]} */ files) => {
-    const takeLog = files.every((file) => VASSAL_FILE.test(file.name)) && screen()?.takeLog;
-    await (takeLog || receiveFiles)(files);
+    const shown = screen();
+    const areLogs = files.every((file) => VASSAL_FILE.test(file.name));
+    await (areLogs && shown?.takeLog ? shown.takeLog(files) : receiveFiles(files));
   };
   const isForField = (/** @type {Event} */ { target }) => target instanceof HTMLInputElement && target.type === "file";
   const showTarget = (/** @type {boolean} */ shown) => document.body.classList.toggle("dropping", shown);
@@ -83,12 +84,12 @@ export async function receive(files) {
 }
 
 /**
- * Every refusal is shown, and stays. Of a heap of sound files, the last few are.
+ * Every refusal is shown, and stays. Of a heap of sound files, all but the last few are folded away.
  * @param {News[]} news
  */
 export function tell(news) {
   const untold = news.filter((item) => !item.error).slice(0, -MOST_TOLD);
-  if (untold.length) showNotice(`${untold.length} earlier files were taken in too.`, READING_SECONDS);
+  if (untold.length) showNotice(el("details", {}, el("summary", {}, `And before, ${untold.length} more`), untold.map(soundFile)));
   for (const item of news.filter((item) => !untold.includes(item))) {
     const address = addressOf(item);
     const isElsewhere = address !== "" && address !== location.hash;

@@ -40,6 +40,10 @@ const CHANGES = {
       field("The corrected file", input("position", { type: "file", required: true })),
     ],
   },
+  module: {
+    label: "Go on with another version of the module",
+    fields: () => [field("The new version", input("module", { type: "file", accept: ".vmod", required: true }))],
+  },
   rules: { label: "Go on under this pbem's newer rules", fields: () => [] },
   links: { label: "Commit to more dice", fields: () => [el("p", {}, "This is needed only after 65,536 draws.")] },
 };
@@ -63,7 +67,7 @@ export function disputePanel(match, refresh) {
         el(
           "p",
           { class: "row" },
-          button("Agree", () => signAndSend(match, "/agree", {}, refresh), { class: "primary" }),
+          button("Agree", () => agree(match, refresh), { class: "primary" }),
           button("Decline", () => offerRefusal(match, refresh)),
         ),
       ),
@@ -76,12 +80,24 @@ export function disputePanel(match, refresh) {
 /**
  * @param {Match} match
  * @param {Refresh} refresh
+ */
+function agree(match, refresh) {
+  const sign = (/** @type {Values} */ values) => signAndSend(match, "/agree", values, refresh);
+  if (match.dispute.offered?.change !== "module") return sign({});
+  const copy = field("Your copy of that version", input("module", { type: "file", accept: ".vmod", required: true }));
+  return formDialog("Agree to the new version", "Agree", sign, copy);
+}
+
+/**
+ * @param {Match} match
+ * @param {Refresh} refresh
  * @param {string} [subject] A change and any detail, as in `take-back 3`.
  */
 export function offerProposal(match, refresh, subject = "") {
   const [asked, detail = ""] = subject.split(" ");
-  const kind = select("change", Object.entries(CHANGES).map(([value, { label }]) => [value, label]));
-  if (asked in CHANGES) kind.value = asked;
+  const possible = Object.entries(CHANGES).filter(([value]) => value !== "module" || match.medium === "module");
+  const kind = select("change", possible.map(([value, { label }]) => [value, label]));
+  if (possible.some(([value]) => value === asked)) kind.value = asked;
   const details = el("div", {}, CHANGES[kind.value].fields(match, detail));
   kind.addEventListener("change", () => fill(details, CHANGES[kind.value].fields(match, "")));
   const propose = (/** @type {Values} */ values) => signAndSend(match, "/propose", { ...values, back_to: Number(values.back_to || 0) }, refresh);

@@ -10,6 +10,8 @@ import { Refusal } from "./api.js";
  * @typedef {Record<string, (subject: string) => unknown>} Actions By the names of `pbem.next_steps.Action`.
  */
 
+const MOST_PASSING = 2;
+
 /**
  * An element. A function is a listener, as in `{onclick: f}`; an attribute or child that is false is left out.
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -127,7 +129,11 @@ export function showNotice(content, seconds) {
   const dismiss = button("×", () => notice.remove(), { class: "close", "aria-label": "Dismiss" });
   const notice = el("div", { class: "notice" }, content, dismiss);
   document.getElementById("notices")?.append(notice);
-  if (seconds) setTimeout(() => notice.remove(), seconds * 1000);
+  if (seconds) {
+    notice.classList.add("passing");
+    setTimeout(() => notice.remove(), seconds * 1000);
+    for (const older of [...document.querySelectorAll(".notice.passing")].slice(0, -MOST_PASSING)) older.remove();
+  }
   return notice;
 }
 

@@ -24,7 +24,7 @@ export async function mailScreen() {
     await check(results);
   };
   const settings = card(account ? "Change it" : "Set up an account", await settingsForm(account?.address ?? known.me.email, saved));
-  return sheet("Mail", el("p", { class: "lead" }, PURPOSE), el("div", { class: "columns" }, present, settings));
+  return sheet("Mail", el("p", { class: "lead" }, PURPOSE), el("div", { class: "columns uneven" }, present, settings));
 }
 
 /** With `everything`, every folder is searched again from the start. */
@@ -47,9 +47,9 @@ function accountCard({ address, imap, smtp }, results = el("div", {}, known.mail
     el(
       "p",
       { class: "row" },
-      button("Test it", () => check(results)),
+      button("Test", () => check(results)),
       button("Search all folders", () => fetchMail(true)),
-      button("Remove it", () => post("/mail/remove").then(() => go())),
+      button("Remove", () => post("/mail/remove").then(() => go())),
     ),
     results,
   );

@@ -1,6 +1,8 @@
 // A match: whose move it is, Roll, Send and disputes, above its board or its desk.
 
 import { change, download, get, matchPath } from "./api.js";
+import { Desk } from "./desk/desk.js";
+import { playLogs } from "./desk/vassal.js";
 import { disputePanel, offerConfirmation, offerProposal, offerRefusal, offerResignation } from "./disputes.js";
 import { button, el, errorBox, fill, nextStep, offerActions, showError } from "./dom.js";
 import { brand, go, known } from "./frame.js";
@@ -8,10 +10,7 @@ import { compareFingerprints } from "./identity.js";
 import { offerResend, send, showDice } from "./sending.js";
 import { moment, whoseMove } from "./words.js";
 
-/**
- * @typedef {import("./api.js").Match} Match
- * @typedef {{update?: (match: Match) => unknown, close?: () => void, takeLog?: (files: File[]) => unknown}} Table
- */
+/** @typedef {import("./api.js").Match} Match */
 
 /**
  * @param {string} name
@@ -21,6 +20,15 @@ export async function matchScreen(name) {
   return new MatchScreen(await get(matchPath({ name })));
 }
 
+/**
+ * The next step, without what makes no sense here: the options are in view, and there may be no mail to fetch.
+ * @param {Match} match
+ */
+function wantedOf(match) {
+  const clauses = match.next.filter(({ action }) => action !== "OPTIONS" && (action !== "SYNC" || known.mail || !match.live));
+  return clauses.map((clause) => (clause === clauses.at(-1) ? { ...clause, words: clause.words.replace(/[,;]$/, ".") } : clause));
+}
+
 class MatchScreen {
   #match;
   #bar = el("header", { class: "bar" });
@@ -28,8 +36,8 @@ class MatchScreen {
   #remark = el("input", { "aria-label": "A remark to go with your turn", placeholder: "A remark to go with your turn", maxlength: 4000 });
   #dispute = el("div", { class: "dispute" });
   #main = el("main");
-  /** @type {Table | void} */
-  #table = undefined;
+  /** @type {Desk | undefined} */
+  #desk;
   /** One refresh at a time, so that an older answer never follows a newer. */
   #refreshing = Promise.resolve();
   #closing = new AbortController();
@@ -48,34 +56,56 @@ class MatchScreen {
     signal.addEventListener("abort", offerActions(this.#actions()));
     addEventListener("arrival", () => this.refresh().catch(showError), { signal });
     this.#draw();
-    await this.#mount();
+    await this.#showTable();
   }
 
   close() {
     this.#closing.abort();
-    this.#table?.close?.();
+    this.#desk?.close();
   }
 
-  /** `byTable` says that the board or desk made the change, and so knows of it. */
-  refresh = (byTable = false) => {
+  refresh = () => this.#reload(true);
+
+  /** @param {boolean} withTable False for a change that the board has made, and so knows of. */
+  #reload(withTable) {
     const reload = async () => {
       const [old, match] = [this.#match, await get(matchPath(this.#match))];
       if (this.#closing.signal.aborted || JSON.stringify(old) === JSON.stringify(match)) return;
       this.#match = match;
       this.#draw();
-      if (!byTable) await (this.#table?.update ? this.#table.update(match) : this.#mount());
+      if (withTable) await this.#showTable();
     };
     this.#refreshing = this.#refreshing.then(reload, reload);
     return this.#refreshing;
-  };
+  }
 
-  async #mount() {
+  /** @param {File[]} files */
+  takeLog(files) {
+    return playLogs(this.#match, files).finally(this.refresh);
+  }
+
+  async #showTable() {
     try {
-      const board = "./board/board.js";
-      this.#table = await (await import(board)).mountBoard(this.#main, this.#match, () => this.refresh(true).catch(showError));
+      if (this.#isAtDesk()) {
+        this.#desk ??= new Desk(this.#main, this.#match, this.refresh);
+        await this.#desk.update(this.#match);
+      } else {
+        const { mountBoard } = await import("./board/board.js");
+        await mountBoard(this.#main, this.#match, () => this.#reload(false).catch(showError));
+      }
     } catch (error) {
+      if (this.#main.hasChildNodes() && !this.#main.querySelector(".laying-out")) throw error;
       fill(this.#main, errorBox(error));
     }
+  }
+
+  #isAtDesk() {
+    return this.#match.medium !== "checked" || sessionStorage.getItem(`desk ${this.#match.name}`) === "true";
+  }
+
+  #switchTable() {
+    sessionStorage.setItem(`desk ${this.#match.name}`, String(!this.#isAtDesk()));
+    return go();
   }
 
   #draw() {
@@ -99,10 +129,7 @@ class MatchScreen {
     if (focused) document.getElementById(focused)?.focus();
     const result = match.over && el("strong", {}, `${match.result}${match.provisional ? " (Provisional: sealed values were never opened.)" : ""} `);
     const unverified = match.accepted && !match.verified && !match.over;
-    // With no account there is nothing to fetch.
-    const clauses = match.next.filter(({ action }) => action !== "SYNC" || known.mail || !match.live);
-    const sentence = clauses.map((clause, index) => (index === clauses.length - 1 ? { ...clause, words: clause.words.replace(/,$/, ".") } : clause));
-    fill(this.#step, result, nextStep(sentence), unverified && button("Keys not verified", compareFingerprints, { class: "link aside" }));
+    fill(this.#step, result, nextStep(wantedOf(match)), unverified && button("Keys not verified", compareFingerprints, { class: "link aside" }));
     this.#remark.hidden = match.to_move !== "me";
     fill(this.#dispute, disputePanel(match, this.refresh));
   }
@@ -111,6 +138,7 @@ class MatchScreen {
     const match = this.#match;
     const inPlay = match.accepted && !match.over;
     const items = [
+      match.medium === "checked" && button(this.#isAtDesk() ? "Play on the map here" : "Play in VASSAL", () => this.#switchTable()),
       button("Send again", () => offerResend(match)),
       match.accepted && button("Compare fingerprints", compareFingerprints),
       match.accepted && button("Audit the match", () => this.#audit()),

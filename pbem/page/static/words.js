@@ -56,7 +56,6 @@ export function eventList(events) {
 
 /** @param {GameEvent} event */
 function eventLine({ kind, text, dice = [], declared }) {
-  const faces = dice.flat();
-  const drawn = faces.length > MOST_DICE_DRAWN ? [] : faces.map((face) => el("span", { class: "pip", "aria-hidden": "true" }, String(face)));
+  const drawn = dice.length > MOST_DICE_DRAWN ? [] : dice.map((face) => el("span", { class: "pip", "aria-hidden": "true" }, String(face)));
   return el("li", { "data-kind": kind }, drawn, text, declared && el("small", { class: "quiet" }, " (declared, not checked)"));
 }

@@ -252,7 +252,7 @@ class Unchecked(Game[UncheckedState]):
             raise Illegal("seals", f"{name!r} is sealed already", "Reveal it first, or use another name.")
         if len(self.state.sealed.get(side, ())) >= MOST_SEALED:
             raise Illegal("seals", f"{MOST_SEALED} notes are sealed already", "Reveal some first.")
-        enclosure.seal(_item(self.state.notes + 1), text or None)
+        enclosure.seal(note_item(self.state.notes + 1), text or None)
         self.state.notes += 1
         self.state.sealed.setdefault(side, {})[name] = self.state.notes
         self.report("seal", f"{self.pack.side_name(side)} seals a note: {name}.", side)
@@ -264,7 +264,7 @@ class Unchecked(Game[UncheckedState]):
         if not name:
             held = f"You have sealed: {', '.join(notes)}." if notes else "You have no sealed note."
             raise Illegal("seals", f"nothing is sealed as {asked[:LONGEST_NAME]!r}", held)
-        text = enclosure.open(_item(notes[name]))
+        text = enclosure.open(note_item(notes[name]))
         del notes[name]
         if not notes:
             del self.state.sealed[side]
@@ -332,6 +332,6 @@ class Unchecked(Game[UncheckedState]):
         return [Option(f"{verb} {unit}") for verb in verbs] + moves
 
 
-def _item(number: int) -> str:
+def note_item(number: int) -> str:
     """Notes are numbered, so that a name can be used again once its note is open."""
     return f"note-{number}"

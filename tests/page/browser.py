@@ -38,7 +38,9 @@ def open_page(chromium):
 
     def open_page(player, screen="", **options):
         page = stack.enter_context(Page(player.folder, **options).in_background())
-        context = stack.enter_context(chromium.new_context(viewport=LAPTOP))
+        context = stack.enter_context(
+            chromium.new_context(viewport=LAPTOP, permissions=["clipboard-read", "clipboard-write"])
+        )
         context.set_default_timeout(PATIENCE)
         tab = context.new_page()
         tab.on("pageerror", faults.append)

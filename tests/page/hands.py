@@ -23,6 +23,8 @@ def match_screen(player):
 def copy_message(tab):
     """The message that Send offers to a player with no account."""
     message = tab.get_by_label("The message").input_value()
+    expect(tab.get_by_role("dialog").get_by_role("status")).to_contain_text("Copied")
+    assert tab.evaluate("navigator.clipboard.readText()") == message
     tab.keyboard.press("Escape")
     return message
 

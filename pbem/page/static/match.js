@@ -36,8 +36,8 @@ class MatchScreen {
   #remark = el("input", { "aria-label": "A remark to go with your turn", placeholder: "A remark to go with your turn", maxlength: 4000 });
   #dispute = el("div", { class: "dispute" });
   #main = el("main");
-  /** @type {Desk | undefined} */
-  #desk;
+  /** @type {{update: (match: Match) => unknown, close?: () => void} | undefined} */
+  #table;
   /** One refresh at a time, so that an older answer never follows a newer. */
   #refreshing = Promise.resolve();
   #closing = new AbortController();
@@ -51,17 +51,17 @@ class MatchScreen {
     this.#remark.addEventListener("input", () => localStorage.setItem(`remark ${match.name}`, this.#remark.value));
   }
 
-  async shown() {
+  shown() {
     const { signal } = this.#closing;
     signal.addEventListener("abort", offerActions(this.#actions()));
     addEventListener("arrival", () => this.refresh().catch(showError), { signal });
     this.#draw();
-    await this.#showTable();
+    this.#refreshing = this.#layTable().catch((error) => fill(this.#main, errorBox(error)));
   }
 
   close() {
     this.#closing.abort();
-    this.#desk?.close();
+    this.#table?.close?.();
   }
 
   refresh = () => this.#reload(true);
@@ -73,7 +73,7 @@ class MatchScreen {
       if (this.#closing.signal.aborted || JSON.stringify(old) === JSON.stringify(match)) return;
       this.#match = match;
       this.#draw();
-      if (withTable) await this.#showTable();
+      if (withTable) await this.#table?.update(match);
     };
     this.#refreshing = this.#refreshing.then(reload, reload);
     return this.#refreshing;
@@ -84,18 +84,13 @@ class MatchScreen {
     return playLogs(this.#match, files).finally(this.refresh);
   }
 
-  async #showTable() {
-    try {
-      if (this.#isAtDesk()) {
-        this.#desk ??= new Desk(this.#main, this.#match, this.refresh);
-        await this.#desk.update(this.#match);
-      } else {
-        const { mountBoard } = await import("./board/board.js");
-        await mountBoard(this.#main, this.#match, () => this.#reload(false).catch(showError));
-      }
-    } catch (error) {
-      if (this.#main.hasChildNodes() && !this.#main.querySelector(".laying-out")) throw error;
-      fill(this.#main, errorBox(error));
+  async #layTable() {
+    if (this.#isAtDesk()) {
+      this.#table = new Desk(this.#main, this.#match, this.refresh);
+      await this.#table.update(this.#match);
+    } else {
+      const { mountBoard } = await import("./board/board.js");
+      this.#table = await mountBoard(this.#main, this.#match, () => this.#reload(false).catch(showError));
     }
   }
 

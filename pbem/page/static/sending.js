@@ -85,13 +85,17 @@ function showMessage({ to, subject, body, files }) {
   const text = el("textarea", { readonly: true, rows: 5, "aria-label": "The message" }, body);
   const copied = el("span", { role: "status", class: "verified" });
   const copy = async () => {
-    text.select();
-    const hasWorked = await navigator.clipboard.writeText(body).then(() => true, () => false);
-    copied.textContent = hasWorked ? "✓ Copied. Paste it into an email." : "It is selected: copy it with the keyboard.";
+    await navigator.clipboard.writeText(body);
+    copied.textContent = "✓ Copied. Paste it into an email.";
   };
+  const copyOrSelect = () =>
+    copy().catch(() => {
+      text.select();
+      copied.textContent = "It is selected: copy it with the keyboard.";
+    });
   const heading = `mailto:${to.split("@").map(encodeURIComponent).join("@")}?subject=${encodeURIComponent(subject)}`;
   const whole = `${heading}&body=${encodeURIComponent(body.replaceAll("\n", "\r\n"))}`;
-  const write = el("a", { class: "button", href: whole.length > LONGEST_LINK ? heading : whole, onclick: copy }, "Copy, and start an email");
+  const write = el("a", { class: "button", href: whole.length > LONGEST_LINK ? heading : whole, onclick: copyOrSelect }, "Start an email");
   const saveAll = (/** @type {(file: Message["files"][0]) => [string, string]} */ pick) => () => {
     for (const [data, name] of files.map(pick)) save(new Blob([data], { type: "application/octet-stream" }), name);
   };
@@ -99,7 +103,7 @@ function showMessage({ to, subject, body, files }) {
     "Now mail it",
     el("dl", { class: "pairs" }, el("dt", {}, "To"), el("dd", {}, to), el("dt", {}, "Subject"), el("dd", {}, subject)),
     text,
-    el("p", { class: "row" }, button("Copy the message", copy, { class: "primary", autofocus: true }), write, copied),
+    el("p", { class: "row" }, button("Copy the message", copyOrSelect, { class: "primary", autofocus: true }), write, copied),
     el(
       "p",
       {},
@@ -111,4 +115,5 @@ function showMessage({ to, subject, body, files }) {
     ),
     el("p", { class: "quiet" }, "To see this again, choose More, then Send again. With a mail account, pbem sends it for you."),
   );
+  copy().catch(() => {}); // Some browsers copy only within a click, and then the button is there.
 }

@@ -21,6 +21,8 @@ export function loadStyle() {
  */
 export async function mountBoard(element, match, onChange) {
   const source = new Source(matchPath(match));
+  /** @type {Promise<Screen>} */
+  let screen;
   const showMatch = () => {
     const tools = [button("Try ideas", tryIdeas, { title: "Play on a copy of this position, with dice that do not count" })];
     return (screen = open(element, source, { tools, onChange, reopen: showMatch }));
@@ -30,14 +32,12 @@ export async function mountBoard(element, match, onChange) {
     const banner = el("p", { class: "banner" }, "This is a copy. Nothing here counts.", button("Back to the match", showMatch));
     await mountPractice(element, name, banner);
   };
-  /** @type {Promise<Screen>} */
-  let screen = showMatch();
   const update = async (/** @type {import("../api.js").Match} */ { version }) => {
     const shown = await screen;
     const isCurrent = () => version === source.version && shown.view.waiting !== "roll"; // A receipt changes no version.
     return shown.inTurn(() => isCurrent() || shown.refresh());
   };
-  await screen;
+  await showMatch();
   return { update };
 }
 

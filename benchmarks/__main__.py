@@ -13,6 +13,7 @@ NAMES = (
     "growth",
     "refusals",
     "logs",
+    "large_module",
     "cards",
     "art",
     "emails",

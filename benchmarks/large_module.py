@@ -1,0 +1,119 @@
+"""A long match on a made-up module as large as Paths of Glory: 830 pieces, and 14 MB in each log."""
+
+import random
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import mean
+
+from benchmarks.measuring import measure
+from exporters.vassal.commands import BEGIN_SAVE, END_SAVE, ChangePiece, MovePiece, SetProperty, Spot
+from exporters.vassal.pieces import Trait, add_piece, add_stack, piece_state
+from exporters.vassal.saves import SavedGame, format_commands, write_saved_game
+from pbem.match.draft import drafting, sign_turn
+from pbem.match.match import Match
+from pbem.match.receiving import receive
+from pbem.rules.unchecked.game import LOG, Unchecked
+from tests.anygame.pair import begin_on
+from tests.anygame.tiny import ABOUT, build_file, write_module
+
+LOGS = 700
+MEASURED = (2, 63, 350, 693, 700)
+"""The reader follows the longest run of differences at 63 and 693, and the shortest just after those."""
+MOVES = 12
+UNITS, MARKERS, PROPERTIES = 200, 630, 225
+
+
+class Table:
+    """Writes logs as VASSAL does, each with the whole position."""
+
+    def __init__(self) -> None:
+        self._chance = chance = random.Random(1)
+        macros = [Trait(f"macro;;;;{{{chance.randbytes(45).hex()}}};{n},0,Key{n};false") for n in range(2400)]
+        kinds = [chance.sample(macros, 190) for _ in range(12)] + [
+            chance.sample(macros, 25) for _ in range(90)
+        ]
+        self._outer = [kinds[n % 12] if n < UNITS else kinds[12 + n % 90] for n in range(UNITS + MARKERS)]
+        self._stacks = iter(range(10**12, 10**13, 1237))
+        self._lying: dict[int, tuple[Spot, int, tuple[str, str]]] = {}
+        for number in range(UNITS + MARKERS):
+            self._put(number, self._free_spot(), 1)
+        self._values = dict.fromkeys(range(PROPERTIES), "0")
+
+    def log(self, moves: int) -> SavedGame:
+        pieces, stacks = zip(*(commands for _, _, commands in self._lying.values()), strict=True)
+        values = (str(SetProperty(f"Value{name}", value)) for name, value in self._values.items())
+        position = (BEGIN_SAVE, *pieces, *stacks, *values, END_SAVE)
+        return SavedGame(position, tuple(tuple(self._move()) for _ in range(moves)), ABOUT)
+
+    def _move(self) -> Iterator[str]:
+        number, to = self._chance.randrange(UNITS), self._free_spot()
+        origin, level, _ = self._lying[number]
+        states = (piece_state(self._traits(number, origin, step)) for step in (3 - level, level))
+        yield str(ChangePiece(str(number), *states))
+        yield str(MovePiece(str(number), to, None, origin, None, "alias-0123456789ab"))
+        yield self._put(number, to, 3 - level)
+        for name in self._chance.sample(range(PROPERTIES), 4):
+            old, self._values[name] = self._values[name], str(self._chance.randrange(1000))
+            yield str(SetProperty(f"Value{name}", self._values[name], old))
+        yield f"CHAT* Unit {number} marches from {origin.x} to {to.x}"
+
+    def _put(self, number: int, spot: Spot, level: int) -> str:
+        stack = str(add_stack(str(next(self._stacks)), spot, [str(number)]))
+        self._lying.pop(number, None)
+        self._lying[number] = (
+            spot,
+            level,
+            (str(add_piece(str(number), self._traits(number, spot, level))), stack),
+        )
+        return stack
+
+    def _traits(self, number: int, spot: Spot, level: int) -> list[Trait]:
+        layer = Trait("emb2;;2;;Flip;2;;;2;;;;1;false;0;0;,back.png;,+ (reduced);true;Step", str(level))
+        basic = Trait(
+            f"piece;;;{number}.png;Unit {number}", f"Field;{spot.x};{spot.y};{number};1;OldX;{spot.x}"
+        )
+        return [*self._outer[number], layer, basic]
+
+    def _free_spot(self) -> Spot:
+        return Spot("Field", self._chance.randrange(5000), self._chance.randrange(4000))
+
+
+def turn_file(writer: Match, log: SavedGame) -> str:
+    with drafting(writer) as draft:
+        game = draft.game
+        assert isinstance(game, Unchecked)
+        draft.order(LOG, game.logs.attachment(log, game.state))
+        draft.order("end")
+    sign_turn(writer)
+    [file] = writer.outbox()
+    writer.mark_sent(file)
+    return file.text
+
+
+def run() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder, table = Path(name), Table()
+        start = table.log(0)
+        (folder / "start.vsav").write_bytes(write_saved_game(start))
+        module = write_module(folder / "large.vmod", build_file(board='width="5000" height="4000"'))
+        host, guest = begin_on(folder, module, "blue", "--setup", folder / "start.vsav")
+        writer, reader = host.match, guest.match
+        print(f"A position: {len(format_commands(start)) / 1e6:.1f} MB decoded.")
+        print(f"The invitation: {len(writer.own_files()[0].text) / 1e3:.0f} KB.")
+        sizes = []
+        for number in range(1, LOGS + 1):
+            text = turn_file(writer, table.log(1 if number == 1 else MOVES))
+            sizes.append(len(text) / 1e3)
+            if number in MEASURED:
+                (folder / "turn.pbem").write_text(text)
+                cost = measure("receive", folder / "turn.pbem", home=reader.home.folder)
+                print(f"receive of log {number:3}: {cost}", flush=True)
+            else:
+                receive(reader.home, [text], only=reader)
+            writer, reader = reader, writer
+        one, *longer = sizes
+        print(f"A turn: {one:.1f} KB for one move; {mean(longer):.1f} for {MOVES}, at most {max(longer):.1f}.")
+        record = folder / "record.json"
+        measure("export", "record", "-o", record, home=host.folder)
+        print(f"The record: {record.stat().st_size / 1e6:.1f} MB. Its audit: {measure('audit', record)}")

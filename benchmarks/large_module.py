@@ -113,7 +113,9 @@ def run() -> None:
                 receive(reader.home, [text], only=reader)
             writer, reader = reader, writer
         one, *longer = sizes
-        print(f"A turn: {one:.1f} KB for one move; {mean(longer):.1f} for {MOVES}, at most {max(longer):.1f}.")
+        print(
+            f"KB in a turn: {one:.1f} for 1 move; {mean(longer):.1f} for {MOVES}, {max(longer):.1f} at most"
+        )
         record = folder / "record.json"
         measure("export", "record", "-o", record, home=host.folder)
         print(f"The record: {record.stat().st_size / 1e6:.1f} MB. Its audit: {measure('audit', record)}")

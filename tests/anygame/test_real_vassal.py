@@ -10,7 +10,7 @@ from exporters.vassal.commands import Spot
 from exporters.vassal.foreign.logs import Replay
 from exporters.vassal.foreign.module import read_module
 from exporters.vassal.saves import read_saved_game
-from tests.anygame.pair import all_held_by, begin_on, deliver
+from tests.anygame.pair import all_held_by, begin_on, deliver, text_of
 from tests.needs import SHARED, needs_shared, needs_vassal
 from tests.players import Player, in_step
 from tests.vassal.probe import Report, run_probe
@@ -136,3 +136,35 @@ def test_a_predefined_setup_and_a_wait_for_dice(tmp_path: Path) -> None:
     vassal(module, "--load", files[-1], "--refresh", "--save", tmp_path / "fresh.vsav")
     vassal(module, "--load", tmp_path / "fresh.vsav", "--side", "Red", "--move", "11 Gds=2205", "--log", log)
     assert "11 Gds: 2204 on Inset -> 2205 on Inset" in guest.run("play", log).output
+
+
+def test_an_extension_blank_passwords_decks_and_an_interruption(tmp_path: Path) -> None:
+    module, log = SHARED / "faults" / "ext" / "tiny.vmod", tmp_path / "turn.vlog"
+    host, guest = begin_on(tmp_path, module, "Blue", "--setup", "Island landing")
+    blue, red = (("--side", side, "--player", side, "--password", "") for side in ("Blue", "Red"))
+
+    def log_in_vassal(*arguments: object) -> Report:
+        seen = vassal(module, *arguments, "--log", log)
+        assert [error for error in seen["errors"] if error["message"] != "No Translation: Shuffle"] == []
+        return seen
+
+    drawn = ("--button", "Shuffle", "--move", "Card C=Main:580,200", "--move", "Card A=Main:580,200")
+    march = ("--move", "Alpha=Island:3202", "--move", "Alpha=Island:3303")
+    log_in_vassal(*blue, "--key", "Bravo=Mask", *drawn, "--move", "Xray=0702", *march)
+    host.run("play", log)
+    deliver(host, guest)
+    last = len(guest.json("interrupt")["steps"])
+    [file] = re.findall("Open in VASSAL: (.*)", guest.run("interrupt", last - 1).output)
+
+    seen = log_in_vassal("--load", file, *red, "--move", "Yankee=Island:3202")
+    shown = {piece["name"]: (piece["shownName"], piece["location"]) for piece in seen["pieces"]}
+    assert (shown["Alpha"], shown["Bravo"][0]) == (("Alpha", "3202"), "Hidden unit")
+    assert "that begins where the game stood" in guest.run("play", log).output
+    _, [file] = deliver(guest, host)
+    assert "PLAYER\t\tBlue" in text_of(file)
+
+    seen = log_in_vassal("--load", file, *blue, "--key", "Bravo=Mask")
+    assert any("[pbem] Red interrupts Blue's move" in line for line in seen["chat"])
+    said = host.run("play", log).output
+    assert "that begins where the game stood" in said
+    assert "Bravo at 0102: unmasked" in said

@@ -2,6 +2,7 @@
 
 import lzma
 import random
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -117,3 +118,16 @@ def test_a_long_match_reads_only_its_latest_files_and_can_go_back_past_them(pair
     in_step(host, guest)
     guest.run("export", "record", "-o", tmp_path / "record.json")
     Player(tmp_path, "referee", init=False).run("audit", tmp_path / "record.json")
+
+
+def test_a_match_that_is_rebuilt_from_its_mail_goes_on(pair, log, tmp_path):
+    host, guest = pair
+    host.run("play", write_log(log, CLASH, drag("Guards", "0101", "0102")))
+    _, [opened] = deliver(host, guest)
+    guest.run("play", write_log(log, opened, "-/Tanks"))
+    deliver(guest, host)
+    shutil.rmtree(host.folder / "matches")
+    host.run("receive", *(tmp_path / "post").rglob("*.pbem"))
+    host.run("confirm")
+    host.run("play", write_log(log, log, drag("Guards", "0102", "0203")))
+    assert "Guards: 0102 -> 0203" in deliver(host, guest)[0]

@@ -123,6 +123,7 @@ def tell(tmp_path):
         ("draw", deck("Draw", DRAW, True, "ABC", "Always"), "the definition of the deck Draw differs."),
         ("stack", START["stack"].replace("Guards;Scouts", "Scouts;Guards"), "the order of the stack at 0101"),
         ("guards", START["guards"].replace("Flip", "Win"), "the definition of Guards differs."),
+        ("guards", START["guards"].replace(";Mask;I;?;player:", ""), "the definition of Guards differs."),
         ("spy", piece("Spy", "0202", owner="thief"), "the owner of a concealed piece differs."),
         ("scouts", START["scouts"].replace("/0101", "/0909"), "the working state of Scouts differs."),
         ("boards", "FieldBoardPicker\tPlain/rev\t0\t0", "the choice of boards for Field differs."),

@@ -3,6 +3,7 @@
 import pytest
 
 from pbem.rules import rules_system
+from tests.anygame import tiny
 from tests.compat.release import ReleasePlayer, needs_release
 from tests.match.test_amendments import settle
 from tests.players import STARTER, Player, impatient_boss, in_step
@@ -103,3 +104,22 @@ def test_the_release_asks_for_an_upgrade_when_it_is_invited_to_a_new_match(tmp_p
     assert (error["reason"], error["next"]) == ("unknown-format", "Upgrade pbem.")
     old.upgrade()
     old.json("receive", "--accept", *files)
+
+
+def test_logs_pass_both_ways_between_the_release_and_this_one(tmp_path):
+    module, log = tiny.write_module(tmp_path / "tiny.vmod"), tmp_path / "turn.vlog"
+    old, new = ReleasePlayer(tmp_path, "old"), Player(tmp_path, "new")
+    old.run("new", "--module", module, "--setup", "clash", "--side", "blue", "--to", new.email)
+    new.run("receive", "--accept", "--module", module, *old.post())
+    new.send_to(old)
+    named = "+/n/basicName;1st Guards\tpiece;;;;/\tField;40;180;1;0"
+    flat = tiny.piece("Flat", "0303").replace("\\", "")
+    old.run("play", tiny.write_log(log, tiny.CLASH, named, tiny.change("Tanks", "0504", owner="")))
+    assert "1st Guards: added at 0103" in new.run("receive", *old.post()).output
+    new.run("play", tiny.write_log(log, log, tiny.drag("n", "0103", "0202"), flat, "PNOTE\tsecret\tmine"))
+    said = old.run("receive", *new.post()).output
+    assert "unnamed piece: 0103 -> 0202" in said
+    assert "Flat: added at 0303" in said
+    in_step(old, new)
+    for player in (old, new):
+        player.run("audit")

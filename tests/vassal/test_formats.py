@@ -30,7 +30,7 @@ from exporters.vassal.saves import (
     reveal,
     write_saved_game,
 )
-from exporters.vassal.sequence import chain, join, split, unchain
+from exporters.vassal.sequence import chain, join, nested, split, unchain
 from exporters.vassal.table import Table
 from exporters.vassal.text import chat_line, literal, plain
 from tests.needs import SHARED, needs_shared
@@ -51,6 +51,16 @@ def test_plain_text_survives_the_nesting_of_a_piece(traits: list[list[str]]) -> 
     command = parse_command(str(AddPiece("1", chain([join(fields, ";") for fields in traits]), "")))
     assert isinstance(command, AddPiece)
     assert [split(trait, ";") for trait in unchain(command.type)] == traits
+
+
+@given(st.lists(st.text("ab\t;'", max_size=4), max_size=6), st.integers(2, 7))
+def test_traits_are_read_nested_flat_or_as_a_mixture(outer: list[str], flat: int) -> None:
+    traits = [*outer, "piece"]
+    mixed = (
+        join([*traits[: flat - 1], chain(traits[flat - 1 :])], "\t") if len(traits) > flat else chain(traits)
+    )
+    assert unchain(chain(traits)) == unchain(mixed) == traits
+    assert nested(mixed) == chain(traits)
 
 
 def test_each_level_of_nesting_adds_a_backslash() -> None:

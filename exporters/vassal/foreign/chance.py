@@ -1,7 +1,7 @@
 """Finding where a log used VASSAL's own chance, which its author could have tried again or edited."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -10,13 +10,13 @@ from exporters.vassal.foreign.automation import automation_of
 from exporters.vassal.foreign.changes import Placed
 from exporters.vassal.foreign.chat import Line, as_shown
 from exporters.vassal.foreign.controls import Controls
-from exporters.vassal.foreign.differences import deck_title, is_named_by, name_some
+from exporters.vassal.foreign.differences import is_named_by, name_some
+from exporters.vassal.foreign.looks import deck_type
 from exporters.vassal.foreign.maps import Atlas
 from exporters.vassal.foreign.words import plain
 from exporters.vassal.sequence import split, unchain
 from exporters.vassal.table import Table
 
-_SHUFFLES = 6
 _MOST_FORMATS = 500
 
 
@@ -32,6 +32,11 @@ class ChanceFinder:
         for piece in table.pieces.values():
             self.learn(piece.type)
 
+    @property
+    def effort(self) -> int:
+        """How many forms each command may be tried against."""
+        return len(self._reports) + len(self._properties)
+
     def learn(self, type: str) -> None:
         if type not in self._types:
             self._types.add(type)
@@ -41,7 +46,7 @@ class ChanceFinder:
             ):
                 self._reports[format] = _ReportForm(format)
             if len(self._properties) < _MOST_FORMATS:
-                self._properties |= automation.random_properties
+                self._properties.update(sorted(automation.random_properties)[:_MOST_FORMATS])
 
     def flagged(self, line: Line) -> Line:
         is_roll = not line.typed and any(form.fits(line.text) for form in self._reports.values())
@@ -57,7 +62,7 @@ class ChanceFinder:
                 was = [card for card in deck.members if card in staying]
                 if order != was:
                     how = "reversed" if len(was) > 2 and order == was[::-1] else "shuffled"
-                    yield f"the deck {deck_title(deck.type)} was {how}"
+                    yield f"the deck {deck_type(deck.type).name} was {how}"
             case SetProperty(name) if any(is_named_by(name, format) for format in self._properties):
                 yield f"{plain(name)} may have been set at random"
 
@@ -65,9 +70,9 @@ class ChanceFinder:
         if old == new:
             return
         if old and old.in_deck and (not new or new.spot != old.spot):
-            shuffles = [*split(old.deck, ";"), *[""] * _SHUFFLES][_SHUFFLES] == "Always"
-            if old.face_down or shuffles:
-                yield f"a draw was made from the deck {deck_title(old.deck)}"
+            deck = deck_type(old.deck)
+            if old.face_down or deck.shuffles_itself:
+                yield f"a draw was made from the deck {deck.name}"
         piece = new or old
         assert piece
         automation = automation_of(piece.type)
@@ -95,5 +100,8 @@ def _opens_tag(part: str) -> bool:
     return part.rfind("<") > part.rfind(">")
 
 
-def _differ_at(indexes: Iterable[int], old: Placed, new: Placed) -> bool:
-    return any(unchain(old.state)[n : n + 1] != unchain(new.state)[n : n + 1] for n in indexes)
+def _differ_at(indexes: Sequence[int], old: Placed, new: Placed) -> bool:
+    if not indexes:
+        return False
+    was, now = (dict(enumerate(unchain(piece.state))) for piece in (old, new))
+    return any(was.get(index) != now.get(index) for index in indexes)

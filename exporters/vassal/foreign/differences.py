@@ -9,13 +9,14 @@ from typing import TypeVar
 from exporters.vassal.foreign.automation import automation_of
 from exporters.vassal.foreign.changes import CONCEALED, Placed, Snapshot, is_concealed
 from exporters.vassal.foreign.controls import Controls
-from exporters.vassal.foreign.looks import properties_in
+from exporters.vassal.foreign.looks import deck_type, properties_in
 from exporters.vassal.foreign.maps import Atlas
 from exporters.vassal.foreign.position import Moment, Pile, Records
 from exporters.vassal.foreign.words import plain
-from exporters.vassal.sequence import split, unchain
+from exporters.vassal.sequence import unchain
 
-_DECK_NAME = 13
+_MOST_MATCHING = 2_000_000
+_MOST_NEW_FIELDS = 3
 _LONGEST_NOTE = 300
 
 K = TypeVar("K")
@@ -102,7 +103,9 @@ def hidden_differences(old: Moment, new: Moment, ids: dict[str, str], atlas: Atl
 
 
 def deck_differences(old: Moment, new: Moment, atlas: Atlas) -> Iterator[Difference]:
-    decks = ({(deck_title(pile.deck), pile.spot): pile for pile in m.piles if pile.deck} for m in (old, new))
+    decks = (
+        {(deck_type(pile.deck).name, pile.spot): pile for pile in m.piles if pile.deck} for m in (old, new)
+    )
     for (name, spot), was, now in _unequal(*decks):
         if _facing(was) != _facing(now):
             yield Difference(f"the deck {name or atlas.where(spot)}", _facing(was), _facing(now))
@@ -138,10 +141,6 @@ def name_some(pieces: list[Placed], atlas: Atlas) -> str:
     return ", ".join(names) + more
 
 
-def deck_title(type: str) -> str:
-    return plain([*split(type, ";"), *[""] * _DECK_NAME][_DECK_NAME])
-
-
 def is_named_by(name: str, format: str) -> bool:
     """Whether a trait that sets the property called `format` may set this one."""
     if format.lstrip().startswith("{"):
@@ -159,7 +158,9 @@ def _property_differences(old: Moment, new: Moment, controls: Controls) -> Itera
     labels = {s.value for piece in new.pieces.values() for s in piece.look.settings if s.caption == "label"}
     shown = controls.by_hand.union(*(each.shows for each in automations), *map(properties_in, labels))
     targets = frozenset[str]().union(*(each.sets for each in automations))
-    formats = [target for target in targets if "$" in target or "{" in target][:1000]
+    formats = [target for target in targets if "$" in target or "{" in target]
+    if len(formats) * len(changed) > _MOST_MATCHING:
+        targets, formats = targets | {name for (name, _), *_ in changed}, []
     for (name, owner), was, now in changed:
         subject = plain(name if owner == "Module" else f"{name} of {owner}")
         if name in shown or not (name in targets or any(is_named_by(name, format) for format in formats)):
@@ -178,9 +179,8 @@ def _reorderings(old: Moment, new: Moment, ids: dict[str, str], atlas: Atlas) ->
         order = [_as_seen(old.pieces[member]) for member in orders[frozenset(members)]]
         seen = [new.pieces[member] for member in pile.members]
         if order != list(map(_as_seen, seen)) and not any(piece.look.invisible for piece in seen):
-            name = (
-                f"the deck {deck_title(pile.deck)}" if pile.deck else f"the stack at {atlas.where(pile.spot)}"
-            )
+            stack = f"the stack at {atlas.where(pile.spot)}"
+            name = f"the deck {deck_type(pile.deck).name}" if pile.deck else stack
             yield Difference(f"the order of {name}")
 
 
@@ -210,8 +210,11 @@ def _is_same_type(old: str, new: str) -> bool:
     if old == new:
         return True
     was, now = unchain(old), unchain(new)
-    pairs = (sorted(pair, key=len) for pair in zip(was, now, strict=False))
-    return len(was) == len(now) and all(a == b or b.startswith(f"{a};") for a, b in pairs)
+    pairs = (sorted((a, b), key=len) for a, b in zip(was, now, strict=False) if a != b)
+    return len(was) == len(now) and all(
+        longer.startswith(f"{shorter};") and longer.count(";", len(shorter)) <= _MOST_NEW_FIELDS
+        for shorter, longer in pairs
+    )
 
 
 def _unequal(old: dict[K, V], new: dict[K, V]) -> Iterable[tuple[K, V | None, V | None]]:

@@ -27,6 +27,7 @@ from exporters.vassal.saves import SavedGame, Step
 _MOST_COMPARED = 200_000_000
 """Characters of pieces that the steps may ask to compare: one short command can move a whole stack."""
 _LEAST_COST = 400
+_COST_OF_A_FORM = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +79,7 @@ class Replay:
         before: dict[str, Placed | None] = {}
         chances: list[str] = []
         for text in step:
+            self._spend(_COST_OF_A_FORM * finder.effort)
             command = parsed(text)
             if isinstance(command, AddPiece | ChangePiece | MovePiece | RemovePiece):
                 self._note(command.id, before)
@@ -102,7 +104,10 @@ class Replay:
         stack = self.table.stacks.get(id)
         for member in stack.members if stack else (id,):
             old = before.setdefault(member, placed(self.table, member))
-            self._compared += _LEAST_COST + (len(old.state) + len(old.type) // 8 if old else 0)
+            self._spend(_LEAST_COST + (len(old.state) + len(old.type) // 8 if old else 0))
+
+    def _spend(self, cost: int) -> None:
+        self._compared += cost
         if self._compared > _MOST_COMPARED:
             raise VassalError("it moves more pieces than any game does")
 

@@ -1,4 +1,4 @@
-"""What a player sees of a piece: its name, and the states that are set by hand."""
+"""What a player sees of a piece or a deck: its name, and the states that are set by hand."""
 
 import re
 from dataclasses import dataclass, field
@@ -13,6 +13,7 @@ from exporters.vassal.sequence import split, unchain
 _IMAGE, _BASIC_NAME = 2, 3
 _LEVEL_NAMES, _LAYER_NAME, _FOLLOWS_PROPERTY, _FOLLOWED, _FIRST_LEVEL = 16, 18, 21, 22, 23
 _PROPERTY_COMMANDS = 2
+_DECK_SHUFFLES, _DECK_NAME = 5, 12
 _CAPTIONS = {"emb": "layer", "label": "label", "rotate": "facing", "propertysheet": "sheet", "table": "table"}
 _KEPT_BY_VASSAL = ("footprint", "markmoved", "report", "emb2", "mat", "matPiece", "attach")
 """Traits whose state VASSAL works out again, or changes without logging it."""
@@ -62,6 +63,19 @@ class _Slot:
 def look_at(type: str, state: str) -> Look:
     # The last item is the piece's place, which changes all the time. A quoted chain cannot be cut short.
     return _look_at(type, state if "'" in state else state[: state.rfind("\t") + 1])
+
+
+@dataclass(frozen=True, slots=True)
+class DeckType:
+    name: str
+    shuffles_itself: bool
+    """Each draw from it is made at random."""
+
+
+@lru_cache(maxsize=256)
+def deck_type(type: str) -> DeckType:
+    deck = Trait(type)
+    return DeckType(plain(field_of(deck, _DECK_NAME)), field_of(deck, _DECK_SHUFFLES) == "Always")
 
 
 def field_of(trait: Trait, index: int) -> str:

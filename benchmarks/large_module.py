@@ -7,9 +7,18 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.measuring import measure
-from exporters.vassal.commands import BEGIN_SAVE, END_SAVE, ChangePiece, MovePiece, SetProperty, Spot
-from exporters.vassal.pieces import Trait, add_piece, add_stack, piece_state
+from exporters.vassal.commands import (
+    BEGIN_SAVE,
+    END_SAVE,
+    AddPiece,
+    ChangePiece,
+    MovePiece,
+    SetProperty,
+    Spot,
+)
+from exporters.vassal.pieces import add_stack
 from exporters.vassal.saves import SavedGame, format_commands, write_saved_game
+from exporters.vassal.sequence import chain
 from pbem.match.draft import drafting, sign_turn
 from pbem.match.match import Match
 from pbem.match.receiving import receive
@@ -18,8 +27,7 @@ from tests.anygame.pair import begin_on
 from tests.anygame.tiny import ABOUT, build_file, write_module
 
 LOGS = 700
-MEASURED = (2, 63, 350, 693, 700)
-"""The reader follows the longest run of differences at 63 and 693, and the shortest just after those."""
+MEASURED = (2, 3, 4, 349, 350, 351, 698, 699, 700)
 MOVES = 12
 UNITS, MARKERS, PROPERTIES = 200, 630, 225
 
@@ -29,11 +37,12 @@ class Table:
 
     def __init__(self) -> None:
         self._chance = chance = random.Random(1)
-        macros = [Trait(f"macro;;;;{{{chance.randbytes(45).hex()}}};{n},0,Key{n};false") for n in range(2400)]
+        macros = [f"macro;;;;{{{chance.randbytes(45).hex()}}};{n},0,Key{n};false" for n in range(2400)]
         kinds = [chance.sample(macros, 190) for _ in range(12)] + [
             chance.sample(macros, 25) for _ in range(90)
         ]
-        self._outer = [kinds[n % 12] if n < UNITS else kinds[12 + n % 90] for n in range(UNITS + MARKERS)]
+        forms = [_forms(macros) for macros in kinds]
+        self._forms = [forms[n % 12] if n < UNITS else forms[12 + n % 90] for n in range(UNITS + MARKERS)]
         self._stacks = iter(range(10**12, 10**13, 1237))
         self._lying: dict[int, tuple[Spot, int, tuple[str, str]]] = {}
         for number in range(UNITS + MARKERS):
@@ -49,7 +58,7 @@ class Table:
     def _move(self) -> Iterator[str]:
         number, to = self._chance.randrange(UNITS), self._free_spot()
         origin, level, _ = self._lying[number]
-        states = (piece_state(self._traits(number, origin, step)) for step in (3 - level, level))
+        states = (self._state(number, origin, step) for step in (3 - level, level))
         yield str(ChangePiece(str(number), *states))
         yield str(MovePiece(str(number), to, None, origin, None, "alias-0123456789ab"))
         yield self._put(number, to, 3 - level)
@@ -61,22 +70,22 @@ class Table:
     def _put(self, number: int, spot: Spot, level: int) -> str:
         stack = str(add_stack(str(next(self._stacks)), spot, [str(number)]))
         self._lying.pop(number, None)
-        self._lying[number] = (
-            spot,
-            level,
-            (str(add_piece(str(number), self._traits(number, spot, level))), stack),
-        )
+        type = f"{self._forms[number][0]}piece;;;{number}.png;Unit {number}"
+        piece = str(AddPiece(str(number), type, self._state(number, spot, level)))
+        self._lying[number] = spot, level, (piece, stack)
         return stack
 
-    def _traits(self, number: int, spot: Spot, level: int) -> list[Trait]:
-        layer = Trait("emb2;;2;;Flip;2;;;2;;;;1;false;0;0;,back.png;,+ (reduced);true;Step", str(level))
-        basic = Trait(
-            f"piece;;;{number}.png;Unit {number}", f"Field;{spot.x};{spot.y};{number};1;OldX;{spot.x}"
-        )
-        return [*self._outer[number], layer, basic]
+    def _state(self, number: int, spot: Spot, level: int) -> str:
+        return f"{level}{self._forms[number][1]}Field;{spot.x};{spot.y};{number};1;OldX;{spot.x}"
 
     def _free_spot(self) -> Spot:
         return Spot("Field", self._chance.randrange(5000), self._chance.randrange(4000))
+
+
+def _forms(macros: list[str]) -> tuple[str, str]:
+    """A piece's type up to its basic piece, and its state between its layer's and its place."""
+    layer = "emb2;;2;;Flip;2;;;2;;;;1;false;0;0;,back.png;,+ (reduced);true;Step"
+    return chain([layer, *macros, ""]), chain([""] * (len(macros) + 2))
 
 
 def turn_file(writer: Match, log: SavedGame) -> str:

@@ -17,8 +17,8 @@ START = ""
 _HASH = 32
 _PART = 10_000
 _FILES_HELD = 4
-_LONGEST_WALK = 64
-"""After following this many files, keep a shortcut to the last."""
+_LONGEST_WALK = 16
+"""After this many files, keep a shortcut to the last, so that no command follows them all."""
 
 
 class Files:
@@ -28,6 +28,7 @@ class Files:
         self._scenario = scenario
         self._attachments = attachments
         self._held: dict[str, SavedGame] = {}
+        self._walked = 0
 
     @cached_property
     def start(self) -> SavedGame | None:
@@ -47,7 +48,15 @@ class Files:
     def open(self, attachment: bytes, previous: str) -> SavedGame:
         if _named_in(attachment) != previous:
             raise VassalError("it does not follow the match's last file")
-        return read_delta(attachment[_HASH:], self.find(previous))
+        earlier = self.find(previous)
+        if self._walked >= _LONGEST_WALK:
+            self._walked = 0
+            with suppress(VassalError):  # It is too large, so the walk stays long.
+                self._attachments.keep_shortcut(
+                    _as_bytes(previous) + write_delta(earlier, self.start or NOTHING)
+                )
+        self._walked += 1
+        return read_delta(attachment[_HASH:], earlier)
 
     def keep(self, attachment: bytes, game: SavedGame) -> str:
         return self._hold(self._attachments.add(attachment), game)
@@ -71,9 +80,7 @@ class Files:
         game = (self.start or NOTHING) if known == START else self._held[known]
         for delta in reversed(deltas):
             game = read_delta(delta, game)
-        if len(deltas) >= _LONGEST_WALK:
-            with suppress(VassalError):  # It is too large, so the walk stays long.
-                self._attachments.keep_shortcut(_as_bytes(digest) + write_delta(game, self.start or NOTHING))
+        self._walked += len(deltas)
         self._hold(digest, game)
         return game
 

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 
 from msgspec import Struct
 
-from pbem.app.board import practice
+from pbem.app.board import armies, practice
 from pbem.app.board.session import Session
 from pbem.app.overview import check_unchanged, version_of
 from pbem.engine.nodes import Event
@@ -30,6 +30,11 @@ class Pointing(Struct):
 
 class Wanted(Struct):
     names: list[str]
+
+
+class ArmyList(Struct):
+    lines: list[str]
+    added: armies.Purchase | None = None
 
 
 class NewPractice(Struct):
@@ -97,6 +102,17 @@ def features(call: Call, session: Session) -> object:
 @_on_any_board(routes.get, "/replay/{chapter:int}")
 def replay(call: Call, session: Session) -> object:
     return session.replay(int(call.params["chapter"]))
+
+
+@_on_any_board(routes.get, "/army")
+def catalogue(call: Call, session: Session) -> object:
+    return armies.catalogue_of(session.board.game(), session.board.side())
+
+
+@_on_any_board(routes.post, "/army")
+def price_list(call: Call, session: Session) -> object:
+    army = call.body(ArmyList)
+    return armies.price_list(session.board.game(), session.board.side(), army.lines, army.added)
 
 
 @_on_any_board(routes.post, "/order")

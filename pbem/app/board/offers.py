@@ -5,12 +5,14 @@ only if a copy of the game obeys them.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from string import Formatter
+from functools import cache, cached_property
 from textwrap import shorten
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from pbem.app.board.menus import PLACES, TARGETS, fields_of, fill
 from pbem.app.board.odds import OddsCard, odds_card
 from pbem.engine.enclosure import Enclosure
 from pbem.engine.game import Game
@@ -57,168 +59,161 @@ class Pointer:
         self._game, self._trial, self._secrets = game, trial, secrets
         self._is_trial_fresh = False
         verbs = (verb for verb in game.all_verbs() if verb.since <= game.edition.revision)
-        self._menus = {verb.name: verb.menus for verb in verbs}
+        self._menus = [(verb.name, menu) for verb in verbs for menu in verb.menus]
+        self._unit_options = cache(game.unit_options)
 
     def general(self) -> list[Offer]:
         """The orders that concern no unit, and a sample of those for each unit."""
-        options = self._game.options()
-        listed = {option.verb for option in options if not option.units}
-        unlisted = [menu for menu in self._menus_with() if menu.template not in listed]
-        return self._offers(options, self._legal(unlisted, Option(""), options))
+        listed = {option.verb for option in self._options if not option.units}
+        menus = (menu for _, menu in self._menus if not fields_of(menu) and menu.template not in listed)
+        offers = list(map(self._offer, self._options))
+        return offers + self._legal(_filled(menus, Option("")), offers)
 
     def for_units(self, units: Sequence[str]) -> Offers:
         """All that these units can do together."""
-        found = self._game.unit_options(units)
+        found = self._unit_options(tuple(units))
         listed = {option.verb for option in found.options}
-        menus = [menu for menu in self._menus_with("units") if _verb(menu) not in listed]
-        extras = self._legal(menus, Option("", units=tuple(units)), found.options)
-        offers = self._offers(found.options, extras)
+        menus = (menu for verb, menu in self._menus if fields_of(menu) == {"units"} and verb not in listed)
+        offers = list(map(self._offer, found.options))
+        offers += self._legal(_filled(menus, Option("", units=tuple(units))), offers)
         return Offers(offers, self._refusal(found.ban) if found.ban and not offers else None)
 
     def at(self, units: Sequence[str], place: str, enemies: Sequence[str] = ()) -> Offers:
         """What these units, or with none the side, can do at a place or to the enemy units there."""
         targets = {place, *enemies}
-        pool = self._game.unit_options(units).options if units else self._options_about(place)
+        others = self._options_about(place) if enemies or not units else []
+        pool = self._unit_options(tuple(units)).options if units else others
         options = [option for option in pool if option.place in targets]
-        helpers = [
-            id
-            for option in (*options, *(self._options_about(place) if units and enemies else ()))
-            if option.target in targets
-            for id in option.units
-        ]
-        extras: list[Offer] = []
-        for option in {option.verb: option for option in reversed(options)}.values():
-            if option.target:
-                menus = [menu for menu in self._menus.get(option.verb, ()) if "units" in _fields(menu)]
-                extras += self._legal(menus, option, options, enemies)
-        refusal = None
-        if not options or self._game.tabletop():
-            unlisted, refusal = self._unlisted(units, place, enemies, [*options, *extras])
-            extras += unlisted
-        offers = [self._with_odds(offer) for offer in self._offers(options, extras)]
-        return Offers(offers, None if offers else refusal, tuple(dict.fromkeys(helpers)))
+        helpers = (id for option in (*options, *others) if option.target in targets for id in option.units)
+        offers, refusals = list(map(self._offer, options)), list[BadOrder]()
+        for option in {option.verb: option for option in reversed(options) if option.target}.values():
+            menus = (menu for verb, menu in self._menus if verb == option.verb and "units" in fields_of(menu))
+            offers += self._legal(_filled(menus, option, enemies), offers)
+        if not offers or self._game.tabletop():
+            offers += self._legal(self._guesses(tuple(units), place, enemies, pool), offers, refusals)
+        refusal = None if offers else self._most_telling(refusals)
+        return Offers(list(map(self._with_odds, offers)), refusal, tuple(dict.fromkeys(helpers)))
 
-    def _unlisted(
-        self, units: Sequence[str], place: str, enemies: Sequence[str], known: Sequence[Option | Offer]
-    ) -> tuple[list[Offer], Refusal | None]:
-        """No list holds every point of a tabletop. On a map, this mostly finds why nothing can be done."""
-        is_aimed = bool(enemies) or not units
-        wanted = {"target", "target_unit"} if is_aimed else {"place", "path", "target"}
-        menus = [
-            menu
-            for menus in self._menus.values()
-            for menu in menus
-            if _fields(menu) & wanted and ("units" in _fields(menu)) == bool(units)
-        ]
-        pointed = Option("", units=tuple(units), path=() if is_aimed else (place,), target=place)
-        refusals: list[BadOrder] = []
-        if not is_aimed:
-            try:
-                dragged = self._game.drag(units, [place])
-                label = f"{dragged.partition(' ')[0].capitalize()} here"
-                menus.insert(0, Menu(label, dragged.replace("{", "{{").replace("}", "}}")))
-            except BadOrder as error:
-                refusals.append(error)
-        offers = self._legal(menus, pointed, known, enemies, refusals)
-        telling = (it for it in refusals if it.rule and it.rule != self._game.cite("sequence"))
-        refused = next(telling, refusals[0] if refusals and not is_aimed else None)
-        if refused is None:
-            return offers, Refusal("Nothing can be ordered there now.")
-        why = refused.message.removeprefix(f"{refused.rule}: ")
-        return offers, self._refusal(Ban(refused.rule, why))
+    def _guesses(
+        self, units: tuple[str, ...], place: str, enemies: Sequence[str], listed: Iterable[Option]
+    ) -> Iterator[Offer]:
+        """No list holds every point of a tabletop. On a map, these mostly find why nothing can be done."""
+        menus = [menu for _, menu in self._menus if ("units" in fields_of(menu)) == bool(units)]
+        if enemies:
+            aimed = (menu for menu in menus if fields_of(menu) & TARGETS)
+            yield from _filled(aimed, Option("", units=units, target=place), enemies)
+            return
+        if self._game.tabletop():
+            yield from _moved_to(place, (option for option in listed if option.units == units))
+        if units:
+            yield from self._drags(units, place)
+        placed = (menu for menu in menus if fields_of(menu) & {*PLACES, "target"})
+        yield from _filled(placed, Option("", units=units, path=(place,), target=place))
+
+    def _drags(self, units: tuple[str, ...], place: str) -> Iterator[Offer]:
+        """What dropping the units there means, and each shot that could follow."""
+        try:
+            order = self._game.drag(units, [place])
+        except BadOrder:
+            return
+        drag = _guess(order, f"{order.partition(' ')[0].capitalize()} here", units, (place,))
+        yield drag
+        sides = {unit.id: unit.side for unit in self._game.units()}
+        for _, menu in self._menus:
+            if fields_of(menu) == {"drag", "target_unit"}:
+                for foe in (id for id, side in sides.items() if side != sides[units[0]]):
+                    label = f"{drag.label}, and {menu.label.lower()} at {foe}"
+                    shot = menu.template.format(drag=order, target_unit=foe)
+                    yield replace(drag, order=shot, label=label, target=foe)
 
     def _legal(
-        self,
-        menus: Iterable[Menu],
-        about: Option,
-        known: Iterable[Option | Offer],
-        enemies: Sequence[str] = (),
-        refusals: list[BadOrder] | None = None,
+        self, guesses: Iterable[Offer], known: Iterable[Offer], refusals: list[BadOrder] | None = None
     ) -> list[Offer]:
-        """The menus that make a legal order of `about`, and another one than those `known`."""
-        seen, offers = {it.order for it in known}, []
-        for menu in menus:
-            for order in _fill(menu, about, enemies):
-                if order in seen:
-                    continue
-                try:
-                    signed = self._try(order)
-                except BadOrder as error:
-                    if refusals is not None:
-                        refusals.append(error)
-                    continue
-                if signed not in seen:
-                    target = about.target if _fields(menu) & {"target", "target_unit"} else ""
-                    verb = order.partition(" ")[0]
-                    offers.append(Offer(order, menu.label, verb, "", about.units, about.path, None, target))
-                seen |= {order, signed}
+        """Those that the rules obey, and that are other orders than the `known` ones."""
+        seen, offers = {offer.order for offer in known}, []
+        for guess in (guess for guess in guesses if guess.order not in seen):
+            seen.add(guess.order)
+            try:
+                signed = self._try(guess.order)
+            except BadOrder as error:
+                if refusals is not None:
+                    refusals.append(error)
+                continue
+            if signed == guess.order or signed not in seen:
+                offers.append(guess)
+            seen.add(signed)
         return offers
 
     def _try(self, order: str) -> str:
-        """The order as it would be signed. One that is refused changes nothing."""
+        """The order as it would be signed, unless that leaves out a secret. A refusal changes nothing."""
         if not self._is_trial_fresh:
             self._trial.restore(self._game.save())
             self._is_trial_fresh = True
-        signed = self._trial.order(order, Enclosure(dict(self._secrets))).order
+        secrets = dict(self._secrets)
+        signed = self._trial.order(order, Enclosure(secrets)).order
         self._is_trial_fresh = False
-        return signed
+        return signed if secrets == self._secrets else order
 
-    def _offers(self, options: Iterable[Option], extras: Iterable[Offer]) -> list[Offer]:
-        listed = (
-            Offer(it.order, self._label(it), it.verb, it.note, it.units, it.path, it.cost, it.target)
-            for it in options
-        )
-        return [*listed, *extras]
+    def _offer(self, option: Option) -> Offer:
+        fields = (option.verb, option.note, option.units, option.path, option.cost, option.target)
+        return Offer(option.order, self._label(option), *fields)
 
     def _label(self, option: Option) -> str:
         """A menu's, if it says all that matters; or else the order itself, which is plain words."""
-        if not option.units:
-            for menu in self._menus.get(option.verb, ()):
-                if menu.template == option.order or menu.template == option.verb == "end":
-                    return menu.label
-        order = option.order
-        words = order if len(order) <= _LONGEST_LABEL else shorten(order, _LONGEST_LABEL, placeholder=" …")
-        return words[:1].upper() + words[1:]
+        for verb, menu in () if option.units else self._menus:
+            if menu.template == option.order or menu.template == verb == option.verb == "end":
+                return menu.label
+        if option.target and len(option.path) > 1:
+            return f"{option.verb.capitalize()} {option.target}"
+        return _capitalised(shorten(option.order, _LONGEST_LABEL, placeholder=" …"))
 
     def _with_odds(self, offer: Offer) -> Offer:
-        if not offer.target:
-            return offer
         try:
-            odds = self._game.work_out_odds(offer.order)
+            odds = self._game.work_out_odds(offer.order) if offer.target else None
         except PbemError:  # Not every order that has a target is an attack.
             return offer
-        parts = (offer.note, offer.units, offer.path, offer.cost, offer.target)
-        return Offer(offer.order, offer.label, offer.verb, *parts, odds_card(odds))
+        return replace(offer, odds=odds_card(odds)) if odds else offer
+
+    @cached_property
+    def _options(self) -> list[Option]:
+        return self._game.options()
 
     def _options_about(self, place: str) -> list[Option]:
-        try:
-            about = self._game.options(place)
-        except BadOrder:
-            about = []
-        return list(dict.fromkeys([*about, *self._game.options()]))
+        is_hex = self._game.pack.map is not None and place in self._game.pack.map.grid.cells
+        return list(dict.fromkeys([*(self._game.options(place) if is_hex else ()), *self._options]))
 
-    def _menus_with(self, *fields: str) -> list[Menu]:
-        return [menu for menus in self._menus.values() for menu in menus if _fields(menu) == set(fields)]
+    def _most_telling(self, refusals: Iterable[BadOrder]) -> Refusal:
+        """That an order belongs to another phase tells nothing about the place."""
+        for error in refusals:
+            if error.rule and error.rule != self._game.cite("sequence"):
+                return self._refusal(Ban(error.rule, error.message.removeprefix(f"{error.rule}: ")))
+        return Refusal("That cannot be reached or acted on now.")
 
     def _refusal(self, ban: Ban) -> Refusal:
         summary = next((rule.summary for rule in self._game.rules if rule.number == ban.rule), "")
-        return Refusal(f"{ban.why[:1].upper()}{ban.why[1:].rstrip('.')}.", ban.rule, summary)
+        return Refusal(f"{_capitalised(ban.why).rstrip('.')}.", ban.rule, summary)
 
 
-def _verb(menu: Menu) -> str:
-    return menu.template.partition(" ")[0]
+def _filled(menus: Iterable[Menu], about: Option, enemies: Sequence[str] = ()) -> Iterator[Offer]:
+    for menu in menus:
+        target = about.target if fields_of(menu) & TARGETS else ""
+        path = about.path if fields_of(menu) & PLACES else ()
+        for order in fill(menu, about, enemies):
+            yield _guess(order, menu.label, about.units, path, target)
 
 
-def _fields(menu: Menu) -> set[str]:
-    return {field for _, field, _, _ in Formatter().parse(menu.template) if field}
+def _moved_to(place: str, options: Iterable[Option]) -> Iterator[Offer]:
+    """Each kind of order that ends in a point, with this point in its stead."""
+    for option in options:
+        head = option.order.removesuffix(f" {option.place}")
+        if "," in option.place and "," not in head:
+            words = [word for word in head.split()[:-1] if word not in option.units]
+            yield _guess(f"{head} {place}", _capitalised(" ".join([*words, "here"])), option.units, (place,))
 
 
-def _fill(menu: Menu, about: Option, enemies: Sequence[str]) -> Iterator[str]:
-    """An order for each enemy, if the menu names one. None, if it needs what was not pointed at."""
-    onward = about.path[1:] or about.path
-    values = {"units": ", ".join(about.units), "target": about.target, "path": " ".join(onward)}
-    values["place"] = about.path[-1] if about.path else ""
-    for enemy in enemies if "target_unit" in _fields(menu) else [""]:
-        values["target_unit"] = enemy
-        if all(values.get(field) for field in _fields(menu)):
-            yield menu.template.format_map(values)
+def _guess(order: str, label: str, units: tuple[str, ...], path: tuple[str, ...], target: str = "") -> Offer:
+    return Offer(order, label, order.partition(" ")[0], units=units, path=path, target=target)
+
+
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

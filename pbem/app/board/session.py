@@ -9,6 +9,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from pbem.app.board.armies import bag_of
 from pbem.app.board.board import Board, Chapter, Waiting
 from pbem.app.board.offers import Offer, Offers, Pointer, Refusal
 from pbem.app.board.pictures import Layout, Pictures, Token
@@ -51,6 +52,7 @@ class View(Struct, frozen=True):
     """Backquotes enclose the names of orders."""
     tokens: list[Token]
     facts: dict[str, str]
+    bag: dict[str, int]
     sealed: dict[str, str]
     offers: list[Offer]
     choice: PendingChoice | None
@@ -83,6 +85,7 @@ class Session:
         self.board = board
         self.lock = Lock()
         self._cache = cache
+        self._pointer: tuple[object, Pointer] | None = None
         self.pictures = Pictures(board.game(), board.picture_folders, cache)
 
     def setting(self) -> Setting:
@@ -112,8 +115,9 @@ class Session:
             prompt=_worded(game, node.prompt) if is_to_decide and isinstance(node, Decision) else prompt,
             tokens=self.pictures.tokens(game),
             facts=position.facts | tracks,
+            bag=bag_of(game),
             sealed=sealed,
-            offers=Pointer(game, self._trial, sealed).general() if is_to_decide else [],
+            offers=self._pointer_for(game).general() if is_to_decide else [],
             choice=game.pending_choice() if is_to_decide else None,
             standing=[] if side in BIDDERS else _standing_orders(game, side),
             orders=board.orders(),
@@ -130,7 +134,7 @@ class Session:
         strangers = {*units, *enemies} - {unit.id for unit in game.units()}
         if strangers or not (units or place):
             raise PbemError("That is no unit or place of this game.", "Load the page again.")
-        pointer = Pointer(game, self._trial, self.board.secrets())
+        pointer = self._pointer_for(game)
         return pointer.at(units, place, enemies) if place else pointer.for_units(units)
 
     def areas(self) -> list[Area]:
@@ -157,6 +161,13 @@ class Session:
     @cached_property
     def _trial(self) -> Game[Any]:
         return self.board.game().copy()
+
+    def _pointer_for(self, game: Game[Any]) -> Pointer:
+        sealed = self.board.secrets()
+        position = (game, game.save(), sealed)
+        if self._pointer is None or self._pointer[0] != position:
+            self._pointer = position, Pointer(game, self._trial, sealed)
+        return self._pointer[1]
 
     def _game(self) -> Game[Any]:
         game = self.board.game()

@@ -27,7 +27,7 @@ export function light(surface, selection) {
   surface.view.draw("reach", surface.spots([...ends.keys()], "destinations"));
   const targets = surface.spots(strikes.map((offer) => offer.target), "targets");
   const fight = view.choice ? surface.attack([], view.choice.place) : [];
-  surface.view.draw("marks", aim?.offers.length ? [] : [...(costs.length > MOST_COSTS ? [] : costs), ...targets, ...fight]);
+  surface.view.draw("marks", aim?.offers.length ? [] : [...(costs.length > MOST_COSTS || surface.isTabletop ? [] : costs), ...targets, ...fight]);
   surface.view.draw("pointer", aim?.offers.length ? preview(surface, aim.offers[0]) : aim ? surface.spots([aim.place], "refused") : []);
 }
 

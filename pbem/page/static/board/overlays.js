@@ -63,8 +63,8 @@ export class Overlays {
     const tokens = surface.tokens.filter((token) => token.place === place).reverse();
     this.#place = place;
     this.inspector.hidden = !place;
-    const names = surface.isTabletop && tokens.map((token) => el("div", {}, token.name));
-    fill(this.inspector, el("div", { class: "tray" }, tokens.map((token) => face(source, token))), el("b", {}, place), names, ground);
+    const names = surface.isTabletop && tokens.map((token) => ` ${token.name}`).join();
+    fill(this.inspector, tokens.map((token) => face(source, token)), el("div", {}, el("b", {}, place), names, ground));
     clearTimeout(this.#timer);
     const describe = async () => fill(ground, (await source.features(place)).map(({ name, effect }) => el("li", {}, name, effect && el("span", {}, `: ${effect}`))));
     if (place) this.#timer = setTimeout(() => describe().catch(() => ground.remove()), LINGER);

@@ -1,7 +1,8 @@
 // The panel of a player who is giving orders.
 
 import { button, el, fill } from "../dom.js";
-import { capitalised, eventLine, oddsCard, offerButton, prose, refusalBox, tray } from "./widgets.js";
+import { showArmyBuilder } from "./army.js";
+import { capitalised, eventLine, grouped, oddsCard, offerButton, prose, refusalBox, tray } from "./widgets.js";
 
 /**
  * @typedef {import("./records.js").Offer} Offer
@@ -46,6 +47,9 @@ function idle(play) {
   const folded = (/** @type {[string, Offer[]]} */ [verb, offers]) =>
     el("details", { "data-verb": verb }, el("summary", {}, capitalised(verb)), el("p", { class: "quiet" }, prose(play.setting.help[verb] ?? "")), listed(offers));
   return [
+    plain.some(({ verb }) => verb === "army") && button("Build an army", () => showArmyBuilder(play), { class: "primary" }),
+    play.surface.isTabletop && plain.some(({ path }) => path.length) && el("p", { class: "quiet" }, "Click anywhere on the table, or take one of these."),
+    play.selection.aim?.refusal && refusalBox(play.selection.aim.refusal),
     ...grouped(plain, (offer) => offer.verb).map((group) => (group[1].length > FEW && !view.choice ? folded(group) : listed(group[1]))),
     ...grouped(waiting, (token) => token.place).flatMap(([box, tokens]) => [
       el("h4", {}, play.setting.boxes[box] ?? `In ${box}`),
@@ -53,6 +57,7 @@ function idle(play) {
     ]),
     others.length > 0 && el("p", { class: "quiet" }, "Pick an outlined counter, or press N for the next. Or see who can:"),
     others.length > 0 && el("div", { class: "verbs" }, grouped(others, (offer) => offer.verb).map(folded)),
+    ...bag(play),
     play.news.length > 0 && el("h4", {}, "Just now"),
     el("ol", { class: "events" }, play.news.slice(-MOST_NEWS).map(eventLine)),
     el("dl", { class: "facts" }, facts.flatMap(([name, value]) => [el("dt", {}, name), el("dd", {}, value)])),
@@ -82,7 +87,7 @@ function picked(play) {
     refusal && refusalBox(refusal),
     el("p", { class: "quiet" }, hints.filter(Boolean).join(" ")),
     verbs.length > 1 && el("div", { class: "chips" }, verbs.map(chip)),
-    el("div", { class: "offers" }, [...plain, ...(strikes.length > FEW ? [] : strikes)].map((offer) => listedButton(play, offer))),
+    el("div", { class: "offers" }, [...plain, ...strikes.filter(({ target }) => strikes.length <= FEW || !surface.locate(target))].map((offer) => listedButton(play, offer))),
     tray(play.source, mates, units, (unit, event) => (isBoxed && !event.shiftKey ? play.choose([unit]) : play.toggle(unit))),
   ];
 }
@@ -100,8 +105,8 @@ function aiming(play) {
   const helpers = aim.helpers.flatMap((unit) => play.surface.token(unit) ?? []);
   if (aim.offers.length) show(aim.offers[0]);
   return [
-    title(play, aim.enemies.length ? `${aim.enemies.join(", ")} at ${aim.place}` : `At ${aim.place}`),
-    helpers.length > 1 && tray(play.source, helpers, party, (unit) => play.toggle(unit)),
+    title(play, aim.enemies.length && play.surface.locate(aim.place) ? `${aim.enemies.join(", ")} at ${aim.place}` : `At ${aim.place}`),
+    helpers.length > (aim.offers.length ? 1 : 0) && tray(play.source, helpers, party, (unit) => play.toggle(unit)),
     party.length > units.length && el("p", { class: "quiet" }, "Those that you picked cannot do it alone, so others have joined them."),
     aim.refusal && refusalBox(aim.refusal),
     el("div", { class: "offers" }, aim.offers.map((offer, index) => offerButton(offer.odds ? { ...offer, note: "" } : offer, () => play.give(offer), {
@@ -127,8 +132,10 @@ function title(play, text) {
  * @param {Offer} offer
  */
 function listedButton(play, offer) {
+  if (offer.verb === "bid") return bidding(play, offer);
   const { units, view } = play.selection;
-  const isSample = !units.length && !view.choice && offer.units.length > 0 && offer.path.length > 0 && !offer.target;
+  const isOnMap = play.surface.locate(offer.path.at(-1) ?? "") !== undefined;
+  const isSample = !units.length && !view.choice && offer.units.length > 0 && isOnMap && !offer.target;
   const shown = isSample ? { ...offer, label: offer.units.join(", "), note: "" } : offer;
   const work = () => (isSample ? play.choose(offer.units, offer.verb) : offer.target ? play.aim(offer) : play.give(offer));
   const preview = () => play.preview(isSample ? { ...offer, path: [], target: offer.units[0], units: [] } : offer);
@@ -136,11 +143,21 @@ function listedButton(play, offer) {
 }
 
 /**
- * @template T
- * @param {T[]} items
- * @param {(item: T) => string} keyOf
- * @returns {[string, T[]][]}
+ * A game lists only its usual bid, and says in a note which others it takes.
+ * @param {Play} play
+ * @param {Offer} offer
  */
-export function grouped(items, keyOf) {
-  return [...new Set(items.map(keyOf))].map((key) => [key, items.filter((item) => keyOf(item) === key)]);
+function bidding(play, { order, verb, note }) {
+  const points = el("input", { type: "number", value: order.slice(verb.length + 1), "aria-label": "Your bid" });
+  const seal = button("Seal this bid", () => play.give({ order: `${verb} ${points.value}` }), { class: "primary", "data-verb": verb });
+  return el("div", {}, el("div", { class: "row bid" }, points, seal), el("p", { class: "quiet" }, `Bid this, ${note}.`));
+}
+
+/** @param {Play} play */
+function bag({ selection, setting }) {
+  const dice = Object.entries(selection.view.bag).map(([side, count]) => {
+    const look = side === selection.view.side ? "own" : "other";
+    return el("div", { class: `bag ${look}` }, el("span", {}, `${setting.sides[side]} ${count}`), Array.from({ length: count }, () => el("i")));
+  });
+  return dice.length ? [el("h4", {}, "Dice in the bag"), ...dice] : [];
 }

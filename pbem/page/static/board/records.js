@@ -53,6 +53,7 @@
  * @property {string} prompt
  * @property {Token[]} tokens
  * @property {Record<string, string>} facts
+ * @property {Record<string, number>} bag
  * @property {Record<string, string>} sealed
  * @property {Offer[]} offers
  * @property {{kind: string, place: string, units: string[]} | null} choice

@@ -1,8 +1,7 @@
 // What is at hand beside the map: charts, the units that are off it, standing orders and the keys.
 
 import { el, showDialog } from "../dom.js";
-import { grouped } from "./panel.js";
-import { capitalised, prose, tray } from "./widgets.js";
+import { capitalised, grouped, prose, tray } from "./widgets.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
 

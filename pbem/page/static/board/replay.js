@@ -1,6 +1,6 @@
 // What has happened, played again on the map step by step.
 
-import { button, el, fill, showError } from "../dom.js";
+import { button, el, fill } from "../dom.js";
 import { MOVES } from "./surface.js";
 import { diceRow, eventLine } from "./widgets.js";
 
@@ -11,7 +11,7 @@ import { diceRow, eventLine } from "./widgets.js";
  * @typedef {{steps: Step[], verified: string}} Reel
  */
 
-const PAUSES = { dice: 2200, place: 120, other: 650 };
+const PAUSES = { combat: 2400, dice: 1100, place: 120, other: 600 };
 const MOST_LINES = 12;
 
 export class Replay {
@@ -85,9 +85,7 @@ export class Replay {
     const timer = (this.#timer = setTimeout(() => this.#board.inTurn(async () => {
       if (timer !== this.#timer) return;
       if (!(await this.#move(1))) return this.#board.showPlay();
-      const { events } = this.#steps[this.#step];
-      const isSetUp = events.every(({ kind }) => kind === "place");
-      if (timer === this.#timer) this.run(events.some(({ dice }) => dice) ? PAUSES.dice : isSetUp ? PAUSES.place : PAUSES.other);
+      if (timer === this.#timer) this.run(pauseAfter(this.#steps[this.#step].events));
     }, false), pause));
   }
 
@@ -109,7 +107,7 @@ export class Replay {
   /** @param {() => unknown} work */
   #manually(work) {
     this.stop();
-    this.#board.inTurn(work).catch(showError);
+    this.#board.inTurn(work);
   }
 
   /**
@@ -149,6 +147,13 @@ export class Replay {
     this.#reels.set(chapter, reel);
     return reel;
   }
+}
+
+/** @param {Happening[]} events */
+function pauseAfter(events) {
+  if (events.some(({ result }) => result)) return PAUSES.combat;
+  if (events.some(({ dice }) => dice)) return PAUSES.dice;
+  return events.every(({ kind }) => kind === "place") ? PAUSES.place : PAUSES.other;
 }
 
 /** @param {Happening[]} events */

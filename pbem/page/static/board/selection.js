@@ -74,8 +74,8 @@ export class Selection {
    */
   async toggle(units) {
     const aim = this.aim;
-    const areIn = units.every((unit) => this.units.includes(unit));
-    await this.choose(areIn ? this.units.filter((unit) => !units.includes(unit)) : [...new Set([...this.units, ...units])]);
+    const kept = this.#surface.isTabletop ? [] : this.units.filter((unit) => !units.includes(unit) && (!aim?.helpers.length || aim.helpers.includes(unit)));
+    await this.choose(units.every((unit) => this.units.includes(unit)) ? kept : [...kept, ...units]);
     if (aim?.helpers.length && this.units.length) await this.aimAt(aim.place, aim.enemies, aim.helpers);
   }
 
@@ -86,8 +86,9 @@ export class Selection {
    */
   async aimAt(place, enemies = this.#enemiesAt(place), helpers = []) {
     let found = await this.#source.offers(this.units, place, enemies);
-    const party = found.offers.find((offer) => offer.target)?.units;
-    if (party?.length && !this.units.length) {
+    const able = found.offers.length || helpers.length ? [] : this.units.filter((unit) => found.helpers.includes(unit));
+    const party = this.units.length ? able : found.offers.find((offer) => offer.target)?.units;
+    if (party?.length) {
       await this.choose(party);
       found = await this.#source.offers(party, place, enemies);
     }
@@ -116,7 +117,7 @@ export class Selection {
     if (!(pointing.isFanned && pointing.adds)) stacks.fanOut();
     if (!place) return this.clear();
     if (this.view.waiting !== "orders") return fanOut();
-    if (helpers.length && place !== this.aim?.place) return this.toggle(helpers);
+    if (helpers.length && place !== this.aim?.place && !this.#surface.isTabletop) return this.toggle(helpers);
     if (own.length && pointing.adds) return this.toggle(own);
     if (own.length && pointing.isFanned) return this.choose(own);
     if (own.some((unit) => this.units.includes(unit)) && !isTarget) return here.length > 1 ? fanOut() : this.clear();
@@ -124,7 +125,7 @@ export class Selection {
     if (own.length && !journeys.length && !(isTarget && this.units.length)) return this.chooseStack(own);
     await this.aimAt(place, here.filter((token) => token.side !== this.view.side).map((token) => token.unit));
     if (!this.aim?.offers.length) fanOut();
-    if (!this.aim?.offers.length && !this.units.length) this.aim = null;
+    if (!this.aim?.offers.length && !this.units.length && !this.aim?.refusal?.rule) this.aim = null;
   }
 
   /**

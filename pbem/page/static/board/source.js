@@ -58,6 +58,18 @@ export class Source {
     return get(`${this.path}/features`, { place });
   }
 
+  catalogue() {
+    return get(`${this.path}/army`);
+  }
+
+  /**
+   * @param {string[]} lines Of an army list.
+   * @param {object} [added]
+   */
+  price(lines, added) {
+    return post(`${this.path}/army`, { lines, added });
+  }
+
   /** @param {number} chapter */
   async recording(chapter) {
     /** @type {import("./records.js").Recording} */

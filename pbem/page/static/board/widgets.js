@@ -101,3 +101,13 @@ export function keepingFocus(element, refill, onLost) {
   if (again) again.focus({ preventScroll: true });
   else onLost();
 }
+
+/**
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => string} keyOf
+ * @returns {[string, T[]][]}
+ */
+export function grouped(items, keyOf) {
+  return [...new Set(items.map(keyOf))].map((key) => [key, items.filter((item) => keyOf(item) === key)]);
+}

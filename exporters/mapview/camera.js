@@ -5,6 +5,8 @@
 const NEAREST = 1.6;
 const CLOSE_UP = 0.8;
 const MARGIN = 130;
+/** How far past its edge the board can be dragged, in pixels of the screen. */
+const SLACK = 60;
 
 export class Camera {
   #x = 0;
@@ -47,7 +49,7 @@ export class Camera {
   pan(dx, dy) {
     const kept = (/** @type {number} */ at, /** @type {number} */ length, /** @type {number} */ room) => {
       const spare = room - length * this.#scale;
-      return spare > 0 ? spare / 2 : Math.min(MARGIN, Math.max(spare - MARGIN, at));
+      return spare > -1 ? spare / 2 : Math.min(SLACK, Math.max(spare - SLACK, at));
     };
     this.#x = kept(this.#x + dx, this.#size[0], this.#frame.clientWidth);
     this.#y = kept(this.#y + dy, this.#size[1], this.#frame.clientHeight);

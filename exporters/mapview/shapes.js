@@ -45,6 +45,15 @@ export function ring([cx, cy], r, look) {
 }
 
 /**
+ * @param {Point} from
+ * @param {Point} to
+ * @param {string} look
+ */
+export function line([x1, y1], [x2, y2], look) {
+  return shape("line", { x1, y1, x2, y2, class: look });
+}
+
+/**
  * @param {Point[]} corners
  * @param {string} look
  */
@@ -100,13 +109,13 @@ export function arrow(points, look, short = 0) {
   const [ux, uy] = [0, 1].map((axis) => (to[axis] - from[axis]) / distance(from, to));
   const back = (/** @type {number} */ length, aside = 0) =>
     [to[0] - ux * (short + length) + uy * aside, to[1] - uy * (short + length) - ux * aside];
-  const line = [...turns.slice(0, -1), back(ARROW_HEAD * 0.8)].join(" ");
+  const shaft = [...turns.slice(0, -1), back(ARROW_HEAD * 0.8)].join(" ");
   const head = [back(0), back(ARROW_HEAD, ARROW_HEAD * 0.6), back(ARROW_HEAD, -ARROW_HEAD * 0.6)].join(" ");
   return shape(
     "g",
     { class: `arrow ${look}` },
-    shape("polyline", { points: line, class: "casing" }),
+    shape("polyline", { points: shaft, class: "casing" }),
     shape("polygon", { points: head }),
-    shape("polyline", { points: line }),
+    shape("polyline", { points: shaft }),
   );
 }

@@ -1,6 +1,6 @@
 // The counters on a map. Only a stack that has changed is drawn again.
 
-import { image, shape } from "./shapes.js";
+import { image, line, shape } from "./shapes.js";
 
 /**
  * @typedef {import("./shapes.js").Point} Point
@@ -83,7 +83,7 @@ export class Stacks {
     const y = at[1] - height - step * 0.6 > 0 ? at[1] - height - step * 0.6 : at[1] + step * 0.6;
     const middle = (/** @type {number} */ index) => (FAN_GAP + step) / 2 + index * step;
     this.fan.replaceChildren(
-      shape("line", { x1: at[0], y1: at[1], x2: at[0], y2: y + height / 2 }),
+      line(at, [at[0], y + height / 2], ""),
       shape("rect", { x, y, width, height, rx: FAN_GAP }),
       ...stack.map((it, n) => this.#drawCounter(it, [x + middle(n % columns), y + middle(Math.floor(n / columns))])),
     );

@@ -9,7 +9,7 @@ import { Stacks } from "./stacks.js";
  * @typedef {import("./stacks.js").Counter} Counter
  * @typedef {{size: Point, tiles: (import("./shapes.js").Picture & {at: Point})[], isTabletop?: boolean}} Ground
  * @typedef {{point: Point, counter?: Counter, isFanned?: boolean, adds?: boolean}} Pointing
- * @typedef {"areas" | "reach" | "trails" | "marks" | "pointer"} Layer The first three lie beneath the counters.
+ * @typedef {"areas" | "reach" | "trails" | "attacks" | "marks" | "pointer"} Layer The first three lie beneath the counters.
  */
 
 /**
@@ -34,7 +34,7 @@ export class MapView {
   /** Where a page may put buttons of its own. */
   tools = part("div", "map-tools");
   #frame = part("div", "map");
-  #layers = new Map(["areas", "reach", "trails", "marks", "pointer", "cursor"].map((name) => [name, shape("g", { class: name })]));
+  #layers = new Map(["areas", "reach", "trails", "attacks", "marks", "pointer", "cursor"].map((name) => [name, shape("g", { class: name })]));
   #lift = this.#tool("Lift counters", "Lift the counters to see the ground (L)", () => this.#toggleLift());
   /** @type {Point | undefined} */
   #cursor;

@@ -26,6 +26,7 @@ class Pointing(Struct):
     units: list[str]
     place: str = ""
     enemies: list[str] = []
+    via: list[str] = []
 
 
 class Wanted(Struct):
@@ -86,7 +87,7 @@ def sprites(call: Call, session: Session) -> object:
 @_on_any_board(routes.post, "/offers")
 def offers(call: Call, session: Session) -> object:
     pointing = call.body(Pointing)
-    return session.offers(pointing.units, pointing.place, pointing.enemies)
+    return session.offers(pointing.units, pointing.place, pointing.enemies, pointing.via)
 
 
 @_on_any_board(routes.get, "/areas")

@@ -1,5 +1,9 @@
 """A player's hand on the board in a browser. It knows where places lie, and only clicks, drags and reads."""
 
+import json
+
+_FIGURES = """() => [...document.querySelectorAll(".counter:not(.marker)")]
+    .map(it => it.getBoundingClientRect()).map(it => [it.left, it.top, it.right, it.bottom])"""
 SVG = ".map svg"
 MARGIN = 90
 """Pixels along the map's edge in which its buttons and captions may be in the way."""
@@ -24,6 +28,12 @@ class Mouse:
     def panel(self):
         return self.tab.locator(".board aside")
 
+    @property
+    def picked(self):
+        return [
+            it.get_attribute("data-unit") for it in self.panel.locator("[aria-pressed=true][data-unit]").all()
+        ]
+
     def settle(self):
         self.tab.wait_for_selector(".board[data-mode]:not([aria-busy])")
 
@@ -33,8 +43,41 @@ class Mouse:
             self.tab.locator(".map").press("Escape")
             self.settle()
 
+    def notice_arrival(self):
+        """Have the page look now, and not at its next pulse, and wait until it shows a turn to play."""
+        shown = self.tab.locator(".board").element_handle()
+        self.tab.evaluate(
+            "board => { delete board.dataset.mode; dispatchEvent(new Event('arrival')) }", shown
+        )
+        self.settle()
+
     def place_of(self, unit):
         return next(token["place"] for token in self.view["tokens"] if token["unit"] == unit)
+
+    def stack_size(self, place):
+        return sum(token["place"] == place for token in self.view["tokens"])
+
+    def type(self, *keys):
+        for key in keys:
+            self.tab.locator(".map").press(key)
+            self.settle()
+
+    def offers(self, units):
+        return self._fetch("/offers", {"units": units})["offers"]
+
+    def is_on_map(self, place):
+        return place in self.layout["centres"] or "," in place
+
+    def figures_cover(self):
+        """A test of whether a click on a point of the tabletop would now land on a unit."""
+        boxes = self.tab.evaluate(_FIGURES) if self.layout["pixels_per_inch"] else []
+        sheet = self.tab.locator(SVG).bounding_box()
+
+        def is_covered(place):
+            x, y = self._on_screen(place, sheet)
+            return any(left <= x <= right and top <= y <= bottom for left, top, right, bottom in boxes)
+
+        return is_covered
 
     def press(self, label):
         self.click_on(self.tab.locator(".board").get_by_role("button", name=label).first)
@@ -68,8 +111,8 @@ class Mouse:
             self.tab.mouse.up(button="middle")
         return self._on_screen(place)
 
-    def _on_screen(self, place):
-        layout, sheet = self.layout, self.tab.locator(SVG).bounding_box()
+    def _on_screen(self, place, sheet=None):
+        layout, sheet = self.layout, sheet or self.tab.locator(SVG).bounding_box()
         if inch := layout["pixels_per_inch"]:
             inches = map(float, place.split(","))
             x, y = (origin + it * inch for origin, it in zip(layout["field"], inches, strict=False))
@@ -78,5 +121,6 @@ class Mouse:
         scale = sheet["width"] / layout["size"][0]
         return sheet["x"] + x * scale, sheet["y"] + y * scale
 
-    def _fetch(self, path):
-        return self.tab.evaluate("path => fetch(path).then(it => it.json())", self.path + path)
+    def _fetch(self, path, body=None):
+        request = {"method": "POST", "body": json.dumps(body)} if body else {}
+        return self.tab.evaluate("call => fetch(...call).then(it => it.json())", [self.path + path, request])

@@ -62,6 +62,15 @@ def test_a_hex_out_of_reach_says_why_with_the_rule_and_one_in_reach_is_offered(c
     assert far["refusal"]["rule"] and far["refusal"]["summary"] and "B1804" in far["refusal"]["why"]
 
 
+def test_a_path_of_ones_own_is_offered_unless_it_is_too_long(client):
+    units = a_move(client)["units"]
+    moves = [it for it in client.post(f"{TALLINN}/offers", units=units)["offers"] if it["verb"] == "move"]
+    start, via, *_, end = next(it["path"] for it in moves if len(it["path"]) > 2)
+    (offer,) = client.post(f"{TALLINN}/offers", units=units, via=[via], place=end)["offers"]
+    assert offer["path"] == [start, via, end]
+    assert client.post(f"{TALLINN}/offers", units=units, via=[via, start] * 20, place=end)["refusal"]["rule"]
+
+
 def test_asking_changes_nothing(client):
     before = client.get(TALLINN)["view"]
     assert "End turn" in [offer["label"] for offer in before["offers"]]  # It was found by trying it.

@@ -48,6 +48,10 @@ class Board(ABC):
         """Those that can be taken back."""
 
     @abstractmethod
+    def recent(self) -> Sequence[Event]:
+        """What has happened in the last chapter, if the player has given orders in it."""
+
+    @abstractmethod
     def order(self, text: str) -> Sequence[Event]: ...
 
     @abstractmethod

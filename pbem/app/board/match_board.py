@@ -67,6 +67,10 @@ class MatchBoard(Board):
         draft = self._match.draft if self._match.is_my_move else None
         return [draft.steps[index].order for index in draft.given] if draft else []
 
+    def recent(self) -> Sequence[Event]:
+        draft = self._match.draft if self._match.is_my_move else None
+        return draft.events if draft and draft.given else ()
+
     def order(self, text: str) -> Sequence[Event]:
         return playing.play_order(self._match, text).events
 

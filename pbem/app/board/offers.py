@@ -15,12 +15,14 @@ from msgspec.structs import replace
 from pbem.app.board.menus import PLACES, TARGETS, fields_of, fill
 from pbem.app.board.odds import OddsCard, odds_card
 from pbem.engine.enclosure import Enclosure
-from pbem.engine.game import Game
+from pbem.engine.game import AUTO, Game
 from pbem.engine.nodes import Menu, Option
-from pbem.engine.orders import BadOrder, Ban
+from pbem.engine.orders import BadOrder, Ban, Illegal
 from pbem.errors import PbemError
 
 _LONGEST_LABEL = 70
+_FEW = 3
+_SUGGESTION = Menu("Suggested set-up", AUTO)
 
 
 class Offer(Struct, frozen=True):
@@ -60,6 +62,8 @@ class Pointer:
         self._is_trial_fresh = False
         verbs = (verb for verb in game.all_verbs() if verb.since <= game.edition.revision)
         self._menus = [(verb.name, menu) for verb in verbs for menu in verb.menus]
+        if (AUTO, _SUGGESTION) not in self._menus and any(verb.name == AUTO for verb in game.verbs):
+            self._menus.append((AUTO, _SUGGESTION))
         self._unit_options = cache(game.unit_options)
 
     def general(self) -> list[Offer]:
@@ -94,6 +98,15 @@ class Pointer:
         refusal = None if offers else self._most_telling(refusals)
         return Offers(list(map(self._with_odds, offers)), refusal, tuple(dict.fromkeys(helpers)))
 
+    def along(self, units: Sequence[str], path: Sequence[str]) -> Offers:
+        """How these units can go through each of these places in turn."""
+        start = next((it.place for it in self._game.position().pieces if it.unit == units[0]), "")
+        about, refusals = Option("", units=tuple(units), path=(start, *path)), list[BadOrder]()
+        menus = (menu for _, menu in self._menus if fields_of(menu) == {"units", "path"})
+        guesses = [*self._drags(about.units, path), *_filled(menus, about)]
+        offers = self._legal((replace(it, path=about.path) for it in guesses), (), refusals)
+        return Offers(list(map(self._with_odds, offers)), None if offers else self._most_telling(refusals))
+
     def _guesses(
         self, units: tuple[str, ...], place: str, enemies: Sequence[str], listed: Iterable[Option]
     ) -> Iterator[Offer]:
@@ -103,20 +116,20 @@ class Pointer:
             aimed = (menu for menu in menus if fields_of(menu) & TARGETS)
             yield from _filled(aimed, Option("", units=units, target=place), enemies)
             return
+        if units:
+            yield from self._drags(units, [place])
         if self._game.tabletop():
             yield from _moved_to(place, (option for option in listed if option.units == units))
-        if units:
-            yield from self._drags(units, place)
         placed = (menu for menu in menus if fields_of(menu) & {*PLACES, "target"})
         yield from _filled(placed, Option("", units=units, path=(place,), target=place))
 
-    def _drags(self, units: tuple[str, ...], place: str) -> Iterator[Offer]:
-        """What dropping the units there means, and each shot that could follow."""
+    def _drags(self, units: tuple[str, ...], path: Sequence[str]) -> Iterator[Offer]:
+        """What dropping the units in each place in turn means, and each shot that could follow."""
         try:
-            order = self._game.drag(units, [place])
+            order = self._game.drag(units, path)
         except BadOrder:
             return
-        drag = _guess(order, f"{order.partition(' ')[0].capitalize()} here", units, (place,))
+        drag = _guess(order, f"{order.partition(' ')[0].capitalize()} here", units, tuple(path))
         yield drag
         sides = {unit.id: unit.side for unit in self._game.units()}
         for _, menu in self._menus:
@@ -150,9 +163,11 @@ class Pointer:
             self._trial.restore(self._game.save())
             self._is_trial_fresh = True
         secrets = dict(self._secrets)
-        signed = self._trial.order(order, Enclosure(secrets)).order
+        applied = self._trial.order(order, Enclosure(secrets))
         self._is_trial_fresh = False
-        return signed if secrets == self._secrets else order
+        if applied.order.startswith(AUTO) and not applied.events:
+            raise Illegal("", "there is nothing left to suggest")
+        return applied.order if secrets == self._secrets else order
 
     def _offer(self, option: Option) -> Offer:
         fields = (option.verb, option.note, option.units, option.path, option.cost, option.target)
@@ -165,7 +180,13 @@ class Pointer:
                 return menu.label
         if option.target and len(option.path) > 1:
             return f"{option.verb.capitalize()} {option.target}"
-        return _capitalised(shorten(option.order, _LONGEST_LABEL, placeholder=" …"))
+        units = ", ".join(option.units)
+        words = (
+            option.order.replace(units, f"{len(option.units)} units")
+            if len(option.units) > _FEW
+            else option.order
+        )
+        return _capitalised(shorten(words, _LONGEST_LABEL, placeholder=" …"))
 
     def _with_odds(self, offer: Offer) -> Offer:
         try:

@@ -142,7 +142,7 @@ class Pictures:
             back = is_flipped(piece, unit)
             sprite = self._name(partial(self._art.unit_image, unit, back=back), unit, back)
             tags = tuple(self._name(tag.copy, tag.tobytes()) for tag in tags_of(self._art, piece, unit))
-            title = unit.name if self._art.tabletop else unit.type
+            title = "" if self._art.tabletop else unit.type
             marks = (marker_named(self._art.pack, id).name for id in piece.marks)
             face = " ".join(filter(None, (unit.label, title, unit.back if back else unit.front)))
             name = ", ".join((face, *marks))

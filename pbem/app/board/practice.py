@@ -62,6 +62,22 @@ class _Stretch(Struct):
     steps: list[_Step] = []
 
 
+class _Unsealing(Enclosure):
+    """It notes what an order opens, which is then a secret no longer."""
+
+    def __init__(self, sealed: dict[str, str]) -> None:
+        super().__init__(sealed)
+        self.opened: set[str] = set()
+
+    def seal(self, item: str, value: str | None) -> None:
+        self.opened.discard(item)
+        super().seal(item, value)
+
+    def open(self, item: str) -> str:
+        self.opened.add(item)
+        return super().open(item)
+
+
 class PracticeGame(Struct, frozen=True):
     id: str
     title: str
@@ -142,6 +158,9 @@ class Practice(Board):
     def orders(self) -> list[str]:
         return [step.order for step in self._last.steps if step.is_given]
 
+    def recent(self) -> Sequence[Event]:
+        return self._events if self._last.is_own else ()
+
     def order(self, text: str) -> Sequence[Event]:
         waiting, why = self.waiting()
         if waiting != "orders":
@@ -204,17 +223,19 @@ class Practice(Board):
         events = _apply(step, self._game, self._secrets)
         if fresh:
             self._save()
-            self._last = fresh
+            self._last, self._events = fresh, []
             self._are_own.append(fresh.is_own)
         self._last.steps.append(step)
+        self._events += events
         return events
 
     def _resume(self) -> None:
         self._last = _read(self._path(len(self._are_own) - 1), _Stretch)
         self._secrets = _copied(self._last.secrets)
         self._game.restore(self._last.state.encode())
-        for step in self._last.steps:
-            _apply(step, self._game, self._secrets)
+        self._events = [
+            event for step in self._last.steps for event in _apply(step, self._game, self._secrets)
+        ]
 
     def _save(self) -> None:
         write_file(self._path(len(self._are_own) - 1), msgspec.json.encode(self._last), private=True)
@@ -242,7 +263,12 @@ def _begin(
 def _apply(step: _Step, game: Game[Any], sealed: Sequence[dict[str, str]]) -> Sequence[Event]:
     node = game.node()
     if isinstance(node, Decision):
-        return game.order(step.order, Enclosure(sealed[game.state.seats.index(node.side)])).events
+        own = sealed[game.state.seats.index(node.side)]
+        enclosure = _Unsealing(dict(own))
+        events = game.order(step.order, enclosure).events
+        own.clear()
+        own.update({item: value for item, value in enclosure.secrets.items() if item not in enclosure.opened})
+        return events
     return game.roll(step.dice)
 
 

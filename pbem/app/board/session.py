@@ -59,6 +59,8 @@ class View(Struct, frozen=True):
     standing: list[StandingOrder]
     orders: list[str]
     """Those that can be taken back."""
+    recent: Sequence[Event]
+    """What they have done in this phase."""
     chapters: list[Chapter]
     first_news: int
 
@@ -121,11 +123,14 @@ class Session:
             choice=game.pending_choice() if is_to_decide else None,
             standing=[] if side in BIDDERS else _standing_orders(game, side),
             orders=board.orders(),
+            recent=_since_phase_began(board.recent()),
             chapters=board.chapters(),
             first_news=board.first_news(),
         )
 
-    def offers(self, units: Sequence[str], place: str = "", enemies: Sequence[str] = ()) -> Offers:
+    def offers(
+        self, units: Sequence[str], place: str = "", enemies: Sequence[str] = (), via: Sequence[str] = ()
+    ) -> Offers:
         """All that these units can do; or what they, or with none the side, can do at a place."""
         waiting, why = self.board.waiting()
         if waiting != "orders":
@@ -135,6 +140,8 @@ class Session:
         if strangers or not (units or place):
             raise PbemError("That is no unit or place of this game.", "Load the page again.")
         pointer = self._pointer_for(game)
+        if via and units:
+            return pointer.along(units, [*via, place])
         return pointer.at(units, place, enemies) if place else pointer.for_units(units)
 
     def areas(self) -> list[Area]:
@@ -178,9 +185,14 @@ class Session:
         return game
 
 
+def _since_phase_began(events: Sequence[Event]) -> Sequence[Event]:
+    starts = [index + 1 for index, event in enumerate(events) if event.kind == "phase"]
+    return events[max(starts, default=0) :]
+
+
 def _worded(game: Game[Any], prompt: str) -> str:
     """A prompt that calls each order by the name of its button, if it has one."""
-    labels = {menu.template: menu.label for verb in game.all_verbs() for menu in verb.menus}
+    labels = {menu.template: menu.label.partition(",")[0] for verb in game.all_verbs() for menu in verb.menus}
     return re.sub(r"`([^`]+)`", lambda word: f"`{labels.get(word[1], word[1])}`", prompt)
 
 

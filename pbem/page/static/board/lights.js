@@ -1,6 +1,6 @@
 // Showing a selection on the map: who is ready, where they can go, and what they can strike.
 
-import { distance, label, shape } from "../mapview/shapes.js";
+import { distance, label, line } from "../mapview/shapes.js";
 
 /**
  * @typedef {import("./selection.js").Selection} Selection
@@ -26,8 +26,10 @@ export function light(surface, selection) {
   });
   surface.view.draw("reach", surface.spots([...ends.keys()], "destinations"));
   const targets = surface.spots(strikes.map((offer) => offer.target), "targets");
+  const [eye] = surface.isTabletop ? surface.points(units) : [];
+  const sights = eye ? surface.points(strikes.map((offer) => offer.target)).map((seen) => line(eye, seen, "sight")) : [];
   const fight = view.choice ? surface.attack([], view.choice.place) : [];
-  surface.view.draw("marks", aim?.offers.length ? [] : [...(costs.length > MOST_COSTS || surface.isTabletop ? [] : costs), ...targets, ...fight]);
+  surface.view.draw("marks", aim?.offers.length ? [] : [...(costs.length > MOST_COSTS || surface.isTabletop ? [] : costs), ...sights, ...targets, ...fight]);
   surface.view.draw("pointer", aim?.offers.length ? preview(surface, aim.offers[0]) : aim ? surface.spots([aim.place], "refused") : []);
 }
 
@@ -54,8 +56,7 @@ export function follow(surface, selection, place) {
   const [from, to] = [surface.locate(selection.units[0] ?? ""), surface.locate(place)];
   if (!(surface.isTabletop && from && to)) return surface.view.draw("pointer", journey ? preview(surface, journey) : []);
   const inches = distance(from, to) / surface.layout.pixels_per_inch;
-  const tape = shape("line", { x1: from[0], y1: from[1], x2: to[0], y2: to[1], class: "tape" });
-  surface.view.draw("pointer", [tape, label([to[0], to[1] - 70], `${inches.toFixed(1)}″`, "inches")]);
+  surface.view.draw("pointer", [line(from, to, "tape"), label([to[0], to[1] - 70], `${inches.toFixed(1)}″`, "inches")]);
 }
 
 /** @param {number} number */

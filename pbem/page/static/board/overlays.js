@@ -20,7 +20,7 @@ const LINGER = 250;
 export class Overlays {
   #list = el("div");
   menu = el("details", { class: "overlays", ontoggle: () => this.refresh().catch(showError) }, el("summary", { class: "button" }, "Show"), this.#list);
-  inspector = el("div", { class: "inspector", hidden: true });
+  inspector = el("div", { class: "inspector", "aria-live": "polite", hidden: true });
   /** @type {Area[]} */
   #areas = [];
   /** @type {string[]} */

@@ -2,6 +2,7 @@
 
 import { button, el, fill } from "../dom.js";
 import { showArmyBuilder } from "./army.js";
+import { MOVES } from "./surface.js";
 import { capitalised, eventLine, grouped, oddsCard, offerButton, prose, refusalBox, tray } from "./widgets.js";
 
 /**
@@ -12,7 +13,7 @@ import { capitalised, eventLine, grouped, oddsCard, offerButton, prose, refusalB
 
 /** Beyond so many, orders that can be given on the map are not also listed. */
 const FEW = 8;
-const MOST_NEWS = 40;
+const MOST_NEWS = 10;
 
 /** @param {Play} play */
 export function panelOf(play) {
@@ -43,6 +44,8 @@ function idle(play) {
   const others = view.choice ? [] : view.offers.filter(({ units }) => units.length);
   const waiting = view.tokens.filter((token) => ready.has(token.unit) && (view.choice || !play.surface.locate(token.place)));
   const facts = Object.entries(view.facts).concat(Object.entries(view.sealed).map(([name, value]) => [`Sealed: ${name}`, value]));
+  const isBrief = play.news.length <= MOST_NEWS;
+  const news = play.news.filter(({ kind }) => isBrief || ![...MOVES, "place", "phase"].includes(kind)).slice(-MOST_NEWS);
   const listed = (/** @type {Offer[]} */ offers) => el("div", { class: "offers" }, offers.map((offer) => listedButton(play, offer)));
   const folded = (/** @type {[string, Offer[]]} */ [verb, offers]) =>
     el("details", { "data-verb": verb }, el("summary", {}, capitalised(verb)), el("p", { class: "quiet" }, prose(play.setting.help[verb] ?? "")), listed(offers));
@@ -58,8 +61,8 @@ function idle(play) {
     others.length > 0 && el("p", { class: "quiet" }, "Pick an outlined counter, or press N for the next. Or see who can:"),
     others.length > 0 && el("div", { class: "verbs" }, grouped(others, (offer) => offer.verb).map(folded)),
     ...bag(play),
-    play.news.length > 0 && el("h4", {}, "Just now"),
-    el("ol", { class: "events" }, play.news.slice(-MOST_NEWS).map(eventLine)),
+    news.length > 0 && el("h4", {}, "Just now"),
+    el("ol", { class: "news" }, news.map(eventLine)),
     el("dl", { class: "facts" }, facts.flatMap(([name, value]) => [el("dt", {}, name), el("dd", {}, value)])),
   ];
 }
@@ -78,7 +81,7 @@ function picked(play) {
   const hints = [
     journeys.length > 0 && (surface.isTabletop ? "Click where it is to go." : "Click a lit hex."),
     strikes.length > 0 && "Click a target, outlined in red.",
-    mates.length > 1 && (isBoxed ? "Shift adds a counter." : "Click a counter here to leave it out or take it along."),
+    mates.length > 1 && !surface.isTabletop && (isBoxed ? "Shift adds a counter." : "Click a counter here to leave it out or take it along."),
   ];
   const chip = (/** @type {string} */ verb) =>
     button(capitalised(verb), () => play.choose(units, verb), { "aria-pressed": String(verb === selection.verb), title: play.setting.help[verb] });

@@ -60,7 +60,7 @@ export class Play {
     const own = view.tokens.filter((token) => token.side === view.side).map((token) => token.place);
     const places = view.offers.map(({ target, path }) => target || (path.at(-1) ?? ""));
     const all = view.tokens.map((token) => token.place);
-    const choices = [view.choice ? [view.choice.place] : [], this.surface.isTabletop ? all : [], [...ready], places, own, all];
+    const choices = [view.choice ? [view.choice.place] : [], [...ready], places, own, all];
     return choices.find((names) => this.surface.points(names).length) ?? [];
   }
 

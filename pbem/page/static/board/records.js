@@ -59,6 +59,7 @@
  * @property {{kind: string, place: string, units: string[]} | null} choice
  * @property {{name: string, help: string, value: string, orders: Record<string, string>}[]} standing
  * @property {string[]} orders
+ * @property {Happening[]} recent
  * @property {{title: string, comment: string}[]} chapters
  * @property {number} first_news
  */

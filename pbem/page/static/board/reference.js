@@ -8,6 +8,7 @@ import { capitalised, grouped, prose, tray } from "./widgets.js";
 const CONTROLS = [
   ["Click a stack", "Pick it. Click it again to fan it out, and pick one counter. Shift adds to what is picked."],
   ["Click a lit hex, or drag there", "Move. Any other hex tells you why not."],
+  ["Shift-click empty places", "Choose the path yourself, a place at a time."],
   ["Click a target", "See the odds. Click your own stacks to put them in or out of the attack."],
   ["Drag the map, turn the wheel", "Pan and zoom. So do Shift with the arrow keys, and + and −."],
   ["Arrow keys, Enter", "Move the cursor on the map, and click there."],

@@ -27,7 +27,7 @@ export class Replay {
   #timer = 0;
   #slider = el("input", { type: "range", min: 0, "aria-label": "The whole game", onchange: ({ target }) => this.#manually(() => this.open(target.valueAsNumber)) });
   #about = el("div");
-  #lines = el("ol", { class: "events steps" });
+  #lines = el("ol", { class: "news steps" });
   #toggle = button("Play", () => (this.#timer ? this.stop() : this.run()));
 
   /** @param {import("./screen.js").Screen} board */
@@ -70,7 +70,7 @@ export class Replay {
     const { title, comment } = chapters[chapter];
     this.#chapter = chapter;
     Object.assign(this.#slider, { max: chapters.length - 1, value: chapter, ariaValueText: title });
-    fill(this.#about, el("h3", {}, title), comment && el("blockquote", {}, comment), el("p", { class: "quiet verified" }, verified));
+    fill(this.#about, el("h3", {}, title), comment && el("blockquote", {}, comment), el("p", { class: "quiet" }, verified));
     fill(this.#lines, steps.map(({ events }, index) => {
       const more = events.length > MOST_LINES && el("li", {}, `And ${events.length - MOST_LINES} more.`);
       const lines = index ? events.slice(0, MOST_LINES).map(eventLine) : el("li", {}, "The position before.");

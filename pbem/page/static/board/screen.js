@@ -57,7 +57,7 @@ export class Screen {
     this.setting = setting;
     this.view = view;
     this.#host = host;
-    const field = el("div", { class: "field" });
+    const field = el("div", { class: "map-pane" });
     fill(parent, this.element);
     fill(this.element, field, el("aside", {}, host.banner, el("header", {}, this.#heading, this.#prompt), this.#panel));
     this.surface = new Surface(field, setting.layout, source);
@@ -142,7 +142,7 @@ export class Screen {
   /** @param {number} chapter */
   async #showReplay(chapter) {
     this.#setMode(this.replay);
-    for (const layer of /** @type {const} */ (["areas", "reach", "pointer"])) this.surface.view.draw(layer, []);
+    for (const layer of /** @type {const} */ (["areas", "reach", "marks", "pointer"])) this.surface.view.draw(layer, []);
     await this.replay.open(chapter);
   }
 
@@ -166,8 +166,8 @@ export class Screen {
     this.view = view;
     this.replay.forget();
     const unseen = await this.replay.eventsFrom(first);
-    this.#news = [...events, ...unseen];
-    if (unseen.length) this.#watched = view.chapters.length - 1;
+    this.#news = unseen.length ? [...events, ...unseen] : view.recent.length ? view.recent : events;
+    if (first < view.chapters.length) this.#watched = view.chapters.length - 1;
     if (isWorthWatching(unseen) || view.chapters.slice(first).some((chapter) => chapter.comment)) {
       await this.#showReplay(first);
       return this.replay.run(view.chapters[first].comment ? 3000 : undefined);

@@ -17,7 +17,7 @@ export class Selection {
   reach = NOTHING;
   /** Which of their ways of going somewhere is lit. */
   verb = "";
-  /** @type {Offers & {place: string, enemies: string[]} | null} */
+  /** @type {Offers & {place: string, enemies: string[], via?: string[]} | null} */
   aim = null;
   #source;
   #surface;
@@ -118,6 +118,7 @@ export class Selection {
     if (!place) return this.clear();
     if (this.view.waiting !== "orders") return fanOut();
     if (helpers.length && place !== this.aim?.place && !this.#surface.isTabletop) return this.toggle(helpers);
+    if (pointing.adds && !here.length && this.journeys.length) return this.#extendPath(place);
     if (own.length && pointing.adds) return this.toggle(own);
     if (own.length && pointing.isFanned) return this.choose(own);
     if (own.some((unit) => this.units.includes(unit)) && !isTarget) return here.length > 1 ? fanOut() : this.clear();
@@ -139,6 +140,12 @@ export class Selection {
       await this.choose(party, "");
       if (this.reach.offers.length) return;
     }
+  }
+
+  /** @param {string} place The next on a path of the player's own choosing. */
+  async #extendPath(place) {
+    const via = this.aim?.offers.length && !this.aim.enemies.length ? [...(this.aim.via ?? []), this.aim.place] : [];
+    this.aim = { ...(await this.#source.offers(this.units, place, [], via)), place, enemies: [], via };
   }
 
   /** @param {string} place */

@@ -39,10 +39,11 @@ export class Source {
    * @param {string[]} units
    * @param {string} [place]
    * @param {string[]} [enemies]
+   * @param {string[]} [via]
    * @returns {Promise<import("./records.js").Offers>}
    */
-  offers(units, place, enemies) {
-    return post(`${this.path}/offers`, { units, place, enemies });
+  offers(units, place, enemies, via) {
+    return post(`${this.path}/offers`, { units, place, enemies, via });
   }
 
   /** @returns {Promise<import("./records.js").Area[]>} */

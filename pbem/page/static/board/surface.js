@@ -11,6 +11,7 @@ import { MapView } from "../mapview/view.js";
 
 /** The kinds of event whose path is a way that units went. */
 export const MOVES = ["move", "retreat", "advance"];
+const DECLARATIONS = ["declare", "attack"];
 /** How far from a counter's centre an arrow stops, and the radius of a ring round it. */
 const CLEARANCE = 30;
 const RING = 54;
@@ -61,8 +62,8 @@ export class Surface {
   placeAt(point) {
     const { centres, corners, field, pixels_per_inch: inch } = this.layout;
     if (this.isTabletop) {
-      const isOn = point.every((at, axis) => field[axis] <= at && at <= field[axis + 2]);
-      return isOn ? point.map((at, axis) => Math.round(((at - field[axis]) / inch) * 4) / 4).join() : "";
+      const [x, y] = point.map((at, axis) => Math.min(Math.max(at, field[axis]), field[axis + 2]));
+      return distance([x, y], point) > inch ? "" : [x, y].map((at, axis) => Math.round(((at - field[axis]) / inch) * 4) / 4).join();
     }
     let [nearest, least] = ["", Math.hypot(...corners[0])];
     for (const hex in centres) {
@@ -87,16 +88,18 @@ export class Surface {
     return this.locate(this.placeAt([here[0] + dx * length + Math.abs(dy) * aside, here[1] + dy * length + Math.abs(dx) * aside])) ?? here;
   }
 
-  /** @param {string[]} names Places or units. */
+  /** @param {string[]} names Places or units. A tabletop is shown whole. */
   lookAt(names) {
-    this.view.camera.lookAt(this.points(names), this.isTabletop ? 0 : SMALLEST_LEGIBLE);
+    const [left, top, right, bottom] = this.layout.field;
+    if (this.isTabletop) this.view.camera.lookAt([[left, top], [right, bottom]]);
+    else this.view.camera.lookAt(this.points(names), SMALLEST_LEGIBLE);
   }
 
   // Counters
 
   /** @param {string} unit */
   token(unit) {
-    return this.tokens.find((token) => token.unit === unit);
+    return this.tokens.find((token) => token.unit && token.unit === unit);
   }
 
   /** @param {string} place */
@@ -158,8 +161,8 @@ export class Surface {
     if (!to) return [];
     const starts = new Map(this.points(from).map((point) => [`${point}`, point]));
     const arrows = [...starts.values()].filter((start) => distance(start, to) > 0).map((start) => {
-      const share = CLEARANCE / 2 / distance(start, to);
-      return arrow([[start[0] + (to[0] - start[0]) * share, start[1] + (to[1] - start[1]) * share], to], "attack", CLEARANCE / 2);
+      const share = CLEARANCE / 1.5 / distance(start, to);
+      return arrow([[start[0] + (to[0] - start[0]) * share, start[1] + (to[1] - start[1]) * share], to], "attack", CLEARANCE / 1.5);
     });
     return [ring(to, RING, "spot"), ...arrows];
   }
@@ -167,13 +170,14 @@ export class Surface {
   /**
    * The paths and attacks of some events.
    * @param {Happening[]} events
-   * @param {string} [look] For the paths.
+   * @param {string} [look] For paths that are past. Only the attacks that still wait for dice go with them.
    */
   happenings(events, look) {
     const moves = events.filter(({ kind }) => MOVES.includes(kind));
-    const deeds = events.filter(({ kind, path }) => path?.length && !MOVES.includes(kind) && kind !== "place");
+    const unrolled = look ? events.slice(events.findLastIndex(({ dice }) => dice) + 1).filter(({ kind }) => DECLARATIONS.includes(kind)) : events;
+    const deeds = unrolled.filter(({ kind, path }) => path?.length && !MOVES.includes(kind) && kind !== "place");
     this.view.draw("trails", moves.map(({ path = [] }) => this.trail(path, look)));
-    this.view.draw("marks", look ? [] : deeds.flatMap(({ units = [], path = [] }) => this.attack(units, path[path.length - 1])));
+    this.view.draw("attacks", deeds.flatMap(({ units = [], path = [] }) => this.attack(units, path[path.length - 1])));
   }
 
   /** @param {Happening[]} events Their units are already shown where they ended. */

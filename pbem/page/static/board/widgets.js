@@ -83,7 +83,7 @@ export function diceRow(dice) {
 /** @param {Happening} event */
 export function eventLine({ kind, text, dice = [], declared }) {
   const isHeading = kind === "phase" || kind === "turn";
-  return el("li", { class: isHeading && "heading" }, dice.length > 0 && diceRow(dice), text, declared && " (Declared: not checked.)");
+  return el("li", { class: isHeading && "phase" }, dice.length > 0 && diceRow(dice), text, declared && " (Declared: not checked.)");
 }
 
 /**

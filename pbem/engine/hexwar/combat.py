@@ -73,6 +73,7 @@ class Combat(ABC, Generic[G]):
         self.game = game
         self.rule = game.cite("combat")
         self.table = CombatTable(game.pack.charts["combat"])
+        self._outcomes: dict[tuple[int, int, str], tuple[Outcome, ...]] = {}
 
     # Who may take part
 
@@ -214,8 +215,11 @@ class Combat(ABC, Generic[G]):
         return Ban(self.rule, why, "Add units to the attack.")
 
     def outcomes(self, column: int, modifier: int) -> tuple[Outcome, ...]:
-        chances = self.table.chances(column, self.dice, self.faces, modifier)
-        return tuple(Outcome(code, chance, self.explain(code)) for code, chance in chances.items())
+        question = column, modifier, self.game.phase.side  # A code may mean more for one side.
+        if question not in self._outcomes:
+            chances = self.table.chances(column, self.dice, self.faces, modifier).items()
+            self._outcomes[question] = tuple(Outcome(code, it, self.explain(code)) for code, it in chances)
+        return self._outcomes[question]
 
     def _limited(self, amounts: Mapping[str, int]) -> tuple[Modifier, ...]:
         net, limit = sum(amounts.values()), self.modifier_limit

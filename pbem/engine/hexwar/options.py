@@ -32,6 +32,8 @@ class Listing(Generic[G]):
 
     def placings_and_moves(self) -> Iterator[Option]:
         yield from self.suggested_set_up()
+        if "place" not in self.verbs and "move" not in self.verbs:
+            return
         for id in [self.unit] if self.unit else self.own(self.forces.counters):
             if "place" in self.verbs and (self.unit or not self.forces.is_on_map(id)):
                 places = self.hexes(placing.generate_places(self.game, id))

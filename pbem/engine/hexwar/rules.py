@@ -240,7 +240,7 @@ class HexRules(Game[H]):
 
     def mover(self, id: str) -> int:
         """Which of the terrain chart's costs a unit pays now: by default the second if it is motorized."""
-        return int(self.is_a(id, "motorized"))
+        return 1 if "motorized" in self.pack.unit[id].flags else 0
 
     @abstractmethod
     def step_cost(self, id: str) -> StepCost:

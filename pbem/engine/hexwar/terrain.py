@@ -8,11 +8,12 @@ from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.board import Board
+from pbem.engine.hexwar.board import Board, Kinds
 from pbem.engine.hexwar.charts import BLANK
 from pbem.engine.hexwar.forms import Cell
 from pbem.engine.hexwar.paths import MP
 from pbem.engine.hexwar.regions import Distances, Region, Walls
+from pbem.engine.odds import Number
 from pbem.engine.orders import Ban
 from pbem.engine.pack import Map, Pack
 
@@ -24,7 +25,7 @@ class Effect(NamedTuple):
     """What terrain does to a combat."""
 
     shift: int = 0
-    times: Fraction = Fraction(1)
+    times: Number = 1
 
 
 def parse_cost(text: str) -> int | None:
@@ -49,7 +50,9 @@ EFFECT = Cell(parse_effect, "a shift such as 1L or 1R, a multiplier such as x2, 
 
 def kinds_in_hexes(map: Map) -> list[str]:
     """The kinds of terrain that a map has, which its chart needs rows for."""
-    return list(dict.fromkeys(kind for hex in map.grid.cells for kind in map.terrain(hex)))
+    listed = [place.terrain for place in map.places.values() if place.terrain]
+    base = [map.base] if len(listed) < len(map.grid.cells) else []
+    return list(dict.fromkeys([*base, *(kind for kinds in dict.fromkeys(listed) for kind in kinds)]))
 
 
 class TerrainChart:
@@ -98,6 +101,7 @@ class HexMap(ABC):
         self.board, self.chart = board, chart
         self.grid, self.regions = board.grid, board.regions
         self._steps: dict[tuple[Hex, Hex, int], int | Ban] = {}
+        self._prices: dict[tuple[Kinds, Kinds, int], int | Ban] = {}
         self._open: dict[tuple[Hex, int], tuple[Hex, ...]] = {}
         self._distances: dict[Region, Distances] = {}
 
@@ -123,11 +127,18 @@ class HexMap(ABC):
 
     def by_road(self, start: Hex, end: Hex, mover: int) -> list[int]:
         """The cost of each road that leads that way and is open to the mover."""
-        return self.chart.costs((k for k in self.board.routes_between(start, end) if k in self.roads), mover)
+        kinds = self.board.routes_between(start, end)
+        return self.chart.costs((kind for kind in kinds if kind in self.roads), mover) if kinds else []
 
     def cross_country(self, start: Hex, end: Hex, mover: int) -> int | Ban:
         """The dearest terrain in the hex, and what is added to it."""
-        terrain, obstacles = self.board.terrain(end), self.obstacles(start, end, mover)
+        question = self.board.terrain(end), tuple(self.obstacles(start, end, mover)), mover
+        cost = self._prices.get(question)
+        if cost is None:
+            cost = self._prices[question] = self._add_up(*question)
+        return cost
+
+    def _add_up(self, terrain: Kinds, obstacles: Kinds, mover: int) -> int | Ban:
         if kind := self.chart.prohibited((*terrain, *obstacles), mover):
             return self.terrain_ban(kind, mover)
         return max(self.chart.costs(terrain, mover)) + sum(self.chart.costs(obstacles, mover))

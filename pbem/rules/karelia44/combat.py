@@ -124,7 +124,7 @@ class KareliaCombat(VolleyCombat[KareliaRules, Attack]):
 
         def attackers_view(kind: str) -> tuple[int, Number]:
             shift, times = self._effect(kind)
-            return shift, -max(times, 1 / (times or Fraction(1)))
+            return shift, -max(times, Fraction(1) / (times or 1))
 
         return kinds[0] if len(kinds) == 1 else min(kinds, key=attackers_view, default="")
 

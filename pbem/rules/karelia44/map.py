@@ -55,7 +55,9 @@ class KareliaMap(HexMap):
         """By road where that is cheaper."""
         cost = self.cross_country(start, end, mover)
         by_road = [] if cost is _OUT_OF_PLAY else [it for it in self.by_road(start, end, mover) if it]
-        return min(by_road, default=cost) if isinstance(cost, Ban) else min([cost, *by_road])
+        if not by_road:
+            return cost
+        return min(by_road) if isinstance(cost, Ban) else min(cost, *by_road)
 
     def cross_country(self, start: Hex, end: Hex, mover: int) -> int | Ban:
         return super().cross_country(start, end, mover) if self.is_in(self.area, end) else _OUT_OF_PLAY

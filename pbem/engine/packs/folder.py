@@ -52,5 +52,5 @@ def read_tables(paths: Collection[Path], folder: Path, faults: Faults) -> list[T
             except BadPack as error:
                 faults.found += error.faults
             else:
-                tables += tabs if tabs[1:] else [tabs[0]._replace(name=path.stem)]
+                tables += tabs if len(tabs) > 1 else [tabs[0]._replace(name=path.stem)]
     return tables

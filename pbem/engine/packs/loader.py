@@ -164,7 +164,7 @@ def _tables(source: Path, faults: Faults, *, is_described: bool) -> dict[str, li
     named = [path for path in paths if path.stem.lower() in _SHEET_NAMES]
     others = [path for path in paths if path not in named]
     if others and not any(path.stem.lower() == "units" for path in named):
-        if others[1:]:
+        if len(others) > 1:
             faults.add(Origin(others[0].name), f"either this or {others[1].name} could be the units", _RENAME)
         named += others[:1]
     if not named and not is_described:

@@ -64,7 +64,7 @@ class OwnUnits:
         for table, rows in sheets:
             like = usual_factors(rows)
             has_sides = any("side" in row.cells for row in rows)
-            only_side = table.name if tables[1:] else self.sides[0].name if self.sides else "Blue"
+            only_side = table.name if len(tables) > 1 else self.sides[0].name if self.sides else "Blue"
             for row in rows:
                 with self._faults.at(row.origin):
                     self._add(row.origin, row.cells if has_sides else row.cells | {"side": only_side}, like)

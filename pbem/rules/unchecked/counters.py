@@ -72,7 +72,7 @@ class Counters:
         starts = list(dict.fromkeys(self.place(unit.id) for unit in units))
         for unit in units:
             self._put(unit.id, path[-1])
-        by = f" by {' '.join(path[:-1])}" if path[1:] else ""
+        by = f" by {' '.join(path[:-1])}" if len(path) > 1 else ""
         told = f"moves {_ids(units)} from {', '.join(starts)} to {path[-1]}{by}"
         return f"move {_ids(units)} to {' '.join(path)}", self._event(
             "move", side, told, units, starts[0], *path

@@ -23,7 +23,7 @@ class Drop:
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
+class Rotate:
     unit: str
     facing: int
 
@@ -45,7 +45,7 @@ class Click:
     text: str = ""
 
 
-Act = Drop | Turn | Aim | Click
+Act = Drop | Rotate | Aim | Click
 
 
 @dataclass
@@ -129,7 +129,7 @@ def _unit_acts(before: Sight | None, after: Sight | None, menus: Menus) -> Itera
     if after.place != before.place:
         yield Drop(new.unit, after.place)
     if new.facing != old.facing:
-        yield Turn(new.unit, new.facing)
+        yield Rotate(new.unit, new.facing)
     if new.losses != old.losses:
         yield None
     for marker in sorted(old.marks ^ new.marks):

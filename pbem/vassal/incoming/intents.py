@@ -8,7 +8,7 @@ from typing import Any
 from pbem.engine.game import Game
 from pbem.engine.nodes import Menu
 from pbem.engine.orders import Illegal
-from pbem.vassal.incoming.acts import Aim, Click, Drop, Gesture, Turn
+from pbem.vassal.incoming.acts import Aim, Click, Drop, Gesture, Rotate
 from pbem.vassal.menus import TARGET, Menus, is_end, takes_drag
 
 _FIELD = re.compile(r"\{(\w+)\}")
@@ -97,7 +97,7 @@ def gather(gestures: Sequence[Gesture], menus: Menus) -> list[list[Intent]]:
             match act:
                 case Drop(unit, place):
                     gatherer.drops.setdefault(unit, []).append((number, place))
-                case Turn(unit, facing):
+                case Rotate(unit, facing):
                     gatherer.facings[unit] = facing
                 case Aim():
                     gatherer.aim = act

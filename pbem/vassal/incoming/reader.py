@@ -9,7 +9,7 @@ from pbem.engine.game import Game
 from pbem.engine.position import Position
 from pbem.errors import PbemError
 from pbem.vassal.counters import TARGET_MARKER
-from pbem.vassal.incoming.acts import Act, Aim, Click, Drop, Gesture, Turn, read_gestures
+from pbem.vassal.incoming.acts import Act, Aim, Click, Drop, Gesture, Rotate, read_gestures
 from pbem.vassal.incoming.intents import gather
 from pbem.vassal.incoming.opening import check_module, check_start, count_replayed
 from pbem.vassal.incoming.ordering import Draft, OrderGiver, Reading
@@ -78,7 +78,7 @@ def _differences(screen: Screen, game: Game[Any]) -> Iterator[Act]:
         if sight and not is_shown_early:
             yield Drop(piece.unit, sight.place)
         if sights and places.tabletop and sights[0].face.facing != piece.facing % 360:
-            yield Turn(piece.unit, sights[0].face.facing)
+            yield Rotate(piece.unit, sights[0].face.facing)
 
 
 def _ends(screen: Screen, game: Game[Any], menus: Menus) -> list[Gesture]:

@@ -17,6 +17,7 @@ NAMES = (
     "cards",
     "art",
     "emails",
+    "chores",
     "tempo",
     "dice_by_mail",
     "keeper",

@@ -20,7 +20,7 @@ def run() -> None:
     print(f"{'':22}{'files':>8}{'most':>6}{'by a person':>14}{'most':>6}{'sittings':>11}{'most':>6}")
     for scenario in "123":
         for way, options in WAYS.items():
-            counts = _count(scenario, options, has_keeper=way == "keeper")
+            counts = count_files(scenario, options, has_keeper=way == "keeper")
             cells = (
                 f"{mean(c.values()):{w}.1f}{max(c.values()):6}"
                 for c, w in zip(counts, (8, 14, 11), strict=True)
@@ -29,7 +29,7 @@ def run() -> None:
     print("\nA sitting is a run of one person's files, between which `watch` sends all the opponent's.")
 
 
-def _count(scenario: str, options: dict[str, str], *, has_keeper: bool) -> list[Counter[int]]:
+def count_files(scenario: str, options: dict[str, str], *, has_keeper: bool) -> list[Counter[int]]:
     files, by_person, sittings = Counter[int](), Counter[int](), Counter[int]()
     with (
         tempfile.TemporaryDirectory() as folder,

@@ -6,7 +6,7 @@ No front end is there to word them when they are read, so these alone name comma
 TURN_EMAIL = """\
 {sender} has sent you the next file in your match of {game}.
 
-Save the attachment and run:
+Drop the attachment on the page that `pbem open` shows. Or save it and run:
 
     pbem receive {filename}
 
@@ -20,7 +20,8 @@ The match is played with pbem, a free program for Windows, macOS and Linux. You 
 computer and exchange small files like the one attached. It checks moves against the rules that it knows, \
 and rolls dice that neither of you can foresee or alter. There is no server and nothing to sign up for.
 
-If you do not have pbem yet, ask {sender} for it. Once it is installed, save the attachment and run these \
+If you do not have pbem yet, ask {sender} for it. Once it is installed, run `pbem open` and drop the \
+attachment on the page that it shows. Or save it and run these \
 commands. The first is needed only once, the second shows the terms, and the third accepts them.
 
     pbem init --name "Your name" --email {address}

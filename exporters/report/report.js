@@ -1,19 +1,33 @@
 import { arrow, ring } from "../mapview/shapes.js";
 import { MapView } from "../mapview/view.js";
 
-const $ = (id) => document.getElementById(id);
+/**
+ * @typedef {import("../mapview/shapes.js").Point} Point
+ * @typedef {import("../mapview/shapes.js").Picture} Picture
+ * @typedef {[name: string, sprite: number, at: Point, level: number, facing: number, tags: number[]]} Token
+ * @typedef {{heading: string, facts: string[][], changes: [string, Token | null][]}} Scene
+ */
+
+const $ = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
+/** @type {{board: Picture | null, isTabletop: boolean, sprites: Picture[], scenes: Scene[]}} */
 const { board, isTabletop, sprites, scenes } = JSON.parse($("data").textContent);
-const steps = [...document.querySelectorAll("#story article")];
+const slider = /** @type {HTMLInputElement} */ ($("slider"));
+const steps = [...$("story").querySelectorAll("article")];
+/** @type {import("../mapview/view.js").Ground | null} */
 const ground = board && { size: [board.width, board.height], tiles: [{ ...board, at: [0, 0] }], isTabletop };
 const view = ground && new MapView($("map"), ground, { sharesWheel: true });
 
+/** @param {Element} line */
 function pointsOf(line) {
-  return line.dataset.points.split(" ").map((point) => point.split(",").map(Number));
+  const points = line.getAttribute("data-points")?.split(" ") ?? [];
+  return points.map((point) => /** @type {Point} */ (point.split(",").map(Number)));
 }
 
 // The position
 
+/** @param {number} step */
 function countersAt(step) {
+  /** @type {Map<string, Token>} */
   const tokens = new Map();
   for (const { changes } of scenes.slice(0, step + 1)) {
     for (const [key, token] of changes) token ? tokens.set(key, token) : tokens.delete(key);
@@ -25,17 +39,22 @@ function countersAt(step) {
   return counters.sort((a, b) => a.level - b.level);
 }
 
-function drawHappenings(step) {
-  const lines = (kind) => [...steps[step].querySelectorAll(`${kind}[data-points]`)].map(pointsOf);
+/**
+ * @param {MapView} view
+ * @param {number} step
+ */
+function drawHappenings(view, step) {
+  const lines = (/** @type {string} */ kind) => [...steps[step].querySelectorAll(`${kind}[data-points]`)].map(pointsOf);
   view.draw("trails", lines(".move").map((points) => arrow(points, "past", 36)));
   view.draw("marks", lines(".deed").map(([point]) => ring(point, 54, "spot")));
 }
 
-function show(step) {
-  $("slider").value = step;
-  step = Number($("slider").value);
-  $("back").disabled = step === 0;
-  $("forward").disabled = step === steps.length - 1;
+/** @param {number} asked The slider keeps it within the match. */
+function show(asked) {
+  slider.value = String(asked);
+  const step = slider.valueAsNumber;
+  $("back").toggleAttribute("disabled", step === 0);
+  $("forward").toggleAttribute("disabled", step === steps.length - 1);
   $("heading").textContent = scenes[step].heading;
   $("facts").replaceChildren(...scenes[step].facts.flatMap((fact) => ["dt", "dd"].map(
     (name, index) => Object.assign(document.createElement(name), { textContent: fact[index] }),
@@ -44,22 +63,30 @@ function show(step) {
   if (view) {
     view.stacks.fanOut();
     view.stacks.show(countersAt(step));
-    drawHappenings(step);
+    drawHappenings(view, step);
   }
 }
 
 function showLinked() {
   const linked = /^#turn-(\d+)$/.exec(location.hash);
-  show(linked ? Number(linked[1]) : $("slider").value);
+  show(linked ? Number(linked[1]) : slider.valueAsNumber);
   if (linked) $("controls").scrollIntoView();
 }
 
 // The dice, worked out again from what the table shows
 
+/** @param {string} hex */
 function bytes(hex) {
-  return Uint8Array.from(hex.match(/../g), (pair) => parseInt(pair, 16));
+  return Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16));
 }
 
+/**
+ * @param {CryptoKey} key
+ * @param {BufferSource} salt
+ * @param {number} draw
+ * @param {number} ordinal
+ * @param {number} faces
+ */
 async function die(key, salt, draw, ordinal, faces) {
   const label = new TextEncoder().encode("pbem v1 die\0");
   for (let attempt = 0; ; attempt++) {
@@ -72,10 +99,11 @@ async function die(key, salt, draw, ordinal, faces) {
 }
 
 async function recomputeDice() {
-  const salt = bytes($("rolls").dataset.match);
+  const table = /** @type {HTMLTableElement} */ ($("rolls"));
+  const salt = bytes(table.dataset.match ?? "");
   let rolls = 0;
   let wrong = 0;
-  for (const draw of $("rolls").tBodies) {
+  for (const draw of table.tBodies) {
     const [links, ...rows] = draw.rows;
     const key = await crypto.subtle.importKey("raw", bytes(links.cells[1].textContent), "HKDF", false, ["deriveBits"]);
     let ordinal = 0;
@@ -87,7 +115,7 @@ async function recomputeDice() {
       proof.textContent = agrees ? "✓ follows" : `✗ the links give ${due.join(" ")}`;
       proof.className = agrees ? "right" : "wrong";
       rolls += 1;
-      wrong += !agrees;
+      if (!agrees) wrong += 1;
     }
   }
   $("recomputed").className = wrong ? "wrong" : "right";
@@ -95,12 +123,14 @@ async function recomputeDice() {
     + `Rolls that differ: ${wrong}.`;
 }
 
-$("slider").oninput = () => show($("slider").value);
-$("back").onclick = () => show(Number($("slider").value) - 1);
-$("forward").onclick = () => show(Number($("slider").value) + 1);
+slider.oninput = () => show(slider.valueAsNumber);
+$("back").onclick = () => show(slider.valueAsNumber - 1);
+$("forward").onclick = () => show(slider.valueAsNumber + 1);
 window.onhashchange = showLinked;
 if (view) {
-  $("story").onclick = ({ target }) => { if (target.dataset.points) view.camera.lookAt(pointsOf(target)); };
+  $("story").onclick = ({ target }) => {
+    if (target instanceof HTMLElement && target.dataset.points) view.camera.lookAt(pointsOf(target));
+  };
   view.camera.lookAt(countersAt(steps.length - 1).map((counter) => counter.at));
 }
 showLinked();

@@ -79,7 +79,7 @@ def open_vassal(match: Match) -> Opened:
             loaded = None
         case None:
             raise PbemError("There is nothing for you to move now.", Action.SEND("Send your turn."))
-    command = [program, "--load", module, *([loaded] if loaded else [])]
+    command: list[str | Path] = [program, "--load", module, *([loaded] if loaded else [])]
     nowhere = subprocess.DEVNULL
     # In a session of its own, so that stopping pbem does not stop it.
     process = subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True)
@@ -119,7 +119,7 @@ def _find_program(home: Profile) -> Path:
 def _likely_folders(home: Profile) -> Iterator[Path]:
     for named in filter(None, (chosen_folders(home).vassal, os.environ.get("VASSAL_HOME"))):
         yield Path(named).expanduser()
-    for parent in filter(None, (os.environ.get("PROGRAMFILES"), "/Applications", "/opt", Path.home())):
+    for parent in filter(None, (os.environ.get("PROGRAMFILES"), "/Applications", "/opt", str(Path.home()))):
         yield from sorted(
             Path(parent).glob("VASSAL*"), key=lambda folder: folder.lstat().st_mtime, reverse=True
         )

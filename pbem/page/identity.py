@@ -78,7 +78,10 @@ def back_up(call: Call) -> File:
 @routes.post("/identity/restore")
 def restore(call: Call) -> None:
     backup = call.body(Backup)
-    identity.restore_identity(Home(call.home.folder), call.upload(backup.file), lambda: backup.passphrase)
+    try:
+        identity.restore_identity(Home(call.home.folder), call.upload(backup.file), lambda: backup.passphrase)
+    finally:
+        call.window.uploads.discard(backup.file)
     call.window.unlock(backup.passphrase)
 
 

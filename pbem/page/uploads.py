@@ -51,6 +51,12 @@ class Uploads:
             raise PbemError("That file is no longer here.", "Choose it again.", reason="no-such-file")
         return self._paths[id]
 
+    def discard(self, id: str) -> None:
+        """For a secret, which must not be left behind if pbem is killed."""
+        path = self._paths.pop(id, None)
+        if path and path.is_relative_to(self._folder.name):
+            path.unlink(missing_ok=True)
+
     def without_folders(self, text: str) -> str:
         """A message that names an upload should name it as the player knows it."""
         return re.sub(rf"{re.escape(self._folder.name)}[/\\]\w+[/\\]", "", text)

@@ -12,6 +12,7 @@ from pbem.app.played import PlayedForeignLog, PlayedLog
 from pbem.app.playing import play_file
 from pbem.app.status import status_of
 from pbem.app.turn_files import ForeignFiles, ForeignStart
+from pbem.app.vassal_files import foreign_module_for
 from pbem.errors import PbemError
 from pbem.page.news import fault_news
 from pbem.page.routes import Call, Routes
@@ -23,6 +24,10 @@ routes = Routes()
 
 class Log(Struct):
     file: str
+
+
+class Interruption(Struct):
+    after: int
 
 
 @routes.get("/vassal")
@@ -50,6 +55,17 @@ def open_vassal(call: Call) -> list[str]:
 @routes.post("/matches/{match}/log")
 def play_log(call: Call) -> list[Json]:
     return list(_play(call.window, call.match, call.upload(call.body(Log).file)))
+
+
+@routes.get("/matches/{match}/interrupt")
+def steps_to_interrupt(call: Call) -> list[str]:
+    steps = foreign_module_for(call.match).steps_to_interrupt()
+    return ["; ".join(list(map(str, step.changes)) or [line.text for line in step.lines]) for step in steps]
+
+
+@routes.post("/matches/{match}/interrupt")
+def interrupt(call: Call) -> None:
+    foreign_module_for(call.match).interrupt(call.body(Interruption).after)
 
 
 def play_saved_logs(window: Window) -> None:

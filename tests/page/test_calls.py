@@ -11,6 +11,7 @@ import pytest
 
 from exporters.vassal.saves import read_saved_game
 from pbem.next_steps import Action
+from tests.anygame.pair import begin_on
 from tests.anygame.tiny import CLASH, build_file, drag, write_log, write_module
 from tests.cards.test_modules import DECKS
 from tests.keeper.club import Club, begin_in_words
@@ -59,7 +60,9 @@ def test_a_backup_restores_the_keys_and_another_file_is_refused_by_its_own_name(
     error = new.refused("/identity/restore", file=new.upload(backup))
     assert error["message"] == "keys.json is not an identity file, or is damaged."
     backup.write_bytes(serve(ann).call("GET", "/identity/backup").data)
-    new.post("/identity/restore", file=new.upload(backup))
+    copy = new.page.window.uploads.path(upload := new.upload(backup))
+    new.post("/identity/restore", file=upload)
+    assert not copy.exists()
     assert new.get("/identity")["me"]["fingerprint"] == ann.json("identity")["fingerprint"]
 
 
@@ -257,6 +260,18 @@ def test_vassal_opens_on_a_drawn_module_and_its_position(serve, tmp_path):
     client.post(f"{path_of(host)}/vassal")
     _, module, game = map(Path, arguments())
     assert read_saved_game(game.read_bytes()).module.version in module.name
+
+
+def test_an_opponents_move_is_interrupted_after_a_step(serve, tmp_path):
+    host, guest = begin_on(tmp_path, write_module(tmp_path / "tiny.vmod"), "Blue", "--setup", "Clash")
+    moves = drag("Guards", "0101", "0102"), drag("Guards", "0102", "0203")
+    host.run("play", write_log(tmp_path / "move.vlog", CLASH, *moves))
+    host.send_to(guest)
+    client, path = serve(guest), path_of(guest)
+    assert client.get(f"{path}/interrupt") == ["Guards: 0101 -> 0102", "Guards: 0102 -> 0203"]
+    assert client.refused(f"{path}/interrupt", after=3)["reason"] == "illegal-order"
+    client.post(f"{path}/interrupt", after=1)
+    assert re.search(r"Guards.*0102|0102.*Guards", guest.run("show").output)
 
 
 def test_a_modules_cards_have_their_pictures(on_a_module):

@@ -23,8 +23,11 @@ export function listenForFiles(screen) {
   };
   const isForField = (/** @type {Event} */ { target }) => target instanceof HTMLInputElement && target.type === "file";
   const showTarget = (/** @type {boolean} */ shown) => document.body.classList.toggle("dropping", shown);
+  let isFromPage = false;
+  addEventListener("dragstart", () => (isFromPage = true));
+  addEventListener("dragend", () => (isFromPage = false));
   addEventListener("dragover", (event) => {
-    const isOurs = !isForField(event) && event.dataTransfer?.types.some((type) => ["Files", "text/plain"].includes(type));
+    const isOurs = !isFromPage && !isForField(event) && event.dataTransfer?.types.some((type) => ["Files", "text/plain"].includes(type));
     showTarget(Boolean(isOurs && event.dataTransfer?.types.includes("Files")));
     if (isOurs) event.preventDefault();
   });

@@ -31,6 +31,9 @@ const SCREENS = {
 let screen;
 let asked = 0;
 let isLocked = true;
+/** How much news this tab has heard. @type {number | null} */
+let heard = null;
+let stamps = "";
 
 async function show() {
   const turn = ++asked;
@@ -54,25 +57,28 @@ async function build() {
   return (Object.hasOwn(SCREENS, name) ? SCREENS[name] : homeScreen)(decodeURIComponent(subject));
 }
 
-/** Learn what the mail, a command or another tab has changed, until pbem stops. */
+/** Learn what the mail, a command or another tab has changed. */
+async function takePulse() {
+  const pulse = await post("/pulse", { heard });
+  const hasChanged = stamps !== JSON.stringify(pulse.stamps) || pulse.news.length > 0;
+  [heard, stamps] = [pulse.heard, JSON.stringify(pulse.stamps)];
+  showWatch(pulse.mail);
+  tell(pulse.news);
+  if (pulse.files.length) await receive(pulse.files);
+  else if (hasChanged) await screen?.refresh?.();
+}
+
 async function keepUp() {
-  let [heard, stamps] = [null, ""];
+  /** It is shown once, so that it can be closed to copy what was typed. @type {HTMLDialogElement | undefined} */
+  let stopped;
   for (;;) {
     try {
-      if (!isLocked) {
-        /** @type {any} */
-        const pulse = await post("/pulse", { heard });
-        const hasChanged = stamps !== JSON.stringify(pulse.stamps) || pulse.news.length > 0;
-        [heard, stamps] = [pulse.heard, JSON.stringify(pulse.stamps)];
-        showWatch(pulse.mail);
-        tell(pulse.news);
-        if (hasChanged) await screen?.refresh?.();
-        if (pulse.files.length) await receive(pulse.files);
-        document.querySelector("dialog.stopped")?.remove();
-      }
+      if (!isLocked) await takePulse();
+      stopped?.close();
+      stopped = undefined;
     } catch (error) {
-      if (!(error instanceof Refusal && error.reason === "stopped")) showError(error);
-      else if (!document.querySelector("dialog.stopped")) showDialog("pbem has stopped", errorBox(error)).classList.add("stopped");
+      if (error instanceof Refusal && error.reason === "stopped") stopped ??= showDialog("pbem has stopped", errorBox(error));
+      else showError(error);
     }
     await new Promise((wake) => setTimeout(wake, PULSE));
   }

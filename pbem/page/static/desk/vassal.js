@@ -2,8 +2,8 @@
 
 import { get, matchPath, post, Refusal, upload } from "../api.js";
 import { tell } from "../arrivals.js";
-import { button, el, fill, showError } from "../dom.js";
-import { chooseFiles, field, formDialog, input } from "../forms.js";
+import { button, el, fill, showError, showNotice } from "../dom.js";
+import { chooseFiles, field, formDialog, input, select } from "../forms.js";
 import { card } from "../frame.js";
 
 /** @typedef {import("./desk.js").Desk} Desk */
@@ -30,6 +30,7 @@ export function vassalCard(desk) {
       { class: "row" },
       button("Open in VASSAL", open, { class: "primary" }),
       desk.whilePlaying(button("Add a log by hand", choose)),
+      desk.match.medium === "module" && desk.whilePlaying(button("Interrupt their move", () => offerInterruption(desk))),
       button("Folders", () => offerFolders(), { class: "link" }),
     ),
     advice,
@@ -45,6 +46,22 @@ export function vassalCard(desk) {
  */
 export async function playLogs(match, files) {
   for (const file of files) tell(await post(`${matchPath(match)}/log`, { file: await upload(file) }));
+}
+
+/** @param {Desk} desk */
+async function offerInterruption(desk) {
+  /** @type {string[]} */
+  const steps = await get(`${matchPath(desk.match)}/interrupt`);
+  if (!steps.length) return showNotice("There is no move to interrupt.", 6);
+  const choices = select("after", ["Before their first step", ...steps].map((text, number) => [String(number), `${number}. ${text}`]));
+  choices.size = Math.min(steps.length + 1, 12);
+  choices.required = true;
+  return formDialog(
+    "Interrupt their move",
+    "Interrupt",
+    ({ after }) => desk.act("/interrupt", { after: Number(after) }),
+    field("The last step that stands", choices, "All that follows is undone, and you play on from there: to intercept, say, or to fire at a moving unit."),
+  );
 }
 
 /**

@@ -1,5 +1,6 @@
 """Looking at a match, with the draft played on it. Nothing here changes it."""
 
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -19,8 +20,13 @@ if TYPE_CHECKING:
     from pbem.app.inspection import ForeignPiece
 
 
+_POINT = re.compile(r"[0-9]{1,3}(\.[0-9]{1,2})?,[0-9]{1,3}(\.[0-9]{1,2})?")
+
+
 @dataclass(frozen=True)
 class HexView:
+    """A hex, or a point of a tabletop."""
+
     hex: str
     name: str
     terrain: tuple[str, ...]
@@ -154,7 +160,9 @@ def log_of(match: Match, last: int | None = None) -> Log:
 
 
 def _find_hex(game: Game[Any], about: str) -> HexView | None:
-    board = game.pack.map
+    board, table = game.pack.map, game.tabletop()
+    if table and _POINT.fullmatch(point := about.replace(" ", "")):
+        return HexView(point, "", ("the table",), table.provenance, game.features(point))
     hex = board.grid.find(about) if board and about else None
     if not (board and hex):
         return None

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.players import begin, exchange
+from tests.players import Player, begin, exchange
 
 
 @pytest.fixture(scope="module")
@@ -66,3 +66,11 @@ def test_the_areas_include_each_set_up_zone(seen):
     (zone,) = (area for area in seen["areas"] if area["kind"] == "set-up" and "21HQ" in area["units"])
     assert zone["hexes"] == [seen["start"]]
     assert f"for 21HQ: {seen['start']}" in seen["areas text"]
+
+
+def test_a_point_of_a_tabletop_shows_what_the_rules_use_there(tmp_path):
+    host = Player(tmp_path, "host")
+    host.json("new", "ostfront", "4", "--side", "axis", "--to", "guest@example.org")
+    road, field = (host.json("show", point)["features"] for point in ("36,24", "5, 5"))
+    assert road
+    assert road != field

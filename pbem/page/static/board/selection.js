@@ -96,8 +96,9 @@ export class Selection {
   }
 
   /** @param {Pointing} pointing */
-  placeOf({ point, counter }) {
-    return this.#surface.token(counter?.key ?? "")?.place ?? this.#surface.placeAt(point);
+  placeOf({ point, counter, isFanned }) {
+    const key = isFanned || this.#surface.isTabletop ? counter?.key : ""; // A tall stack leans into the next hex.
+    return this.#surface.token(key ?? "")?.place ?? this.#surface.placeAt(point);
   }
 
   /**

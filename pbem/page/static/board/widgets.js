@@ -24,7 +24,7 @@ export function prose(text) {
  * @param {Token} token
  */
 export function face(source, token) {
-  return el("img", { src: source.picture(token.sprite).href, alt: token.name, title: token.name, class: "face" });
+  return el("img", { src: source.picture(token.sprite).href, alt: token.name, title: token.name, class: "thumbnail" });
 }
 
 /**

@@ -13,7 +13,8 @@ routes = Routes()
 
 
 class Arrival(Struct):
-    files: list[str]
+    files: list[str] = []
+    text: str = ""
 
 
 class Pulse(Struct):
@@ -23,7 +24,8 @@ class Pulse(Struct):
 @routes.post("/receive")
 def receive(call: Call) -> list[Json]:
     """It never accepts an invitation: the player must first be shown its terms."""
-    sources: list[Source] = [call.upload(id) for id in call.body(Arrival).files]
+    arrival = call.body(Arrival)
+    sources: list[Source] = [arrival.text.encode()] if arrival.text else [*map(call.upload, arrival.files)]
     return list(news_of(receive_files(call.home, sources), call.window.uploads.without_folders))
 
 

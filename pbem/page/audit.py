@@ -1,6 +1,7 @@
 """Checking a whole match again, and the files that show it to others."""
 
 from pbem.app import auditing
+from pbem.app.overview import medium_of
 from pbem.page.routes import Call, File, Routes
 from pbem.page.wording import Json
 
@@ -15,6 +16,7 @@ def audit(call: Call) -> Json:
     report = auditing.audit_match(call.match)
     # A bag has another number of faces at each draw, which would give a row for each.
     shown = [d for d in report.luck if d.faces <= _LARGEST_DIE and (d.side or d.dice >= _ENOUGH_DICE)]
+    has_rules = medium_of(call.match) == "checked"
     return {
         "passed": report.passed,
         "findings": report.findings(),
@@ -38,7 +40,9 @@ def audit(call: Call) -> Json:
                 "author": report.players[chapter.seat].name,
                 "orders": chapter.orders,
                 "rolls": [f"{roll.label}: {' '.join(map(str, roll.shown))}" for roll in chapter.rolls],
-                "verdict": chapter.verdict,
+                "verdict": chapter.verdict
+                if has_rules or chapter.verdict == "agreed"
+                else "signed; no rule checked",
             }
             for chapter in report.chapters
             if chapter.sequence

@@ -23,10 +23,9 @@ def path_of(player):
     return f"/matches/{player.match.name}"
 
 
-def take_in(client, tmp_path, delivery):
+def take_in(client, delivery):
     """As pasting the ready message does."""
-    (pasted := tmp_path / "pasted.txt").write_text(delivery["message"]["body"], "utf-8")
-    return client.post("/receive", files=[client.upload(pasted)])
+    return client.post("/receive", text=delivery["message"]["body"])
 
 
 def test_every_action_that_a_script_offers_is_one():
@@ -75,7 +74,7 @@ def test_an_invitation_is_not_accepted_by_arriving_and_shows_its_terms_and_keepe
     assert ann.refused("/matches", game=str(ROOT / "assets/games/karelia44"), **terms)["reason"] == "usage"
     name = ann.post("/matches", game="karelia44", keeper=club.url, **terms)["name"]
     club.stop()
-    (news,) = take_in(bob, tmp_path, ann.post(f"/matches/{name}/deliver"))
+    (news,) = take_in(bob, ann.post(f"/matches/{name}/deliver"))
     listing, invitation = bob.get("/matches"), f"/invitations/{news['invitation']}"
     assert (listing["matches"], [waiting["host"] for waiting in listing["invitations"]]) == ([], ["ann"])
     shown = "\n".join(bob.get(invitation)["terms"])
@@ -144,15 +143,15 @@ def test_a_disputed_turn_is_voided_by_agreement(serve, tmp_path):
     players = begin_in_words(tmp_path)
     (blue, red), path = map(serve, players), path_of(players[0])
     blue.post(f"{path}/say", text="Hood flies")
-    take_in(red, tmp_path, blue.post(f"{path}/send"))
+    take_in(red, blue.post(f"{path}/send"))
     assert red.post(f"{path}/refuse", comment="Ships cannot fly") == "turn"
-    take_in(blue, tmp_path, red.post(f"{path}/deliver"))
+    take_in(blue, red.post(f"{path}/deliver"))
     assert blue.get(path)["dispute"]["objection"] == "Ships cannot fly"
     blue.post(f"{path}/propose", change="void", comment="Sorry")
-    take_in(red, tmp_path, blue.post(f"{path}/deliver"))
+    take_in(red, blue.post(f"{path}/deliver"))
     assert red.get(path)["dispute"]["offered"]["comment"] == "Sorry"
     red.post(f"{path}/agree")
-    take_in(blue, tmp_path, red.post(f"{path}/deliver"))
+    take_in(blue, red.post(f"{path}/deliver"))
     assert in_step(*players)["to_move"] == "me"
     assert blue.post(f"{path}/audit")["passed"]
 
@@ -180,7 +179,8 @@ def test_a_keepers_dice_come_at_once_and_a_note_is_revealed(serve, tmp_path):
     assert [len(event["dice"]) for event in rolled if "dice" in event] == [4, 1]
     assert blue.get(f"{path}/desk")["notes"] == [{"name": "bid", "text": "three"}]
     blue.post(f"{path}/reveal", name="bid")
-    take_in(red, tmp_path, blue.post(f"{path}/send"))
+    take_in(red, blue.post(f"{path}/send"))
+    assert {turn["verdict"] for turn in red.post(f"{path}/audit")["turns"]} == {"signed; no rule checked"}
     club.stop()
     assert "reveals bid: three" in json.dumps(red.get(f"{path}/desk")["files"])
 
@@ -200,11 +200,11 @@ def on_a_module(serve, tmp_path):
         "/matches/"
         + host.post("/matches", module=upload, setup=setup, side="Blue", to=players[1].email)["name"]
     )
-    (news,) = take_in(guest, tmp_path, host.post(f"{path}/deliver"))
+    (news,) = take_in(guest, host.post(f"{path}/deliver"))
     accept = f"/invitations/{news['invitation']}/accept"
     assert guest.refused(accept)["reason"] == "needs-module"
     guest.post(accept, module=guest.upload(module))
-    take_in(host, tmp_path, guest.post(f"{path}/deliver"))
+    take_in(host, guest.post(f"{path}/deliver"))
     module.unlink()
     return serve(players[0]), path
 

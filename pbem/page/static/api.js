@@ -35,6 +35,7 @@
  * @property {boolean} ready_to_send
  * @property {boolean} needs_dice
  * @property {number} outbox
+ * @property {number} unsent_draws
  * @property {string | null} keeper
  * @property {Clause[]} next
  * @property {Dispute} dispute

@@ -35,10 +35,10 @@ export function listenForFiles(screen) {
   for (const type of /** @type {const} */ (["drop", "paste"])) {
     addEventListener(type, (event) => {
       showTarget(false);
-      const files = isForField(event) ? [] : filesOf(event);
-      if (!files.length) return;
+      const { files, text } = contentsOf(event);
+      if (isForField(event) || !(files.length || text)) return;
       event.preventDefault();
-      take(files).catch(showError);
+      (text ? whileChecking(receive([], text)) : take(files)).catch(showError);
     });
   }
 }
@@ -47,13 +47,13 @@ export function listenForFiles(screen) {
  * Text that goes into a field stays there, unless it is a turn.
  * @param {DragEvent | ClipboardEvent} event
  */
-function filesOf(event) {
+function contentsOf(event) {
   const data = "clipboardData" in event ? event.clipboardData : event.dataTransfer;
-  const text = data?.getData("text/plain") ?? "";
+  const [files, text] = [[...(data?.files ?? [])], data?.getData("text/plain").trim() ?? ""];
   const isInField = event.target instanceof Element && event.target.matches("input, textarea");
-  if (text.includes("BEGIN PBEM")) return [new File([text], "pasted.txt")];
-  if (isInField && text) return [];
-  return data?.files.length ? [...data.files] : text.trim() ? [new File([text], "pasted.txt")] : [];
+  if (text.includes("BEGIN PBEM")) return { files: [], text };
+  if (isInField && text) return { files: [], text: "" };
+  return { files, text: files.length ? "" : text };
 }
 
 export function pickFiles() {
@@ -61,22 +61,23 @@ export function pickFiles() {
 }
 
 /** @param {File[]} files */
-async function receiveFiles(files) {
+function receiveFiles(files) {
+  return whileChecking(Promise.all(files.map(upload)).then(receive));
+}
+
+/** @param {Promise<void>} work */
+function whileChecking(work) {
   const notice = showNotice("Checking…");
-  try {
-    await receive(await Promise.all(files.map(upload)));
-  } finally {
-    notice.remove();
-  }
+  return work.finally(() => notice.remove());
 }
 
 /**
- * Take in uploads, and go to what they were for.
+ * Take in uploads or pasted text, and go to what they were for.
  * @param {string[]} files
  */
-export async function receive(files) {
+export async function receive(files, text = "") {
   /** @type {News[]} */
-  const news = await post("/receive", { files });
+  const news = await post("/receive", { files, text });
   const places = new Set(news.map(addressOf).filter(Boolean));
   const [only] = places;
   document.querySelectorAll("dialog").forEach((dialog) => dialog.close());

@@ -1,7 +1,7 @@
 // A whole match checked again, with each side's luck.
 
 import { download, get, matchPath, post } from "./api.js";
-import { button, count, el } from "./dom.js";
+import { button, el } from "./dom.js";
 import { card, fingerprint, matchAddress, sheet } from "./frame.js";
 
 /**
@@ -38,7 +38,7 @@ export async function auditScreen(name) {
 function luckChart({ side, dice, mean, expected, chance, counts }) {
   const most = Math.max(...counts);
   const bars = counts.map((times, index) => el("div", { class: "row" }, el("b", {}, String(index + 1)), el("progress", { value: times, max: most }), String(times)));
-  const summary = `${count(dice, "roll")}, with a mean of ${mean.toFixed(2)} against a fair ${expected.toFixed(2)}. Fair dice are as far off ${Math.round(chance * 100)}% of the time.`;
+  const summary = `${dice} ${dice === 1 ? "die" : "dice"}, with a mean of ${mean.toFixed(2)} against a fair ${expected.toFixed(2)}. Fair dice are as far off ${Math.round(chance * 100)}% of the time.`;
   return el("div", { class: "luck" }, el("h3", {}, `${side}, d${counts.length}`), el("p", { class: "quiet" }, summary), bars);
 }
 

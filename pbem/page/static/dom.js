@@ -114,10 +114,16 @@ export function errorBox(error, onChosen) {
  */
 export function showError(error) {
   const dialog = [...document.querySelectorAll("dialog[open]")].at(-1);
-  document.querySelector(".notice:has(.error)")?.remove();
+  clearError();
   const notice = showNotice(errorBox(error, () => notice.remove()));
+  notice.id = "last-error";
   dialog?.append(notice); // All that is behind a dialog is out of reach.
   if (dialog) notice.scrollIntoView({ block: "nearest" });
+}
+
+/** News of a refused file is not such an error, and stays. */
+export function clearError() {
+  document.getElementById("last-error")?.remove();
 }
 
 /**

@@ -3,7 +3,7 @@
 import { get, post, Refusal } from "./api.js";
 import { listenForFiles, pickFiles, receive, tell } from "./arrivals.js";
 import { auditScreen } from "./audit.js";
-import { errorBox, fill, offerActions, showDialog, showError } from "./dom.js";
+import { clearError, errorBox, fill, offerActions, showDialog, showError } from "./dom.js";
 import { go, known, sheet, showWatch } from "./frame.js";
 import { homeScreen } from "./home.js";
 import { forgetKeys, identityScreen, unlockScreen } from "./identity.js";
@@ -37,6 +37,7 @@ let stamps = "";
 
 async function show() {
   const turn = ++asked;
+  clearError();
   document.body.ariaBusy = "true";
   const next = await build().catch((error) => sheet("That cannot be shown", errorBox(error)));
   if (turn !== asked) return next.close?.();

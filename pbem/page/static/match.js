@@ -109,7 +109,7 @@ class MatchScreen {
     const focused = this.#bar.contains(document.activeElement) && document.activeElement?.id;
     const canRoll = match.to_move === "me" && match.needs_dice && match.keeper !== null;
     const canSend = match.outbox > 0 || match.to_move === "me";
-    const isReady = match.outbox > 0 || (!canRoll && (match.ready_to_send || (match.medium !== "checked" && match.draft_orders > 0)));
+    const isReady = match.outbox > 0 || (!canRoll && (match.ready_to_send || (match.medium !== "checked" && match.draft_orders + match.unsent_draws > 0)));
     fill(
       this.#bar,
       brand(),

@@ -94,9 +94,9 @@ export class Desk {
     const chapters = told.map(({ sequence, author, comment, events }) =>
       el("article", {}, el("h3", {}, sequence ? `${author}, file ${sequence}` : "The match begins"), eventList(events), comment && el("blockquote", {}, comment)),
     );
-    const { to_move, draft_orders, over } = this.match;
+    const { to_move, draft_orders, unsent_draws, over } = this.match;
     const undo = draft_orders > 0 && button("Undo", () => this.act("/undo"));
-    const isBlank = draft_orders === 0 && el("p", { class: "quiet" }, "You have added nothing yet.");
+    const isBlank = draft_orders + unsent_draws === 0 && el("p", { class: "quiet" }, "You have added nothing yet.");
     const unsent = to_move === "me" && el("article", { class: "unsent" }, el("h3", {}, "Your turn, not yet sent"), eventList(draft), isBlank, undo);
     const waiting = !unsent && !over && el("p", { class: "quiet" }, `Waiting for ${this.match.opponent.name}.`);
     fill(this.#story, files[0]?.sequence > 0 && button("Show earlier turns", showAll), chapters, unsent, waiting);

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from exporters.vassal.commands import AddPiece, ChangePiece, Command, Spot, parse_command, parse_spot
+from exporters.vassal.remembering import remembered
 from exporters.vassal.sequence import chain, join, nested, split, unchain
 
 STACK = "stack"
@@ -80,7 +80,7 @@ def markers(traits: Sequence[Trait]) -> dict[str, str]:
     return found
 
 
-@lru_cache(maxsize=2048)
+@remembered(characters=12_000_000)
 def spot_in(state: str) -> Spot:
     """Where a piece's or a stack's whole state puts it."""
     fields = split(unchain(state)[-1], ";")

@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -108,7 +109,9 @@ def test_three_turns_each_on_the_hex_template(tmp_path: Path) -> None:
         mover.run("roll", "2d6", f"attack {number}")
         said, [file] = deliver(mover, waiter)
         assert summary in said
-        assert places(waiter.json("show")["pieces"]) == places(seen["pieces"])
+        # Concealed pieces are listed without their ids.
+        shown = [(p["map"], p["x"], p["y"], p["location"]) for p in waiter.json("show")["pieces"]]
+        assert Counter(shown) == Counter(places(seen["pieces"]).values())
         rolls += re.findall(rf"Side\d rolls 2d6 for attack {number}: \d+", said)
         start, mover, waiter = ("--load", file), waiter, mover
 

@@ -86,8 +86,8 @@ class _Pool:
     def add(self, command: str) -> None:
         number = len(self.commands)
         self.commands.append(command)
-        self.numbers.setdefault(command, number)
-        self._alike |= dict.fromkeys(_likenesses(command), number)
+        if self.numbers.setdefault(command, number) == number:
+            self._alike |= dict.fromkeys(_likenesses(command), number)
 
     def edit(self, command: str) -> _Part:
         """The command as edits to one like it, or whole if that is no longer."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from exporters.vassal.commands import (
     BEGIN_SAVE,
@@ -18,6 +17,7 @@ from exporters.vassal.commands import (
 from exporters.vassal.errors import VassalError
 from exporters.vassal.foreign.changes import Snapshot, snapshot
 from exporters.vassal.foreign.notes import is_private_note
+from exporters.vassal.remembering import remembered
 from exporters.vassal.sequence import split
 from exporters.vassal.table import Table
 
@@ -145,4 +145,4 @@ def parsed(text: str) -> Command | None:
     return _parsed_once(text) if text.startswith("+/") else parse_command(text)
 
 
-_parsed_once = lru_cache(maxsize=4096)(parse_command)
+_parsed_once = remembered(characters=32_000_000)(parse_command)

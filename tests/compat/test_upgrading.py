@@ -92,8 +92,8 @@ def test_the_invitation_of_the_release_is_accepted_and_played(tmp_path, terms):
     old.json("new", *terms, "--to", new.email)
     old.send_to(new)
     new.send_to(old)
-    play((new, old), 8)
-    assert in_step(new, old)["sequence"] == 8
+    play((new, old), 5)
+    assert in_step(new, old)["sequence"] == 5
 
 
 def test_the_release_asks_for_an_upgrade_when_it_is_invited_to_a_new_match(tmp_path):

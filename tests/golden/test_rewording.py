@@ -9,7 +9,7 @@ import pytest
 
 from tests.golden.matches import GOLDEN
 from tests.golden.rewording import MARK, reword
-from tests.needs import ROOT
+from tests.needs import ROOT, on_demand
 
 _AUDIT = """
 import json, pathlib, sys
@@ -42,8 +42,12 @@ def audits(folder, paths):
 
 
 @pytest.mark.parametrize("game", sorted({path.name.partition("-")[0] for path in GOLDEN}))
-def test_rewording_changes_no_verdict(reworded, game):
-    found = audits(reworded, [path for path in GOLDEN if path.name.startswith(game)])
+@pytest.mark.parametrize("is_usual", [True, pytest.param(False, marks=on_demand)])
+def test_rewording_changes_no_verdict(reworded, game, is_usual):
+    """The usual ones are all those of format 2, and each game's first in format 1."""
+    paths = [path for path in GOLDEN if path.name.startswith(game)]
+    usual = [path for path in paths if path.parent.name != "revision-1" or "-first." in path.name]
+    found = audits(reworded, usual if is_usual else paths)
     assert [
         (it["match"], it["failure"], it["unchecked"]) for it in found if it["failure"] or it["unchecked"]
     ] == []

@@ -18,6 +18,7 @@ from pbem.engine.enclosure import Enclosure
 from pbem.engine.game import AUTO, Game
 from pbem.engine.nodes import Menu, Option
 from pbem.engine.orders import BadOrder, Ban, Illegal
+from pbem.engine.queries import UnitOptions
 from pbem.errors import PbemError
 
 _LONGEST_LABEL = 70
@@ -64,7 +65,7 @@ class Pointer:
         self._menus = [(verb.name, menu) for verb in verbs for menu in verb.menus]
         if (AUTO, _SUGGESTION) not in self._menus and any(verb.name == AUTO for verb in game.verbs):
             self._menus.append((AUTO, _SUGGESTION))
-        self._unit_options = cache(game.unit_options)
+        self._unit_options = cache(self._all_options_of)
 
     def general(self) -> list[Offer]:
         """The orders that concern no unit, and a sample of those for each unit."""
@@ -198,6 +199,15 @@ class Pointer:
     @cached_property
     def _options(self) -> list[Option]:
         return self._game.options()
+
+    def _all_options_of(self, units: tuple[str, ...]) -> UnitOptions:
+        """The general list may have an order for just these units that they lack as a stack."""
+        found = self._game.unit_options(units)
+        known = {(option.verb, option.place) for option in found.options}
+        listed = (
+            it for it in self._options if set(it.units) == set(units) and (it.verb, it.place) not in known
+        )
+        return replace(found, options=(*found.options, *listed))
 
     def _options_about(self, place: str) -> list[Option]:
         is_hex = self._game.pack.map is not None and place in self._game.pack.map.grid.cells

@@ -16,6 +16,7 @@ NAMES = (
     "large_module",
     "cards",
     "art",
+    "board",
     "emails",
     "chores",
     "tempo",

@@ -23,6 +23,12 @@ SHORTEST = {"karelia44": "2"}
     "game", [pytest.param(game, marks=() if game == QUICKEST else on_demand) for game in bundled_packs()]
 )
 def test_two_homes_play_a_game_turn_by_mouse(tmp_path, open_page, game):
+    turns = set()
+
+    def is_in_turn_2(view):
+        turns.add(view["heading"].partition(" · ")[0])
+        return len(turns - {"Set-up"}) > 1
+
     with closing(SelfPlay(tmp_path, load_pack(game), SHORTEST.get(game, "1"))) as pair:
         (tmp_path / "drawings").mkdir()
         players = []
@@ -44,10 +50,6 @@ def test_two_homes_play_a_game_turn_by_mouse(tmp_path, open_page, game):
         assert pair.matches[0].ledger == pair.matches[1].ledger
     for player in players:
         assert player.given.keys() & {"move", "advance", "run"}
-
-
-def is_in_turn_2(view):
-    return view["heading"].split(" · ")[0] in ("Turn 2", "Turn 29")  # Tallinn begins in turn 28.
 
 
 @on_demand

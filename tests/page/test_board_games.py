@@ -16,6 +16,7 @@ from tests.page.mouse import Mouse
 from tests.players import Player
 
 QUICKEST = "tallinn41"
+BEFORE_TURN_1 = {"Set-up", "Surprise"}
 SHORTEST = {"karelia44": "2"}
 
 
@@ -27,7 +28,7 @@ def test_two_homes_play_a_game_turn_by_mouse(tmp_path, open_page, game):
 
     def is_in_turn_2(view):
         turns.add(view["heading"].partition(" · ")[0])
-        return len(turns - {"Set-up"}) > 1
+        return len(turns - BEFORE_TURN_1) > 1
 
     with closing(SelfPlay(tmp_path, load_pack(game), SHORTEST.get(game, "1"))) as pair:
         (tmp_path / "drawings").mkdir()

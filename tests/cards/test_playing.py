@@ -6,7 +6,6 @@ import sys
 import msgspec
 import pytest
 
-from tests.anygame.pair import all_held_by
 from tests.cards.players import (
     TITLES,
     cards,
@@ -203,8 +202,11 @@ def test_nothing_of_a_hand_reaches_the_other_player(players, tmp_path):
     assert not [title for title in held if title[:7] in "\n".join(said)]
     assert hand(red)[0] in "\n".join(said)
     # The deck's list names every card once, so a held card must be named no more often than an undealt one.
-    stored = all_held_by(red)
+    match, files = red.match, (path for path in red.folder.rglob("*") if path.is_file())
+    messages = (repr(match.signed(entry.hash).message) for entry in match.journal.shelf("chain"))
+    stored = "\n".join([*messages, *(path.read_bytes().decode("latin-1") for path in files)])
     assert len({stored.count(title) for title in TITLES if title.isascii()}) == 1
+    assert TITLES[0] in stored
 
 
 @pytest.mark.parametrize(("allowed", "is_answered"), [(2, True), (1, False), (0, False)])

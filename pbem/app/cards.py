@@ -1,5 +1,6 @@
 """Doing things with cards. Each act is one order of the draft, with the shuffles and shares it needs."""
 
+import secrets
 from collections.abc import Callable, Sequence
 from typing import Literal
 
@@ -247,6 +248,7 @@ def _find_card(
             "Give more of the title," + Action.CHOOSE_DECK("or name its deck."),
             reason="which-card",
         )
-    # Of like cards, one that the opponent knows already gives less away.
-    each, slot, _ = min(first, key=lambda card: card[0].card(card[1]).mask is not None)
+    # Of like cards, one that the opponent knows already gives less away. So does a place picked at random.
+    known = [(each, slot, face) for each, slot, face in first if not each.card(slot).mask]
+    each, slot, _ = secrets.choice(known or first)
     return each, slot

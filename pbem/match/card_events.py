@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from pbem.engine.game import Game
+from pbem.engine.game import BIDDERS, Game
 from pbem.engine.nodes import Event
+from pbem.match.referee import Referee
 from pbem.protocol.messages import CardFact, other
 
 KIND = "cards"
@@ -36,8 +37,15 @@ _SENTENCES = {
     "give": "{side} gives {named} to {opponent}.",
     "take": "{side} takes {named}{source}.",
     "return": "{side} returns {named} to the deck{taken_from}.",
-    "stands": "Cards of {deck} were dealt in turn {count} and may have been seen, so that deal stands.",
+    "stands": (
+        "Cards of {deck} were dealt in turn {count} and may have been seen, so that deal stands, "
+        "with every act with that deck before it."
+    ),
     "undone": "Any other act with {deck} is undone.",
+    "unpicked": (
+        "This cancels dice that were to pick cards of {deck}. "
+        "Whoever could see the dice may know those cards, and other dice will pick others."
+    ),
     "seen": "Both players have seen {named}.",
 }
 
@@ -48,9 +56,10 @@ def card_events(game: Game[Any], facts: Iterable[CardFact]) -> tuple[Event, ...]
     return tuple(Event(KIND, _sentence(fact, names), sides[fact.seat]) for fact in facts)
 
 
-def undoing_events(facts: Iterable[CardFact]) -> list[Event]:
+def undoing_events(referee: Referee, facts: Iterable[CardFact]) -> list[Event]:
     """What a void or a take-back does to the cards, which is neither player's doing."""
-    return [Event(KIND, _sentence(fact, ("", ""))) for fact in facts]
+    names = [referee.pack.side_name(side) for side in referee.terms.sides or BIDDERS]
+    return [Event(KIND, _sentence(fact, names)) for fact in facts]
 
 
 def pile_name(pile: str, names: Sequence[str]) -> str:

@@ -188,6 +188,8 @@ class Dealing:
             deck.unshuffled_by = tuple(each for each in deck.unshuffled_by if each != seat)
         elif act.pile == HANDS[seat] and slots:
             self._check_still(deck, act.pile)
+            if any(deck.card(slot).needs_share_of(seat) for slot in slots):
+                raise illegal(f"Cards of {deck.name} wait to be seen, so that hand cannot be shuffled yet.")
             holders = readers = (seat,)
         else:
             raise illegal("A player shuffles only a stock or their own hand.")

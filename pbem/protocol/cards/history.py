@@ -57,7 +57,7 @@ class CardHistory:
             first = base.sequence + 1
             self._follow_voided(base, proposal)
         undone = [moment for moment in self._moments if moment.sequence >= first] if first else []
-        facts = self._undo(undone) if undone else []
+        facts = self._undo(undone, is_void=proposal.change == "void") if undone else []
         self._moments.append(_Moment(proposal.sequence + 1, self.table))
         return facts
 
@@ -71,8 +71,11 @@ class CardHistory:
                 self.follow_turn(ledger, author_of(ledger, signed), turn)
                 ledger = after
 
-    def _undo(self, moments: list[_Moment]) -> list[CardFact]:
-        """Each deck goes back to the first of the moments, or to its last sighting if that is later."""
+    def _undo(self, moments: list[_Moment], *, is_void: bool) -> list[CardFact]:
+        """Each deck goes back to the first of the moments, or to its last sighting if that is later.
+
+        The reader may never have been shown a voided turn, so a void tells each of its acts that stands.
+        """
         now, facts = self.table, []
         self.table = now.copy()
         for name, deck in now.decks.items():
@@ -86,8 +89,12 @@ class CardHistory:
                 self.table.decks[name] = restored
             if kept:
                 facts.append(CardFact("stands", 0, name, moments[kept].sequence))
-            if any(fact.deck == name for moment in moments[kept + 1 :] for fact in moment.facts):
+            if is_void:
+                facts += _facts_about(name, moments[: kept + 1])
+            if _facts_about(name, moments[kept + 1 :]):
                 facts.append(CardFact("undone", 0, name))
+            if any(request.is_rolling for request in deck.requests):
+                facts.append(CardFact("unpicked", 0, name))
         self.table = _with_draw(self.table, is_rolling=False)
         return facts + [seen for moment in moments[1:] for seen in map(_seen, moment.facts) if seen]
 
@@ -143,6 +150,10 @@ def _with_draw(table: Table, *, is_rolling: bool) -> Table:
     for deck in table.decks.values():
         set_rolling(deck, is_rolling=is_rolling)
     return table
+
+
+def _facts_about(deck: str, moments: list[_Moment]) -> list[CardFact]:
+    return [fact for moment in moments for fact in moment.facts if fact.deck == deck]
 
 
 def _sightings(deck: Deck | None) -> int:

@@ -1,6 +1,7 @@
 """One player's side of the table: reading their cards, and making the acts that need their secret."""
 
 from collections.abc import Sequence
+from secrets import SystemRandom
 
 from pbem.protocol.cards import acts
 from pbem.protocol.cards.dealing import Dealing
@@ -81,7 +82,8 @@ class CardPlayer:
         wanted = [self.read(deck, slot) for slot in chosen]
         self._shuffle(deck, HANDS[seat], (seat,))
         found = []
-        for slot in slots:
+        # Always to take the first of like cards would tell the opponent which places hold none.
+        for slot in SystemRandom().sample(slots, len(slots)):
             if (face := self.read(deck, slot)) in wanted:
                 wanted.remove(face)
                 found.append(slot)

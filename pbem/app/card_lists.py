@@ -13,6 +13,7 @@ from pbem.files import decode_text, read_file, slug, write_file
 from pbem.match.match import Match
 from pbem.next_steps import Action
 from pbem.protocol.cards.table import LONGEST_TITLE, MOST_CARDS, Face, is_plain_name
+from pbem.rules import is_on_foreign_module
 
 if TYPE_CHECKING:
     from exporters.vassal.foreign.decks import ModuleCard
@@ -120,7 +121,7 @@ def _no_such_deck(missing: Sequence[str], decks: "dict[str, list[ModuleCard]]") 
 
 
 def _has_module(match: Match) -> bool:
-    return "module" in match.referee.pack.data
+    return is_on_foreign_module(match.referee.pack)
 
 
 def _module_path(match: Match, module: Path | None) -> Path:

@@ -225,7 +225,7 @@ class Arrival:
             self.match.referee.judge(before, author_of(before, signed), turn)
         except PbemError as error:
             return f"Checked again here: {error.message}"
-        drew = " Your opponent could already see its dice." if turn.asked else ""
+        drew = " Your opponent could already see its dice." if turn.asked is not None else ""
         return f"Checked again here, the turn breaks no rule that pbem enforces.{drew}"
 
     def _may_sign(self, seat: Seat) -> bool:

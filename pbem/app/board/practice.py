@@ -123,6 +123,10 @@ def copy_position(home: Home, match_name: str, board: Board) -> str:
 
 
 class Practice(Board):
+    _last: _Stretch
+    _secrets: tuple[dict[str, str], dict[str, str]]
+    _events: list[Event]
+
     def __init__(self, home: Home, name: str) -> None:
         if name not in _names(home):
             raise PbemError(f"There is no practice game called {name!r}.", _START_AGAIN, reason="no-match")

@@ -17,9 +17,9 @@ from exporters.vassal.saves import SavedGame, read_saved_game, write_saved_game
 from exporters.vassal.table import Table
 from pbem.engine.nodes import Event
 from pbem.rules.unchecked.format1_looks import follow, look_at
+from pbem.rules.unchecked.log_events import begins_elsewhere, mismatch_events, told
 from pbem.rules.unchecked.logs import MOST_PIECES, LogReader, Reading, readable, unchecked_start
 from pbem.rules.unchecked.state import Lying, UncheckedState
-from pbem.rules.unchecked.telling import begins_elsewhere, mismatch_events, told
 
 
 class WholeReader(LogReader):

@@ -22,8 +22,8 @@ from pbem.engine.orders import Illegal
 from pbem.engine.pack import Scenario
 from pbem.next_steps import Action
 from pbem.rules.unchecked.files import Files, cut_short
+from pbem.rules.unchecked.log_events import account_events, begins_elsewhere, mismatch_events, told
 from pbem.rules.unchecked.state import ModuleTerms, UncheckedState
-from pbem.rules.unchecked.telling import account_events, begins_elsewhere, mismatch_events, told
 
 MOST_PIECES = 20_000
 MOST_FILES_IN_A_ROW = 500

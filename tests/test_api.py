@@ -8,14 +8,14 @@ import pytest
 from pbem import api
 from tests.needs import ROOT
 from tests.players import STARTER
-from tests.vectors.test_vectors import HERE, VECTORS
+from tests.vectors.sets import FORMAT_1
 
 
 def test_a_record_is_audited():
-    verdict = api.audit_record(str(HERE / "record.json"))
+    verdict = api.audit_record(str(FORMAT_1.folder / "record.json"))
     assert (verdict.passed, verdict.rules_checked) == (True, False)
-    assert verdict.position_hash == VECTORS["position_hash"]
-    assert [player.fingerprint for player in verdict.players] == VECTORS["fingerprints"]
+    assert verdict.position_hash == FORMAT_1.index["position_hash"]
+    assert [player.fingerprint for player in verdict.players] == FORMAT_1.index["fingerprints"]
     assert verdict.result
     assert verdict.winner is None
     assert verdict.rolls
@@ -23,13 +23,13 @@ def test_a_record_is_audited():
 
 
 def test_a_record_with_a_gap_fails_and_a_file_that_is_none_raises(tmp_path):
-    record = json.loads((HERE / "record.json").read_text())
+    record = json.loads((FORMAT_1.folder / "record.json").read_text())
     del record["chain"][2]
     (tmp_path / "gap.json").write_text(json.dumps(record))
     verdict = api.audit_record(tmp_path / "gap.json")
     assert (verdict.passed, verdict.sequence) == (False, 1)
     with pytest.raises(api.PbemError):
-        api.audit_record(HERE / "vectors.json")
+        api.audit_record(FORMAT_1.folder / "vectors.json")
 
 
 def test_games_and_modules():

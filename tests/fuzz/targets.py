@@ -39,9 +39,9 @@ from tests.hostile import module_of
 from tests.keeper.callers import KEEPER, Keeping, asking, book, checking
 from tests.players import STARTER
 from tests.vassal import positions
-from tests.vectors.test_vectors import HERE, VECTORS
+from tests.vectors.sets import FORMAT_1
 
-SECRETS = [Secret(bytes.fromhex(secret)) for secret in VECTORS["secrets"]]
+SECRETS = [Secret(bytes.fromhex(secret)) for secret in FORMAT_1.index["secrets"]]
 TARGETS = {}
 
 
@@ -54,7 +54,7 @@ def target(seeds):
 
 
 def good_files():
-    return [(HERE / name).read_bytes() for name in VECTORS["good"][1:]]
+    return [(FORMAT_1.folder / name).read_bytes() for name in FORMAT_1.index["good"][1:]]
 
 
 @target(good_files)
@@ -72,7 +72,7 @@ def envelope(data):
 
 @cache
 def _record():
-    return read_record(HERE / "record.json")
+    return read_record(FORMAT_1.folder / "record.json")
 
 
 @target(lambda: [bytes([n]) + zlib.decompress(signed[128:]) for n, signed in enumerate(_record().chain)])

@@ -9,6 +9,7 @@ from pbem.protocol.keys import Secret
 from pbem.protocol.ledger import LINKS, Links
 from pbem.protocol.messages import Opening
 from pbem.protocol.sealed import commitment, read_memo, write_memo
+from tests.needs import on_demand
 
 SECRET = Secret(bytes(32))
 AUTHOR = SECRET.keys.signing
@@ -52,7 +53,10 @@ def chi_squared(counts, cells):
     return sum((seen - expected) ** 2 / expected for seen in counts.values())
 
 
-@pytest.mark.parametrize(("kind", "faces"), [("d6", 6), ("d10", 10), ("a bag of 23", 23)])
+@pytest.mark.parametrize(
+    ("kind", "faces"),
+    [("d6", 6), pytest.param("d10", 10, marks=on_demand), pytest.param("a bag of 23", 23, marks=on_demand)],
+)
 def test_a_million_rolls_are_fair_and_independent(kind, faces):
     singles, pairs = Counter(), Counter()
     for draw in range(1, 1001):

@@ -118,4 +118,5 @@ def _fill(home: Home) -> None:
         rows = ((book, number, os.urandom(338)) for number in range(1, 201) for book in books)
         store.execute("PRAGMA cache_size = -200000")
         store.executemany("INSERT INTO receipts VALUES (?, ?, ?)", rows)
+    os.sync()  # Or the keeper's writes would wait behind these.
     print(f"The store now takes {(home.folder / 'keeper' / 'receipts.sqlite').stat().st_size / 1e6:,.0f} MB.")

@@ -17,7 +17,13 @@ MAY_IMPORT = {
     "pbem.match": (*BASE, "pbem.protocol", "pbem.rules", "pbem.engine"),
     "pbem.mail": (*BASE, "pbem.protocol.armour"),
     "pbem.vassal": (*BASE, "pbem.rules", "pbem.engine", "exporters"),
-    "pbem.rules.unchecked": (*BASE, "pbem.rules.is_on_foreign_module", "pbem.engine", "exporters.vassal"),
+    "pbem.rules.unchecked": (
+        *BASE,
+        "pbem.rules.is_on_foreign_module",
+        "pbem.rules.is_in_words",
+        "pbem.engine",
+        "exporters.vassal",
+    ),
     **{
         f"pbem.rules.{folder.name}": (*BASE, "pbem.engine")
         for folder in (ROOT / "pbem" / "rules").glob("*/")

@@ -16,7 +16,6 @@ from pbem.match.match import Match
 from pbem.match.order_file import NumberedOrder, read_orders
 from pbem.next_steps import Action
 from pbem.rules import UNCHECKED
-from pbem.rules.unchecked.dice import parse_request
 
 if TYPE_CHECKING:
     from pbem.app.rolling import Rolls
@@ -105,6 +104,8 @@ def _has_queued_requests(match: Match) -> bool:
 
 def _were_just_asked(match: Match, requests: Sequence[NumberedOrder]) -> bool:
     """A player whose keeper did not answer will give the same command again."""
+    from pbem.rules.unchecked.dice import parse_request
+
     if not isinstance(match.game().node(), Chance):
         return False
     if _queued(match)[-len(requests) :] == [parse_request(order).order for _, order in requests]:

@@ -47,7 +47,7 @@ def overview_of(match: Match) -> Overview:
 
 
 def medium_of(match: Match) -> Medium:
-    from pbem.rules.unchecked.state import is_in_words
+    from pbem.rules import is_in_words
 
     pack = match.referee.pack
     if pack.system not in ("", UNCHECKED):

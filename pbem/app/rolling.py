@@ -12,7 +12,6 @@ from pbem.match import sitting
 from pbem.match.draft import Draft, check_my_move, drafting, ends_at_dice, sign_turn
 from pbem.match.match import Match
 from pbem.match.pending import pending_notes
-from pbem.match.referee import run_draw
 from pbem.match.unattended import needs_no_person
 from pbem.next_steps import Action
 from pbem.protocol.chain import cup_of
@@ -116,8 +115,5 @@ def _fetch(match: Match) -> Rolls | None:
 def _rolls_of(match: Match, draft: Draft) -> Rolls | None:
     if cup_of(match.ledger, draft.dice) is None:
         return None
-    game = match.referee.new_game(match.ledger.revision)
-    game.restore(match.ledger.standing.state.encode())
-    beats = run_draw(game, match.ledger, draft.dice)
-    dice = [RolledDice(roll.label, roll.faces, rolled.shown) for beat in beats for roll, rolled in beat.rolls]
+    dice = [RolledDice(draft.labels.get(it.label, it.label), it.faces, it.shown) for it in draft.dice.rolled]
     return Rolls(dice, list(draft.events))

@@ -214,7 +214,9 @@ def _follow(report: Audit, signed: Signed) -> Chapter:
         events = amendment_events(amended, report.referee, _undone(report, amended.proposal))
         if touches_cards(before, amended.proposal):
             history = _card_history(report)
-            events += undoing_events(report.referee, history.follow_amendment(before, amended.proposal))
+            events += undoing_events(
+                report.referee.side_names, history.follow_amendment(before, amended.proposal)
+            )
             report.ledger = replace(report.ledger, cards=history.table.hash)
         return Chapter(message.sequence, seat, "agreed", events, message.comment)
     if not isinstance(message, Turn):

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from pbem.engine.game import BIDDERS, Game
+from pbem.engine.game import Game
 from pbem.engine.nodes import Event
-from pbem.match.referee import Referee
 from pbem.protocol.messages import CardFact, other
 
 KIND = "cards"
@@ -56,9 +55,8 @@ def card_events(game: Game[Any], facts: Iterable[CardFact]) -> tuple[Event, ...]
     return tuple(Event(KIND, _sentence(fact, names), sides[fact.seat]) for fact in facts)
 
 
-def undoing_events(referee: Referee, facts: Iterable[CardFact]) -> list[Event]:
+def undoing_events(names: Sequence[str], facts: Iterable[CardFact]) -> list[Event]:
     """What a void or a take-back does to the cards, which is neither player's doing."""
-    names = [referee.pack.side_name(side) for side in referee.terms.sides or BIDDERS]
     return [Event(KIND, _sentence(fact, names)) for fact in facts]
 
 

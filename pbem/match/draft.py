@@ -58,6 +58,8 @@ class Draft:
         if match.awaits_keeper:
             raise PbemError("Your last orders wait for their dice.", GET_DICE, reason="needs-dice")
         self._match = match
+        self.labels: dict[str, str] = {}
+        """The words for each roll that it has just thrown, by what is signed for it."""
         self._ledger = match.ledger
         saved = match.draft
         self._sealed = OwnSeals(match, self._ledger, saved)
@@ -186,6 +188,7 @@ class Draft:
         rolled: list[Rolled] = []
         for beat in run_draw(self.game, ledger, self.dice):
             rolled += (shown for _, shown in beat.rolls)
+            self.labels |= {shown.label: roll.label for roll, shown in beat.rolls}
             self.events += beat.events
         self.dice = self.dice and replace(self.dice, rolled=tuple(rolled))
         self._card_table = None

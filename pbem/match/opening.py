@@ -29,8 +29,7 @@ from pbem.protocol.keeper_draws import check_keeper
 from pbem.protocol.keys import Secret
 from pbem.protocol.messages import DICE_SCHEME, FORMAT, Acceptance, Invitation, Keeper, Player, Seat, Terms
 from pbem.protocol.signed import NO_MATCH, Signed
-from pbem.rules import UNCHECKED, CannotJudge, rules_system
-from pbem.rules.unchecked.state import is_in_words
+from pbem.rules import UNCHECKED, CannotJudge, is_in_words, rules_system
 
 BY_BID = "bid"
 

@@ -78,6 +78,11 @@ class Referee:
                 reason="malformed",
             ) from error
 
+    @property
+    def side_names(self) -> list[str]:
+        """By seat, as the terms give them."""
+        return [self.pack.side_name(side) for side in self.terms.sides or BIDDERS]
+
     def new_game(self, revision: int | None) -> Game[Any]:
         """A game with no state yet, under that revision of the rules or else the latest."""
         system = rules_system(self.pack.system, revision)

@@ -3,8 +3,7 @@
 from pbem.engine.pack import Pack
 from pbem.match.referee import Referee
 from pbem.protocol.messages import Invitation, Keeper
-from pbem.rules import is_on_foreign_module
-from pbem.rules.unchecked.state import is_in_words
+from pbem.rules import is_in_words, is_on_foreign_module
 
 _MOST_DIFFERENCES = 30
 

@@ -24,6 +24,11 @@ def is_on_foreign_module(pack: Pack) -> bool:
     return "module" in pack.data
 
 
+def is_in_words(pack: Pack) -> bool:
+    """Whether the match has no map, counters or module: its moves are what the players say."""
+    return pack.data.get("text") is True
+
+
 def rules_system(name: str, revision: int | None = None) -> type[Game[Any]]:
     """The rules that a pack names, which must have reached the given revision. All earlier ones are kept."""
     name = name or UNCHECKED

@@ -1,6 +1,7 @@
 """The keeper's server and its client, on loopback."""
 
 import socket
+import ssl
 import threading
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
@@ -15,6 +16,7 @@ from pbem.keeper.calls import LARGEST_CALL, LARGEST_REPLY, Card, Reply, encode, 
 from pbem.protocol.messages import Keeper
 from pbem.protocol.receipts import Count, Receipt, Request
 from tests.keeper.callers import KEEPER, STRANGER, Keeping, asking, book, checking
+from tests.mail.servers import write_certificate
 
 HOST = "127.0.0.1"
 
@@ -39,8 +41,8 @@ def status(port, body, method="POST", **headers):
     return connection.getresponse().status
 
 
-def line_to(port):
-    return partial(web.call_by_url, f"http://{HOST}:{port}/dice/")
+def line_to(port, scheme="http"):
+    return partial(web.call_by_url, f"{scheme}://{HOST}:{port}/dice/")
 
 
 def test_a_player_is_introduced_gets_a_receipt_and_checks_the_count(serve):
@@ -72,6 +74,23 @@ def test_a_caller_who_says_nothing_is_hung_up_on(serve, monkeypatch):
         assert silent.recv(1) == b""
 
 
+@pytest.mark.parametrize("is_trusted", [True, False])
+def test_https_is_used_only_with_a_trusted_certificate(tmp_path, monkeypatch, is_trusted):
+    write_certificate(tmp_path)
+    (pem,) = (path for path in tmp_path.iterdir() if b"CERTIFICATE" in path.read_bytes())
+    (key,) = (path for path in tmp_path.iterdir() if b"PRIVATE KEY" in path.read_bytes())
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(pem, key)
+    if is_trusted:
+        monkeypatch.setenv("SSL_CERT_FILE", str(pem))
+    with impostor(card_of, context) as line:
+        if is_trusted:
+            assert client.introduce("there", line).name == "The club"
+        else:
+            with pytest.raises(client.KeeperSilent, match="certificate"):
+                client.introduce("there", line)
+
+
 def test_a_port_in_use_is_named(serve):
     port = serve()
     with pytest.raises(TryAgain, match=f"port {port}"):
@@ -79,7 +98,7 @@ def test_a_port_in_use_is_named(serve):
 
 
 @contextmanager
-def impostor(respond):
+def impostor(respond, tls=None):
     """A server on loopback that writes whatever `respond` yields for the call."""
 
     def answer():
@@ -90,9 +109,10 @@ def impostor(respond):
             for part in respond(read_call(said.partition(b"\r\n\r\n")[2])):
                 caller.sendall(part)
 
-    with socket.create_server((HOST, 0)) as listener:
+    plain = socket.create_server((HOST, 0))
+    with tls.wrap_socket(plain, server_side=True) if tls else plain as listener:
         threading.Thread(target=answer, daemon=True).start()
-        yield line_to(listener.getsockname()[1])
+        yield line_to(listener.getsockname()[1], "https" if tls else "http")
 
 
 def card_of(call, padding=0):

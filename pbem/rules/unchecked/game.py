@@ -14,12 +14,12 @@ from pbem.engine.orders import Illegal, Unreadable, fold, parse_number
 from pbem.engine.pack import Pack
 from pbem.engine.position import Position
 from pbem.next_steps import Action
-from pbem.rules import is_on_foreign_module
+from pbem.rules import is_in_words, is_on_foreign_module
 from pbem.rules.unchecked.cards import CARDS, cards_order, needs_exchange
 from pbem.rules.unchecked.counters import ELIMINATED, Counters, setup_faults
 from pbem.rules.unchecked.dice import Draw, Requests, Throw, parse_draw, parse_throw
 from pbem.rules.unchecked.format1 import FORMAT_1
-from pbem.rules.unchecked.state import Lying, NewModule, UncheckedState, is_in_words, module_of
+from pbem.rules.unchecked.state import Lying, NewModule, UncheckedState, module_of
 
 if TYPE_CHECKING:
     from pbem.rules.unchecked.logs import LogReader

@@ -90,11 +90,6 @@ class UncheckedState(State, omit_defaults=True, forbid_unknown_fields=True):
             raise ValueError("the state has parts that format 1 lacks")
 
 
-def is_in_words(pack: Pack) -> bool:
-    """Whether the match has no map, counters or module: its moves are what the players say."""
-    return pack.data.get("text") is True
-
-
 def module_of(pack: Pack) -> ModuleTerms | None:
     if not is_on_foreign_module(pack):
         return None

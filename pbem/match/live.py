@@ -6,7 +6,7 @@ file is written anew, and the journal notes its inode and times, which no copy o
 
 from pathlib import Path
 
-from pbem.files import write_file
+from pbem.files import file_stamp, write_file
 from pbem.match.journal import Journal
 from pbem.next_steps import Action
 
@@ -48,8 +48,4 @@ def _marker(journal: Journal) -> Path:
 
 
 def _stamp(journal: Journal) -> str:
-    try:
-        marker = _marker(journal).stat()
-    except FileNotFoundError:
-        return "missing"
-    return f"{marker.st_ino}:{marker.st_mtime_ns}:{marker.st_ctime_ns}"
+    return file_stamp(_marker(journal))

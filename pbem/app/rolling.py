@@ -115,5 +115,6 @@ def _fetch(match: Match) -> Rolls | None:
 def _rolls_of(match: Match, draft: Draft) -> Rolls | None:
     if cup_of(match.ledger, draft.dice) is None:
         return None
-    dice = [RolledDice(draft.labels.get(it.label, it.label), it.faces, it.shown) for it in draft.dice.rolled]
+    rolled = draft.dice.rolled if draft.dice else ()
+    dice = [RolledDice(draft.labels.get(it.label, it.label), it.faces, it.shown) for it in rolled]
     return Rolls(dice, list(draft.events))

@@ -13,7 +13,7 @@ from tests.players import Player, begin, exchange, impatient_boss, in_step
 
 
 @pytest.mark.usefixtures("no_vassal_files")
-@pytest.mark.parametrize("scenario", "123")
+@pytest.mark.parametrize("scenario", ["2", *(pytest.param(id, marks=on_demand) for id in "13")])
 @pytest.mark.parametrize("boss", ["impatient", pytest.param("printed", marks=on_demand)])
 def test_two_homes_finish_karelia_with_equal_positions(tmp_path, scenario, boss):
     values = ("--values", impatient_boss(tmp_path)) if boss == "impatient" else ()

@@ -10,6 +10,7 @@ from pbem.mail.secret import VARIABLE
 from tests.mail.correspondents import Correspondent, begin_by_mail
 from tests.mail.servers import PASSWORD, Provider, dovecot_problem, wait_until
 from tests.match.crashing import at_each_write, fault_server
+from tests.needs import on_demand
 from tests.players import STARTER, impatient_boss, in_step
 
 
@@ -185,7 +186,7 @@ def test_a_match_is_rebuilt_from_a_backup_and_the_mailbox(pair, provider, tmp_pa
 
 
 @pytest.mark.usefixtures("no_vassal_files")
-@pytest.mark.parametrize("fault", ["kill", "full"])
+@pytest.mark.parametrize("fault", ["kill", pytest.param("full", marks=on_demand)])
 def test_sync_killed_or_out_of_disk_at_each_write(pair, provider, tmp_path, fault):
     host, guest = pair
     host.json("roll", "20d6", "attack", "--wait")

@@ -23,6 +23,7 @@ SHORTEST = {"karelia44": "2"}
 @pytest.mark.parametrize(
     "game", [pytest.param(game, marks=() if game == QUICKEST else on_demand) for game in bundled_packs()]
 )
+@pytest.mark.usefixtures("same_dice")
 def test_two_homes_play_a_game_turn_by_mouse(tmp_path, open_page, game):
     turns = set()
 

@@ -93,6 +93,7 @@ def club(tmp_path):
     club.stop()
 
 
+@pytest.mark.usefixtures("same_dice")
 def test_an_attack_is_built_by_clicking_rolled_by_a_keeper_and_replayed(tmp_path, open_page, club):
     keeper = find_keeper(tmp_path, club.url), get_dice
     with closing(SelfPlay(tmp_path, load_pack("karelia44"), "2", "soviet", keeper=keeper)) as pair:

@@ -39,8 +39,8 @@ def measure(queue: str, keeper: Keeper | None, games: int) -> Counter[str]:
     return counts
 
 
-def run(games: int = 5) -> None:
-    print(f"Ostfront scenario {SCENARIO}, ten units a side: the mean of turns 1-{TURNS} in {games} games")
+def run(games: int = 1) -> None:
+    print(f"Ostfront scenario {SCENARIO}, ten units a side: the mean of turns 1-{TURNS} in {games} game(s)")
     print(f"{'':24}{'files':>8}{'by a person':>14}{'only dice':>12}")
     with throwaway_keeper() as keeper:
         for source in (None, keeper):

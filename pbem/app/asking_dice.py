@@ -93,7 +93,7 @@ def _add(match: Match, requests: Sequence[NumberedOrder], *, then_wait: bool) ->
 
 
 def _queued(match: Match) -> list[str]:
-    if match.referee.pack.system not in ("", UNCHECKED):
+    if match.rules.pack.system not in ("", UNCHECKED):
         return []
     return list(match.game().state.requests)
 

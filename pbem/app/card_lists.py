@@ -121,14 +121,14 @@ def _no_such_deck(missing: Sequence[str], decks: "dict[str, list[ModuleCard]]") 
 
 
 def _has_module(match: Match) -> bool:
-    return is_on_foreign_module(match.referee.pack)
+    return is_on_foreign_module(match.rules.pack)
 
 
 def _module_path(match: Match, module: Path | None) -> Path:
     from pbem.app.module_copies import copy_for
     from pbem.rules.unchecked.state import module_of
 
-    terms = module_of(match.referee.pack)
+    terms = module_of(match.rules.pack)
     if terms is None:
         raise PbemError(
             "This match is not played on an existing VASSAL module, so it has no module's cards or pictures.",

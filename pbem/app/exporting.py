@@ -63,7 +63,7 @@ def export_module(source: GameSource | Match, out: Path | None, progress: Progre
     progress("Drawing the map and the counters")
     if isinstance(source, Match):
         check_has_module(source)
-        pack, module = source.referee.pack, module_for(source).module_file()
+        pack, module = source.rules.pack, module_for(source).module_file()
     else:
         pack = load_pack(source.game, source.values)
         module = build_module(pack, picture_folders(source.game, source.values))

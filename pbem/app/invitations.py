@@ -7,7 +7,7 @@ from pathlib import Path
 from pbem.app.receiving import Incoming, Received, receive_files, verify_files
 from pbem.errors import PbemError
 from pbem.match.home import Home
-from pbem.match.referee import Referee
+from pbem.match.rules import MatchRules
 from pbem.next_steps import Action
 from pbem.protocol.chain import read_invitation
 from pbem.protocol.envelope import open_file
@@ -68,5 +68,5 @@ def _file(home: Home, id: str) -> Path:
 
 def _read(path: Path) -> WaitingInvitation:
     invitation = read_invitation(open_file(path.read_text("ascii", "replace"), Secret)[0])
-    pack = Referee(invitation.terms).pack
+    pack = MatchRules(invitation.terms).pack
     return WaitingInvitation(path.stem, invitation.player.name, pack.title, is_on_foreign_module(pack))

@@ -14,7 +14,7 @@ from pbem.vassal.foreign_terms import check_version, terms_of
 
 def state_on(match: Match, path: Path) -> str:
     """The signed state as it would be on this file, with the extensions that are active beside it."""
-    first = module_of(match.referee.pack)
+    first = module_of(match.rules.pack)
     if first is None:
         raise PbemError("This match is not played on an existing VASSAL module.", "It has none to change.")
     if match.ledger.format == 1:
@@ -48,7 +48,7 @@ def _module_in(match: Match, state: str) -> ModuleTerms:
 
 
 def _game_in(match: Match, state: str) -> Unchecked:
-    game = match.referee.new_game(match.ledger.revision)
+    game = match.rules.new_game(match.ledger.revision)
     assert isinstance(game, Unchecked)
     game.restore(state.encode())
     return game

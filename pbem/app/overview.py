@@ -49,7 +49,7 @@ def overview_of(match: Match) -> Overview:
 def medium_of(match: Match) -> Medium:
     from pbem.rules import is_in_words
 
-    pack = match.referee.pack
+    pack = match.rules.pack
     if pack.system not in ("", UNCHECKED):
         return "checked"
     return "module" if is_on_foreign_module(pack) else "words" if is_in_words(pack) else "pack"

@@ -103,7 +103,7 @@ def keep_pictures(match: Match, folders: Sequence[Path]) -> None:
     from pbem.engine.packs import pack_image
     from pbem.vassal.identity import own_pictures
 
-    for name in own_pictures(match.referee.pack):
+    for name in own_pictures(match.rules.pack):
         if path := pack_image(folders, name):
             write_file(match.folder / _PICTURES / name, path.read_bytes())
 

@@ -135,7 +135,7 @@ def play_unchecked(match: Match, orders: Sequence[str]) -> Played:
 
 
 def check_unchecked(match: Match) -> None:
-    pack = match.referee.pack
+    pack = match.rules.pack
     if pack.system not in ("", UNCHECKED):
         raise PbemError(
             f"pbem checks the rules of {pack.title}, and they ask for every roll and secret themselves.",

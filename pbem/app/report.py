@@ -24,7 +24,7 @@ _NO_RULES = "Signature and dice checked. The rules were not."
 
 def write_report(audit: Audit, folders: Sequence[Path] = ()) -> bytes:
     """The page for an audit that was made with `positions`. `folders` may hold the pack's own pictures."""
-    pack, terms = audit.referee.pack, audit.referee.terms
+    pack, terms = audit.rules.pack, audit.rules.terms
     scenario = pack.scenario(terms.scenario)
     try:
         game = audit.game()

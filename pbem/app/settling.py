@@ -96,7 +96,7 @@ def refuse(match: Match, reason: str = "") -> str:
 def _check_offered_module(match: Match, module: Path | None) -> None:
     offered = pending_notes(match).offered
     end = offered.message.end if offered and isinstance(offered.message, Proposal) else None
-    if end and is_on_foreign_module(match.referee.pack):
+    if end and is_on_foreign_module(match.rules.pack):
         from pbem.app.module_versions import check_proposed_module
 
         check_proposed_module(match, end.state, module)

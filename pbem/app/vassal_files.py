@@ -21,7 +21,7 @@ _SUFFIXES = (".vlog", ".vsav", ".vmod")
 
 def module_for(match: Match) -> "OwnModule | ForeignModule":
     """What the match is played on. The two kinds do the same things, each in its own way."""
-    if is_on_foreign_module(match.referee.pack):
+    if is_on_foreign_module(match.rules.pack):
         from pbem.app.foreign_module import ForeignModule
 
         return ForeignModule(match)
@@ -79,5 +79,5 @@ def export_position(match: Match, out: Path | None = None) -> Path:
 
 def _has_new_start(match: Match) -> bool:
     """Whether the player has just accepted a match whose invitation carries its saved game."""
-    pack = match.referee.pack
+    pack = match.rules.pack
     return match.ledger.sequence == 0 and is_on_foreign_module(pack) and "start" in pack.scenarios[0].data

@@ -158,9 +158,9 @@ class Arrival:
         if turn.sequence > before.sequence + 1:
             return self._early()
         after = follow_cards(match, before, after_turn(before, self.signed, turn), seat, turn)
-        rules: Rules = "checked" if match.referee.pack.system else "unchecked"
+        rules: Rules = "checked" if match.rules.pack.system else "unchecked"
         try:
-            events = match.referee.judge(before, seat, turn)
+            events = match.rules.judge(before, seat, turn)
         except (CannotJudge, Foul):
             if seat != match.seat and self.signed.hash not in self._settled:
                 raise
@@ -222,7 +222,7 @@ class Arrival:
         assert isinstance(turn, Turn)
         try:
             after_turn(before, signed, turn)
-            self.match.referee.judge(before, author_of(before, signed), turn)
+            self.match.rules.judge(before, author_of(before, signed), turn)
         except PbemError as error:
             return f"Checked again here: {error.message}"
         drew = " Your opponent could already see its dice." if turn.asked is not None else ""

@@ -20,7 +20,7 @@ from pbem.match.match import resignation_result
 from pbem.match.opening import check_terms
 from pbem.match.proposals import amendment_events
 from pbem.match.record import Record
-from pbem.match.referee import Beat, Referee, own_faults
+from pbem.match.rules import Beat, MatchRules, own_faults
 from pbem.protocol.amendments import after_amendment, proposal_in, touches_cards
 from pbem.protocol.chain import after_turn, author_of, cup_of, open_ledger, read_acceptance, read_invitation
 from pbem.protocol.faults import BadFile
@@ -74,7 +74,7 @@ class Chapter:
 
 @dataclass
 class Audit:
-    referee: Referee
+    rules: MatchRules
     players: tuple[Player, Player]
     ledger: Ledger
     """After the last message that passed."""
@@ -89,11 +89,11 @@ class Audit:
 
     @property
     def pack(self) -> Pack:
-        return self.referee.pack
+        return self.rules.pack
 
     @property
     def scenario(self) -> str:
-        return self.referee.terms.scenario
+        return self.rules.terms.scenario
 
     @property
     def match_id(self) -> str:
@@ -143,7 +143,7 @@ class Audit:
 
     def game(self) -> Game[Any]:
         """The game at the last position that passed. Raises `CannotJudge` if this release lacks its rules."""
-        return self.referee.game_at(self.ledger.standing, self.ledger.revision)
+        return self.rules.game_at(self.ledger.standing, self.ledger.revision)
 
     def findings(self) -> list[str]:
         """The verdict in plain sentences, the main one first."""
@@ -161,11 +161,11 @@ def audit(
     invitation = read_invitation(invited)
     players = (invitation.player, read_acceptance(invited, accepted).player)
     ledger = open_ledger(invited, accepted)
-    report = Audit(Referee(invitation.terms), players, ledger, KeeperAudit(ledger))
+    report = Audit(MatchRules(invitation.terms), players, ledger, KeeperAudit(ledger))
     places = {(1, 0): {accepted.hash}}
     try:
-        check_terms(invitation, report.referee)
-        opening = Chapter(0, 0, "checked", list(report.referee.start()[1]), invitation.comment)
+        check_terms(invitation, report.rules)
+        opening = Chapter(0, 0, "checked", list(report.rules.start()[1]), invitation.comment)
     except CannotJudge:
         opening = Chapter(0, 0, "not re-checked", [], invitation.comment)
     _add(report, opening, positions)
@@ -211,11 +211,11 @@ def _follow(report: Audit, signed: Signed) -> Chapter:
         amended = after_amendment(before, signed, message)
         report.ledger = amended.ledger
         report.keepers.follow_amendment(before, amended)
-        events = amendment_events(amended, report.referee, _undone(report, amended.proposal))
+        events = amendment_events(amended, report.rules, _undone(report, amended.proposal))
         if touches_cards(before, amended.proposal):
             history = _card_history(report)
             events += undoing_events(
-                report.referee.side_names, history.follow_amendment(before, amended.proposal)
+                report.rules.side_names, history.follow_amendment(before, amended.proposal)
             )
             report.ledger = replace(report.ledger, cards=history.table.hash)
         return Chapter(message.sequence, seat, "agreed", events, message.comment)
@@ -232,8 +232,8 @@ def _follow(report: Audit, signed: Signed) -> Chapter:
         asked.extend(roll for roll, _ in beat.rolls)
 
     chapter = Chapter(message.sequence, seat, "not re-checked", [], message.comment, len(message.steps))
-    if _has_rules(report.referee, before.revision):
-        chapter.events = report.referee.judge(before, seat, message, note_rolls)
+    if _has_rules(report.rules, before.revision):
+        chapter.events = report.rules.judge(before, seat, message, note_rolls)
         chapter.verdict = "declared" if any(event.declared for event in chapter.events) else "checked"
     chapter.rolls = list(_proofs(before, message, asked))
     chapter.receipt, chapter.link_only = report.keepers.follow_turn(before, message, after), message.link_only
@@ -254,10 +254,10 @@ def _undone(report: Audit, proposal: Proposal) -> Iterator[Event]:
             yield from chapter.events
 
 
-def _has_rules(referee: Referee, revision: int) -> bool:
+def _has_rules(rules: MatchRules, revision: int) -> bool:
     """Only missing rules excuse a turn from being checked. One that the rules trip over does not pass."""
     try:
-        rules_system(referee.pack.system, revision)
+        rules_system(rules.pack.system, revision)
     except CannotJudge:
         return False
     return True
@@ -308,7 +308,7 @@ def _findings(report: Audit) -> Iterator[str]:
         yield f"The audit FAILS after turn {report.ledger.sequence}. {report.failure.message}"
     else:
         yield f"The audit passes, to file {report.ledger.sequence}: every signature and roll is genuine."
-    if not report.referee.pack.system:
+    if not report.rules.pack.system:
         yield "The game's rules were NOT checked: this match has no rules engine."
     elif orders := sum(chapter.orders for chapter in chapters if chapter.verdict == "checked"):
         yield f"{orders:,} orders were replayed, and break no rule that pbem enforces."

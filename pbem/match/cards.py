@@ -58,7 +58,7 @@ def amend(match: Match, base: Ledger, proposal: Proposal) -> tuple[Table, list[E
     """The table as a sound proposal would leave it, and what is to be said of that."""
     history = _history(match, base)
     facts = history.follow_amendment(base, proposal)
-    return history.table, undoing_events(match.referee.side_names, facts)
+    return history.table, undoing_events(match.rules.side_names, facts)
 
 
 def keep_table(match: Match, ledger: Ledger, table: Table) -> Ledger:

@@ -11,7 +11,7 @@ from pbem.engine.orders import BadOrder
 from pbem.match.draft import Draft
 from pbem.match.filing import file_of
 from pbem.match.match import Match
-from pbem.match.referee import run_draw
+from pbem.match.rules import run_draw
 from pbem.match.sealing import SealReader
 from pbem.protocol.armour import armour, unarmour
 from pbem.protocol.envelope import bundle_file
@@ -26,7 +26,7 @@ Cheat = tuple[str, str]
 def illegal_move(match: Match, honest: Turn) -> Cheat | None:
     """The turn, with one move swapped for a move that breaks a numbered rule."""
     ledger = match.ledger
-    game = match.referee.game_at(ledger.standing, ledger.revision)
+    game = match.rules.game_at(ledger.standing, ledger.revision)
     list(run_draw(game, ledger, honest.dice))
     for number, step in enumerate(honest.steps):
         before = game.save()

@@ -16,7 +16,7 @@ from pbem.match.filing import extend_chain, follow_cards, link_for, sign
 from pbem.match.match import Match, basis
 from pbem.match.own_seals import OwnSeals
 from pbem.match.pending import pending_notes
-from pbem.match.referee import asked_by, events_of_cards, run_draw, scene_of, seat_of, standing_of
+from pbem.match.rules import asked_by, events_of_cards, run_draw, scene_of, seat_of, standing_of
 from pbem.match.sealing import SealReader, SealWriter
 from pbem.match.stored import SavedDraft
 from pbem.next_steps import Action
@@ -70,7 +70,7 @@ class Draft:
             self._rewind()
             self._give_automatic_orders()
         else:
-            self.game = match.referee.game_at(saved.end, self._ledger.revision)
+            self.game = match.rules.game_at(saved.end, self._ledger.revision)
             self.dice, self.steps, self.events = saved.dice, list(saved.steps), list(saved.events)
             self._given = list(saved.given)
 
@@ -179,7 +179,7 @@ class Draft:
 
     def _rewind(self) -> None:
         ledger = self._ledger
-        self.game = self._match.referee.game_at(ledger.standing, ledger.revision)
+        self.game = self._match.rules.game_at(ledger.standing, ledger.revision)
         self.dice, self.steps, self.events = None, [], []
         if ledger.open:
             self.dice = Answer(link_for(self._match, ledger, ledger.open.number), ())
@@ -315,7 +315,7 @@ def sign_turn(
         assert isinstance(turn, Turn)
         try:  # Nothing leaves that the opponent's pbem would refuse.
             after = follow_cards(match, before, after_turn(before, signed, turn), match.seat, turn)
-            events = match.referee.judge(before, match.seat, turn)
+            events = match.rules.judge(before, match.seat, turn)
         except Foul as foul:
             raise PbemError(
                 f"The draft does not pass pbem's own check, so it was not signed. {foul.message}",

@@ -8,7 +8,7 @@ from pbem.errors import PbemError, TryAgain
 from pbem.match import live, sitting
 from pbem.match.journal import Entry, Shelf
 from pbem.match.match import Match
-from pbem.match.referee import scene_of
+from pbem.match.rules import scene_of
 from pbem.next_steps import Action
 from pbem.protocol.dice import link_by_shortcut, make_shortcut, own_link
 from pbem.protocol.envelope import bundle_file, encrypted_file
@@ -49,7 +49,7 @@ def extend_chain(
     if seat == match.seat and isinstance(message, Turn):
         match.journal.drop_fact("draft")
     with suppress(CannotJudge):  # A settled position needs no rules; its description may then lag.
-        match.journal.set_fact("scene", scene_of(match.referee.game_at(ledger.standing, ledger.revision)))
+        match.journal.set_fact("scene", scene_of(match.rules.game_at(ledger.standing, ledger.revision)))
 
 
 def follow_cards(match: Match, before: Ledger, after: Ledger, seat: Seat, turn: Turn) -> Ledger:

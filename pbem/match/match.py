@@ -20,7 +20,7 @@ from pbem.protocol.messages import Agreement, Keeper, Result, Seat, Standing, ot
 
 if TYPE_CHECKING:
     from pbem.engine.game import Game
-    from pbem.match.referee import Referee
+    from pbem.match.rules import MatchRules
     from pbem.protocol.signed import Signed
 
 JOURNAL = "journal.sqlite"
@@ -111,12 +111,12 @@ class Match:
         return saved if saved and saved.basis == basis(self.ledger) else None
 
     @cached_property
-    def referee(self) -> "Referee":
+    def rules(self) -> "MatchRules":
         from pbem.match.attachments import JournalAttachments
-        from pbem.match.referee import Referee
+        from pbem.match.rules import MatchRules
         from pbem.protocol.chain import read_invitation
 
-        return Referee(read_invitation(self.invitation).terms, JournalAttachments(self.journal))
+        return MatchRules(read_invitation(self.invitation).terms, JournalAttachments(self.journal))
 
     @cached_property
     def invitation(self) -> "Signed":
@@ -130,9 +130,9 @@ class Match:
     def game(self) -> "Game[Any]":
         """The game as the player sees it: the last signed position with the draft played on it."""
         if not self.is_accepted:
-            return self.referee.game_at(self.standing, self.referee.terms.revision)
+            return self.rules.game_at(self.standing, self.rules.terms.revision)
         ledger, draft = self.ledger, self.draft
-        return self.referee.game_at(draft.end if draft else ledger.standing, ledger.revision)
+        return self.rules.game_at(draft.end if draft else ledger.standing, ledger.revision)
 
     def events(self, entry: Entry) -> tuple[Event, ...]:
         return self.journal.part("events", entry.hash, tuple[Event, ...])

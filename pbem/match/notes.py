@@ -117,7 +117,7 @@ def propose(
         elif change in ("position", "module"):
             proposal = replace(proposal, end=corrected(match, state))
         elif change == "rules":
-            proposal = replace(proposal, revision=rules_system(match.referee.pack.system).revision)
+            proposal = replace(proposal, revision=rules_system(match.rules.pack.system).revision)
         elif change == "links":
             proposal = replace(proposal, dice=commit(match.home.secret, ledger.draws))
         elif change == "void":
@@ -224,7 +224,7 @@ def file_amendment(match: Match, signed: Signed, seat: Seat, amended: Amended, *
         match.journal.move(hash, "voided")
     if held:
         match.journal.set_fact("held", [hash for hash in held if hash not in voided])
-    events = amendment_events(amended, match.referee, undone_dice(match, proposal))
+    events = amendment_events(amended, match.rules, undone_dice(match, proposal))
     extend_chain(match, signed, seat, ledger, events + card_events, send=send)
     if voided and match.is_my_move:
         _take_up_again(match, match.signed(voided[0]), is_undisputed=not proposal.voided)

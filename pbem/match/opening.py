@@ -17,7 +17,7 @@ from pbem.match.home import Home
 from pbem.match.journal import Journal
 from pbem.match.match import JOURNAL, Match
 from pbem.match.people import checked_address, checked_name
-from pbem.match.referee import Referee, own_faults, scene_of, standing_of
+from pbem.match.rules import MatchRules, own_faults, scene_of, standing_of
 from pbem.match.stored import Header, Person, Scene
 from pbem.next_steps import Action
 from pbem.protocol.chain import check_card_keys, open_ledger, read_acceptance, read_invitation
@@ -62,7 +62,7 @@ def invite(
         FORMAT,
         keeper,
     )
-    game, _ = Referee(terms).start()
+    game, _ = MatchRules(terms).start()
     invitation = Invitation(_player(home, terms), to, terms, standing_of(game, 1), comment=comment)
     signed = Signed.write(home.secret, NO_MATCH, stamped(invitation, terms.format))
     with _new_match(home, signed, 0, send=True) as match:
@@ -70,21 +70,21 @@ def invite(
     return home.match(match.name)
 
 
-def examine_invitation(home: Home, signed: Signed) -> Referee:
+def examine_invitation(home: Home, signed: Signed) -> MatchRules:
     """Check an invitation from outside, down to its opening position."""
     invitation = read_invitation(signed)
-    host, referee = invitation.player, Referee(invitation.terms)
+    host, rules = invitation.player, MatchRules(invitation.terms)
     checked_name(host.name)
     check_card_keys(host)
     home.contacts.check(checked_address(host.email), host.keys.fingerprint)
-    check_terms(invitation, referee)
-    return referee
+    check_terms(invitation, rules)
+    return rules
 
 
-def check_terms(invitation: Invitation, referee: Referee) -> None:
+def check_terms(invitation: Invitation, rules: MatchRules) -> None:
     from pbem.engine.packs import check_pack
 
-    pack, terms = referee.pack, invitation.terms
+    pack, terms = rules.pack, invitation.terms
     faults = check_pack(pack)
     if not faults:
         system = rules_system(pack.system, terms.revision)
@@ -93,7 +93,7 @@ def check_terms(invitation: Invitation, referee: Referee) -> None:
         sides = sorted(side.id for side in pack.sides)
         if (sorted(terms.sides) != sides) if terms.sides else not system.takes_bids:
             faults.append("its sides are not the game's")
-    if not faults and standing_of(referee.start()[0], 1) != invitation.start:
+    if not faults and standing_of(rules.start()[0], 1) != invitation.start:
         faults.append("its opening position is not the scenario's")
     if faults:
         raise BadFile(
@@ -108,7 +108,7 @@ def invited_packs(files: Iterable[str]) -> Iterator[tuple[Pack, int]]:
     for text in files:
         with suppress(PbemError):
             terms = read_invitation(open_file(text, Secret)[0]).terms
-            yield Referee(terms).pack, terms.format
+            yield MatchRules(terms).pack, terms.format
 
 
 def accept(home: Home, invited: Signed, comment: str = "") -> Match:
@@ -140,7 +140,7 @@ def begin(match: Match, accepted: Signed, *, send: bool = False) -> None:
     match.home.contacts.check(opponent.email, opponent.fingerprint)
     match.journal.set_fact("header", replace(header, match=ledger.match, opponent=opponent))
     try:
-        events = match.referee.start()[1]
+        events = match.rules.start()[1]
     except CannotJudge:
         events = ()
     extend_chain(match, accepted, 1, ledger, events, send=send)
@@ -168,7 +168,7 @@ def _seats(pack: Pack, side: str, *, takes_bids: bool) -> tuple[str, str] | None
 
 def _player(home: Home, terms: Terms) -> Player:
     player = Player(home.identity.name, home.identity.email, home.secret.keys, commit(home.secret))
-    if terms.format == 1 or Referee(terms).pack.system not in ("", UNCHECKED):
+    if terms.format == 1 or MatchRules(terms).pack.system not in ("", UNCHECKED):
         return player
 
     from pbem.protocol.cards.keys import card_key
@@ -223,12 +223,12 @@ def _first_scene(match: Match) -> Scene:
     try:
         return scene_of(match.game())
     except CannotJudge:
-        return Scene(match.referee.terms.sides or ("", ""), "", "", "")
+        return Scene(match.rules.terms.sides or ("", ""), "", "", "")
 
 
 def _header(home: Home, invited: Signed, seat: Seat) -> Header:
     invitation = read_invitation(invited)
-    pack, host = Referee(invitation.terms).pack, invitation.player
+    pack, host = MatchRules(invitation.terms).pack, invitation.player
     scenario = pack.scenario(invitation.terms.scenario)
     me = Person(home.identity.name, home.identity.email, home.identity.keys.fingerprint)
     opponent = (

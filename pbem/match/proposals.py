@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pbem.engine.nodes import Event
 from pbem.errors import PbemError
 from pbem.match.match import Match
-from pbem.match.referee import Referee, asked_by, changes, own_faults, run_draw, standing_of
+from pbem.match.rules import MatchRules, asked_by, changes, own_faults, run_draw, standing_of
 from pbem.match.terms import describe_keeper
 from pbem.next_steps import Action
 from pbem.protocol.amendments import (
@@ -28,9 +28,9 @@ from pbem.protocol.signed import Signed
 from pbem.rules import CannotJudge
 
 
-def amendment_events(amended: Amended, referee: Referee, undone: Iterable[Event]) -> list[Event]:
+def amendment_events(amended: Amended, rules: MatchRules, undone: Iterable[Event]) -> list[Event]:
     """`undone` is all that happened in the turns that it takes back."""
-    labels = referee.labels(amended.asked_at, amended.ledger.revision) if amended.asked_at else {}
+    labels = rules.labels(amended.asked_at, amended.ledger.revision) if amended.asked_at else {}
     events = [Event("amendment", f"Both players agreed {describe(amended.proposal)}.")]
     for roll in amended.cancelled:
         label = labels.get(roll.label, roll.label)
@@ -109,8 +109,8 @@ def examine(match: Match, proposal: Proposal) -> list[str]:
             raise Foul("false-position", f"The take-back is not to the position of turn {proposal.back_to}.")
     elif proposal.end != corrected(match, proposal.end.state):
         raise Foul("false-position", "The proposed position does not give the move or result that it claims.")
-    now = match.referee.game_at(ledger.standing, ledger.revision).position()
-    game = match.referee.game_at(proposal.end, ledger.revision)
+    now = match.rules.game_at(ledger.standing, ledger.revision).position()
+    game = match.rules.game_at(proposal.end, ledger.revision)
     with own_faults("the position"):
         found = changes(now, game.position()) + [f"Not reachable by legal play: {b}" for b in game.breaches()]
     if proposal.change == "position":
@@ -135,7 +135,7 @@ def before_orders(match: Match, sequence: int) -> tuple[Standing, Sealed]:
         raise PbemError(f"There is no turn {sequence} to take back.", Action.LOG("See the turns' numbers."))
     ledger, turn = match.ledger_before(sequence), match.signed(entry.hash).message
     assert isinstance(turn, Turn)
-    game = match.referee.game_at(ledger.standing, match.ledger.revision)
+    game = match.rules.game_at(ledger.standing, match.ledger.revision)
     list(run_draw(game, ledger, turn.dice))
     return standing_of(game, entry.seat), ledger.sealed
 
@@ -143,7 +143,7 @@ def before_orders(match: Match, sequence: int) -> tuple[Standing, Sealed]:
 def corrections(match: Match, revision: int) -> list[str]:
     """What moving to a revision changes. It is refused at a point that the new rules read otherwise."""
     ledger = match.ledger
-    old, new = (match.referee.game_at(ledger.standing, number) for number in (ledger.revision, revision))
+    old, new = (match.rules.game_at(ledger.standing, number) for number in (ledger.revision, revision))
     with own_faults("the position"):
         if (standing_of(old, 0), asked_by(old)) != (standing_of(new, 0), asked_by(new)):
             raise Foul(
@@ -167,7 +167,7 @@ def _changed_parts(old: str, new: str) -> list[str]:
 
 def corrected(match: Match, state: str) -> Standing:
     ledger = match.ledger
-    game = match.referee.new_game(ledger.revision)
+    game = match.rules.new_game(ledger.revision)
     try:
         with own_faults("the position"):
             game.restore(state.encode())

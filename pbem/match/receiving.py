@@ -160,13 +160,13 @@ class _Receiver:
             )
         kept = self._offer(signed.hash)
         try:
-            referee = examine_invitation(self._home, signed)
+            rules = examine_invitation(self._home, signed)
         except CannotJudge:
             self._keep_offer(signed)  # A match under older rules can still be rebuilt from it.
             raise
         received = Received("invitation", f"Invitation from {invitation.player.name}.", kind="invitation")
         received.checked = ["signed by the keys that it gives", "the opening position is the scenario's"]
-        received.details, received.comment = describe_invitation(invitation, referee), invitation.comment
+        received.details, received.comment = describe_invitation(invitation, rules), invitation.comment
         self._read_strays()  # The player's own acceptance may be among them.
         if signed.hash in self._settled:
             self._keep_offer(signed)

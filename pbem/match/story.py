@@ -8,7 +8,7 @@ from pbem.engine.game import Game
 from pbem.engine.nodes import Event
 from pbem.engine.position import Position
 from pbem.match.match import Match
-from pbem.match.referee import Beat, events_of_cards, run_draw
+from pbem.match.rules import Beat, events_of_cards, run_draw
 from pbem.match.sealing import SealReader
 from pbem.protocol.faults import Foul
 from pbem.protocol.messages import Turn
@@ -31,22 +31,22 @@ class Story:
 
 def story_of(match: Match) -> Story:
     """From the end of the player's last turn with orders of their own, through to their draft."""
-    referee, revision = match.referee, match.ledger.revision
+    rules, revision = match.rules, match.ledger.revision
     ledger = match.ledger_before(_last_played(match) + 1)
-    story = Story(referee.game_at(ledger.standing, revision).position())
+    story = Story(rules.game_at(ledger.standing, revision).position())
     for entry in match.journal.shelf("chain", ledger.sequence + 1):
         message, after = match.signed(entry.hash).message, match.ledger_before(entry.sequence + 1)
         told = len(story.beats)
         try:
             if isinstance(message, Turn):
-                referee.judge(ledger, entry.seat, message, story.add)
+                rules.judge(ledger, entry.seat, message, story.add)
         except (CannotJudge, Foul):  # It is settled, so it is shown as one leap.
             del story.beats[told:]
         if len(story.beats) == told:
-            story.add(Beat(match.events(entry)), referee.game_at(after.standing, revision))
+            story.add(Beat(match.events(entry)), rules.game_at(after.standing, revision))
         ledger = after
     if draft := match.draft:
-        game = referee.game_at(ledger.standing, revision)
+        game = rules.game_at(ledger.standing, revision)
         for beat in run_draw(game, ledger, draft.dice):
             story.add(beat, game)
         if draft.replies:
@@ -62,7 +62,7 @@ def positions_before_orders(match: Match) -> Iterator[Position]:
     draft, ledger = match.draft, match.ledger
     if draft is None or not draft.given:
         return
-    game = match.referee.new_game(ledger.revision)
+    game = match.rules.new_game(ledger.revision)
     game.restore(ledger.standing.state.encode())
     list(run_draw(game, ledger, draft.dice))
     positions, given = [], set(draft.given)

@@ -1,17 +1,17 @@
 """An invitation's terms in plain words."""
 
 from pbem.engine.pack import Pack
-from pbem.match.referee import Referee
+from pbem.match.rules import MatchRules
 from pbem.protocol.messages import Invitation, Keeper
 from pbem.rules import is_in_words, is_on_foreign_module
 
 _MOST_DIFFERENCES = 30
 
 
-def describe_invitation(invitation: Invitation, referee: Referee) -> list[str]:
-    terms, pack, host = invitation.terms, referee.pack, invitation.player
+def describe_invitation(invitation: Invitation, rules: MatchRules) -> list[str]:
+    terms, pack, host = invitation.terms, rules.pack, invitation.player
     scenario = pack.scenario(terms.scenario)
-    rules = f"{pack.system}, revision {terms.revision}" if pack.system else "NOT checked; the dice are fair"
+    checked = f"{pack.system}, revision {terms.revision}" if pack.system else "NOT checked; the dice are fair"
     sides = "decided by sealed bids"
     if terms.sides:
         sides = (
@@ -22,7 +22,7 @@ def describe_invitation(invitation: Invitation, referee: Referee) -> list[str]:
         f"Game: {pack.title}, scenario {scenario.id} ({scenario.title})",
         f"Sides: {sides}",
         f"Options: {', '.join(f'{name}={value}' for name, value in terms.options.items()) or 'none'}",
-        f"Rules: {rules}",
+        f"Rules: {checked}",
         *(describe_keeper(terms.keeper) if terms.keeper else ()),
         *_compare(pack),
     ]

@@ -67,4 +67,4 @@ def _has_declared_steps(match: Match) -> bool:
 
 
 def _is_unchecked(match: Match) -> bool:
-    return match.referee.pack.system in ("", UNCHECKED)
+    return match.rules.pack.system in ("", UNCHECKED)

@@ -72,7 +72,7 @@ def test_a_void_names_each_act_that_it_leaves_standing(tmp_path, monkeypatch, is
 
     with monkeypatch.context() as patch:
         patch.setattr(Draft, "turn", spoilt)
-        patch.setattr("pbem.match.referee.Referee.judge", lambda *_: [])
+        patch.setattr("pbem.match.rules.MatchRules.judge", lambda *_: [])
         files = blue.post()
     assert red.refused("receive", *files)["reason"] in ("illegal-order", "out-of-turn")
     red.send_to(blue)

@@ -6,7 +6,7 @@ from pbem.app.keeper_line import line_to
 from pbem.keeper import client
 from pbem.match.draft import Draft, sign_turn
 from pbem.match.receiving import receive
-from pbem.match.referee import run_draw, standing_of
+from pbem.match.rules import run_draw, standing_of
 from pbem.protocol.chain import after_turn
 from pbem.protocol.envelope import bundle_file
 from pbem.protocol.formats import stamped
@@ -56,7 +56,7 @@ def asking_turn(player, **changes):
 def showing(match, asking, receipt):
     """The file of both turns: the one that asks, and the one that shows the receipt's dice."""
     ledger = after_turn(match.ledger, asking, asking.message)
-    game = match.referee.game_at(ledger.standing, ledger.revision)
+    game = match.rules.game_at(ledger.standing, ledger.revision)
     answer = KeeperAnswer(receipt.data, ())
     rolled = tuple(rolled for beat in run_draw(game, ledger, answer) for _, rolled in beat.rolls)
     turn = Turn(2, asking.hash, standing_of(game, match.seat), keeper_answer=replace(answer, rolled=rolled))

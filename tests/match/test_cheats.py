@@ -14,7 +14,7 @@ from pbem.match.home import Home
 from pbem.match.identity import Identity
 from pbem.match.receiving import receive
 from pbem.match.record import record_of
-from pbem.match.referee import run_draw, standing_of
+from pbem.match.rules import run_draw, standing_of
 from pbem.match.self_play import SelfPlay
 from pbem.protocol.dice import commit
 from pbem.protocol.envelope import encrypted_file, open_file
@@ -124,7 +124,7 @@ def test_g1_withdrawing_an_attack_after_the_roll(karelia):
 def test_g1_changing_a_standing_order_after_seeing_the_dice(karelia):
     def after_dice(cheat, turn, *, change_first):
         """The game after the dice, with every standing order of the cheat's dropped before or after them."""
-        game = cheat.referee.game_at(cheat.ledger.standing, cheat.ledger.revision)
+        game = cheat.rules.game_at(cheat.ledger.standing, cheat.ledger.revision)
         asking = {game.state.seats[cheat.seat]: {policy.name: "ask" for policy in game.policies}}
         game.state.standing |= asking if change_first else {}
         list(run_draw(game, cheat.ledger, turn.answer))

@@ -11,7 +11,7 @@ from pbem.engine.game import Game
 from pbem.engine.nodes import Event
 from pbem.match.match import Match
 from pbem.match.own_seals import own_secrets
-from pbem.match.referee import run_draw
+from pbem.match.rules import run_draw
 from pbem.match.sealing import SealReader
 from pbem.protocol.faults import Foul
 from pbem.protocol.messages import Turn
@@ -33,7 +33,7 @@ class MatchBoard(Board):
 
     def go_on_with(self, match: Match) -> None:
         """Use this opening of the same match, and keep the rules that are already loaded."""
-        match.referee = self._match.referee
+        match.rules = self._match.rules
         self._match = match
 
     def is_of(self, match: Match) -> bool:
@@ -100,7 +100,7 @@ class MatchBoard(Board):
 
     def replay(self, chapter: int, watch: Watcher) -> str:
         if chapter == 0:
-            game, events = self._match.referee.start()
+            game, events = self._match.rules.start()
             watch((), game)
             watch(events, game)
             return _OPENING
@@ -109,23 +109,23 @@ class MatchBoard(Board):
         return self._replay_signed(chapter, watch)
 
     def _replay_signed(self, sequence: int, watch: Watcher) -> str:
-        match, referee = self._match, self._match.referee
+        match, rules = self._match, self._match.rules
         entry, *_ = match.journal.shelf("chain", sequence)
         before, after = match.ledger_before(sequence), match.ledger_before(sequence + 1)
         message, events = match.signed(entry.hash).message, match.events(entry)
-        watch((), referee.game_at(before.standing, match.ledger.revision))
+        watch((), rules.game_at(before.standing, match.ledger.revision))
         if isinstance(message, Turn):
             try:
-                referee.judge(before, entry.seat, message, lambda beat, game: watch(beat.events, game))
+                rules.judge(before, entry.seat, message, lambda beat, game: watch(beat.events, game))
                 return _DECLARED if any(event.declared for event in events) else _CHECKED
             except (CannotJudge, Foul):
                 pass  # It is settled, so it is shown as one leap.
-        watch(events, referee.game_at(after.standing, match.ledger.revision))
+        watch(events, rules.game_at(after.standing, match.ledger.revision))
         return _SETTLED if isinstance(message, Turn) else _AGREED
 
     def _replay_draft(self, watch: Watcher) -> str:
         ledger, draft = self._match.ledger, self._match.draft
-        game = self._match.referee.game_at(ledger.standing, ledger.revision)
+        game = self._match.rules.game_at(ledger.standing, ledger.revision)
         watch((), game)
         if draft:
             for beat in run_draw(game, ledger, draft.dice):

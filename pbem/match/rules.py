@@ -1,4 +1,4 @@
-"""Judging signed turns by the rules."""
+"""The rules that a match is played under, and judging signed turns by them."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -55,7 +55,7 @@ Watcher = Callable[[Beat, Game[Any]], None]
 """Called after each beat, with the game as it then stands."""
 
 
-class Referee:
+class MatchRules:
     def __init__(self, terms: Terms, attachments: Attachments | None = None) -> None:
         self.terms = terms
         self._attachments = attachments or Attachments()

@@ -117,7 +117,7 @@ def test_there_is_no_import_circle_and_one_would_be_found():
 @pytest.mark.parametrize("front_end", ["pbem.cli", "pbem.page", "pbem.api"])
 def test_a_front_end_does_not_reach_into_a_match(front_end):
     """The app hands it out, but only the app may use what it has besides its name."""
-    insides = {"journal", "ledger", "rules", "header", "standing", "changing", "contacts", "is_accepted"}
+    insides = {"journal", "ledger", "header", "standing", "changing", "contacts", "is_accepted"}
     reached = [
         (file.name, ast.unparse(node))
         for file in files_of(front_end)

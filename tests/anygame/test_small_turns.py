@@ -117,7 +117,7 @@ def test_a_long_match_reads_only_its_latest_files_and_can_go_back_past_them(pair
     assert text_of(opened).count("M/Guards") == 3
     in_step(host, guest)
     guest.run("export", "record", "-o", tmp_path / "record.json")
-    Player(tmp_path, "rules", init=False).run("audit", tmp_path / "record.json")
+    Player(tmp_path, "referee", init=False).run("audit", tmp_path / "record.json")
 
 
 def test_a_match_that_is_rebuilt_from_its_mail_goes_on(pair, log, tmp_path):

@@ -24,7 +24,7 @@ def test_two_homes_finish_karelia_with_equal_positions(tmp_path, scenario, boss)
     assert max(file.stat().st_size for file in tmp_path.glob("post/*/*-turn.pbem")) < 20_000
 
     soviet.json("export", "record", "-o", tmp_path / "record.json")
-    audit = Player(tmp_path, "rules", init=False).json("audit", tmp_path / "record.json")
+    audit = Player(tmp_path, "referee", init=False).json("audit", tmp_path / "record.json")
     assert (audit["passed"], audit["position_hash"]) == (True, status["position_hash"])
     assert audit["rolls"]
     assert soviet.refused("play", "end")["reason"] == "over"

@@ -40,7 +40,7 @@ def test_dice_come_at_once_and_the_sitting_goes_in_one_file(players, tmp_path):
     )
     assert in_step(red, blue)["to_move"] == "me"
     red.json("export", "record", "-o", tmp_path / "record.json")
-    audit = Player(tmp_path, "rules", init=False).json("audit", tmp_path / "record.json")
+    audit = Player(tmp_path, "referee", init=False).json("audit", tmp_path / "record.json")
     (keeper,) = audit["keepers"]
     assert dice_in(audit)[0] == first["shown"]
     assert ([receipt["number"] for receipt in keeper["receipts"]], keeper["last_count_checked"]) == (

@@ -5,12 +5,9 @@ from typing import Any
 
 from pbem.engine.game import Game
 from pbem.engine.pack import Pack
+from pbem.engine.systems import SYSTEMS as SYSTEMS
+from pbem.engine.systems import UNCHECKED as UNCHECKED
 from pbem.errors import PbemError
-
-UNCHECKED = "unchecked"
-"""The system of a game whose moves are signed but not checked."""
-
-SYSTEMS = ("karelia44", "leningrad41", "tallinn41", "wwm42", "ostfront", UNCHECKED)
 
 
 class CannotJudge(PbemError):

@@ -158,3 +158,23 @@ def test_a_picture_that_is_missing_damaged_or_too_small(starter: Path) -> None:
     assert "outside the picture's 400 by 400 pixels" in pbem("pack", "check", starter).output
     Image.new("RGB", (900, 850)).save(starter / "map.png")
     assert pbem("pack", "check", starter).exit_code == 0
+
+
+def test_a_pack_that_borrows_rules_keeps_the_forgiving_headings(tmp_path: Path) -> None:
+    folder = Path(shutil.copytree(ASSETS / "games" / "karelia44", tmp_path / "copy"))
+    edit(folder / "units.csv", "id,side,name,parent,type,", "Unit ID,Player,Designation,Formation,Symbol,")
+    edit(folder / "units.csv", "front,back", "Factors,Reduced")
+    edit(folder / "units.csv", ",III,", ",Rgt.,")
+    assert load_pack(folder).units == load_pack("karelia44").units
+
+
+def test_a_system_that_is_no_bundled_game_reads_a_designers_own_pack(
+    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    write(tmp_path / "pack.toml", 'system = "squares"\n[map]\ncorners = ["0101", "0404"]\n')
+    write(tmp_path / "units.csv", "Player,Unit,CF,MA,Set-up\nFrench,Guard,7,4,203\n")
+    assert "there is no rules system 'squares'" in refusal(tmp_path)
+    monkeypatch.setattr("pbem.engine.packs.loader.SYSTEMS", ("squares",))
+    pack = load_pack(tmp_path)
+    assert (pack.system, pack.unit["Guard"].front) == ("squares", "7-4")
+    assert pack.scenarios[0].data["setup"] == {"Guard": "0203"}

@@ -13,12 +13,14 @@ from pbem.engine.packs.faults import BadPack, Fault, Faults, Origin, choose, quo
 from pbem.engine.packs.folder import chart_files, read_tables, spreadsheets
 from pbem.engine.packs.images import child, missing_images
 from pbem.engine.packs.map_sheets import SHEETS
-from pbem.engine.packs.own_units import OWN_COLUMNS, OwnUnits
+from pbem.engine.packs.own_units import OwnUnits
 from pbem.engine.packs.scenarios import read_scenarios, with_setups
 from pbem.engine.packs.settings import Settings
 from pbem.engine.packs.sheets import OTHER_SUFFIXES, SUFFIXES, Table
 from pbem.engine.packs.stars import read_provenance
+from pbem.engine.packs.unit_columns import OWN_COLUMNS
 from pbem.engine.packs.units import read_units
+from pbem.engine.systems import ONE_GAME_SYSTEMS, SYSTEMS
 from pbem.errors import PbemError
 from pbem.files import slug
 from pbem.next_steps import Action
@@ -102,9 +104,9 @@ def _read(source: Path, faults: Faults) -> Pack:
     folder = source if is_folder else source.parent
     settings = _settings(folder if is_folder else None, faults)
     pack = _described(settings, source.resolve().name if is_folder else source.stem)
-    is_own = not has_rules(pack.system)
-    if not is_own and pack.system not in bundled_packs():  # Each system is named for its game.
-        fix = f"{choose(pack.system, bundled_packs())} Delete the line to play with no rules checked."
+    is_own = pack.system not in ONE_GAME_SYSTEMS
+    if pack.system and pack.system not in SYSTEMS:
+        fix = f"{choose(pack.system, SYSTEMS)} Delete the line to play with no rules checked."
         settings.fault(("system",), f"there is no rules system {quote(pack.system)}", fix)
         faults.refuse_if_any()
     # A pack that borrows a game's rules is not that game, so its values are its author's.

@@ -23,7 +23,8 @@ from pbem.engine.packs.overlay_map import NOTES, overlay_map
 from pbem.engine.packs.settings import Settings
 from pbem.engine.packs.sheets import Row, Table, squash
 from pbem.engine.packs.stars import owners_cell, owners_provenance, unstar
-from pbem.engine.packs.units import COLUMNS, side_id, with_values
+from pbem.engine.packs.unit_columns import COLUMNS
+from pbem.engine.packs.units import side_id, with_values
 from pbem.errors import PbemError
 from pbem.instructions import COPY_UNIT_ID
 from pbem.next_steps import Action

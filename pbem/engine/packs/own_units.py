@@ -9,38 +9,12 @@ from pbem.engine.orders import fold
 from pbem.engine.pack import Side, Style, Unit
 from pbem.engine.packs.colours import COUNTERS, counter_style, read_colour
 from pbem.engine.packs.faults import BadValue, Faults, Origin, choose, quote
-from pbem.engine.packs.mangled import factors, whole_number
+from pbem.engine.packs.mangled import whole_number
 from pbem.engine.packs.sheets import Row, Table
-from pbem.engine.packs.units import COLUMNS, side_id, usual_factors, with_values
+from pbem.engine.packs.unit_columns import OWN_COLUMNS, in_our_words
+from pbem.engine.packs.units import side_id, usual_factors, with_values
 from pbem.files import slug
 
-OWN_COLUMNS = COLUMNS | {
-    "id": ("unit id",),
-    "side": ("player", "faction", "nationality", "nation", "country"),
-    "name": ("unit", "unit name", "designation", "counter", "label"),
-    "parent": ("formation", "parent formation"),
-    "type": ("unit type", "symbol", "kind"),
-    "size": ("unit size", "echelon"),
-    "front": ("factors", "values", "full", "full strength", "front factors"),
-    "back": ("reverse", "reduced", "reduced strength", "back factors"),
-    "image": ("picture", "front image"),
-    "attack": ("att", "atk", "af", "combat", "cf", "strength", "attack factor", "combat factor"),
-    "defence": ("defense", "def", "df", "defence factor", "defense factor"),
-    "movement": ("move", "mov", "ma", "mp", "mf", "movement allowance", "movement factor"),
-    "hex": ("set-up", "set-up hex", "start", "start hex", "starting hex", "location"),
-    "colour": ("color", "background"),
-    "count": ("quantity", "qty", "copies"),
-}
-_FACTORS = ("attack", "defence", "movement")
-_SIZES = {
-    "company": "I",
-    "battalion": "II",
-    "regiment": "III",
-    "brigade": "X",
-    "division": "XX",
-    "corps": "XXX",
-    "army": "XXXX",
-}
 _MOST_UNITS = 10_000
 
 
@@ -91,7 +65,7 @@ class OwnUnits:
         unit = Unit(
             "", side, stated_id, style=style, steps=2 if "back" in cells or "back_image" in cells else 1
         )
-        unit = with_values(unit, _in_our_words(cells), like, origin, self._faults)
+        unit = with_values(unit, in_our_words(cells), like, origin, self._faults)
         stem = stated_id or _as_id("/".join(filter(None, (unit.name, unit.parent))))[:50]
         for _ in range(count):
             id = stated_id if stated_id and count == 1 else self._new_id(stem)
@@ -132,19 +106,6 @@ class OwnUnits:
             id = f"{stem}-{self._copies[stem]}"
         self._taken.add(fold(id))
         return id
-
-
-def _in_our_words(cells: dict[str, str]) -> dict[str, str]:
-    cells = dict(cells)
-    if "front" not in cells:
-        cells["front"] = "-".join(factors(cells.pop(column)) for column in _FACTORS if column in cells)
-    if size := cells.get("size"):
-        cells["size"] = (
-            size.upper() if re.fullmatch("[ix]+", size.lower()) else _SIZES.get(size.lower(), size)
-        )
-    if "type" in cells:
-        cells["type"] = cells["type"].lower()
-    return cells
 
 
 def _as_id(text: str) -> str:

@@ -1,4 +1,4 @@
-"""The unit spreadsheet of a game with a rules system, and what any unit spreadsheet has in common."""
+"""The unit spreadsheet of a published game's rules, and what any unit spreadsheet has in common."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -7,15 +7,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbem.engine.pack import Provenance, Side, Unit
-from pbem.engine.packs.compare import UNIT_VALUES
 from pbem.engine.packs.faults import Faults, Origin
 from pbem.engine.packs.mangled import factors, whole_number
 from pbem.engine.packs.sheets import Row, Table, squash
 from pbem.engine.packs.stars import read_provenance, unstar
-
-COLUMNS: dict[str, tuple[str, ...]] = dict.fromkeys(
-    ("id", *UNIT_VALUES, "image", "back_image", "provenance"), ()
-)
+from pbem.engine.packs.unit_columns import COLUMNS, FACTORS, USUAL_COLUMNS, in_our_words
 
 
 def read_units(
@@ -24,7 +20,7 @@ def read_units(
     """Units whose unmarked values have the `usual` provenance."""
     units: list[Unit] = []
     for table in tables:
-        rows = table.rows(COLUMNS, faults, needs=("id", "side"))
+        rows = table.rows(USUAL_COLUMNS, faults, needs=("id", "side"))
         like = usual_factors(rows)
         for row in rows:
             faults.origins["units", len(units)] = row.origin
@@ -39,6 +35,11 @@ def _unit(row: Row, sides: Sequence[Side], like: str, usual: Provenance, faults:
         if (source := read_provenance(row.cells.get("provenance", "")) or usual) != "printed":
             sources["unit"] = source
     values = {column: text for column, (text, _) in cells.items() if text}
+    with faults.at(row.origin):
+        values = in_our_words(values)
+    if any(column in sources and column not in values for column in FACTORS):
+        sources = {column: source for column, source in sources.items() if column not in FACTORS}
+        sources["front"] = "stand-in"
     id = values.pop("id", "")
     values["side"] = side_id(sides, values.get("side", ""))
     return with_values(Unit(id, "", id, provenance=sources), values, like, row.origin, faults)

@@ -1,0 +1,61 @@
+"""What designers head the columns of a unit spreadsheet, and the short words that they fill them with."""
+
+import re
+
+from pbem.engine.packs.compare import UNIT_VALUES
+from pbem.engine.packs.mangled import factors
+
+COLUMNS: dict[str, tuple[str, ...]] = dict.fromkeys(
+    ("id", *UNIT_VALUES, "image", "back_image", "provenance"), ()
+)
+"""The columns that are fields of a unit, by their own names alone."""
+
+USUAL_COLUMNS = COLUMNS | {
+    "id": ("unit id",),
+    "side": ("player", "faction", "nationality", "nation", "country"),
+    "name": ("unit", "unit name", "designation", "counter", "label"),
+    "parent": ("formation", "parent formation"),
+    "type": ("unit type", "symbol", "kind"),
+    "size": ("unit size", "echelon"),
+    "front": ("factors", "values", "full", "full strength", "front factors"),
+    "back": ("reverse", "reduced", "reduced strength", "back factors"),
+    "image": ("picture", "front image"),
+    "attack": ("att", "atk", "af", "combat", "cf", "strength", "attack factor", "combat factor"),
+    "defence": ("defense", "def", "df", "defence factor", "defense factor"),
+    "movement": ("move", "mov", "ma", "mp", "mf", "movement allowance", "movement factor"),
+}
+"""Those that any pack may have, each with its other names."""
+
+OWN_COLUMNS = USUAL_COLUMNS | {
+    "hex": ("set-up", "set-up hex", "start", "start hex", "starting hex", "location"),
+    "turn": ("arrives", "arrival", "arrival turn", "entry turn", "turn of entry", "game turn", "gt"),
+    "entry": ("entry hex", "entry hexes", "entry area", "enters", "enters at"),
+    "colour": ("color", "background"),
+    "count": ("quantity", "qty", "copies"),
+}
+"""Those of a designer's own game."""
+
+FACTORS = ("attack", "defence", "movement")
+_SIZES = {
+    "I": "company coy co cy battery bty squadron sqn",
+    "II": "battalion bn btn bat batt",
+    "III": "regiment rgt regt reg",
+    "X": "brigade bde brig bgd",
+    "XX": "division div",
+    "XXX": "corps",
+    "XXXX": "army",
+}
+_SIZE_MARKS = {word: mark for mark, words in _SIZES.items() for word in words.split()}
+
+
+def in_our_words(cells: dict[str, str]) -> dict[str, str]:
+    """A unit's cells with its factors in one, and its size as the mark on a counter."""
+    cells = dict(cells)
+    if "front" not in cells:
+        cells["front"] = "-".join(factors(cells.pop(column)) for column in FACTORS if column in cells)
+    if size := cells.get("size"):
+        is_mark = re.fullmatch("[ix]+", size.lower())
+        cells["size"] = size.upper() if is_mark else _SIZE_MARKS.get(size.lower().rstrip("."), size)
+    if "type" in cells:
+        cells["type"] = cells["type"].lower()
+    return cells

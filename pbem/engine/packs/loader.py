@@ -9,18 +9,19 @@ from pbem.engine.pack import Chart, Marker, Pack, Provenance, Side, Style, Terra
 from pbem.engine.packs.board import read_map
 from pbem.engine.packs.charts import read_chart
 from pbem.engine.packs.check import flaws, has_rules
-from pbem.engine.packs.faults import BadPack, Fault, Faults, Origin, choose, quote
+from pbem.engine.packs.faults import BadPack, Fault, Faults, Flaw, Origin, choose, quote
 from pbem.engine.packs.folder import chart_files, read_tables, spreadsheets
 from pbem.engine.packs.images import child, missing_images
 from pbem.engine.packs.map_sheets import SHEETS
 from pbem.engine.packs.own_units import OwnUnits
+from pbem.engine.packs.rules_file import with_furniture, with_rules_file
 from pbem.engine.packs.scenarios import read_scenarios, with_setups
 from pbem.engine.packs.settings import Settings
 from pbem.engine.packs.sheets import OTHER_SUFFIXES, SUFFIXES, Table
 from pbem.engine.packs.stars import read_provenance
 from pbem.engine.packs.unit_columns import OWN_COLUMNS
 from pbem.engine.packs.units import read_units
-from pbem.engine.systems import ONE_GAME_SYSTEMS, SYSTEMS
+from pbem.engine.systems import HEX, ONE_GAME_SYSTEMS, SYSTEMS
 from pbem.errors import PbemError
 from pbem.files import slug
 from pbem.next_steps import Action
@@ -28,7 +29,7 @@ from pbem.resources import ASSETS
 
 FORMAT = 1
 
-RulesFaults = Callable[[Pack], Sequence[str]]
+RulesFaults = Callable[[Pack], Sequence[str | Flaw]]
 """Says why the rules system that a pack names cannot be played with it."""
 
 _GAMES = ASSETS / "games"
@@ -60,14 +61,17 @@ def load_pack(
     Text is a bundled game's id if there is such a game. A `Path` is always a folder or a spreadsheet.
     """
     source = _source(id_or_folder)
-    pack = original = _checked(lambda faults: _read(source, faults))
+    faults = Faults()
+    pack = original = _checked(lambda faults: _read(source, faults), faults)
     if overlay is not None:
         from pbem.engine.packs.overlay import apply_overlay
 
-        pack = _checked(lambda faults: apply_overlay(original, Path(overlay), faults))
+        pack = _checked(lambda faults: apply_overlay(original, Path(overlay), faults), Faults())
     if rules_faults and has_rules(pack.system) and (problems := rules_faults(pack)):
         origin = Origin(Path(overlay or source).name)
-        raise BadPack([Fault(origin, problem.rstrip("."), "") for problem in problems])
+        faults.add_flaws(problem for problem in problems if isinstance(problem, Flaw))
+        faults.found += [Fault(origin, it.rstrip("."), "") for it in problems if isinstance(it, str)]
+        faults.refuse_if_any()
     return pack
 
 
@@ -88,8 +92,7 @@ def _source(id_or_folder: str | Path) -> Path:
     )
 
 
-def _checked(read: Callable[[Faults], Pack]) -> Pack:
-    faults = Faults()
+def _checked(read: Callable[[Faults], Pack], faults: Faults) -> Pack:
     try:
         pack = read(faults)
     except BadPack as error:
@@ -104,6 +107,8 @@ def _read(source: Path, faults: Faults) -> Pack:
     folder = source if is_folder else source.parent
     settings = _settings(folder if is_folder else None, faults)
     pack = _described(settings, source.resolve().name if is_folder else source.stem)
+    if is_folder:
+        pack = with_rules_file(pack, folder, faults)
     is_own = pack.system not in ONE_GAME_SYSTEMS
     if pack.system and pack.system not in SYSTEMS:
         fix = f"{choose(pack.system, SYSTEMS)} Delete the line to play with no rules checked."
@@ -121,7 +126,7 @@ def _read(source: Path, faults: Faults) -> Pack:
         own = OwnUnits(pack.sides, pack.styles, faults)
         own.read(tables["units"])
         pack = replace(pack, sides=tuple(own.sides), styles=own.styles, units=tuple(own.units))
-        pack = with_setups(pack, own.places, faults)
+        pack = with_furniture(pack) if pack.system == HEX else with_setups(pack, own.places, faults)
     else:
         pack = replace(pack, units=tuple(read_units(tables["units"], pack.sides, usual, faults)))
     faults.add_flaws(missing_images(pack, folder))

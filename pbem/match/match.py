@@ -46,6 +46,7 @@ class Match:
         self.folder = folder
         self.name = folder.name
         self.journal = Journal(folder / JOURNAL)
+        self._last_read: tuple[bytes, Ledger] | None = None
 
     @property
     def header(self) -> Header:
@@ -80,7 +81,9 @@ class Match:
                 Action.RECEIVE("When their acceptance comes, take it in."),
                 reason="not-accepted",
             )
-        return self.journal.part("ledger", entry.hash, Ledger)
+        if self._last_read is None or self._last_read[0] != entry.hash:
+            self._last_read = entry.hash, self.journal.part("ledger", entry.hash, Ledger)
+        return self._last_read[1]
 
     @property
     def standing(self) -> Standing:

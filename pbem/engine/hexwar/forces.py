@@ -19,6 +19,8 @@ class Forces:
         self.counters = counters
         self.changes: dict[str, int] = {unit.side: 0 for unit in units.values()}
         """Goes up whenever one of a side's counters changes, so that what was worked out can be kept."""
+        self.touched: list[str] = []
+        """Each place that a counter has left or entered, so that what was worked out can be patched."""
         self._hexes = grid.cells
         self._rank = {id: rank for rank, id in enumerate(units)}
         self._on_map: dict[str, list[str]] = {}
@@ -41,6 +43,10 @@ class Forces:
 
     def enemies_at(self, place: str, side: str) -> list[str]:
         return [id for id in self.at(place) if self.unit[id].side != side]
+
+    def is_held(self, hex: Hex, side: str) -> bool:
+        """Whether it is one of `hexes_of` that side."""
+        return bool(self.friends_at(hex, side))
 
     def is_on_map(self, id: str) -> bool:
         return id in self.counters and self.counters[id].place in self._hexes
@@ -84,9 +90,11 @@ class Forces:
             self._on_map.clear()
         if counter := self.counters.get(id):
             self._stacks[counter.place] = tuple(other for other in self.at(counter.place) if other != id)
+            self.touched.append(counter.place)
             counter.place = place
         else:
             self.counters[id] = Counter(place)
+        self.touched.append(place)
         self._stack(id, place)
         self._changed(id)
 
@@ -118,7 +126,8 @@ class Forces:
         return tuple(Piece(id, c.place, c.losses, c.marks) for id, c in ranked)
 
     def _stack(self, id: str, place: str) -> None:
-        self._stacks[place] = tuple(sorted((*self.at(place), id), key=self._rank.__getitem__))
+        others = self._stacks.get(place)
+        self._stacks[place] = tuple(sorted((*others, id), key=self._rank.__getitem__)) if others else (id,)
 
     def _changed(self, id: str) -> None:
         self.changes[self.unit[id].side] += 1

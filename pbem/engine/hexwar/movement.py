@@ -46,7 +46,8 @@ def plan_move(game: HexRules[Any], units: Sequence[str], waypoints: Sequence[Hex
     """
     start = starting_hex(game, units)
     path = [start]
-    step_cost = stack_cost(game, units)
+    own_costs = [game.step_cost(id) for id in units]
+    step_cost = _dearest(own_costs)
     for waypoint in waypoints:
         path += _leg(game, units, step_cost, path[-1], waypoint)
         if len(path) > LONGEST_PATH:
@@ -54,7 +55,7 @@ def plan_move(game: HexRules[Any], units: Sequence[str], waypoints: Sequence[Hex
             raise Illegal(game.cite("movement"), f"that move is more than {LONGEST_PATH} hexes long", fix)
     if len(path) == 1 and not extra:
         raise Illegal(game.cite("movement"), f"{listed(units)} would not leave {start}", "Name another hex.")
-    cost = max(_afford(game, id, path, extra) for id in units)
+    cost = max(_afford(game, id, own, path, extra) for id, own in zip(units, own_costs, strict=True))
     if ban := game.stop_ban(units, path):
         raise ban.error(f"{listed(units)} cannot stop in {path[-1]}")
     return Move(units, path, cost)
@@ -122,8 +123,10 @@ def immobile_ban(game: HexRules[Any], units: Sequence[str]) -> Ban:
 
 def stack_cost(game: HexRules[Any], units: Sequence[str]) -> StepCost:
     """A stack's path is found at the pace of whoever is slowest in each hex."""
-    costs = [game.step_cost(id) for id in units]
+    return _dearest([game.step_cost(id) for id in units])
 
+
+def _dearest(costs: Sequence[StepCost]) -> StepCost:
     def dearest(start: Hex, end: Hex) -> int | Ban:
         most = 0
         for step_cost in costs:
@@ -155,8 +158,8 @@ def _leg(game: HexRules[Any], units: Sequence[str], step_cost: StepCost, start: 
     raise ban.error(f"{listed(units)} cannot go from {start} to {end}{blocked}")
 
 
-def _afford(game: HexRules[Any], id: str, path: Sequence[Hex], extra: int) -> int:
-    step_cost, allowance = game.step_cost(id), game.allowance(id)
+def _afford(game: HexRules[Any], id: str, step_cost: StepCost, path: Sequence[Hex], extra: int) -> int:
+    allowance = game.allowance(id)
     cost = path_cost(step_cost, path) + extra
     if cost <= allowance or (game.minimum_move and len(path) == 2 and not extra):
         return cost

@@ -1,7 +1,7 @@
 """The questions that a hex game answers, and the look-ups that it can answer them with."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import ClassVar, NamedTuple, TypeVar
 
@@ -84,7 +84,8 @@ class HexRules(Game[H]):
     def restored(self) -> None:
         self.forces = self.forces_type(self.pack.unit, self.state.counters, self.grid)
         self._zones_of_control: dict[str, tuple[int, dict[Hex, str]]] = {}
-        self._regions: dict[tuple[str, str], tuple[int, Region]] = {}
+        self._zones: dict[str, tuple[int, Region]] = {}
+        self._occupied: dict[str, tuple[int, Region]] = {}
 
     # Look-ups
 
@@ -122,21 +123,26 @@ class HexRules(Game[H]):
         return zone
 
     def occupied(self, side: str) -> Region:
-        return self._region("occupied", side, lambda: self.forces.hexes_of(side))
+        """The hexes in which a side has units. It is patched where counters have come or gone."""
+        forces, regions = self.forces, self.board.regions
+        if side not in self._occupied:
+            self._occupied[side] = len(forces.touched), regions.of(forces.hexes_of(side))
+        seen, region = self._occupied[side]
+        if seen < len(forces.touched):
+            for place in forces.touched[seen:]:
+                if bit := regions.bit.get(place):
+                    region = region | bit if forces.is_held(place, side) else region & ~bit
+            self._occupied[side] = len(forces.touched), region
+        return region
 
     def traceable(self, side: str, friends: Region | None = None) -> Region:
         """Where a side can trace: not through the enemy, nor his zone of control where no friend stands."""
         enemy = self.enemy(side)
-        zone = self._region("zone", enemy, lambda: self.enemy_zoc(side))
+        changes, zone = self._zones.get(enemy, (-1, 0))
+        if changes != self.forces.changes[enemy]:
+            zone = self.board.regions.of(self.enemy_zoc(side))
+            self._zones[enemy] = self.forces.changes[enemy], zone
         return ~(self.occupied(enemy) | zone & ~(self.occupied(side) if friends is None else friends))
-
-    def _region(self, name: str, side: str, hexes: Callable[[], Iterable[Hex]]) -> Region:
-        """The region of these hexes, which are read only if the side's counters have changed."""
-        changes, region = self._regions.get((name, side), (-1, 0))
-        if changes != self.forces.changes[side]:
-            region = self.board.regions.of(hexes())
-            self._regions[name, side] = (self.forces.changes[side], region)
-        return region
 
     def own_units(self, side: str, text: str, *, on_map: bool = True) -> list[str]:
         """The units that an order names, which must be in the scenario and the side's own."""

@@ -230,7 +230,7 @@ class Karelia(KareliaPhases):
         """The units in a list, in which a hex stands for all of the side's units there that fit the order."""
         units: list[str] = []
         for name in split_list(text) or [""]:
-            if re.fullmatch(r"([0-9]+\.[0-9]+ ?)+", name):
+            if "." in name and re.fullmatch(r"([0-9]+\.[0-9]+ ?)+", name):
                 units += (id for hex in parse_hexes(self.grid, name) for id in self._stack(side, hex, fits))
             else:
                 units += super().own_units(side, name, on_map=on_map)

@@ -1,7 +1,8 @@
 """Where the range of its HQ lets a Soviet stack go by choice (2.2d)."""
 
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.regions import Region
@@ -9,8 +10,7 @@ from pbem.engine.orders import Ban
 from pbem.rules.karelia44.map import KareliaMap
 
 
-@dataclass
-class Leash:
+class Leash(Struct, dict=True):
     map: KareliaMap
     hq: str
     hq_hex: Hex
@@ -21,7 +21,7 @@ class Leash:
 
     def gap(self, hex: Hex) -> int:
         """0 if the stack would be in range in the hex, or else how far off the HQ is."""
-        return 0 if self.map.is_in(self.in_range, hex) else self._distance(hex)
+        return 0 if self.in_range & self.map.regions.bit[hex] else self._distance(hex)
 
     def step_ban(self, start: Hex, end: Hex) -> Ban | None:
         """Once in range a stack stays in it. Until then it goes no farther off than it began."""

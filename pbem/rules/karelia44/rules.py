@@ -56,6 +56,7 @@ class KareliaRules(HexGame[KareliaState]):
     def restored(self) -> None:
         super().restored()
         self._ghosts: tuple[tuple[int, int], dict[Hex, None]] = ((-1, -1), {})
+        self._leash: tuple[object, Leash | None] = (None, None)
         self._ranges: dict[str, tuple[object, Region]] = {}
 
     # Units
@@ -149,6 +150,12 @@ class KareliaRules(HexGame[KareliaState]):
 
     def leash(self, units: Sequence[str]) -> Leash | None:
         """What ties a stack to its HQ, unless it has none on the map or takes it along."""
+        question = (*units, *self.forces.changes.values())
+        if question != self._leash[0]:  # One move asks several times.
+            self._leash = question, self._find_leash(units)
+        return self._leash[1]
+
+    def _find_leash(self, units: Sequence[str]) -> Leash | None:
         hq = self.hq_of(units[0])
         if hq is None or hq in units:
             return None

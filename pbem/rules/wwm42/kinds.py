@@ -40,6 +40,9 @@ class Armies(Forces):
     def enemies_at(self, place: str, side: str) -> list[str]:
         return [id for id in self.at(place) if self.unit[id].side != side and self.kind[id] in GROUND]
 
+    def is_held(self, hex: Hex, side: str) -> bool:
+        return bool(self.only(self.friends_at(hex, side), *GROUND))
+
     def of_kind(self, side: str, *kinds: str) -> tuple[str, ...]:
         """A side's counters of these kinds, on the map or off it."""
         if (side, *kinds) not in self._of_kind:

@@ -85,10 +85,11 @@ def _play_until_movement(pair: SelfPlay) -> Match:
 
 
 def _open(tab: "sync_api.Page", address: str) -> float:
-    """Seconds until the counters and the whole map are there, from a new server and browser cache."""
+    """Seconds until the counters and the map in view are there, from a new server and browser cache."""
     began = time.perf_counter()
     tab.goto(address)
     tab.wait_for_selector(".board[data-mode]", timeout=120_000)
+    tab.wait_for_selector(".ground:not([aria-busy]) image", timeout=120_000)
     tab.evaluate(_MAP_IS_LOADED)
     return time.perf_counter() - began
 

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 
 from exporters.art.areas import VARIETIES, WORKS, area_colour, hex_pattern
 from exporters.art.colours import GOLD, INK, PAPER, darker, legible, lighter, mix
-from exporters.art.curves import between, blob, overlap, scatter, smoothed, star
+from exporters.art.curves import between, blob, holds, overlap, scatter, smoothed, star
 from exporters.art.layout import HEX, HexGrid
 from exporters.art.lettering import Fonts
 from exporters.art.lines import LINE_COLOURS, chains, draw_lines
@@ -26,17 +26,19 @@ def draw_hex_map(pen: Pen, board: HexMap, grid: HexGrid, fonts: Fonts, field: Bo
     """Paint `field`. Features may spill beyond it, so the margin is painted afterwards."""
     hexes = {hex.centre: hex for hex in board.hexes}
     has_coast = any(shape.kind.pattern == "water" and shape.closed for shape in board.shapes)
+    view = pen.view(2 * HEX)
+    seen = [hex for hex in board.hexes if holds(view, hex.centre)]
     pen.rectangle(field, area_colour(board.base))
-    _paint_ground(pen, board, hexes, grid, has_coast)
-    _stamp_patterns(pen, board.hexes, [name for name in _patterns(board) if name not in (*WORKS, "water")])
+    _paint_ground(pen, board, seen, grid, has_coast)
+    _stamp_patterns(pen, seen, [name for name in _patterns(seen) if name not in (*WORKS, "water")])
     _paint_waters(pen, board.shapes)
-    _stamp_patterns(pen, board.hexes, ["water"])
+    _stamp_patterns(pen, seen, ["water"])
     outline = _hex_outline(grid, pen.scale)
-    for centre in hexes:
-        pen.stamp(outline, centre)
+    for hex in seen:
+        pen.stamp(outline, hex.centre)
     for kind, paths in _paths(board, hexes, grid).items():
         draw_lines(pen, kind, paths)
-    _stamp_patterns(pen, board.hexes, WORKS)
+    _stamp_patterns(pen, seen, WORKS)
     _blank_the_rest(pen, hexes, grid, field)
     _letter(pen, board, grid, fonts, field)
 
@@ -46,8 +48,8 @@ def draw_star(pen: Pen, centre: Point, worth: str, fonts: Fonts) -> None:
     pen.text(worth, centre, fonts.bold, 10, INK, width=15)
 
 
-def _patterns(board: HexMap) -> list[str]:
-    return list(dict.fromkeys(kind.pattern for hex in board.hexes for kind in hex.terrain))
+def _patterns(hexes: Sequence[MapHex]) -> list[str]:
+    return list(dict.fromkeys(kind.pattern for hex in hexes for kind in hex.terrain))
 
 
 def _ground(hex: MapHex, base: Kind, has_coast: bool) -> Kind:
@@ -56,17 +58,18 @@ def _ground(hex: MapHex, base: Kind, has_coast: bool) -> Kind:
     return next((kind for kind in hex.terrain if kind.pattern not in unseen), base)
 
 
-def _paint_ground(
-    pen: Pen, board: HexMap, hexes: dict[Pixel, MapHex], grid: HexGrid, has_coast: bool
-) -> None:
+def _paint_ground(pen: Pen, board: HexMap, hexes: Sequence[MapHex], grid: HexGrid, has_coast: bool) -> None:
     """Each hex is an uneven patch, and smaller ones weld it to its neighbours of the same kind."""
-    ground = {centre: _ground(hex, board.base, has_coast) for centre, hex in hexes.items()}
-    patches: dict[Kind, list[tuple[Point, int]]] = {}
+    ground = {hex.centre: _ground(hex, board.base, has_coast) for hex in hexes}
+    kinds = dict.fromkeys(_ground(hex, board.base, has_coast) for hex in board.hexes)
+    patches: dict[Kind, list[tuple[Point, int]]] = {
+        kind: [] for kind in kinds
+    }  # Layered alike in every part.
     steps = [(round(x), round(y)) for x, y in grid.steps()]
     for (x, y), kind in ground.items():
         if kind == board.base:
             continue
-        spots = patches.setdefault(kind, [])
+        spots = patches[kind]
         spots.append(((x, y), 46))
         for dx, dy in steps:
             if ground.get((x + dx, y + dy)) == kind and (dx, dy) > (0, 0):
@@ -194,11 +197,12 @@ def _blank_the_rest(pen: Pen, hexes: dict[Pixel, MapHex], grid: HexGrid, field: 
     """Cover every cell of the field that is no hex of the map."""
     cover = Pen.centred(1.25 * HEX, 1.25 * HEX, pen.scale)
     cover.shape(grid.corners(), PAPER, PAPER, 1)
+    view = pen.view(HEX)
     for centre in _lattice(grid, field):
-        if centre not in hexes:
+        if centre not in hexes and holds(view, centre):
             pen.stamp(cover.image, centre)
     sides = list(pairwise([*grid.corners(), grid.corners()[0]]))
-    for x, y in hexes:
+    for x, y in (centre for centre in hexes if holds(view, centre)):
         for (dx, dy), side in zip(grid.steps(), sides, strict=True):
             if (round(x + dx), round(y + dy)) not in hexes:
                 pen.line([(x + u, y + v) for u, v in side], "#55584a", 1.5)
@@ -214,7 +218,8 @@ def _lattice(grid: HexGrid, field: Box) -> Iterator[Pixel]:
 def _letter(pen: Pen, board: HexMap, grid: HexGrid, fonts: Fonts, field: Box) -> None:
     rise = 28 if grid.sideways else 36
     crossed = {centre for route in board.routes for centre in route.points}
-    for hex in board.hexes:
+    near, far = pen.view(HEX), pen.view(3 * HEX)
+    for hex in (hex for hex in board.hexes if holds(near, hex.centre)):
         x, y = hex.centre
         ground = area_colour(_ground(hex, board.base, False))
         ink = mix(ground, legible(ground), 0.62)
@@ -231,7 +236,8 @@ def _letter(pen: Pen, board: HexMap, grid: HexGrid, fonts: Fonts, field: Box) ->
         name, size = (hex.name.upper(), 15) if large else (hex.name, 11)
         width = min(fonts.bold.width(name, size) + 3, 230)
         spot = _free_spot(hex.centre, (width, size + 6), taken, field)
-        pen.text(name, spot, fonts.bold, size, INK, width=width, halo=_HALO)
+        if holds(far, spot):
+            pen.text(name, spot, fonts.bold, size, INK, width=width, halo=_HALO)
     for shape in [shape for shape in board.shapes if shape.name][:_MOST_LABELS]:
         if len(shape.points) == 1:
             point = shape.points[0]

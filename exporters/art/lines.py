@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from math import pi
 
 from exporters.art.colours import INK, WHITE, darker, lighter
-from exporters.art.curves import blob, corners, ellipse, placed, polar, stations
+from exporters.art.curves import blob, bounds, corners, ellipse, holds, placed, polar, stations
 from exporters.art.pen import Pen
 from exporters.art.records import Kind, Point
 
@@ -23,6 +23,8 @@ LINE_COLOURS = {
     "wall": "#8d8880",
     "line": "#b3261e",
 }
+_WIDEST = 20
+"""How far from its path any line or ornament reaches."""
 _TEETH: tuple[Sequence[Point], ...] = (
     [(-5, 0), (0, 9), (5, 0)],
     corners((-3.6, 0, 3.6, 7)),
@@ -33,6 +35,11 @@ _TEETH: tuple[Sequence[Point], ...] = (
 def draw_lines(pen: Pen, kind: Kind, paths: Sequence[Sequence[Point]]) -> None:
     """All the paths of one kind, a coat at a time, so that they join cleanly."""
     colour = kind.colour or LINE_COLOURS.get(kind.pattern, INK)
+    left, top, right, bottom = pen.view(_WIDEST)
+    boxes = zip(paths, map(bounds, paths), strict=True)
+    paths = [
+        it for it, box in boxes if box[0] <= right and box[1] <= bottom and box[2] >= left and box[3] >= top
+    ]
     for coat, width in _coats(kind.pattern, colour):
         for path in paths:
             pen.line(path, coat, width)
@@ -79,17 +86,22 @@ def _coats(pattern: str, colour: str) -> list[tuple[str, float]]:
 
 
 def _ornament(pen: Pen, kind: Kind, colour: str, path: Sequence[Point]) -> None:
+    view = pen.view(_WIDEST)
+
+    def seen(spacing: float) -> Iterable[tuple[Point, float]]:
+        return (station for station in stations(path, spacing) if holds(view, station[0]))
+
     match kind.pattern:
         case "rail":
             ties = min(kind.variant, 2) + 1
-            for point, angle in stations(path, 4 + 8 * ties):
+            for point, angle in seen(4 + 8 * ties):
                 for tie in (polar(point, 3.4 * n, angle) for n in range(ties)):
                     pen.line([polar(tie, side, angle + pi / 2) for side in (-3.8, 3.8)], colour, 1.3)
         case "track" | "border":
-            for point, angle in stations(path, 13):
+            for point, angle in seen(13):
                 pen.line([polar(point, side, angle) for side in (-3.3, 3.3)], colour, 2.6)
         case "line":
-            for point, angle in stations(path, 17):
+            for point, angle in seen(17):
                 pen.fill(placed(_TEETH[kind.variant % len(_TEETH)], point, 1, angle), colour)
         case "wire":
             for point, angle in stations(path, 5):

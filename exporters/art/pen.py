@@ -53,6 +53,16 @@ class Pen:
     def pixel(self, point: Point) -> Point:
         return self.origin[0] + point[0] * self.scale, self.origin[1] + point[1] * self.scale
 
+    def view(self, reach: float = 0) -> Box:
+        """The picture's edges in this pen's measure, and `reach` beyond. It may hold a part of a drawing."""
+        (x, y), (width, height), scale = self.origin, self.image.size, self.scale
+        return (
+            -x / scale - reach,
+            -y / scale - reach,
+            (width - x) / scale + reach,
+            (height - y) / scale + reach,
+        )
+
     def rectangle(self, box: Box, colour: str, opacity: float = 1) -> None:
         left, top, right, bottom = (round(edge) for edge in (*self.pixel(box[:2]), *self.pixel(box[2:])))
         size = max(1, right - left), max(1, bottom - top)

@@ -3,7 +3,7 @@
 import re
 from importlib.resources import files
 
-_MODULES = ("shapes.js", "camera.js", "stacks.js", "view.js")
+_MODULES = ("shapes.js", "camera.js", "ground.js", "stacks.js", "view.js")
 """Each after those that it imports."""
 
 

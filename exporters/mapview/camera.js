@@ -9,6 +9,8 @@ const MARGIN = 130;
 const SLACK = 60;
 
 export class Camera {
+  /** Called whenever another part comes into view. */
+  onmove = () => {};
   #x = 0;
   #y = 0;
   #scale = CLOSE_UP;
@@ -36,6 +38,11 @@ export class Camera {
     return this.#fromFrame(this.#frame.clientWidth / 2, this.#frame.clientHeight / 2);
   }
 
+  /** The top left and bottom right corners of what is in view. */
+  get corners() {
+    return [this.#fromFrame(0, 0), this.#fromFrame(this.#frame.clientWidth, this.#frame.clientHeight)];
+  }
+
   /** @param {{clientX: number, clientY: number}} event */
   under({ clientX, clientY }) {
     const { left, top } = this.#frame.getBoundingClientRect();
@@ -54,6 +61,7 @@ export class Camera {
     this.#x = kept(this.#x + dx, this.#size[0], this.#frame.clientWidth);
     this.#y = kept(this.#y + dy, this.#size[1], this.#frame.clientHeight);
     this.#slider.style.transform = `translate(${Math.round(this.#x)}px, ${Math.round(this.#y)}px)`;
+    this.onmove();
   }
 
   /**

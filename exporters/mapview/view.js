@@ -1,13 +1,15 @@
 // A map with counters on it. It is told what to show, and reports where the player points.
 
 import { Camera } from "./camera.js";
+import { Tiles } from "./ground.js";
 import { image, ring, shape } from "./shapes.js";
 import { Stacks } from "./stacks.js";
 
 /**
  * @typedef {import("./shapes.js").Point} Point
  * @typedef {import("./stacks.js").Counter} Counter
- * @typedef {{size: Point, tiles: (import("./shapes.js").Picture & {at: Point})[], isTabletop?: boolean}} Ground
+ * @typedef {import("./ground.js").Tile} Tile
+ * @typedef {{size: Point, tiles: Tile[], isTabletop?: boolean, prepare?: (tiles: Tile[]) => Promise<unknown>}} Ground
  * @typedef {{point: Point, counter?: Counter, isFanned?: boolean, adds?: boolean}} Pointing
  * @typedef {"areas" | "reach" | "trails" | "attacks" | "marks" | "pointer"} Layer The first three lie beneath the counters.
  */
@@ -44,11 +46,11 @@ export class MapView {
    * @param {Ground} ground
    * @param {{sharesWheel?: boolean}} [options] In a page that scrolls, the wheel zooms only with Ctrl.
    */
-  constructor(parent, { size, tiles, isTabletop = false }, { sharesWheel = false } = {}) {
+  constructor(parent, { size, tiles, isTabletop = false, prepare }, { sharesWheel = false } = {}) {
     this.stacks = new Stacks(size, isTabletop);
     const [areas, reach, trails, ...above] = this.#layers.values();
-    const ground = tiles.map((tile) => image(tile, [tile.at[0] + tile.width / 2, tile.at[1] + tile.height / 2]));
-    const parts = [shape("g", { class: "ground" }, ...ground), areas, reach, trails, this.stacks.element, ...above];
+    const ground = new Tiles(tiles, prepare);
+    const parts = [ground.element, areas, reach, trails, this.stacks.element, ...above];
     const sheet = shape("svg", { viewBox: `0 0 ${size[0]} ${size[1]}`, "aria-hidden": "true" }, ...parts, this.stacks.fan);
     const slider = part("div", "map-slider", sheet);
     Object.assign(this.#frame, { tabIndex: 0, role: "application" });
@@ -63,6 +65,7 @@ export class MapView {
     );
     parent.append(this.#frame, this.tools);
     this.camera = new Camera(this.#frame, slider, sheet, size);
+    this.camera.onmove = () => ground.follow(() => this.camera.corners);
     this.camera.zoom(1);
     this.#followPointer();
     this.#frame.addEventListener("keydown", (event) => this.#onKey(event));

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from msgspec import Struct
 
 from pbem.app.board import armies, practice
+from pbem.app.board.pictures import Pictures
 from pbem.app.board.session import Session
 from pbem.app.overview import check_unchanged, version_of
 from pbem.engine.nodes import Event
@@ -133,12 +134,22 @@ def roll(call: Call, session: Session) -> Json:
     return _state(call, session)
 
 
+def _pictures(call: Call) -> Pictures:
+    """The board is not held while its map is drawn."""
+    with _session(call) as session:
+        return session.pictures
+
+
+@routes.post("/matches/{match}/board/map")
+@routes.post("/practice/{practice}/board/map")
+def paint(call: Call) -> None:
+    _pictures(call).paint(call.body(Wanted).names)
+
+
 @routes.get("/matches/{match}/board/map/{tile}")
 @routes.get("/practice/{practice}/board/map/{tile}")
 def tile(call: Call) -> File:
-    with _session(call) as session:
-        pictures = session.pictures
-    return File(pictures.tile(call.params["tile"]), "image/jpeg", lasting=True)
+    return File(_pictures(call).tile(call.params["tile"]), "image/jpeg", lasting=True)
 
 
 @routes.get("/practice")

@@ -17,7 +17,7 @@ from exporters.art.lettering import Font, Fonts
 from exporters.art.lines import LINE_COLOURS
 from exporters.art.panel import draw_margin, draw_panel
 from exporters.art.pen import Pen
-from exporters.art.records import COUNTER, ArtError, Cell, Feature, HexMap, Kind, MapHex, Point, Table
+from exporters.art.records import COUNTER, ArtError, Cell, Feature, HexMap, Kind, MapHex, Pixel, Point, Table
 from exporters.art.symbols import words
 from exporters.art.tabletop import draw_rulers, draw_tabletop, draw_terrain_piece
 from pbem.engine.pack import Chart, Map, Marker, Pack, Tabletop, Track, Unit
@@ -129,8 +129,14 @@ class Artwork:
         return draw_tag(unit.label, FRAME, FONTS, self.scale * zoom, max(footprint(unit) - 4, 68))
 
     def board_image(self, zoom: float = 1) -> Image.Image:
-        board = self.board
-        pen = Pen.blank(*board.size, zoom, PAPER)
+        return self._draw_board(Pen.blank(*self.board.size, zoom, PAPER))
+
+    def board_part(self, corner: Pixel, size: Pixel) -> Image.Image:
+        """What `board_image` has there, for much less work."""
+        return self._draw_board(Pen.blank(*size, 1, PAPER).at((-corner[0], -corner[1])))
+
+    def _draw_board(self, pen: Pen) -> Image.Image:
+        board, zoom = self.board, pen.scale
         if board.picture:
             with explained():
                 picture = read_picture(board.picture)
@@ -148,7 +154,8 @@ class Artwork:
             draw_margin(pen, board.field, board.size, board.legend, FONTS)
             if self.tabletop:
                 draw_rulers(pen, board.field, FONTS)
-        draw_panel(pen.at((0, board.panel_top), self.scale), board.panel, board.legend, FONTS)
+        if pen.view()[3] > board.panel_top:
+            draw_panel(pen.at((0, board.panel_top), self.scale), board.panel, board.legend, FONTS)
         return pen.image
 
     def _own(self, name: str, size: tuple[int, int]) -> Image.Image | None:

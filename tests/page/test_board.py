@@ -4,8 +4,10 @@ import io
 from urllib.parse import quote
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageChops
 
+from pbem.engine.packs import load_pack
+from pbem.vassal.artwork import Artwork
 from tests.players import Player, begin
 
 TALLINN = "/practice/tallinn41/board"
@@ -100,6 +102,22 @@ def test_the_map_comes_in_tiles_and_no_other_file_does(client):
     assert list(picture.size) == tile["size"]
     client.post(f"{TALLINN}/sprites", names=[client.get(TALLINN)["view"]["tokens"][0]["sprite"]])
     assert client.call("GET", f"{TALLINN}/map/sprites.json").status == 400
+
+
+def test_only_the_tiles_that_are_asked_for_are_drawn(client, newcomer):
+    names = [tile["name"] for tile in client.get(f"{TALLINN}/setting")["layout"]["tiles"][1:3]]
+    client.post(f"{TALLINN}/map", names=names)
+    assert {path.name for path in newcomer.folder.glob("drawings/*/*.jpg")} == set(names)
+
+
+def test_a_part_of_the_map_is_drawn_as_the_whole_has_it():
+    art = Artwork(load_pack("tallinn41"))
+    whole, (width, height) = art.board_image(), art.board.size
+    for x, y in (512, 512), (width - 520, 0), (0, height - 520):
+        difference = ImageChops.difference(
+            whole.crop((x, y, x + 520, y + 520)), art.board_part((x, y), (520, 520))
+        )
+        assert sum(difference.convert("L").histogram()[16:]) < 100  # An edge may round the other way.
 
 
 @pytest.mark.parametrize("fault", [{"game": "../starter"}, {"scenario": "9"}, {"side": "finnish"}])

@@ -25,7 +25,7 @@ from pbem.files import write_file
 from pbem.vassal.artwork import Artwork
 from pbem.vassal.snapshot import is_flipped, marker_named, tags_of
 
-_TILE = 1024
+_TILE = 512
 _SPRITES = "sprites.json"
 
 
@@ -75,7 +75,7 @@ class Pictures:
     def __init__(self, game: Game[Any], folders: Sequence[Path], cache: Path) -> None:
         self._art = Artwork(game.pack, folders, game.tabletop())
         own = [(path.name, path.stat().st_size) for folder in folders for path in sorted(folder.glob("*"))]
-        self.key = _digest(version("pbem"), game.pack, game.tabletop(), own)
+        self.key = _digest(version("pbem"), _TILE, game.pack, game.tabletop(), own)
         self._folder = cache / self.key
         self._painting = Lock()
         self._drawers: dict[str, Callable[[], Image.Image]] = {}
@@ -110,12 +110,21 @@ class Pictures:
 
     def tile(self, name: str) -> bytes:
         """A part of the board, as a JPEG."""
-        if name not in (tile.name for tile in self._tiles()):
-            raise PbemError(f"The map has no part called {name!r}.", "Load the page again.")
-        with self._painting:
-            if not (self._folder / name).exists():
-                self._paint()
+        self.paint([name])
         return (self._folder / name).read_bytes()
+
+    def paint(self, names: Sequence[str]) -> None:
+        """Draw any of these tiles that are not kept yet. Neighbours take much less work together."""
+        tiles = {tile.name: tile for tile in self._tiles()}
+        if unknown := next((name for name in names if name not in tiles), None):
+            raise PbemError(f"The map has no part called {unknown!r}.", "Load the page again.")
+        if not any(self._lacks(tiles[name]) for name in names):
+            return
+        with self._painting:
+            # A scan is read whole, however little of it is wanted.
+            wanted = tiles.values() if self._art.board.picture else (tiles[name] for name in names)
+            if lacking := list(filter(self._lacks, wanted)):
+                self._paint(lacking)
 
     def tokens(self, game: Game[Any]) -> list[Token]:
         """All that is on the map or in a box, the bottom of each stack first."""
@@ -164,11 +173,16 @@ class Pictures:
             for y, x in product(range(0, height, _TILE), range(0, width, _TILE))
         ]
 
-    def _paint(self) -> None:
-        board = self._art.board_image()
-        for tile in self._tiles():
-            (x, y), (width, height) = tile.at, tile.size
-            write_file(self._folder / tile.name, jpeg(board.crop((x, y, x + width, y + height)), 88))
+    def _lacks(self, tile: Tile) -> bool:
+        return not (self._folder / tile.name).exists()
+
+    def _paint(self, tiles: Sequence[Tile]) -> None:
+        left, top = (min(tile.at[axis] for tile in tiles) for axis in (0, 1))
+        right, bottom = (max(tile.at[axis] + tile.size[axis] for tile in tiles) for axis in (0, 1))
+        part = self._art.board_part((left, top), (right - left, bottom - top))
+        for tile in tiles:
+            x, y, (width, height) = tile.at[0] - left, tile.at[1] - top, tile.size
+            write_file(self._folder / tile.name, jpeg(part.crop((x, y, x + width, y + height)), 88))
 
 
 def _sprite(picture: Image.Image) -> Sprite:

@@ -87,6 +87,11 @@ export class Source {
     return url(`${this.path}/map/${name}`, { key });
   }
 
+  /** @param {string[]} names Of tiles that are about to be shown. */
+  paint(names) {
+    return post(`${this.path}/map`, { names });
+  }
+
   /** @param {string} name Of a sprite that some token has had. */
   picture(name) {
     return this.sprites.get(name) ?? { href: "", width: 0, height: 0 };

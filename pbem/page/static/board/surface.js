@@ -32,7 +32,9 @@ export class Surface {
     this.#source = source;
     this.isTabletop = layout.pixels_per_inch > 0;
     const tiles = layout.tiles.map(({ name, at, size }) => ({ href: source.tile(layout.key, name), at, width: size[0], height: size[1] }));
-    this.view = new MapView(parent, { size: layout.size, tiles, isTabletop: this.isTabletop });
+    const prepare = (/** @type {import("../mapview/view.js").Tile[]} */ seen) =>
+      source.paint(layout.tiles.filter((_, index) => seen.includes(tiles[index])).map((tile) => tile.name));
+    this.view = new MapView(parent, { size: layout.size, tiles, prepare, isTabletop: this.isTabletop });
   }
 
   // Places

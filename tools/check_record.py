@@ -21,14 +21,14 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 Json = dict[str, Any]
 
 NOTES = {"refusal", "resignation", "proposal", "agreement"}
-FORMAT_2_TURN = {"keeper_answer", "keeper_draw", "link_only", "cards"}
-FORMAT_2_FIELDS = FORMAT_2_TURN | {"time", "receipts", "requests", "keeper"}
+FORMAT_2_TURN = {"keeper_answer", "keeper_draw", "link_only", "cards", "seen"}
+FORMAT_2_FIELDS = FORMAT_2_TURN | {"time", "receipts", "requests", "keeper", "until"}
 LINKED = {"type", "time", "comment", "sequence", "previous"}
 FIELDS = {
     "turn": LINKED | FORMAT_2_TURN | {"end", "answer", "steps", "draw", "memo"},
-    "amendment": LINKED | {"proposal", "agreement", "dice", "link", "receipts"},
+    "amendment": LINKED | {"proposal", "agreement", "dice", "link", "receipts", "seen"},
 }
-CHANGE_FIELDS = {"end", "sealed", "back_to", "revision", "dice", "voided", "requests", "keeper"}
+CHANGE_FIELDS = {"end", "sealed", "back_to", "revision", "dice", "voided", "requests", "keeper", "until"}
 CHANGES: dict[str, list[set[str]]] = {  # The sets of those fields that a proposal of each change may have.
     "take-back": [{"end", "sealed", "back_to"}],
     "position": [{"end"}],
@@ -38,6 +38,7 @@ CHANGES: dict[str, list[set[str]]] = {  # The sets of those fields that a propos
     "links": [{"dice"}],
     "void": [{"voided"}, {"requests"}, {"voided", "requests"}],
     "keeper": [{"keeper"}, set()],
+    "pause": [{"until"}],
 }
 
 
@@ -75,7 +76,7 @@ class Message:
     def check_format(self, number: int) -> None:
         if number == 1:
             need(FORMAT_2_FIELDS.isdisjoint(self.body), "malformed")
-            need(self.body.get("change") not in ("keeper", "module"), "malformed")
+            need(self.body.get("change") not in ("keeper", "module", "pause"), "malformed")
         else:
             need(self.body["time"] > 0, "malformed")
 
@@ -132,7 +133,7 @@ class Ledger:
         terms = invitation.body["terms"]
         need(terms["dice"] == "two-party-v1" and terms.get("format", 2) == 2, "unknown-format")
         self.format = terms.get("format", 1)
-        need(self.format == 2 or "keeper" not in terms, "malformed")
+        need(self.format == 2 or {"keeper", "limits"}.isdisjoint(terms), "malformed")
         invitation.check_format(self.format)
         acceptance.check_format(self.format)
         players = [invitation.body["player"], acceptance.body["player"]]
@@ -316,7 +317,7 @@ class Ledger:
             self.draws += 1
             self.show(seat, self.draws, message.body.get("link"))
             self.renew_appointment(turns, requests, proposal)
-        else:
+        elif change != "pause":
             if self.open:
                 self.show(seat, self.open, message.body.get("link"))
             end = terms.get("end") or self.standing | {"holder": None, "result": {"winner": None}}

@@ -1,5 +1,6 @@
 """Changing a match by agreement, disputing a turn, resigning, and making a copy the live one."""
 
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from pbem.app.comments import checked_comment
 from pbem.errors import PbemError, TryAgain
 from pbem.files import decode_text, read_file
 from pbem.match import confirming, notes, proposals
+from pbem.match.durations import read_end
 from pbem.match.match import Match
 from pbem.match.pending import pending_notes
 from pbem.next_steps import Action
@@ -37,12 +39,14 @@ def propose(
     position: Path | None = None,
     keeper: str = "",
     module: Path | None = None,
+    until: str = "",
 ) -> Proposed:
     """`back_to` is the first turn of a take-back, and `position` an edited copy of the state.
 
     `keeper` is the address of one to appoint. A change of keeper without it drops the present one.
-    `module` is the other version of a foreign module.
+    `module` is the other version of a foreign module. `until` is a pause's length or its last day.
     """
+    end = read_end(until, int(time.time())) if change == "pause" else 0
     named = None
     if keeper:
         from pbem.app.keeper_line import find_keeper
@@ -57,7 +61,7 @@ def propose(
 
             state = state_on(match, module)
         proposal = notes.propose(
-            match, change, checked_comment(comment), back_to=back_to, state=state, keeper=named
+            match, change, checked_comment(comment), back_to=back_to, state=state, keeper=named, until=end
         )
         return Proposed(change, proposals.describe(proposal), proposals.examine(match, proposal))
 

@@ -16,7 +16,7 @@ from pbem.errors import WrongUsage
 
 @click.command("propose")
 @click.argument("change", type=click.Choice(get_args(Change), case_sensitive=False), metavar="CHANGE")
-@click.argument("detail", required=False, metavar="[TURN | FILE | ADDRESS]")
+@click.argument("detail", required=False, metavar="[TURN | FILE | ADDRESS | TIME]")
 @comment_option
 @match_option
 @json_option
@@ -29,6 +29,7 @@ def propose_command(change: Change, detail: str | None, comment: str, match_name
     void              cancel your turn that was refused, or whose dice the keeper does not give
     keeper ADDRESS    appoint a dice keeper by URL or email; `keeper none` drops it
     module FILE       go on with this version of the match's VASSAL module
+    pause TIME        stop both clocks, for such as 10d or to the end of 2031-08-15
     draw              end the game as a draw
     rules             go on under this pbem's newer rules
     links             commit to more dice, after 65,536 draws
@@ -41,7 +42,7 @@ def propose_command(change: Change, detail: str | None, comment: str, match_name
         raise WrongUsage("Which keeper?", "Give its URL or email address, or `none` to do without.")
     if (
         detail
-        and change not in ("position", "keeper", "module")
+        and change not in ("position", "keeper", "module", "pause")
         and not (change == "take-back" and detail.isdecimal())
     ):
         raise WrongUsage(f"{detail!r} does not go with {change}.", "See `pbem propose --help`.")
@@ -51,7 +52,14 @@ def propose_command(change: Change, detail: str | None, comment: str, match_name
     keeper = detail if detail and change == "keeper" and detail.lower() != "none" else ""
     module = Path(detail) if detail and change == "module" else None
     proposed = settling.propose(
-        match, change, comment, back_to=back_to, position=position, keeper=keeper, module=module
+        match,
+        change,
+        comment,
+        back_to=back_to,
+        position=position,
+        keeper=keeper,
+        module=module,
+        until=detail or "",
     )
     say(f"You propose {proposed.summary}. It lapses if play moves on first.")
     for line in proposed.details:

@@ -1,7 +1,10 @@
 """Putting messages in the journal, the player's own as they are signed. Callers hold the match's lock."""
 
+import time
 from collections.abc import Sequence
 from contextlib import suppress
+
+from msgspec.structs import replace
 
 from pbem.engine.nodes import Event
 from pbem.errors import PbemError, TryAgain
@@ -9,6 +12,7 @@ from pbem.match import live, sitting
 from pbem.match.journal import Entry, Shelf
 from pbem.match.match import Match
 from pbem.match.rules import scene_of
+from pbem.match.stored import Arrived
 from pbem.next_steps import Action
 from pbem.protocol.dice import link_by_shortcut, make_shortcut, own_link
 from pbem.protocol.envelope import bundle_file, encrypted_file
@@ -44,6 +48,8 @@ def extend_chain(
         file=_file(match, signed, ledger, send=send) if seat == match.seat and not is_held else None,
         waiting=send and not is_held,
     )
+    if seat != match.seat and ledger.clock:
+        match.journal.set_fact("arrived", Arrived(ledger.head, int(time.time())))
     if is_held:
         sitting.hold(match, signed)
     if seat == match.seat and isinstance(message, Turn):
@@ -72,6 +78,7 @@ def sign(match: Match, message: Message) -> Signed:
         )
     if isinstance(message, Turn | Amendment):
         check_nothing_lost(match)
+        message = replace(message, seen=match.arrived_at)
     live.claim(match.journal)
     return Signed.write(match.home.secret, match.header.match, stamped(message, match.ledger.format))
 

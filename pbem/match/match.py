@@ -13,7 +13,7 @@ from pbem.errors import PbemError, TryAgain
 from pbem.match import live
 from pbem.match.journal import Entry, Journal
 from pbem.match.profile import Profile
-from pbem.match.stored import Dropped, Header, KeptCount, KeptReceipt, LostSitting, SavedDraft, Scene
+from pbem.match.stored import Arrived, Dropped, Header, KeptCount, KeptReceipt, LostSitting, SavedDraft, Scene
 from pbem.next_steps import Action
 from pbem.protocol.ledger import Appointment, Ledger, lapsed_appointment
 from pbem.protocol.messages import Agreement, Keeper, Result, Seat, Standing, other
@@ -144,6 +144,12 @@ class Match:
         """The opponent's messages in the chain since the player's last."""
         mine = self.journal.last(self.seat)
         return self.journal.shelf("chain", mine.sequence + 1 if mine else 0)
+
+    @property
+    def arrived_at(self) -> int:
+        """When the chain's last message was taken in, if it is the opponent's and the match keeps time."""
+        arrived = self.journal.fact("arrived", Arrived)
+        return arrived.time if arrived and arrived.head == self.ledger.head else 0
 
     @property
     def has_cards(self) -> bool:

@@ -95,10 +95,11 @@ def propose(
     back_to: int = 0,
     state: str = "",
     keeper: Keeper | None = None,
+    until: int = 0,
 ) -> Proposal:
-    """Ask for an amendment. `back_to` is a take-back's turn, and `state` a corrected position."""
+    """Ask for an amendment: `back_to` a take-back's turn, to a corrected `state`, or a pause `until` then."""
     with match.changing():
-        ledger = _playing(match) if change in ("draw", "links") else match.ledger
+        ledger = _playing(match) if change in ("draw", "links", "pause") else match.ledger
         if ledger.at_keeper and match.is_my_move and change != "void":
             raise PbemError(
                 "You have rolled dice that your opponent has not seen.",
@@ -109,7 +110,9 @@ def propose(
             raise PbemError(
                 "This match is in format 1, which has no dice keeper.", "Name one in your next match."
             )
-        proposal = Proposal(ledger.sequence, ledger.head, change, keeper=keeper, comment=comment)
+        if change == "pause" and ledger.format == 1:
+            raise PbemError("This match is in format 1, which records no time.", "Just tell your opponent.")
+        proposal = Proposal(ledger.sequence, ledger.head, change, keeper=keeper, until=until, comment=comment)
         if change == "take-back":
             back_to = back_to or _last_turn_with_orders(match)
             end, sealed = before_orders(match, back_to)
@@ -199,7 +202,8 @@ def sign_amendment(
         comment=comment,
     )
     signed = sign(match, amendment)
-    file_amendment(match, signed, match.seat, after_amendment(base, signed, amendment), send=True)
+    assert isinstance(signed.message, Amendment)
+    file_amendment(match, signed, match.seat, after_amendment(base, signed, signed.message), send=True)
 
 
 def file_amendment(match: Match, signed: Signed, seat: Seat, amended: Amended, *, send: bool = False) -> None:

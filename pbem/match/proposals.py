@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from pbem.engine.nodes import Event
 from pbem.errors import PbemError
+from pbem.match.durations import show_date
 from pbem.match.match import Match
 from pbem.match.rules import MatchRules, asked_by, changes, own_faults, run_draw, standing_of
 from pbem.match.terms import describe_keeper
@@ -74,6 +75,8 @@ def describe(proposal: Proposal) -> str:
         "module": "to go on with another version of the module",
         "rules": f"to go on under revision {proposal.revision} of the rules",
         "draw": "to end the game as a draw",
+        "pause": f"to stop both clocks from {show_date(proposal.time) if proposal.time else 'now'} "
+        f"until {show_date(proposal.until)}",
         "links": "to commit to more dice",
         "void": f"to void turn {last}" if first == last else f"to void turns {first} to {last}",
         "keeper": f"to take dice from the keeper {keeper.name!r}"

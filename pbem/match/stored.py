@@ -65,6 +65,13 @@ class SavedDraft(Struct, frozen=True):
         return self.answer or self.keeper_answer
 
 
+class Arrived(Struct, frozen=True):
+    """When the opponent's last message in the chain was taken in, by this computer's clock."""
+
+    head: bytes
+    time: int
+
+
 class KeptReceipt(Struct, frozen=True):
     """The keeper's answer to the player's last turn, until their next one shows it."""
 

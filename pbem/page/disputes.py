@@ -16,6 +16,7 @@ class Proposal(Struct):
     back_to: int = 0
     keeper: str = ""
     position: str = ""
+    until: str = ""
     module: str = ""
 
 
@@ -40,6 +41,7 @@ def propose(call: Call) -> object:
         back_to=asked.back_to,
         position=position,
         keeper=asked.keeper,
+        until=asked.until,
         module=module,
     )
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from pbem.protocol.chain import author_of, check_asked, check_place, show_link
+from pbem.protocol.clock import clock_after
 from pbem.protocol.dice import Cup, is_link
 from pbem.protocol.faults import BadFile, Foul
 from pbem.protocol.keeper_draws import book_of, reappoint
@@ -36,6 +37,7 @@ _FIELDS: dict[Change, list[set[str]]] = {
     "links": [{"dice"}],
     "void": [{"voided"}, {"requests"}, {"voided", "requests"}],
     "keeper": [{"keeper"}, set()],
+    "pause": [{"until"}],
 }
 """For each change, the sets of fields that its proposal may have."""
 
@@ -159,6 +161,10 @@ def after_amendment(base: Ledger, signed: Signed, amendment: Amendment) -> Amend
     elif base.appointment and voids_keeper_draws(proposal):
         # Whether the keeper has used their numbers may be unknown, so its count begins again.
         ledger = reappoint(ledger, base.appointment.keeper, proposed, voided_places(proposal))
+    if base.clock:
+        holder, pause = base.standing.holder, proposal if proposal.change == "pause" else None
+        clock = clock_after(base.clock, holder, seat, amendment, pause=pause)
+        ledger = replace(ledger, clock=clock.passed(holder, ledger.standing.holder))
     asked_at = _asked_at(base, proposal) if cancelled else None
     return Amended(replace(ledger, head=signed.hash), proposal, cancelled, asked_at, receipts)
 

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from pbem.protocol.clock import clock_after, start_clock
 from pbem.protocol.dice import Cup, is_link
 from pbem.protocol.envelope import check_reader, unknown_format
 from pbem.protocol.faults import ASK_AGAIN, BadFile, Foul
@@ -84,6 +85,7 @@ def open_ledger(invited: Signed, accepted: Signed) -> Ledger:
     host, guest = invitation.player, read_acceptance(invited, accepted).player
     check_card_keys(host, guest)
     match, keeper = match_id(accepted), invitation.terms.keeper
+    clock = start_clock(invitation.time, accepted.message.time, invitation.terms.limits)
     return Ledger(
         match,
         keys=(host.keys, guest.keys),
@@ -95,6 +97,7 @@ def open_ledger(invited: Signed, accepted: Signed) -> Ledger:
         sealed=({}, {}),
         format=invitation.terms.format,
         appointments=(Appointment(keeper, invited.hash),) if keeper else (),
+        clock=None if invitation.terms.format == 1 else clock,
     )
 
 
@@ -137,6 +140,10 @@ def after_turn(ledger: Ledger, signed: Signed, turn: Turn) -> Ledger:
     if (turn.end.holder is None) != (turn.end.result is not None):
         raise Foul("false-position", "The turn must end with either a player to move or a result.")
     ledger = _open_draw(ledger, seat, signed, turn)
+    if ledger.clock:
+        receipt_at = Receipt.parse(turn.keeper_answer.receipt).time if turn.keeper_answer else None
+        clock = clock_after(ledger.clock, seat, seat, turn, receipt_at=receipt_at)
+        ledger = replace(ledger, clock=clock.passed(seat, turn.end.holder))
     return replace(ledger, sequence=turn.sequence, head=signed.hash, standing=turn.end, sealed=sealed)
 
 

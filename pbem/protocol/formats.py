@@ -10,7 +10,17 @@ from pbem.protocol.messages import Acceptance, Invitation, Message, Proposal, Tu
 
 M = TypeVar("M", bound=Message)
 
-_SINCE_FORMAT_2 = ("time", "keeper", "keeper_answer", "keeper_draw", "link_only", "requests", "receipts")
+_SINCE_FORMAT_2 = (
+    "time",
+    "seen",
+    "until",
+    "keeper",
+    "keeper_answer",
+    "keeper_draw",
+    "link_only",
+    "requests",
+    "receipts",
+)
 
 
 def stamped(message: M, format: int) -> M:
@@ -26,12 +36,12 @@ def check_format(message: Message, format: int) -> None:
 
 
 def _needs_format_2(message: Message) -> bool:
-    if isinstance(message, Invitation) and message.terms.keeper:
+    if isinstance(message, Invitation) and (message.terms.keeper or message.terms.limits):
         return True
     if isinstance(message, Invitation | Acceptance) and message.player.cards:
         return True
     if isinstance(message, Turn) and message.has_cards:
         return True
-    if isinstance(message, Proposal) and message.change in ("keeper", "module"):
+    if isinstance(message, Proposal) and message.change in ("keeper", "module", "pause"):
         return True
     return any(getattr(message, field, None) for field in _SINCE_FORMAT_2)

@@ -1,5 +1,6 @@
 """Where a match stands after a message. Both players hold the same ledger."""
 
+from pbem.protocol.clock import Clock
 from pbem.protocol.messages import (
     DiceCommitment,
     Draw,
@@ -84,6 +85,8 @@ class Ledger(Part, frozen=True):
     """The draw that waits for its receipt to be shown. It and `open` are never both there."""
     cards: bytes = b""
     """The hash of the card table, once there is one. `pbem.protocol.cards` follows the table itself."""
+    clock: Clock | None = None
+    """Format 1 has no dates, and so none."""
 
     @property
     def appointment(self) -> Appointment | None:

@@ -92,6 +92,13 @@ class Keeper(Part, frozen=True):
     """A URL, or a mailbox."""
 
 
+class Limits(Part, frozen=True):
+    """The seconds that each player may use, or 0 for no limit. Only a referee enforces them."""
+
+    move: Count = 0
+    match: Count = 0
+
+
 class Terms(Part, frozen=True):
     pack: Raw
     scenario: Word
@@ -102,6 +109,7 @@ class Terms(Part, frozen=True):
     dice: Word
     format: Count = 1
     keeper: Keeper | None = None
+    limits: Limits | None = None
 
 
 class Asked(Part, frozen=True):
@@ -217,6 +225,8 @@ class Turn(Body, frozen=True):
     """It answers a draw and nothing more: its author has not accepted the moves before it."""
     cards: Cards | None = None
     """Before any step: the cards that its dice pick, and the shuffles and shares that its author owed."""
+    seen: Time = 0
+    """When its author took in the message before it, if that is the opponent's. It is their word alone."""
 
     @property
     def dice(self) -> Answer | KeeperAnswer | None:
@@ -237,7 +247,7 @@ class Turn(Body, frozen=True):
         return draw.asked if draw else None
 
 
-Change = Literal["take-back", "position", "rules", "draw", "links", "void", "keeper", "module"]
+Change = Literal["take-back", "position", "rules", "draw", "links", "void", "keeper", "module", "pause"]
 
 
 class Note(Body, frozen=True):
@@ -275,6 +285,8 @@ class Proposal(Note, frozen=True):
     """For the proposer's unsent turns after those, what each asked of the keeper."""
     keeper: Keeper | None = None
     """The one to appoint; a change of keeper without one drops it."""
+    until: Time = 0
+    """When a pause ends. It begins at the proposal's `time`."""
 
 
 class Agreement(Note, frozen=True):
@@ -297,6 +309,7 @@ class Amendment(Body, frozen=True):
     """The amender's link for a draw that the change cancels, so that all can see what it would have been."""
     receipts: Annotated[tuple[bytes, ...], Meta(max_length=MOST_REQUESTS)] = ()
     """What the keeper answered for the requests that are voided, as far as it could be reached."""
+    seen: Time = 0
 
 
 Message = Invitation | Acceptance | Turn | Amendment | Refusal | Resignation | Proposal | Agreement

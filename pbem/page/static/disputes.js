@@ -29,6 +29,10 @@ const CHANGES = {
     fields: () => [el("p", {}, "This cancels a turn of yours that was refused, or whose dice the keeper does not give.")],
   },
   draw: { label: "End the game as a draw", fields: () => [] },
+  pause: {
+    label: "Stop both clocks",
+    fields: () => [field("For how long", input("until", { required: true, placeholder: "10 days" }), "Or give the last day, as year-month-day.")],
+  },
   keeper: {
     label: "Appoint or drop a dice keeper",
     fields: () => [field("The keeper's URL or email address", input("keeper"), "Leave it empty to do without one.")],

@@ -1,6 +1,7 @@
 """Cardboard counters: units, markers, and the small labels that lie on them."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 from math import tau
 
@@ -11,7 +12,8 @@ from exporters.art.curves import polar, rounded
 from exporters.art.lettering import Fonts
 from exporters.art.pen import Pen
 from exporters.art.records import COUNTER, Face, Livery, Point
-from exporters.art.silhouettes import silhouette
+from exporters.art.silhouettes import silhouette, soldier
+from exporters.art.soldiers import draw_soldier
 from exporters.art.symbols import ACROSS, DOWN, draw_symbol
 
 _MIDDLE = COUNTER / 2
@@ -24,9 +26,8 @@ _STRIPE = (0, 37, COUNTER, 50)
 
 def draw_counter(face: Face, fonts: Fonts, scale: float = 1, *, bleed: bool = False) -> Image.Image:
     """A unit's counter. With `bleed` it is flat to its very edge, to be cut out of paper."""
-    pen = Pen(
-        _printed_blank(face.livery, face.type, face.motorized, face.reduced, fonts, scale).copy(), scale
-    )
+    shared = replace(face, name="", parent="", size="", factors="", steps=1, stand_in=False)
+    pen = Pen(_printed_blank(shared, fonts, scale).copy(), scale)
     letter_counter(pen, face, fonts)
     return pen.image if bleed else _die_cut(pen.image)
 
@@ -40,9 +41,12 @@ def letter_counter(pen: Pen, face: Face, fonts: Fonts) -> None:
     """Everything on a counter that is the unit's own."""
     livery = face.livery
     ink = legible(livery.colour, livery.ink)
-    has_box = livery.flag or not silhouette(face.type)
+    is_soldier = not livery.flag and soldier(face.type, face.symbols)
+    has_box = livery.flag or not (is_soldier or silhouette(face.type))
     if has_box:
         pen.text(face.size, (_MIDDLE, 7), fonts.bold, 7, ink, width=36)
+    elif is_soldier:
+        pen.text(face.size, (9, 21), fonts.bold, 6, ink, width=12)
     _letter_parent(pen, face.parent, fonts, ink)
     name_ink = legible(livery.stripe or livery.colour, livery.ink)
     pen.text(face.name, (_MIDDLE, 43), fonts.bold, 8, name_ink, width=66 if has_box else 52)
@@ -51,7 +55,7 @@ def letter_counter(pen: Pen, face: Face, fonts: Fonts) -> None:
     pen.text(face.factors, (_MIDDLE, y), fonts.bold, size, factor_ink, width=62)
     if 1 < face.steps <= 4:
         for step in range(face.steps):
-            centre = (10, 32 - 5.5 * step) if has_box else (6, 43 - 5.5 * step)
+            centre = (10, 32 - 5.5 * step) if has_box else (6, 46 - 5 * step)
             pen.disc(centre, 2.1, ink)
             if face.reduced and step == face.steps - 1:
                 pen.disc(centre, 1.2, livery.colour)
@@ -116,15 +120,14 @@ def draw_tag(text: str, colour: str, fonts: Fonts, scale: float = 1, widest: flo
 
 
 @lru_cache(maxsize=256)
-def _printed_blank(
-    livery: Livery, type: str, motorized: bool, reduced: bool, fonts: Fonts, scale: float
-) -> Image.Image:
+def _printed_blank(face: Face, fonts: Fonts, scale: float) -> Image.Image:
     """What many counters share: colours, the side's corner and the symbol."""
+    livery = face.livery
     pen = Pen.blank(COUNTER, COUNTER, scale, livery.colour)
     ink = legible(livery.colour, livery.ink)
     if livery.stripe:
         pen.rectangle(_STRIPE, livery.stripe)
-    if reduced:
+    if face.reduced:
         pen.rectangle((0, _STRIPE[3], COUNTER, COUNTER), _reduced_band(livery))
     for wedge in range(min(livery.side, 3)):
         near, far = (0, 15) if livery.side == 1 else (4 + 6 * wedge, 7.5 + 6 * wedge)
@@ -132,15 +135,18 @@ def _printed_blank(
     symbol = pen.at(_SYMBOL)
     if livery.flag:
         _draw_flag(symbol, livery.flag)
-    elif outlines := silhouette(type):
+    elif figure := soldier(face.type, face.symbols):
+        draw_soldier(pen.at((_MIDDLE - 1, 20.5), 0.94), figure, ink, livery.colour)
+    elif outlines := silhouette(face.type):
+        zoom = min(0.95, 21.5 / max(abs(x) for outline in outlines for x, _ in outline))
         for outline in outlines:
-            pen.at((_MIDDLE - 1, 20), 0.95).fill(outline, ink)
+            pen.at((_MIDDLE - 1, 20), zoom).fill(outline, ink)
     else:
-        fill = GOLD if motorized else livery.symbol or lighter(livery.colour, 0.55)
+        fill = GOLD if face.motorized else livery.symbol or lighter(livery.colour, 0.55)
         if 3 < contrast(fill, BLACK) < 7:  # Thin lines drown in a middling tone.
             fill = lighter(fill, 0.35)
         # The heavy frame tells the same as the yellow, to those who cannot see it.
-        draw_symbol(symbol, fonts, type, fill, legible(fill), frame=2.3 if motorized else 1.4)
+        draw_symbol(symbol, fonts, face.type, fill, legible(fill), frame=2.3 if face.motorized else 1.4)
     return pen.image
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 from math import ceil, dist
 
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from exporters.art.areas import VARIETIES, WORKS, area_colour, hex_pattern
 from exporters.art.colours import GOLD, INK, PAPER, darker, legible, lighter, mix
@@ -15,9 +15,21 @@ from exporters.art.lettering import Fonts
 from exporters.art.lines import LINE_COLOURS, chains, draw_lines
 from exporters.art.pen import Pen
 from exporters.art.records import Box, Feature, HexMap, Kind, MapHex, Pixel, Point
+from exporters.art.rivers import (
+    CROSSINGS,
+    WIDTHS,
+    Reach,
+    crossing_place,
+    draw_banks,
+    draw_crossing,
+    draw_streams,
+    reaches,
+)
+from exporters.art.waters import Waters
 
 _HALO = "#f8f4e6"
 _MOST_LABELS = 300
+_WAYS = ("road", "track", "rail")
 _ASIDE = {"rail": (9, 8), "line": (-5, -7)}
 """Routes of these patterns run beside the hexes' centres, so that a road does not hide them."""
 
@@ -25,22 +37,38 @@ _ASIDE = {"rail": (9, 8), "line": (-5, -7)}
 def draw_hex_map(pen: Pen, board: HexMap, grid: HexGrid, fonts: Fonts, field: Box) -> None:
     """Paint `field`. Features may spill beyond it, so the margin is painted afterwards."""
     hexes = {hex.centre: hex for hex in board.hexes}
-    has_coast = any(shape.kind.pattern == "water" and shape.closed for shape in board.shapes)
+    waters = Waters(board.shapes)
+    has_coast = bool(waters.colour)
     view = pen.view(2 * HEX)
     seen = [hex for hex in board.hexes if holds(view, hex.centre)]
     pen.rectangle(field, area_colour(board.base))
     _paint_ground(pen, board, seen, grid, has_coast)
     _stamp_patterns(pen, seen, [name for name in _patterns(seen) if name not in (*WORKS, "water")])
-    _paint_waters(pen, board.shapes)
+    rivers = _rivers(board, hexes, grid, waters)
+    draw_banks(pen, rivers)
+    waters.paint(pen)
     _stamp_patterns(pen, seen, ["water"])
     outline = _hex_outline(grid, pen.scale)
     for hex in seen:
         pen.stamp(outline, hex.centre)
-    for kind, paths in _paths(board, hexes, grid).items():
-        draw_lines(pen, kind, paths)
+    draw_streams(pen, rivers)
+    _draw_ways(pen, board, hexes, grid, rivers)
     _stamp_patterns(pen, seen, WORKS)
     _blank_the_rest(pen, hexes, grid, field)
     _letter(pen, board, grid, fonts, field)
+
+
+def _draw_ways(
+    pen: Pen, board: HexMap, hexes: dict[Pixel, MapHex], grid: HexGrid, rivers: Sequence[Reach]
+) -> None:
+    """The crossings of rivers, and over them all other lines."""
+    lines = _paths(board, hexes, grid)
+    ways = [path for pattern in _WAYS for kind in lines if kind.pattern == pattern for path in lines[kind]]
+    for crossing in _crossings(board):
+        start, end = crossing.points
+        draw_crossing(pen, crossing.kind, *crossing_place((start, end), rivers, ways))
+    for kind, paths in lines.items():
+        draw_lines(pen, kind, paths)
 
 
 def draw_star(pen: Pen, centre: Point, worth: str, fonts: Fonts) -> None:
@@ -98,30 +126,36 @@ def _stamp_patterns(pen: Pen, hexes: Sequence[MapHex], patterns: Sequence[str]) 
                     pen.stamp(picture, hex.centre)
 
 
-def _paint_waters(pen: Pen, shapes: Sequence[Feature]) -> None:
-    """Seas and lakes, paler by the shore. An island is a hole through which the terrain shows."""
-    coasts = [shape for shape in shapes if shape.closed and shape.kind.pattern in ("water", "land")]
-    colour = next((area_colour(shape.kind) for shape in coasts if shape.kind.pattern == "water"), "")
-    if not colour:
-        return
-    shores = [
-        smoothed(shape.points, 1, closed=True) if len(shape.points) > 8 else shape.points for shape in coasts
-    ]
-    outlines = [[pen.pixel(point) for point in shore] for shore in shores]
-    wet = Image.new("1", pen.image.size)
-    draw = ImageDraw.Draw(wet)
-    for shape, outline in zip(coasts, outlines, strict=True):
-        if len(outline) > 2:
-            draw.polygon(outline, shape.kind.pattern == "water")
-    pen.image.paste(lighter(colour, 0.3), mask=wet)
-    reach = 7 * pen.scale
-    for outline in outlines:
-        draw.line([*outline, *outline[:1]], 0, round(2 * reach))
-        for x, y in outline:
-            draw.ellipse((x - reach, y - reach, x + reach, y + reach), 0)
-    pen.image.paste(colour, mask=wet)
-    for shore in shores:
-        pen.line(shore, mix(colour, "#1f5682", 0.55), 1.5, closed=True)
+def _is_water(hex: MapHex) -> bool:
+    return any(kind.pattern == "water" for kind in hex.terrain)
+
+
+def _is_crossing(feature: Feature) -> bool:
+    return feature.kind.pattern in CROSSINGS and len(feature.points) == 2
+
+
+def _crossings(board: HexMap) -> list[Feature]:
+    return [feature for feature in (*board.hexsides, *board.routes) if _is_crossing(feature)]
+
+
+def _rivers(board: HexMap, hexes: dict[Pixel, MapHex], grid: HexGrid, waters: Waters) -> list[Reach]:
+    """A river runs on beneath a crossing, also where that hexside is not listed as a river too."""
+    kinds = {_edge(side, grid): side.kind for side in board.hexsides if side.kind.pattern in WIDTHS}
+    touching = {end: kind for edge, kind in kinds.items() for end in edge}
+    for edge in (_edge(crossing, grid) for crossing in _crossings(board)):
+        if kind := touching.get(edge[0]) or touching.get(edge[1]):
+            kinds.setdefault(edge, kind)
+
+    def outlet(corner: Point) -> Point | None:
+        around = (grid.nearest((corner[0] + dx / 2, corner[1] + dy / 2)) for dx, dy in grid.corners())
+        return next((centre for centre in around if centre not in hexes or _is_water(hexes[centre])), None)
+
+    def is_on_a_patch(point: Point) -> bool:
+        centre = grid.nearest(point)
+        return centre in hexes and _is_water(hexes[centre]) and dist(centre, point) < 0.46 * HEX
+
+    is_wet = waters.covers if waters.colour else is_on_a_patch
+    return reaches([(kind, *edge) for edge, kind in kinds.items()], outlet, is_wet)
 
 
 @lru_cache(maxsize=4)
@@ -133,7 +167,7 @@ def _hex_outline(grid: HexGrid, scale: float) -> Image.Image:
 
 
 def _paths(board: HexMap, hexes: dict[Pixel, MapHex], grid: HexGrid) -> dict[Kind, list[Sequence[Point]]]:
-    """Every line of the map, by kind, lowest first."""
+    """Every line of the map but its rivers and their crossings, by kind, lowest first."""
     paths: dict[Kind, list[Sequence[Point]]] = {}
     for shape in board.shapes:
         if len(shape.points) > 1 and shape.kind.pattern not in ("label", "land"):
@@ -142,11 +176,11 @@ def _paths(board: HexMap, hexes: dict[Pixel, MapHex], grid: HexGrid) -> dict[Kin
             elif shape.kind.pattern != "water":
                 paths.setdefault(shape.kind, []).append([*shape.points, shape.points[0]])
     for kind in dict.fromkeys(side.kind for side in board.hexsides):
-        edges = [_edge(side, grid) for side in board.hexsides if side.kind == kind]
-        winds = kind.pattern in ("river", "major-river", "water")
-        paths.setdefault(kind, []).extend(_meander(path) if winds else path for path in chains(edges))
+        if kind.pattern not in (*WIDTHS, *CROSSINGS):
+            edges = [_edge(side, grid) for side in board.hexsides if side.kind == kind]
+            paths.setdefault(kind, []).extend(chains(edges))
     for kind in dict.fromkeys(route.kind for route in board.routes):
-        routes = [route for route in board.routes if route.kind == kind]
+        routes = [route for route in board.routes if route.kind == kind and not _is_crossing(route)]
         links = [link for route in routes for link in pairwise(_carried_on(route, hexes, grid))]
         paths.setdefault(kind, []).extend(_relaxed(path, kind) for path in chains(links))
     order = list(LINE_COLOURS)
@@ -159,15 +193,7 @@ def _edge(side: Feature, grid: HexGrid) -> tuple[Point, Point]:
     """The ends of the hexside between two centres."""
     (x, y), other = side.points
     ends = sorted(((round(x + dx), round(y + dy)) for dx, dy in grid.corners()), key=lambda p: dist(p, other))
-    return ends[0], ends[1]
-
-
-def _meander(path: Sequence[Point]) -> list[Point]:
-    bends = [path[0]]
-    for a, b in pairwise(path):
-        (x, y), sway = between(a, b), 0.22 * (scatter(a, b) - 0.5)
-        bends += [(x + (b[1] - a[1]) * sway, y - (b[0] - a[0]) * sway), b]
-    return smoothed(bends)
+    return min(ends[:2]), max(ends[:2])
 
 
 def _carried_on(route: Feature, hexes: dict[Pixel, MapHex], grid: HexGrid) -> list[Point]:
@@ -242,7 +268,7 @@ def _letter(pen: Pen, board: HexMap, grid: HexGrid, fonts: Fonts, field: Box) ->
         if len(shape.points) == 1:
             point = shape.points[0]
             hex = min(board.hexes, key=lambda hex: dist(hex.centre, point))
-            if any(kind.pattern == "water" for kind in hex.terrain):
+            if _is_water(hex):
                 name, colour, halo = shape.name, shape.kind.colour or "#2a6591", "#dcebf3"
             else:
                 name, colour, halo = shape.name.upper(), "#6b5a43", _HALO

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil
+from math import ceil, dist, floor
 
 from exporters.art.records import Pixel, Point
 
@@ -32,6 +32,13 @@ class HexGrid:
         u = int(self.x0 + column * self.dx)
         v = int(self.y0 + row * self.dy + int(self.dy / 2) * (column % 2))
         return (v, u) if self.sideways else (u, v)
+
+    def nearest(self, point: Point) -> Pixel:
+        """The centre of the cell that a point is in."""
+        u, v = point[::-1] if self.sideways else point
+        left = floor((u - self.x0) / self.dx)
+        cells = ((column, round((v - self.y0) / self.dy - column % 2 / 2)) for column in (left, left + 1))
+        return min((self.centre(*cell) for cell in cells), key=lambda centre: dist(centre, point))
 
     def corners(self) -> list[Point]:
         """A hex's corners, from its centre. Side `i` runs from corner `i` to the next."""

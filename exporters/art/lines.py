@@ -16,7 +16,9 @@ LINE_COLOURS = {
     "track": "#8a6a42",
     "road": "#d9a05b",
     "rail": "#2b2926",
-    "bridge": "#a89478",
+    "bridge": "#c9b99c",
+    "ford": "#8a6a42",
+    "ferry": "#33302b",
     "trench": "#7a6248",
     "wire": "#3f3d3a",
     "hedge": "#55793f",
@@ -73,6 +75,7 @@ def _coats(pattern: str, colour: str) -> list[tuple[str, float]]:
         "water": [(darker(colour, 0.25), 15), (colour, 12.5)],
         "road": [(darker(colour, 0.5), 6), (lighter(colour, 0.12), 3.8)],
         "bridge": [(darker(colour, 0.6), 12), (colour, 9)],
+        "ford": [(lighter(colour, 0.55), 9)],
         "rail": [(colour, 2)],
         "trench": [(lighter(colour, 0.35), 10), (darker(colour, 0.35), 4.5)],
         "wall": [(darker(colour, 0.5), 5.5), (lighter(colour, 0.2), 3.5)],
@@ -80,6 +83,7 @@ def _coats(pattern: str, colour: str) -> list[tuple[str, float]]:
         "line": [(WHITE, 5.4), (colour, 3.6)],
         "border": [(lighter(colour, 0.7), 7)],
         "track": [],
+        "ferry": [],
         "hedge": [],
     }
     return coats.get(pattern, [(colour, 3.5)])
@@ -97,7 +101,7 @@ def _ornament(pen: Pen, kind: Kind, colour: str, path: Sequence[Point]) -> None:
             for point, angle in seen(4 + 8 * ties):
                 for tie in (polar(point, 3.4 * n, angle) for n in range(ties)):
                     pen.line([polar(tie, side, angle + pi / 2) for side in (-3.8, 3.8)], colour, 1.3)
-        case "track" | "border":
+        case "track" | "border" | "ferry":
             for point, angle in seen(13):
                 pen.line([polar(point, side, angle) for side in (-3.3, 3.3)], colour, 2.6)
         case "line":

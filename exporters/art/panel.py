@@ -11,6 +11,7 @@ from exporters.art.lettering import Fonts
 from exporters.art.lines import LINE_COLOURS, draw_lines
 from exporters.art.pen import Pen
 from exporters.art.records import Box, Kind, Legend, Point, Track
+from exporters.art.rivers import CROSSINGS, WIDTHS, draw_crossing
 
 _SWATCH = (64, 48)
 _QUIET = mix(INK, PAPER, 0.3)
@@ -93,7 +94,10 @@ def _swatch(kind: Kind, scale: float) -> Image.Image:
     is_line = kind.pattern in LINE_COLOURS
     plain = is_line or kind.pattern in WORKS
     pen = Pen.blank(width, height, scale, AREA_COLOURS["clear"] if plain else area_colour(kind))
-    if is_line:
+    if kind.pattern in CROSSINGS:
+        draw_lines(pen, Kind("", "major-river"), [[(width / 2 + 3, -4), (width / 2 - 3, height + 4)]])
+        draw_crossing(pen, kind, (width / 2, height / 2), 0.1, WIDTHS["major-river"])
+    elif is_line:
         draw_lines(pen, kind, [[(-4, 30), (20, 22), (44, 26), (width + 4, 18)]])
     elif picture := hex_pattern(kind, 1, scale * (0.7 if kind.pattern in WORKS else 1)):
         pen.stamp(picture, (width / 2, height / 2))

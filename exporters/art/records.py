@@ -44,6 +44,8 @@ class Face:
     reduced: bool = False
     motorized: bool = False
     stand_in: bool = False
+    symbols: str = "nato"
+    """How its type is shown: `nato`, `horse-and-musket` or `ancient`."""
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,10 @@
-"""Aircraft, ships and leaders, which counters show as silhouettes and not as NATO symbols."""
+"""What counters show in place of a NATO symbol: aircraft, ships, leaders, and the soldiers of older wars."""
 
 from collections.abc import Sequence
 
 from exporters.art.curves import corners, ellipse, mirrored, star
 from exporters.art.records import Point
+from exporters.art.soldiers import ANCIENT, HORSE_AND_MUSKET, Soldier
 from exporters.art.symbols import marks_of, words
 
 Outlines = Sequence[Sequence[Point]]
@@ -18,6 +19,12 @@ _BOMBER = mirrored(
     [
         *((0, -15), (1.6, -14), (2.3, -10), (2.3, -6.5), (21, -3), (23, -1.6), (22, 0.4), (2.3, 2.4)),
         *((1.1, 10), (8, 11.4), (8, 13.6), (0.8, 14), (0, 15)),
+    ]
+)
+_JET = mirrored(
+    [
+        *((0, -17), (1.6, -12), (2.2, -6), (3.6, -3), (14, 6), (14, 8.6), (3.2, 7), (3, 10), (7.4, 14)),
+        *((7.4, 16), (1.6, 14.6), (0, 15.4)),
     ]
 )
 _ENGINES = [ellipse((x, -5.5), 1.8, 5.4) for x in (-7.5, 7.5)]
@@ -50,18 +57,63 @@ _SUBMARINE: Outlines = [
     [(-4, 2), (-3, -4), (4, -4), (4, 2)],
     corners((1, -9, 2, -3)),
 ]
+_CARRIER: Outlines = [
+    [(-25, 0), (26, 0), (26, 2), (23, 2.6), (20, 9), (-21, 9), (-22, 2.6), (-25, 2)],
+    [(1, 1), (1, -6), (4, -6), (4, -4), (9, -4), (10, 1)],
+    corners((5.4, -12, 6.4, -3)),
+]
 
 # The first entry that shares a word with the type is taken.
 _SILHOUETTES: list[tuple[str, Outlines]] = [
+    ("jet jets", [_JET]),
+    ("carrier carriers", _CARRIER),
     ("bomber bombers", [_BOMBER, *_ENGINES]),
     ("fighter fighters stuka", [_FIGHTER]),
     ("submarine", _SUBMARINE),
-    ("destroyer destroyers flotilla gunboat", _DESTROYER),
+    ("destroyer destroyers frigate corvette flotilla gunboat", _DESTROYER),
     ("freighter convoy shipping", _FREIGHTER),
     ("ship warship cruiser battleship fleet naval", _WARSHIP),
     ("air aircraft plane", [_FIGHTER]),
     ("leader general commander", [star((0, 1), 15)]),
 ]
+
+_PERIODS = {"horse-and-musket": HORSE_AND_MUSKET, "ancient": ANCIENT}
+# The other words for what those two tables name. A plural is read as its singular.
+_SOLDIER_WORDS = {
+    "infantry": "inf foot line fusilier musketeer legion legionary cohort swordsmen warband",
+    "guard": "grenadier",
+    "militia": "landwehr levy",
+    "skirmisher": "rifle riflemen jaeger jager jäger voltigeur sharpshooter javelin peltast velite",
+    "cavalry": "cav horse hussar dragoon chasseur mounted",
+    "heavy cavalry": "cuirassier carabinier cataphract knight",
+    "lancer": "uhlan cossack",
+    "artillery": "arty art gun cannon battery howitzer catapult ballista onager",
+    "engineer": "sapper pioneer",
+    "supply": "wagon baggage train depot",
+    "sail": "ship frigate fleet",
+    "galley": "trireme quinquereme ship fleet",
+    "leader": "general commander hq headquarter",
+    "archer": "bow bowmen longbow crossbow",
+    "pike": "pikemen phalanx",
+    "spear": "spearmen hoplite",
+}
+
+
+def soldier(type: str, symbols: str) -> Soldier:
+    """The picture for a type among a period's `symbols`; none if it takes a silhouette or a NATO symbol.
+
+    A type that only one period knows, such as an elephant, has that period's picture in any game.
+    """
+    said = {form for word in words(type) for form in (word, word.removesuffix("s"))}
+    if "light" in said:
+        said.add("skirmisher")
+    if "mounted" in said:
+        said.add("horse")
+    said.update(*(name.split() for name, others in _SOLDIER_WORDS.items() if said & set(others.split())))
+    periods = [_PERIODS[symbols]] if symbols in _PERIODS else []
+    if not marks_of(type) and not silhouette(type):
+        periods += _PERIODS.values()
+    return next((it for period in periods for name, it in period.items() if said >= set(name.split())), ())
 
 
 def silhouette(type: str) -> Outlines:

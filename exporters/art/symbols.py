@@ -67,7 +67,15 @@ _MARKS = {
     "signals": _Mark([[(-_X, -_Y), (0, 4), (0, -4), (_X, _Y)]]),
     "medical": _Mark([[(-_X, 0), (_X, 0)], [(0, -_Y), (0, _Y)]]),
     "airfield": _Mark([ellipse((0, 0), 7.5, 7.5), [(-12, 3), (12, -3)], [(-5, -8), (5, 8)]]),
+    "helicopter": _Mark(solids=[[(0, 0), (x, -4.5), (x, 4.5)] for x in (-10, 10)]),
+    "air-assault": _Mark([[(-4.5, 4.5), (0, 9), (4.5, 4.5)]]),
+    "missile": _Mark([[(-3.4, 7), *arc((0, -4), 3.4, 3.6, 180, 360), (3.4, 7)], [(0, 7), (0, -4)]]),
+    "drone": _Mark(solids=[[(-12, -6), (0, 0), (12, -6), (12, -3), (0, 6), (-12, -3)]]),
+    "maintenance": _Mark([[(-7, 0), (7, 0)], arc((-11, 0), 4, 4, -90, 90), arc((11, 0), 4, 4, 90, 270)]),
     "headquarters": _Mark(letters="HQ"),
+    "special-forces": _Mark(letters="SF"),
+    "electronic-warfare": _Mark(letters="EW"),
+    "chemical": _Mark(letters="NBC"),
     "security": _Mark(letters="SEC"),
     "police": _Mark(letters="POL"),
     "nkvd": _Mark(letters="NKVD"),
@@ -77,20 +85,20 @@ _MARKS = {
     "partisan": _Mark(letters="P"),
     "replacement": _Mark(letters="RPL"),
 }
-_ON_FOOT = ("mountain", "airborne", "glider", "ski", "bicycle", "motorized")
+_ON_FOOT = ("mountain", "airborne", "air-assault", "glider", "ski", "bicycle", "motorized")
 """With no arm of service beside them, these are kinds of infantry."""
 _QUALIFIERS = (*_ON_FOOT, "heavy")
 
 SYNONYMS = {
-    "infantry": "inf rifle rifles jaeger jager jäger grenadier foot",
+    "infantry": "inf rifle rifles jaeger jager jäger grenadier foot grenadiers fusiliers musketeers",
     "armour": "armor armoured armored tank tanks panzer",
-    "mechanized": "mechanised mech panzergrenadier",
-    "cavalry": "cav recon reconnaissance cossack",
-    "artillery": "arty art howitzer gun guns battery",
+    "mechanized": "mechanised mech panzergrenadier motor-rifle",
+    "cavalry": "cav recon reconnaissance cossack cossacks horse hussars dragoons lancers cuirassiers",
+    "artillery": "arty art howitzer gun guns battery cannon",
     "assault-gun": "assaultgun self-propelled sp stug",
-    "rocket": "rockets katyusha nebelwerfer",
-    "anti-tank": "antitank at tank-destroyer",
-    "anti-aircraft": "antiaircraft aa flak",
+    "rocket": "rockets katyusha nebelwerfer mlrs",
+    "anti-tank": "antitank at tank-destroyer atgm",
+    "anti-aircraft": "antiaircraft aa flak air-defence air-defense sam",
     "engineer": "engineers pioneer pioneers sapper construction",
     "bridging": "bridge pontoon",
     "machine-gun": "machinegun mg",
@@ -103,7 +111,14 @@ SYNONYMS = {
     "supply": "depot",
     "airfield": "airbase aerodrome",
     "transport": "truck trucks",
+    "helicopter": "helicopters aviation",
+    "air-assault": "airmobile air-mobile",
+    "missile": "missiles",
+    "drone": "drones uav",
     "headquarters": "hq",
+    "special-forces": "sf commando commandos ranger rangers spetsnaz",
+    "electronic-warfare": "ew",
+    "chemical": "nbc cbrn",
     "partisan": "partisans",
 }
 _WORDS = {name: name for name in _MARKS} | {
@@ -123,7 +138,7 @@ def marks_of(type: str) -> list[str]:
         if (name := _WORDS.get("-".join(rest[:length]))) and name not in found:
             found.append(name)
         del rest[:length]
-    if {"rocket", "mortar", "assault-gun"} & set(found) and "artillery" in found:
+    if {"rocket", "mortar", "missile", "assault-gun"} & set(found) and "artillery" in found:
         found.remove("artillery")
     if "marine" in found and "infantry" in found:
         found.remove("infantry")

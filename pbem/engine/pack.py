@@ -33,6 +33,12 @@ class Style(Record, frozen=True):
     """Horizontal bands, drawn in place of the unit symbol."""
 
 
+class Art(Record, frozen=True):
+    """How the whole game is drawn."""
+
+    symbols: Literal["nato", "horse-and-musket", "ancient"] = "nato"
+
+
 class Unit(Record, frozen=True):
     id: str
     """Unique in the pack in any letter case, with no space or comma: orders are signed with it."""
@@ -216,6 +222,7 @@ class Pack(Record, frozen=True, dict=True):
     scenarios: tuple[Scenario, ...] = ()
     data: dict[str, Any] = {}
     """What the rules system reads for every scenario."""
+    art: Art = Art()
 
     @cached_property
     def unit(self) -> dict[str, Unit]:

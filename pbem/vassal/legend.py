@@ -30,6 +30,7 @@ def face_of(pack: Pack, unit: Unit, *, back: bool = False) -> Face:
         reduced=back and unit.steps > 1,
         motorized="motorized" in unit.flags and not style.symbol,
         stand_in=any(unit.provenance.get(column) == "stand-in" for column in shown),
+        symbols=pack.art.symbols,
     )
 
 

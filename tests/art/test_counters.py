@@ -12,7 +12,8 @@ from exporters.art.curves import overlap
 from exporters.art.lettering import Font
 from exporters.art.pen import Pen
 from exporters.art.records import COUNTER, Face, Livery
-from exporters.art.silhouettes import silhouette
+from exporters.art.silhouettes import silhouette, soldier
+from exporters.art.soldiers import ANCIENT, HORSE_AND_MUSKET, draw_soldier
 from exporters.art.symbols import marks_of
 from pbem.engine.pack import Pack
 from pbem.engine.packs import bundled_packs, load_pack
@@ -37,7 +38,7 @@ def assert_text_is_clear(face: Face) -> None:
     letter_counter(pen, face, FONTS)
     assert pen.written
     assert all(edge >= 2 and edge <= COUNTER - 2 for box in pen.written for edge in box), face
-    symbol = [] if silhouette(face.type) else [(18, 13, 54, 35)]
+    symbol = [] if silhouette(face.type) or soldier(face.type, face.symbols) else [(18, 13, 54, 35)]
     assert not any(overlap(a, b) for a, b in combinations([*pen.written, *symbol], 2)), face
 
 
@@ -111,3 +112,34 @@ def test_a_figure_is_as_wide_as_its_footprint() -> None:
         picture: Image.Image = art.unit_image(unit)
         assert abs(picture.width - 48 * float(unit.extra["footprint"])) <= 2
         assert ImageStat.Stat(picture.getchannel("A")).mean[0] == pytest.approx(255 * 0.785, rel=0.06)
+
+
+@pytest.mark.parametrize(
+    ("symbols", "pictures"), [("horse-and-musket", HORSE_AND_MUSKET), ("ancient", ANCIENT)]
+)
+def test_each_soldier_is_drawn_for_his_name_and_keeps_clear_of_the_text(symbols, pictures):
+    for name, picture in pictures.items():
+        assert soldier(name, symbols) is picture
+        pen = Pen.centred(80, 80)
+        draw_soldier(pen, picture, "#000000", "#ffffff")
+        left, top, right, bottom = (edge - 40 for edge in pen.image.getbbox())
+        assert max(-left, right) <= 23 and max(-top, bottom) <= 18, name
+        assert_text_is_clear(replace(FACE, type=name, symbols=symbols, size="XXX"))
+
+
+@pytest.mark.parametrize(
+    ("type", "symbols", "shown"),
+    [
+        ("Light Infantry", "horse-and-musket", HORSE_AND_MUSKET["skirmisher"]),
+        ("light cavalry", "horse-and-musket", HORSE_AND_MUSKET["cavalry"]),
+        ("Guard cuirassiers", "horse-and-musket", HORSE_AND_MUSKET["heavy cavalry"]),
+        ("foot artillery", "horse-and-musket", HORSE_AND_MUSKET["artillery"]),
+        ("mounted archers", "ancient", ANCIENT["horse archer"]),
+        ("war elephants", "nato", ANCIENT["elephant"]),
+        ("hussars", "nato", ()),
+        ("tank", "ancient", ()),
+        ("frigate", "nato", ()),
+    ],
+)
+def test_a_type_is_read_in_the_words_of_its_period(type, symbols, shown):
+    assert soldier(type, symbols) == shown

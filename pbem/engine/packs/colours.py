@@ -45,6 +45,9 @@ _HEXSIDES = {
     "river": ("#5a9bd0", "stream canal creek"),
     "water": ("#a7cbe5", "sea lake"),
     "border": ("#8e3b6c", "frontier"),
+    "bridge": ("#c9b99c", "pontoon"),
+    "ford": ("#8a6a42", ""),
+    "ferry": ("#33302b", ""),
 }
 _SHAPES = {
     "water": _AREAS["water"],

@@ -68,7 +68,7 @@ def differences(mine: Pack, theirs: Pack) -> list[str]:
     for field, name in (("id", "id"), ("title", "title"), ("system", "rules system")):
         if getattr(mine, field) != getattr(theirs, field):
             found.append(f"The {name} {_instead(getattr(mine, field), getattr(theirs, field))}.")
-    for field in ("sides", "styles", "markers", "terrain", "tracks", "boxes", "credits"):
+    for field in ("sides", "styles", "markers", "terrain", "tracks", "boxes", "credits", "art"):
         if getattr(mine, field) != getattr(theirs, field):
             found.append(f"There is a change in the {field}.")
     if mine.about != theirs.about:

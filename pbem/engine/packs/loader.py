@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from pbem.engine.pack import Chart, Marker, Pack, Provenance, Side, Style, Terrain, Track
+from pbem.engine.pack import Art, Chart, Marker, Pack, Provenance, Side, Style, Terrain, Track
 from pbem.engine.packs.board import read_map
 from pbem.engine.packs.charts import read_chart
 from pbem.engine.packs.check import flaws, has_rules
@@ -162,6 +162,7 @@ def _described(settings: Settings, name: str) -> Pack:
         tracks=settings.array("tracks", Track),
         boxes=settings.table("boxes", str),
         data=settings.get(("data",), dict) or {},
+        art=settings.get(("art",), Art) or Art(),
     )
 
 

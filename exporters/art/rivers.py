@@ -67,8 +67,8 @@ def reaches(
             path = _meander([*before, *chain, *after])
             ashore = _ashore(path, is_wet)
             if ashore or kind.pattern != "water":  # Open water needs no drawing on open water.
-                path, ends = ashore or path, (width_at(first, kind), width_at(last, kind))
-                found.append(Reach(kind, path, _by_width(path, WIDTHS[kind.pattern], ends), not ashore))
+                path, widths = ashore or path, (width_at(first, kind), width_at(last, kind))
+                found.append(Reach(kind, path, _by_width(path, WIDTHS[kind.pattern], widths), not ashore))
     return found
 
 

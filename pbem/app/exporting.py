@@ -106,13 +106,18 @@ def export_map(
     out: Path | None,
     printing: Printing,
     progress: Progress = quietly,
+    *,
+    is_bare: bool = False,
 ) -> Exported:
-    """Write one picture, or pages to print. Name a `scenario` where each has a table of its own."""
+    """Write one picture, or pages to print. Name a `scenario` where each has a table of its own.
+
+    The map's data is drawn over the pack's own picture of it, unless that `is_bare`.
+    """
     from pbem.vassal.printing import map_pdf
 
     if out and out.suffix.lower() not in (".png", ".pdf"):
         raise WrongUsage(f"{out} is neither a .png nor a .pdf.", "End the name with one of the two.")
-    art = _artwork(source, scenario)
+    art = _artwork(source, scenario, shows_data=not is_bare)
     pack = art.pack
     if not art.tabletop and not pack.map:
         if tables := [f"{s.id} ({s.title})" for s in pack.scenarios if s.tabletop]:
@@ -137,12 +142,12 @@ def export_picture(match: Match, out: Path | None = None) -> Path:
     return _write(out or Path(f"{match.name}.png"), position_png(match.game(), picture_folders_of(match)))
 
 
-def _artwork(source: GameSource, scenario: str | None = None) -> "Artwork":
+def _artwork(source: GameSource, scenario: str | None = None, *, shows_data: bool = False) -> "Artwork":
     from pbem.vassal.artwork import Artwork
 
     pack = load_pack(source.game, source.values)
     tabletop = pack.scenario(scenario).tabletop if scenario else None
-    return Artwork(pack, picture_folders(source.game, source.values), tabletop)
+    return Artwork(pack, picture_folders(source.game, source.values), tabletop, shows_data=shows_data)
 
 
 def _write(path: Path, data: bytes) -> Path:

@@ -65,6 +65,7 @@ def counters(game: str, out: Path | None, paper: str | None, size: int | None, v
 @_paper_option
 @_size_option
 @values_option
+@click.option("--bare", is_flag=True, help="Do not draw your data over your own picture of the map.")
 @json_option
 def map_(
     game: str,
@@ -73,13 +74,16 @@ def map_(
     paper: str | None,
     size: int | None,
     values: Path | None,
+    bare: bool,
 ) -> None:
     """Write a game's map as one picture, or as pages to print.
 
     GAME is a game's id or a pack's folder. Name a SCENARIO where each has a table of its own.
     """
     with progress() as show:
-        exported = export_map(GameSource(game, values), scenario, out, Printing(paper, size), show)
+        exported = export_map(
+            GameSource(game, values), scenario, out, Printing(paper, size), show, is_bare=bare
+        )
     _finish(exported, _how_to_print(exported, "pages", "join"))
 
 

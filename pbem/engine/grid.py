@@ -6,6 +6,7 @@ from math import sqrt
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 Hex = str
 """A hex is known by the name printed on it, such as `47.01` or `1B:0711`."""
@@ -44,6 +45,12 @@ class Grid(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fi
     row_digits: int = 2
     letters: Literal["none", "columns", "rows"] = "none"
     """Lettered lines count 1 as A, 26 as Z, 27 as AA and 28 as BB."""
+    cut: tuple[Hex, ...] = ()
+    """Hexes of the sheets that are not on the board, as where a chart is printed."""
+
+    @cached_property
+    def uncut(self) -> "Grid":
+        return replace(self, cut=()) if self.cut else self
 
     @cached_property
     def cells(self) -> dict[Hex, Cell]:
@@ -56,6 +63,8 @@ class Grid(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fi
                 for r, row in enumerate(rows):
                     first, second = (row, column) if self.row_first else (column, row)
                     cells[f"{sheet.prefix}{first}{self.separator}{second}"] = (sheet.left + c, sheet.top + r)
+        for hex in self.cut:
+            cells.pop(hex, None)
         return cells
 
     @cached_property
@@ -135,6 +144,8 @@ class Grid(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fi
     @cached_property
     def _spellings(self) -> dict[str, Hex | None]:
         """Each loose spelling, with or without the sheet's prefix; None where two hexes share one."""
+        if self.cut:
+            return {text: hex for text, hex in self.uncut._spellings.items() if hex in self.cells}
         spellings: dict[str, Hex | None] = {}
         prefixes = [sheet.prefix for sheet in self.sheets for _ in range(sheet.columns * sheet.rows)]
         for name, prefix in zip(self.cells, prefixes, strict=False):

@@ -134,7 +134,10 @@ class Shape(Record, frozen=True):
 
 
 class Picture(Record, frozen=True):
-    """An owner's image of the map, and the pixels at which two hexes have their centres."""
+    """An owner's image of the map, and the pixels at which some hexes have their centres.
+
+    Two anchors place a picture that is upright. Three or more straighten one that is not.
+    """
 
     file: str
     anchors: dict[Hex, tuple[int, int]]

@@ -20,13 +20,16 @@ from exporters.art.pen import Pen
 from exporters.art.records import COUNTER, ArtError, Cell, Feature, HexMap, Kind, MapHex, Pixel, Point, Table
 from exporters.art.symbols import words
 from exporters.art.tabletop import draw_rulers, draw_tabletop, draw_terrain_piece
+from exporters.art.tracing import draw_tracing
 from pbem.engine.pack import Chart, Map, Marker, Pack, Tabletop, Track, Unit
 from pbem.engine.packs import BadPack, pack_image
-from pbem.engine.packs.faults import Fault, Origin, some
+from pbem.engine.packs.faults import Fault, Origin
 from pbem.engine.packs.images import image_names
+from pbem.engine.packs.stand_ins import stand_in_hexes, stand_in_part
 from pbem.resources import ASSETS
 from pbem.vassal.board import SAVE_AGAIN, explained, lay_out
 from pbem.vassal.legend import face_of, kinds_of, kinds_on
+from pbem.vassal.scans import picture_faults, scan_image
 
 FONTS = Fonts(
     *(Font(ASSETS / "fonts" / f"RobotoCondensed-{n}.ttf") for n in ("Medium", "Bold", "MediumItalic"))
@@ -39,14 +42,24 @@ _PIECE_PATTERNS = {"bunker": "building", "hill": "hills", "foxholes": "crater"}
 class Artwork:
     """`folders` are where the pack's own images may be. One that is not there is drawn instead.
 
+    Stand-ins are drawn over the pack's picture of its map, and with `shows_data` all its data is.
+
     Methods named `..._image` give a Pillow picture; the others give PNG bytes.
     """
 
-    def __init__(self, pack: Pack, folders: Sequence[Path] = (), tabletop: Tabletop | None = None) -> None:
+    def __init__(
+        self,
+        pack: Pack,
+        folders: Sequence[Path] = (),
+        tabletop: Tabletop | None = None,
+        *,
+        shows_data: bool = False,
+    ) -> None:
         self.pack = pack
         self.folders = folders
         self.tabletop = tabletop
-        self.board = lay_out(pack, folders, tabletop)
+        self.board = lay_out(pack, folders, tabletop, shows_data=shows_data)
+        self._shows_data = shows_data
         self.scale = self.board.counter / COUNTER
 
     def front(self, unit: Unit) -> bytes:
@@ -138,12 +151,12 @@ class Artwork:
     def _draw_board(self, pen: Pen) -> Image.Image:
         board, zoom = self.board, pen.scale
         if board.picture:
-            with explained():
-                picture = read_picture(board.picture)
+            picture = scan_image(board)
             size = round(picture.width * zoom), round(picture.height * zoom)
             pen.stamp(
                 picture.resize(size, Image.Resampling.LANCZOS), (board.field[2] / 2, board.field[3] / 2)
             )
+            self._trace(pen)
         else:
             if self.tabletop:
                 draw_tabletop(pen, *self._table(self.tabletop), FONTS, board.field)
@@ -157,6 +170,13 @@ class Artwork:
         if pen.view()[3] > board.panel_top:
             draw_panel(pen.at((0, board.panel_top), self.scale), board.panel, board.legend, FONTS)
         return pen.image
+
+    def _trace(self, pen: Pen) -> None:
+        map, board = self.pack.map, self.board
+        assert map and board.grid
+        if traced := map if self._shows_data else stand_in_part(map):
+            stand_ins = {board.centres[hex] for hex in stand_in_hexes(map)}
+            draw_tracing(pen, self._hex_map(traced), board.grid, FONTS, stand_ins)
 
     def _own(self, name: str, size: tuple[int, int]) -> Image.Image | None:
         path = pack_image(self.folders, name) if name else None
@@ -218,13 +238,8 @@ def check_pictures(pack: Pack, folders: Sequence[Path]) -> None:
                 read_picture(path)
             except ArtError as error:
                 faults.append(Fault(Origin(name), str(error).replace(str(path), "the file"), SAVE_AGAIN))
-    if not faults and (board := lay_out(pack, folders)).picture:
-        width, height = board.field[2:]
-        if outside := [
-            hex for hex, (x, y) in board.centres.items() if not (0 <= x < width and 0 <= y < height)
-        ]:
-            problem = f"{some(outside, 4)} would lie outside the picture's {width} by {height} pixels"
-            faults.append(Fault(Origin("pack.toml"), problem, "Check the anchors and the corners."))
+    if not faults and pack.map and (path := lay_out(pack, folders).picture):
+        faults += picture_faults(pack.map, read_picture(path))
     if faults:
         raise BadPack(faults)
 

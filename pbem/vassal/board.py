@@ -12,6 +12,7 @@ from exporters.art.records import COUNTER, MOST_PIXELS, ArtError, Legend, Pixel
 from pbem.engine.grid import Cell, Grid, Hex
 from pbem.engine.pack import Pack, Picture, Tabletop
 from pbem.engine.packs import pack_image
+from pbem.engine.packs.anchors import Projection, middle_of, projection_of
 from pbem.errors import PbemError
 from pbem.vassal.legend import legend_of
 
@@ -41,6 +42,8 @@ class Board:
     """Of a tabletop; 0 on any other board."""
     picture: Path | None
     """The pack's own image of the map, if it is on this computer."""
+    straightening: Projection | None
+    """From the board to that image, unless it lies on the board as it is."""
     legend: Legend
     panel: Panel
     panel_top: int
@@ -57,18 +60,24 @@ class Board:
         return self.centres.get(place)
 
 
-def lay_out(pack: Pack, folders: Sequence[Path] = (), tabletop: Tabletop | None = None) -> Board:
+def lay_out(
+    pack: Pack, folders: Sequence[Path] = (), tabletop: Tabletop | None = None, *, shows_data: bool = False
+) -> Board:
     """The board of a tabletop if one is given, else of the pack's map, else a bare table."""
     board = None if tabletop else pack.map
-    cells = _cells(board.grid) if board else {}
+    cells = cells_of(board.grid) if board else {}
     picture = pack_image(folders, board.picture.file) if board and board.picture else None
-    grid, counter = None, COUNTER
+    grid, counter, straightening = None, COUNTER, None
     if board and board.picture and picture:
         from exporters.art.images import picture_size
 
         with explained():
-            field = (0, 0, *picture_size(picture))
-        grid = _fitted_grid(board.picture, cells, board.grid.pointy)
+            size = picture_size(picture)
+        if len(board.picture.anchors) > 2:
+            grid, size, straightening = _straightened_grid(board.grid.uncut, board.picture, size)
+        else:
+            grid = _fitted_grid(board.picture, cells_of(board.grid.uncut), board.grid.pointy)
+        field = (0, 0, *size)
         counter = min(max(round(grid.dy * COUNTER / HEX), _SMALLEST_COUNTER), _LARGEST_COUNTER)
     elif board:
         grid, field = _drawn_grid(board.grid)
@@ -77,7 +86,7 @@ def lay_out(pack: Pack, folders: Sequence[Path] = (), tabletop: Tabletop | None 
         field = (MARGIN, MARGIN + 24, MARGIN + width, MARGIN + 24 + depth)
 
     scale = counter / COUNTER
-    legend = legend_of(pack, tabletop, own_picture=picture is not None)
+    legend = legend_of(pack, tabletop, own_picture=picture is not None, shows_data=shows_data)
     width = max(field[2] + field[0], ceil(NARROWEST_PANEL * scale))
     panel = lay_out_panel(int(width / scale), [len(track.boxes) for track in pack.tracks], legend.entries)
     top = field[3] + (44 if tabletop else 20)
@@ -106,6 +115,7 @@ def lay_out(pack: Pack, folders: Sequence[Path] = (), tabletop: Tabletop | None 
         track_box=round(TRACK_BOX * scale),
         pixels_per_inch=INCH if tabletop else 0,
         picture=picture,
+        straightening=straightening,
         legend=legend,
         panel=panel,
         panel_top=top,
@@ -125,7 +135,7 @@ def _pixels(hundredths: int) -> int:
     return max(1, hundredths * INCH // 100)
 
 
-def _cells(grid: Grid) -> dict[Hex, Cell]:
+def cells_of(grid: Grid) -> dict[Hex, Cell]:
     """VASSAL's odd columns are always the lower ones, so a board whose first is lower starts at column 1."""
     skip = int(grid.shifted == "first")
     if grid.pointy:
@@ -139,6 +149,34 @@ def _drawn_grid(grid: Grid) -> tuple[HexGrid, tuple[int, int, int, int]]:
     along, across = MARGIN + lanes * _COLUMN + _COLUMN // 3, MARGIN + length * HEX + HEX // 2
     field = (MARGIN, MARGIN, across, along) if grid.pointy else (MARGIN, MARGIN, along, across)
     return HexGrid(x0, MARGIN + HEX // 2, _COLUMN, HEX, grid.pointy), field
+
+
+def _straightened_grid(grid: Grid, picture: Picture, size: Pixel) -> tuple[HexGrid, Pixel, Projection]:
+    """A regular grid, the size of the picture once it fits that grid, and the way back to the picture."""
+    projection, middle = projection_of(grid, picture.anchors), middle_of(grid)
+    dy = 2 * round(projection.scale(middle) / 2)  # VASSAL halves it, and drops any fraction.
+    upright = HexGrid(0, 0, round(dy * sqrt(3) / 2), dy, grid.pointy)
+    scale, back = _hex_size(upright), projection.inverse()
+    corners = [back((x, y)) for x in (0, size[0]) for y in (0, size[1]) if back.depth((x, y)) > 0]
+    # The table in the background of a photograph can stretch far away.
+    left, top = (max(min(0, *(at[i] for at in corners)), -2 * middle[i] - 9) for i in (0, 1))
+    right, bottom = (min(max(2 * middle[i], *(at[i] for at in corners)), 4 * middle[i] + 9) for i in (0, 1))
+    hex, cell = next(iter(cells_of(grid).items()))
+    centre = grid.centre(hex)
+    x, y = round((centre[0] - left) * scale[0]), round((centre[1] - top) * scale[1])
+    x0, y0 = x - upright.centre(*cell)[0], y - upright.centre(*cell)[1]
+    origin = centre[0] - x / scale[0], centre[1] - y / scale[1]
+    return (
+        HexGrid(*((y0, x0) if grid.pointy else (x0, y0)), upright.dx, dy, grid.pointy),
+        (ceil((right - left) * scale[0]), ceil((bottom - top) * scale[1])),
+        projection.seen_from(origin, (1 / scale[0], 1 / scale[1])),
+    )
+
+
+def _hex_size(grid: HexGrid) -> tuple[float, float]:
+    """The pixels in one of `Grid.centre`'s units, across and down."""
+    between_lanes = grid.dx * 2 / sqrt(3)
+    return (grid.dy, between_lanes) if grid.sideways else (between_lanes, grid.dy)
 
 
 def _fitted_grid(picture: Picture, cells: dict[Hex, Cell], pointy: bool) -> HexGrid:

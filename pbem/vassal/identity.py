@@ -46,5 +46,5 @@ def _drawing_code() -> bytes:
     """A digest of the code itself, which unlike a revision number cannot be forgotten."""
     here = Path(__file__).parent
     sources = [*sorted((Path(exporters.__file__).parent / "art").glob("*.py"))]
-    sources += [here / f"{name}.py" for name in ("artwork", "board", "counters", "legend", "places")]
+    sources += [here / f"{name}.py" for name in ("artwork", "board", "counters", "legend", "places", "scans")]
     return sha256(b"".join(path.read_bytes().replace(b"\r\n", b"\n") for path in sources)).digest()

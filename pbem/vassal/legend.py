@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from exporters.art.records import Face, Kind, Legend, Livery, Track
 from pbem.engine.pack import Map, Pack, Style, Tabletop, Terrain, Unit
+from pbem.engine.packs.stand_ins import stand_in_part
 
 _USUAL_STYLES = (
     Style("#c9a46a", symbol="#efe2c4"),
@@ -53,12 +54,19 @@ def kinds_on(board: Map | Tabletop) -> list[str]:
     return list(dict.fromkeys(ids))
 
 
-def legend_of(pack: Pack, tabletop: Tabletop | None, *, own_picture: bool) -> Legend:
-    board = None if own_picture else tabletop or pack.map
+def legend_of(
+    pack: Pack, tabletop: Tabletop | None, *, own_picture: bool, shows_data: bool = False
+) -> Legend:
+    board = tabletop or pack.map
+    stand_ins = stand_in_part(pack.map) if pack.map else None
+    if own_picture and not shows_data:
+        board = stand_ins
     used = kinds_on(board) if board else []
     kinds = [kind for id, kind in kinds_of(pack, used).items() if id in used]
     notice = ""
-    if board and board.provenance == "stand-in":
+    if own_picture and stand_ins:
+        notice = "STAND-INS: what is drawn over the picture is in force, and not all is the published map's"
+    elif board and board.provenance == "stand-in" and (tabletop or stand_ins):
         notice = (
             "STAND-IN TABLE: our layout, not a published one"
             if tabletop

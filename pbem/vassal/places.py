@@ -11,7 +11,7 @@ from exporters.vassal.module_maps import Point
 from exporters.vassal.text import plain
 from pbem.engine.grid import Grid, Sheet
 from pbem.engine.pack import Pack, Tabletop
-from pbem.vassal.board import lay_out
+from pbem.vassal.board import cells_of, lay_out
 
 MAIN_MAP = "Map"
 ELIMINATED = "eliminated"
@@ -118,7 +118,8 @@ class Places:
             range(sheet.left, sheet.left + sheet.columns),
             range(sheet.top, sheet.top + sheet.rows),
         )
-        cells = [self.board.cells[grid.hexes[column, row]] for column in columns for row in rows]
+        every = cells_of(grid.uncut)
+        cells = [every[grid.uncut.hexes[column, row]] for column in columns for row in rows]
         lane, along = cells[0]
         column_cell, row_cell = (along, lane) if grid.pointy else (lane, along)
         lines = [

@@ -74,7 +74,7 @@ def undotted(table: Mapping[str, Any]) -> dict[str, Any]:
 
 def on_grid(picture: Picture, grid: Grid) -> Picture:
     return replace(
-        picture, anchors={grid.find(name) or name: pixel for name, pixel in picture.anchors.items()}
+        picture, anchors={grid.uncut.find(name) or name: pixel for name, pixel in picture.anchors.items()}
     )
 
 

@@ -7,7 +7,8 @@ from math import dist
 
 from pbem.engine.grid import Grid, Hex, Sheet
 from pbem.engine.pack import Map, Pack, Picture, Shape, Tabletop
-from pbem.engine.packs.faults import Flaw, Part, quote
+from pbem.engine.packs.anchors import MOST_ANCHORS, projection_of
+from pbem.engine.packs.faults import BadValue, Flaw, Part, quote
 from pbem.engine.packs.images import image_name_flaws
 
 MOST_HEXES = 30_000
@@ -47,7 +48,7 @@ def map_flaws(pack: Pack, map: Map) -> Iterator[Flaw]:
         yield from _chain_flaws(grid, hexside.hexes, part)
     yield from _shape_flaws(pack, map.shapes, 100 * max(grid.size), ("map", "shapes"))
     if map.picture:
-        yield from _picture_flaws(grid, map.picture)
+        yield from _picture_flaws(grid.uncut, map.picture)
 
 
 def tabletop_flaws(pack: Pack, table: Tabletop, part: Part) -> Iterator[Flaw]:
@@ -74,10 +75,14 @@ def grid_flaws(grid: Grid) -> Iterator[Flaw]:
         yield Flaw(part, "a column or a row is numbered with 1 to 4 digits", "Correct the number of digits.")
     elif grid.separator not in ("", ".", "-", ":", "/", "_"):
         yield Flaw(part, f"{quote(grid.separator)} cannot part column from row", "Use one of . - : / _")
-    elif len(grid.cells) < _hexes(grid):
+    elif len(grid.uncut.cells) < _hexes(grid):
         yield Flaw(part, "two hexes have the same name", "Use more digits, a separator or sheet prefixes.")
-    elif len(grid.hexes) < _hexes(grid):
+    elif len(grid.uncut.hexes) < _hexes(grid):
         yield Flaw(part, "two sheets of the map overlap", "Correct their left and top.")
+    elif strange := [hex for hex in grid.cut if hex not in grid.uncut.cells]:
+        yield Flaw(part, f"there is no hex {quote(strange[0])} to cut out", "Write it as it is printed.")
+    elif not grid.cells:
+        yield Flaw(part, "every hex is cut out", "Keep some.")
 
 
 def _hexes(grid: Grid) -> int:
@@ -140,13 +145,22 @@ def _picture_flaws(grid: Grid, picture: Picture) -> Iterator[Flaw]:
     yield from image_name_flaws(picture.file or "?", (*part, "file"))
     part_anchors = (*part, "anchors")
     fix = "Name two hexes at opposite corners, each with the pixel of its centre."
-    if len(picture.anchors) != 2 or not all(hex in grid.cells for hex in picture.anchors):
+    if len(picture.anchors) < 2 or not all(hex in grid.cells for hex in picture.anchors):
         yield Flaw(part_anchors, "the picture needs two reference hexes that are on the map", fix)
         return
-    (a, a_pixel), (b, b_pixel) = picture.anchors.items()
-    if not all(0 <= n <= LARGEST_PIXEL for n in (*a_pixel, *b_pixel)):
+    if len(picture.anchors) > MOST_ANCHORS:
+        yield Flaw(part_anchors, f"there are more than {MOST_ANCHORS} anchors", "Four are usually enough.")
+        return
+    if not all(0 <= n <= LARGEST_PIXEL for pixel in picture.anchors.values() for n in pixel):
         yield Flaw(part_anchors, f"a pixel must lie between 0 and {LARGEST_PIXEL:,}", fix)
         return
+    if len(picture.anchors) > 2:
+        try:
+            projection_of(grid, picture.anchors)
+        except BadValue as error:
+            yield Flaw(part_anchors, error.problem, error.fix)
+        return
+    (a, a_pixel), (b, b_pixel) = picture.anchors.items()
     for axis in (0, 1):
         hexes, pixels = grid.centre(b)[axis] - grid.centre(a)[axis], b_pixel[axis] - a_pixel[axis]
         if grid.cells[a][axis] == grid.cells[b][axis] or not hexes:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from msgspec.structs import replace
 
 from pbem.engine.grid import Grid, Hex, Sheet
+from pbem.engine.packs.anchors import MOST_ANCHORS, Anchors, middle_of, projection_of
 from pbem.engine.packs.check_map import grid_flaws
 from pbem.engine.packs.faults import BadValue, quote
 
@@ -56,6 +57,8 @@ def grid_of_picture(
     anchors: Mapping[Hex, tuple[int, int]], corners: Sequence[Hex], style: Grid, stated: Mapping[str, Any]
 ) -> Grid:
     """The grid whose hexes are regular in the picture. Without `corners`, the anchors are at the corners."""
+    if len(anchors) > 2:
+        return _least_distorted(anchors, corners, style, stated)
     if len(anchors) != 2:
         raise BadValue("the picture needs two reference hexes", "Name its top left and bottom right hexes.")
     (a, a_pixel), (b, b_pixel) = sorted(anchors.items(), key=lambda anchor: anchor[1])
@@ -73,6 +76,45 @@ def grid_of_picture(
         fix = "Check the pixels. If the hexes are stretched, say pointy = true or false under [map.grid]."
         raise BadValue("no regular grid has its hexes at these two pixels", fix)
     return (fitting or grids)[0]
+
+
+def _least_distorted(
+    anchors: Anchors, corners: Sequence[Hex], style: Grid, stated: Mapping[str, Any]
+) -> Grid:
+    """Of all ways to read the anchors' numbers, that by which the picture is most regular and upright."""
+    if len(anchors) > MOST_ANCHORS:
+        raise BadValue(f"there are more than {MOST_ANCHORS} anchors", "Four are usually enough.")
+    choices = {"row_first": (False, True), "pointy": (False, True), "shifted": ("second", "first")}
+    ways = [[getattr(style, key)] if key in stated else values for key, values in choices.items()]
+    fits, refusals = [], []
+    for way in product(*ways):
+        tried = replace(style, **dict(zip(choices, way, strict=True)))
+        for first, last in [corners] if corners else _outer_corners(list(anchors), tried, stated):
+            try:
+                grid = grid_between(first, last, tried, stated)
+                found = {grid.uncut.find(name) or "": pixel for name, pixel in anchors.items()}
+                if "" in found or len(found) < len(anchors):
+                    raise BadValue("an anchor is not on the map, or is given twice", "Correct its number.")
+                projection, middle = projection_of(grid.uncut, found), middle_of(grid)
+            except BadValue as error:
+                refusals.append(error)
+            else:
+                (along, aside), _ = projection.steps(middle)
+                fits.append((along < abs(aside), round(projection.distortion(middle), 4), grid))
+    if not fits:
+        raise refusals[0]
+    return min(fits, key=lambda fit: fit[:2])[2]
+
+
+def _outer_corners(names: Sequence[Hex], style: Grid, stated: Mapping[str, Any]) -> list[Sequence[Hex]]:
+    """Each pair of opposite corners, either way round, of the smallest grid that has these hexes."""
+    firsts, separators, seconds = zip(*(_label(name, style, stated) for name in names), strict=True)
+    ends = [(min(part, key=_number), max(part, key=_number)) for part in (firsts, seconds)]
+    return [
+        [separators[0].join(pair) for pair in zip(across, down, strict=True)]
+        for across in (ends[0], ends[0][::-1])
+        for down in (ends[1], ends[1][::-1])
+    ]
 
 
 def grid_around(names: Iterable[str], style: Grid, stated: Mapping[str, Any]) -> Grid:
@@ -118,10 +160,12 @@ def _number(part: str) -> int:
 
 def _stretch(grid: Grid, anchors: Mapping[Hex, tuple[int, int]]) -> float:
     """How far from regular the picture's hexes would be, from 1 up; 0 if there is no telling."""
-    hexes = [grid.find(name) for name in anchors]
+    hexes = [grid.uncut.find(name) for name in anchors]
     if hexes[0] is None or hexes[1] is None:
         return 0
-    across = [abs(p - q) for p, q in zip(grid.centre(hexes[0]), grid.centre(hexes[1]), strict=True)]
+    across = [
+        abs(p - q) for p, q in zip(grid.uncut.centre(hexes[0]), grid.uncut.centre(hexes[1]), strict=True)
+    ]
     pixels = [abs(p - q) for p, q in zip(*anchors.values(), strict=True)]
     wide, high = pixels[0] * across[1], pixels[1] * across[0]
     return max(wide / high, high / wide) if wide and high else 0

@@ -9,17 +9,17 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from pbem.engine.orders import BadOrder, Roster
-from pbem.engine.pack import Chart, Entry, Pack, Style, Terrain, Unit
-from pbem.engine.packs.board import on_grid, read_picture
+from pbem.engine.orders import BadOrder, Roster, fold
+from pbem.engine.pack import Chart, Entry, Pack, Unit
 from pbem.engine.packs.charts import chart_lines
 from pbem.engine.packs.compare import unit_cells, unit_provenance
 from pbem.engine.packs.faults import BadValue, Faults, Origin, choose, quote, some
-from pbem.engine.packs.folder import chart_files, read_tables, spreadsheets
+from pbem.engine.packs.folder import chart_files, files, read_tables, spreadsheets
 from pbem.engine.packs.images import child, missing_images
 from pbem.engine.packs.mangled import chart_text, could_have_been
 from pbem.engine.packs.map_sheets import SHEETS
 from pbem.engine.packs.overlay_map import NOTES, overlay_map
+from pbem.engine.packs.overlay_settings import overlay_scenarios, overlay_settings, placed_like
 from pbem.engine.packs.settings import Settings
 from pbem.engine.packs.sheets import Row, Table, squash
 from pbem.engine.packs.stars import owners_cell, owners_provenance, unstar
@@ -31,54 +31,54 @@ from pbem.next_steps import Action
 
 HELP_TAB = "Read me"
 
-_UNIT_COLUMNS = COLUMNS | {"id": ("unit", "unit id"), "front": ("factors",), "back": ("reduced", "reverse")}
+UNIT_COLUMNS = COLUMNS | {
+    "id": ("unit", "unit id"),
+    "front": ("factors",),
+    "back": ("reduced", "reverse"),
+    "copy_of": (),
+}
 
 
 def apply_overlay(pack: Pack, source: Path, faults: Faults) -> Pack:
     folder = source if source.is_dir() else source.parent
     paths = [*spreadsheets(source), *chart_files(source)] if source.is_dir() else [source]
-    art = child(source, "pack.toml") if source.is_dir() else None
-    if not source.exists() or not (paths or art):
+    settings = child(source, "pack.toml") if source.is_dir() else None
+    scenarios = files(child(source, "scenarios"), (".toml",)) if source.is_dir() else []
+    if not source.exists() or not (paths or settings or scenarios):
         hint = Action.EXPORT_VALUES("Write one to fill in.")
         raise PbemError(f"There is no spreadsheet of values at {source}.", hint, reason="no-such-file")
     original = pack
-    pack = _overlay_art(pack, Settings(art, "pack.toml" if art else source.name, faults))
+    pack = overlay_settings(
+        pack, Settings(settings, "pack.toml" if settings else source.name, faults), faults
+    )
+    pack = overlay_scenarios(pack, scenarios, faults)
     tables: dict[str, list[Table]] = {}
     for table in read_tables(paths, folder, faults):
         if table.name != HELP_TAB:
             with faults.at(Origin(table.file)):
-                tables.setdefault(_subject(pack, table), []).append(table)
+                tables.setdefault(subject_of(pack, table), []).append(table)
     if pack.map:
         pack = replace(pack, map=overlay_map(pack.map, pack.terrain, tables, faults))
     charts = dict(pack.charts)
     for id in charts:
         for table in tables.get(f"charts/{id}", ()):
             charts[id] = _overlay_chart(charts[id], table, faults)
-    pack = replace(pack, charts=charts, units=_overlay_units(pack, tables.get("units", ()), faults))
+    pack = _overlay_units(replace(pack, charts=charts), tables.get("units", ()), faults)
     faults.add_flaws(missing_images(pack, folder, known=original))
     return pack
 
 
-def _overlay_art(pack: Pack, settings: Settings) -> Pack:
-    settings.allow((), ("format", "styles", "terrain", *(["map"] if pack.map else [])))
-    settings.allow(("map",), ("picture",))
-    if pack.map and (picture := read_picture(settings)):
-        pack = replace(pack, map=replace(pack.map, picture=on_grid(picture, pack.map.grid)))
-    styles, terrain = settings.table("styles", Style), settings.table("terrain", Terrain)
-    return replace(pack, styles=pack.styles | styles, terrain=pack.terrain | terrain)
-
-
-def _subject(pack: Pack, table: Table) -> str:
+def subject_of(pack: Pack, table: Table) -> str:
     """What a table replaces, by its name or failing that by its headings."""
     names = {squash(name): f"charts/{id}" for id, chart in pack.charts.items() for name in (chart.title, id)}
     names |= {squash(f"chart {id}"[:31]): f"charts/{id}" for id in pack.charts}
     if not table.file.lower().startswith("charts/"):
         names |= {sheet: sheet for sheet in ("units", *(SHEETS if pack.map else ()))}
-    if pack.map and "hex" in table.header(SHEETS["hexes"])[1] and "id" not in table.header(_UNIT_COLUMNS)[1]:
+    if pack.map and "hex" in table.header(SHEETS["hexes"])[1] and "id" not in table.header(UNIT_COLUMNS)[1]:
         names["terrain"] = "hexes"
     if squash(table.name) in names:
         return names[squash(table.name)]
-    if "id" in table.header(_UNIT_COLUMNS)[1]:
+    if "id" in table.header(UNIT_COLUMNS)[1]:
         return "units"
     if pack.map and "hex" in table.header(SHEETS["hexes"])[1]:
         return "hexes"
@@ -98,11 +98,11 @@ def _is_heading(chart: Chart, cells: Sequence[str]) -> bool:
     return bool(headings) and all(_known(cell, chart.columns) for cell in headings)
 
 
-def _overlay_units(pack: Pack, tables: Sequence[Table], faults: Faults) -> tuple[Unit, ...]:
+def _overlay_units(pack: Pack, tables: Sequence[Table], faults: Faults) -> Pack:
     units, roster = dict(pack.unit), Roster(pack.units)
     indexes = {id: index for index, id in enumerate(units)}
     extra = dict.fromkeys((column for unit in pack.units for column in unit.extra), ())
-    columns = extra | _UNIT_COLUMNS
+    columns = extra | UNIT_COLUMNS
     for table in tables:
         index, keys = table.header(columns)
         for key in (key for key in keys if key and "id" in keys and key not in (*columns, *NOTES)):
@@ -110,13 +110,27 @@ def _overlay_units(pack: Pack, tables: Sequence[Table], faults: Faults) -> tuple
             faults.add(origin, f"units have no column {quote(key)}", choose(key, (*columns, "notes")))
         for row in table.rows(columns, faults, needs=("id",)):
             with faults.at(row.origin):
-                unit = _find_unit(roster, row.cells.get("id", ""))
-                first = faults.origins.setdefault(("units", indexes[unit.id]), row.origin)
+                if "copy_of" in row.cells:
+                    model = _find_unit(roster, row.cells.pop("copy_of"))
+                    unit = _new_unit(pack, model, row.cells.get("id", ""))
+                    pack = pack if unit.id in indexes else placed_like(pack, model.id, unit.id)
+                else:
+                    unit = _find_unit(roster, row.cells.get("id", ""))
+                first = faults.origins.setdefault(
+                    ("units", indexes.setdefault(unit.id, len(units))), row.origin
+                )
                 if first != row.origin:
                     raise BadValue(f"{unit.id} is also at {first}", "Keep one of the two lines.")
                 cells = {key: cell for key, cell in row.cells.items() if key in columns}
                 units[unit.id] = _overlay_unit(pack, unit, Row(row.origin, cells), faults)
-    return tuple(units.values())
+    return replace(pack, units=tuple(units.values()))
+
+
+def _new_unit(pack: Pack, model: Unit, id: str) -> Unit:
+    if not id or fold(id) in map(fold, pack.unit):
+        raise BadValue(f"a copy of {model.id} needs an id of its own", "Give it one, or leave copy_of blank.")
+    stand_ins = {column: source for column, source in model.provenance.items() if source == "stand-in"}
+    return replace(model, id=id, provenance={"unit": "owner"} | stand_ins)
 
 
 def _find_unit(roster: Roster, text: str) -> Unit:

@@ -31,9 +31,10 @@ def overlay_map(
             if (place := _overlay_place(map, hex, row, sheets)) != map.places.get(hex, Place()):
                 places[hex] = place
     routes = _overlay_lines(map, map.routes, sheets.routes([_unmarked(row) for row in rows["routes"]]))
-    hexsides = _overlay_lines(
-        map, map.hexsides, sheets.hexsides([_unmarked(row) for row in rows["hexsides"]])
-    )
+    sides = [_unmarked(row) for row in rows["hexsides"]]
+    emptied = [route.kind for _, route in sheets.routes([row for row in sides if not row.cells["hexes"]])]
+    listed = sheets.hexsides([row for row in sides if row.cells["hexes"]])
+    hexsides = _overlay_lines(map, [side for side in map.hexsides if side.kind not in emptied], listed)
     changed = replace(
         map,
         places=places,

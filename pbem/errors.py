@@ -45,8 +45,14 @@ class TryAgain(PbemError):
     reason = "try-again"
 
 
+class FileInUse(PermissionError):
+    """Windows lets nobody replace a file that is open."""
+
+
 def from_os_error(error: OSError) -> PbemError:
     problem = f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
     if isinstance(error, FileNotFoundError | IsADirectoryError | NotADirectoryError | FileExistsError):
         return PbemError(problem, "Check the name and the folder.", reason="no-such-file")
+    if isinstance(error, FileInUse):
+        return TryAgain(problem, "Close it there and try again, or choose another name.")
     return TryAgain(problem, "Check that the disk has room and that you may use that folder, then try again.")

@@ -1,13 +1,18 @@
 """Writing files so that a crash leaves the old one or the new one, and reading text as people save it."""
 
 import codecs
+import errno
 import os
 import re
+import time
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
-from pbem.errors import PbemError
+from pbem.errors import FileInUse, PbemError
+
+_IN_USE = (5, 32)
+"""Windows' errors for replacing a file that a program has open."""
 
 
 def write_file(path: Path, data: bytes | Iterable[bytes], *, private: bool = False) -> None:
@@ -20,11 +25,24 @@ def write_file(path: Path, data: bytes | Iterable[bytes], *, private: bool = Fal
             file.writelines([data] if isinstance(data, bytes) else data)
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        _replace(partial, path)
     except OSError as error:
         partial.unlink(missing_ok=True)
         raise type(error)(error.errno, error.strerror, str(path)) from error
     sync_folder(path.parent)
+
+
+def _replace(new: Path, old: Path) -> None:
+    """A virus scanner holds a new file for a moment, so a refusal is not believed at once."""
+    for pause in (0.02, 0.1, 0.4, 0):
+        try:
+            new.replace(old)
+            return
+        except PermissionError as error:
+            if getattr(error, "winerror", 0) not in _IN_USE or old.is_dir():
+                raise
+            time.sleep(pause)
+    raise FileInUse(errno.EACCES, "It is open in another program, such as VASSAL, or is read-only", str(old))
 
 
 def sync_folder(path: Path) -> None:
@@ -35,15 +53,6 @@ def sync_folder(path: Path) -> None:
             os.fsync(folder)
         finally:
             os.close(folder)
-
-
-def file_stamp(path: Path) -> str:
-    """What no copy of a file shares with it, even one that is put back in its place."""
-    try:
-        status = path.stat()
-    except FileNotFoundError:
-        return "missing"
-    return f"{status.st_ino}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
 def read_file(path: Path, limit: int) -> bytes:

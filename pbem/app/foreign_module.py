@@ -16,7 +16,7 @@ from exporters.vassal.pieces import with_nested_traits
 from exporters.vassal.saves import SavedGame, at_end, read_saved_game, write_saved_game
 from pbem.app.inspection import ForeignPiece, LogStep, pieces_of, without_secrets
 from pbem.app.played import Played, PlayedForeignLog
-from pbem.app.turn_files import FOLDER, ForeignFiles, ForeignStart
+from pbem.app.turn_files import ForeignFiles, ForeignStart, folder_for
 from pbem.engine.nodes import Event
 from pbem.errors import PbemError
 from pbem.files import read_file, write_file
@@ -97,12 +97,12 @@ class ForeignModule:
             return ForeignStart(self.title, self._game().scenario.title, side)
         *earlier, last = logs
         name = f"{match.name}-{match.ledger.sequence:04}"
-        paths = [match.folder / FOLDER / f"{name}-{number}.vlog" for number in range(1, len(logs))]
+        paths = [folder_for(match) / f"{name}-{number}.vlog" for number in range(1, len(logs))]
         for log, path in zip(earlier, paths, strict=True):
             self._write(log, path, "Open the next one.")
         waiting = not match.is_my_move or (match.draft and match.draft.end.holder != match.seat)
         closing = "There is nothing for you to move." if waiting else "Begin a new log before you move."
-        paths.append(match.folder / FOLDER / f"{name}.vlog")
+        paths.append(folder_for(match) / f"{name}.vlog")
         holder = holder_of(side, self._write(last, paths[-1], closing))
         return ForeignFiles(
             paths, holder if holder and is_alias(holder) else "", side if holder is None else ""

@@ -18,10 +18,11 @@ from pbem.app.own_module import drawn_module
 from pbem.app.turn_files import ForeignFiles, ForeignStart, OwnFiles, ToOpen
 from pbem.app.vassal_files import module_for
 from pbem.errors import PbemError
-from pbem.files import file_stamp, write_file
+from pbem.files import write_file
 from pbem.match.match import Match
 from pbem.match.profile import Profile
 from pbem.next_steps import Action
+from pbem.stamps import file_stamp
 
 _PROGRAMS = ("VASSAL.exe",) if os.name == "nt" else ("VASSAL.sh", "Contents/MacOS/VASSAL.sh")
 

@@ -7,11 +7,11 @@ from typing import Literal
 import msgspec
 
 from pbem.errors import PbemError
-from pbem.files import file_stamp
 from pbem.match.home import Home
 from pbem.match.match import JOURNAL, Match
 from pbem.next_steps import Action
 from pbem.rules import UNCHECKED, is_on_foreign_module
+from pbem.stamps import file_stamp
 
 Medium = Literal["checked", "module", "pack", "words"]
 """What a match is played on: checked rules, someone else's module, an unchecked pack, or words alone."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from pbem.app.played import Played, PlayedLog
 from pbem.app.progress import Progress, quietly
-from pbem.app.turn_files import FOLDER, OwnFiles
+from pbem.app.turn_files import OwnFiles, folder_for
 from pbem.files import read_file, slug, write_file
 from pbem.match.draft import drafting
 from pbem.match.match import Match
@@ -42,7 +42,7 @@ class OwnModule:
         match, draft = self._match, self._match.draft
         if match.is_my_move and not self._is_to_decide():
             return None
-        folder, name = match.folder / FOLDER, f"{match.name}-{match.ledger.sequence:04}"
+        folder, name = folder_for(match), f"{match.name}-{match.ledger.sequence:04}"
         position, log = folder / f"{name}.vsav", None
         write_file(position, self.position_file(as_log=False))
         if not (draft and draft.given) and (steps := self._log()):
@@ -91,7 +91,7 @@ def drawn_module(match: Match, progress: Progress = quietly) -> Path:
 
     game = match.game()
     version = module_metadata(game.pack, picture_folders_of(match), game.tabletop()).version
-    path = match.home.folder / "modules" / f"{slug(game.pack.id)}-{version}.vmod"
+    path = (match.home.shown_folder or match.home.folder) / "modules" / f"{slug(game.pack.id)}-{version}.vmod"
     if not path.exists():
         progress("Drawing the module, which is done only once")
         write_file(path, OwnModule(match).module_file())

@@ -3,8 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-FOLDER = "vassal"
-"""Where a match keeps those files."""
+from pbem.match.match import Match
+
+
+def folder_for(match: Match) -> Path:
+    """Where those files go. Each can be written again from the match."""
+    shown = match.home.shown_folder
+    return shown / match.name if shown else match.folder / "vassal"
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,7 @@
 """The `pbem` command. A command's module is imported only when it is run, to keep `status` quick."""
 
 import gc
-import io
 import os
-import sys
 from importlib import import_module
 from typing import Any
 
@@ -11,6 +9,7 @@ import click
 
 from pbem.cli.commands import spell
 from pbem.cli.output import emit, error_json, match_option, warn
+from pbem.cli.streams import prepare_streams
 from pbem.errors import PbemError, from_os_error
 
 # Under each heading of the help page: a command, and the module that has it as `<name>_command`.
@@ -60,6 +59,7 @@ COMMANDS = {
         "completion": "completion",
     },
 }
+SHELL_EXPANDS = os.name != "nt"
 _MODULES = {name: module for section in COMMANDS.values() for name, module in section.items()}
 
 
@@ -73,6 +73,10 @@ class _Pbem(click.Group):
         command: click.Command = getattr(
             import_module(f"pbem.cli.{_MODULES[cmd_name]}"), f"{cmd_name}_command"
         )
+        if not SHELL_EXPANDS:
+            from pbem.cli.wildcards import expanding
+
+            return expanding(command)
         return command
 
     def resolve_command(
@@ -134,12 +138,10 @@ def cli(match_name: str | None) -> None:
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # A Windows code page may lack a player's letters.
+    prepare_streams()
     # Commands make few cycles, and looking for them as modules load and at exit takes a tenth of a quick one.
     gc.set_threshold(100_000)
     try:
-        cli(prog_name="pbem")
+        cli(prog_name="pbem", windows_expand_args=False)
     finally:
         gc.freeze()

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from pbem.errors import PbemError, TryAgain
-from pbem.files import file_stamp, write_file
+from pbem.files import write_file
 from pbem.next_steps import Action
+from pbem.stamps import file_stamp, is_original
 
 FORMAT = 1
 
@@ -67,7 +68,7 @@ class Store:
 
     def check(self) -> None:
         self._check_whole()
-        if self._fact("live") != file_stamp(self._marker):
+        if not is_original(self._marker, self._fact("live") or ""):
             raise Stopped(
                 "This keeper was copied, moved or restored, so it may lack receipts that it has given.",
                 "If it was stopped before the copy was made, and no other copy has run since,"

@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, Literal, TypeVar
 
 import msgspec
@@ -44,11 +44,17 @@ class Entry(Struct, frozen=True):
     sequence: int
 
 
+def address_of(path: PurePath) -> str:
+    """SQLite's name for a file that must exist. It takes a network drive's server as part of the path."""
+    uri = path.as_uri()
+    return f"{uri if uri.startswith('file:///') else uri.replace('file:', 'file://', 1)}?mode=rw"
+
+
 class Journal:
     def __init__(self, path: Path) -> None:
         self.path = path
         with self._explained():
-            address = f"{path.resolve().as_uri()}?mode=rw"
+            address = address_of(path.resolve())
             # Any thread of a host program may be the one that collects the journal, and so closes it.
             self._db = sqlite3.connect(
                 address, timeout=LOCK_SECONDS, isolation_level=None, uri=True, check_same_thread=False

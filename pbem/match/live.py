@@ -6,9 +6,10 @@ file is written anew, and the journal notes its inode and times, which no copy o
 
 from pathlib import Path
 
-from pbem.files import file_stamp, write_file
+from pbem.files import write_file
 from pbem.match.journal import Journal
 from pbem.next_steps import Action
+from pbem.stamps import file_stamp, is_original
 
 CATCH_UP = (
     Action.RECEIVE("Take in all its sent mail,")
@@ -23,7 +24,8 @@ _TEXT = b"pbem uses this file to notice that the match was copied or restored fr
 
 
 def is_live(journal: Journal) -> bool:
-    return journal.fact(_FACT, str) in (_RENEWING, _stamp(journal))
+    stamp = journal.fact(_FACT, str)
+    return stamp is not None and (stamp == _RENEWING or is_original(_marker(journal), stamp))
 
 
 def claim(journal: Journal) -> None:
@@ -40,12 +42,8 @@ def renew(journal: Journal) -> None:
         with journal.changing():
             if journal.fact(_FACT, str) == _RENEWING:
                 write_file(_marker(journal), _TEXT)
-                journal.set_fact(_FACT, _stamp(journal))
+                journal.set_fact(_FACT, file_stamp(_marker(journal)))
 
 
 def _marker(journal: Journal) -> Path:
     return journal.path.with_name("live")
-
-
-def _stamp(journal: Journal) -> str:
-    return file_stamp(_marker(journal))

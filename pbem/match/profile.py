@@ -37,6 +37,15 @@ class Profile:
         self.identity_file = self.folder / "identity.json"
         self._ask_passphrase = ask_passphrase
 
+    @cached_property
+    def shown_folder(self) -> Path | None:
+        """Where the files go that a player opens, if the home is the system's, which its dialogs hide."""
+        from platformdirs import user_documents_path
+
+        if self.folder != _system_folder():
+            return None
+        return (user_documents_path() if user_documents_path().is_dir() else Path.home()) / "pbem-matches"
+
     def require_identity(self) -> None:
         if not self.identity_file.exists():
             raise PbemError(
@@ -76,6 +85,10 @@ class Profile:
 def _default_folder() -> Path:
     if chosen := os.environ.get("PBEM_HOME"):
         return Path(chosen).expanduser()
+    return _system_folder()
+
+
+def _system_folder() -> Path:
     from platformdirs import user_data_path
 
     return user_data_path("pbem", appauthor=False)

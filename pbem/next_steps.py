@@ -71,6 +71,7 @@ class Action(Enum):
     SEE_HAND = auto()
     RESHUFFLE = auto()
     WAIT_FOR_CARDS = auto()
+    DECLINE_CARDS = auto()
     # The mail account
     SET_UP_MAIL = auto()
     SET_SERVERS = auto()

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from pbem.engine.nodes import Event
 from pbem.errors import PbemError
-from pbem.match.card_draft import present_table
+from pbem.match.card_draft import declined_decks, present_table, unsent_shares
 from pbem.match.card_events import KIND, several_cards
 from pbem.match.cards import check_has_keys, own_card_secret
 from pbem.match.match import Match
@@ -66,12 +66,14 @@ class DeckView(Struct, frozen=True):
 
 class Wait(Struct, frozen=True):
     deck: str
-    need: Literal["shuffle", "shares", "dice"]
+    need: Literal["shuffle", "shares", "decline", "dice"]
     by: Who | None
     """Who is to give it. Dice come from the keeper, or from both."""
     cards: int
     """How many cards it keeps the player from seeing."""
     text: str
+    from_hand: int = 0
+    """How many cards of their own hand the player is about to unlock."""
 
 
 def hand_of(match: Match) -> Hand:
@@ -156,11 +158,15 @@ def _view(table: Table, deck: Deck, me: Seat) -> DeckView:
 def _unsent_shares(match: Match) -> Iterator[Wait]:
     """They are in the draft from the start, so the player is told that they have yet to go."""
     draft = match.draft if match.is_my_move else None
-    for fact in draft.replies.facts if draft and draft.replies else ():
-        if fact.kind == "shares":
-            cards = f"{several_cards(fact.count)} of {fact.deck}"
-            text = f"Your next file unlocks {cards} for {match.header.opponent.name}."
-            yield Wait(fact.deck, "shares", "me", 0, text)
+    if not (draft and draft.replies):
+        return
+    for deck, counts in unsent_shares(match, draft.dice, draft.replies).items():
+        cards, held = f"{several_cards(counts.total())} of {deck}", counts[HANDS[match.seat]]
+        whence = f", {held} of them from your hand" if held else ""
+        text = f"Your next file unlocks {cards} for {match.header.opponent.name}{whence}."
+        yield Wait(deck, "shares", "me", 0, text, held)
+    for deck in declined_decks(draft.replies):
+        yield Wait(deck, "decline", "me", 0, f"Your next file declines what was asked of {deck}.")
 
 
 def _waits(match: Match, deck: Deck) -> Iterator[Wait]:

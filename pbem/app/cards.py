@@ -1,14 +1,15 @@
 """Doing things with cards. Each act is one order of the draft, with the shuffles and shares it needs."""
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Literal
 
 from pbem.app.card_table import Who, find_deck
 from pbem.app.played import Played
 from pbem.app.playing import play_order
 from pbem.errors import PbemError, WrongUsage
-from pbem.match.card_draft import player_at, present_table
+from pbem.match.card_draft import declined_decks, player_at, present_table, rewrite_replies
 from pbem.match.card_events import pile_name
 from pbem.match.cards import check_has_keys
 from pbem.match.draft import check_my_move, drafting
@@ -32,6 +33,7 @@ __all__ = [
     "collect",
     "deal",
     "declare",
+    "decline",
     "move",
     "reshuffle",
     "reveal",
@@ -142,6 +144,27 @@ def show_hand(match: Match, deck: str | None = None) -> Played:
     return _act(match, "show", act)
 
 
+def decline(match: Match, deck: str, *, undo: bool = False) -> Played:
+    """Give none of the deck's shares that the player's next file would, and drop its waiting requests.
+
+    It is no order, since a player must be able to decline in a turn that only answers.
+    """
+    check_has_keys(match)
+    with drafting(match) as draft, _refusing_fouls():
+        name = find_deck(draft.card_table(), deck).name
+        if undo and name not in declined_decks(draft.replies):
+            raise PbemError(f"Your next file declines nothing of {name}.", _SEE_TABLE, reason="illegal-card")
+        if any(step.cards for step in draft.steps):
+            raise PbemError(
+                "Your draft has acts with cards, and this must come before them.",
+                Action.UNDO("Take them back first."),
+                reason="illegal-card",
+            )
+        earlier = list(draft.events)
+        draft.change_replies(rewrite_replies(match, draft.dice, draft.replies, name, declines=not undo))
+        return Played((), [event for event in draft.events if event not in earlier])
+
+
 def collect(match: Match, *, wait: bool, queue: bool = False) -> Played:
     """Get what the cards wait for. A keeper's dice come at once, unless they are to `queue` for more.
 
@@ -169,13 +192,19 @@ def _act(match: Match, word: str, act: Callable[[CardPlayer], None]) -> Played:
     with drafting(match) as draft:
         draft.check_not_finished()
         player = player_at(match, draft.card_table())
-        try:
+        with _refusing_fouls():
             act(player)
             cards = player.finish()
             check_size([draft.replies, *(step.cards for step in draft.steps if step.cards), cards])
-        except Foul as foul:
-            raise PbemError(foul.message, _ADVICE.get(foul.reason, _SEE_TABLE), reason=foul.reason) from None
         return Played.of([draft.order(f"cards {word}", cards=cards)])
+
+
+@contextmanager
+def _refusing_fouls() -> Iterator[None]:
+    try:
+        yield
+    except Foul as foul:
+        raise PbemError(foul.message, _ADVICE.get(foul.reason, _SEE_TABLE), reason=foul.reason) from None
 
 
 _SEE_TABLE = Action.SEE_CARDS("See the table, and what it waits for.")

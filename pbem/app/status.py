@@ -72,6 +72,9 @@ def status_of(match: Match) -> Status:
     pending = pending_notes(match) if ledger else PendingNotes()
     waits = _card_waits(match) if match.has_cards and not result else []
     cards_wait = any(wait.cards for wait in waits)
+    next_step = _next(match, pending, draft, outbox, my_move=holder == match.seat, cards_wait=cards_wait)
+    if any(wait.from_hand for wait in waits):
+        next_step += Action.DECLINE_CARDS("If the rules give no right to your cards, keep them.")
     return Status(
         match=match.name,
         game=header.game,
@@ -97,7 +100,7 @@ def status_of(match: Match) -> Status:
         unsent_draws=len(match.held),
         needs_dice=match.awaits_keeper or bool(draft and draft.needs_dice),
         cards_await=tuple(wait.text for wait in waits),
-        next=_next(match, pending, draft, outbox, my_move=holder == match.seat, cards_wait=cards_wait),
+        next=next_step,
     )
 
 

@@ -50,6 +50,7 @@ SPELLINGS = {
     Action.SEE_HAND: "pbem cards hand",
     Action.RESHUFFLE: "pbem cards reshuffle DECK",
     Action.WAIT_FOR_CARDS: "pbem cards wait",
+    Action.DECLINE_CARDS: "pbem cards decline DECK",
     Action.SET_UP_MAIL: "pbem mail setup",
     Action.SET_SERVERS: "pbem mail setup --imap HOST --smtp HOST",
     Action.SET_CERTIFICATE: "pbem mail setup --ca-file FILE",

@@ -36,10 +36,17 @@ _SENTENCES = {
     "give": "{side} gives {named} to {opponent}.",
     "take": "{side} takes {named}{source}.",
     "return": "{side} returns {named} to the deck{taken_from}.",
-    "stands": (
-        "Cards of {deck} were dealt in turn {count} and may have been seen, so that deal stands, "
-        "with every act with that deck before it."
+    "decline": "{side} declines to unlock {cards} of {deck}, now back {back}.",
+    "decline-knowing": (
+        "{side} could already see {count} of them. If the demand was legal, dispute this turn: "
+        "a void brings the demand back, for the same cards."
     ),
+    "decline-waiting": "{side} declines what was still to be dealt or picked of {deck}: {cards}.",
+    "stands": (
+        "Cards of {deck} were dealt from its shuffle in turn {count} and may have been seen, "
+        "so that shuffle stands, with every act with that deck before it."
+    ),
+    "stays": "{cards} of {deck} in {pile} may have been seen, so that deal stands.",
     "undone": "Any other act with {deck} is undone.",
     "unpicked": (
         "This cancels dice that were to pick cards of {deck}. "
@@ -87,6 +94,7 @@ def _sentence(fact: CardFact, names: Sequence[str]) -> str:
         titles=_quoted(fact.titles),
         named=_named(fact),
         pile=pile,
+        back="on top of the deck" if fact.pile == "stock" else f"in {pile}",
         source="" if is_own_hand else f" from {pile}",
         taken_from="" if is_own_hand else f", out of {pile}",
         ownership=f"{owner}'s own deck" if owner else "shared",

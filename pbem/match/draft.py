@@ -118,6 +118,12 @@ class Draft:
         self._give_automatic_orders()
         return Applied(self.steps[first_step].order, tuple(self.events[first_event:]))
 
+    def change_replies(self, replies: Cards | None) -> None:
+        """No order may yet have acted with cards."""
+        steps, self.replies = self.steps, replies
+        self._rewind()
+        self._replay(steps)
+
     def enclosure(self) -> Enclosure:
         """The player's own secrets, to look at."""
         return self._seal_writer()

@@ -25,7 +25,7 @@ class NewCards(Struct):
 
 class DeckAct(Struct):
     deck: str
-    act: Literal["deal", "reshuffle", "allow", "show-hand"] | cards.Want
+    act: Literal["deal", "reshuffle", "allow", "decline", "unlock", "show-hand"] | cards.Want
     count: int = 1
     wait: bool = True
 
@@ -47,7 +47,7 @@ def show(call: Call) -> Json | None:
         if error.reason in ("no-cards", "not-accepted"):
             return None
         raise
-    waits = [wait.text for wait in card_table.waits_of(call.match)]
+    waits = card_table.waits_of(call.match)
     return {"held": hand, "decks": card_table.decks_of(call.match), "waits": waits}
 
 
@@ -87,6 +87,8 @@ def act_on_deck(call: Call) -> None:
             cards.reshuffle(call.match, asked.deck)
         case "allow":
             cards.allow(call.match, asked.deck, asked.count)
+        case "decline" | "unlock":
+            cards.decline(call.match, asked.deck, undo=asked.act == "unlock")
         case "show-hand":
             cards.show_hand(call.match, asked.deck)
         case "deal":

@@ -11,7 +11,6 @@ from pbem.protocol.cards.shuffle import shuffle
 from pbem.protocol.faults import Foul
 from tests.cards.players import cards, check_in_step, declare, hand, list_of, told
 from tests.cards.table import Pair
-from tests.cards.test_undoing import void
 from tests.keeper.club import begin_in_words
 
 pytestmark = pytest.mark.usefixtures("no_vassal_files")
@@ -113,12 +112,16 @@ def test_a_void_warns_that_a_hand_which_its_owner_has_seen_will_be_picked_anew(t
         assert ("cancels dice that were to pick cards of Events" in " ".join(text.split())) == is_dealt
 
 
-@pytest.mark.parametrize("is_dealt", [True, False])
-def test_a_void_warns_of_a_claim_on_a_whole_hand_that_a_later_deal_makes_last(players, is_dealt):
-    blue, red = players
-    playing.ask(blue.match, "take-random", "Events", 3)
-    if is_dealt:
-        cards(blue, "deal", "Events", 1, "--to", "opponent")
-    blue.send_to(red)
-    assert ("Allies takes 3 cards of Events" in void(blue, red)) == is_dealt
-    assert len(hand(red)) == (1 if is_dealt else 3)
+@pytest.mark.parametrize("is_drawn_later", [True, False])
+def test_the_place_of_a_card_played_does_not_tell_when_it_was_drawn(is_drawn_later):
+    pair = Pair(titles="ABCDEFG", hand=3)
+    if is_drawn_later:
+        pair.act(0, acts.Ask("D", "draw", 0, 1))
+        pair.settle()
+    title = pair.sees(0, "hand0")[-1]
+    *shuffled, played = pair.move(0, "play", "hand0", len(pair.deck.piles["hand0"]) - 1)
+    assert ([fact.kind for fact in shuffled], played.titles) == (
+        ["shuffle"] if is_drawn_later else [],
+        (title,),
+    )
+    assert [fact.kind for fact in pair.move(0, "play", "hand0", 0)] == ["play"]

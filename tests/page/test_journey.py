@@ -2,6 +2,7 @@
 
 import re
 
+from tests.cards.players import dealt
 from tests.keeper.club import begin_in_words
 from tests.page.hands import (
     choose,
@@ -115,6 +116,18 @@ def test_a_card_is_dealt_and_played(open_page, tmp_path):
     expect(second.locator(".deck")).to_contain_text(f"Discards: 1 · {played}")
     expect(second.locator(".hand .face")).to_have_count(2)
     assert kept not in second.locator(".cards").inner_text()
+
+
+def test_a_claim_on_a_hand_is_declined(open_page, tmp_path):
+    host, guest = dealt(tmp_path)
+    host.json("cards", "take-random", "Events", 3, "--wait")
+    host.send_to(guest)
+    tab = open_page(guest, match_screen(guest))
+    expect(tab.locator(".cards")).to_contain_text("3 of them from your hand")
+    press(tab, "Decline: Events")
+    expect(tab.locator(".hand .face")).to_have_count(3)
+    press(tab, "Unlock after all: Events")
+    expect(tab.locator(".hand .face")).to_have_count(0)
 
 
 def test_a_checked_game_can_be_moved_to_the_desk_beside_vassal(open_page, tmp_path):

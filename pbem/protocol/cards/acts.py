@@ -61,6 +61,10 @@ class Allow(OnDeck, frozen=True):
     count: Count
 
 
+class Decline(OnDeck, frozen=True):
+    """The author gives none of the shares that they owe in the deck, and its waiting requests are dropped."""
+
+
 class Shuffle(OnDeck, frozen=True):
     pile: Pile
     masks: bytes
@@ -88,7 +92,7 @@ class Rekey(OnDeck, frozen=True):
     proof: bytes
 
 
-Reply = Shuffle | Shares | Relock | Rekey
+Reply = Shuffle | Shares | Decline | Relock | Rekey
 Act = Declare | Add | Reshuffle | Ask | Move | Allow | Reply
 
 _DECODER: msgspec.json.Decoder[list[Act]] = msgspec.json.Decoder(

@@ -9,9 +9,10 @@ from pbem.protocol.cards import acts
 from pbem.protocol.cards.group import SIZE, Point
 from pbem.protocol.cards.masks import Mask, check_rekey, check_shares
 from pbem.protocol.cards.proofs import Author
-from pbem.protocol.cards.requests import ask, serve
+from pbem.protocol.cards.requests import ask, decline, serve
 from pbem.protocol.cards.shuffle import check_shuffle
 from pbem.protocol.cards.table import (
+    BOTH,
     HANDS,
     MOST_CARDS,
     PILES,
@@ -19,6 +20,7 @@ from pbem.protocol.cards.table import (
     Deck,
     Face,
     Pile,
+    Sighting,
     Slot,
     Table,
     cards_left,
@@ -44,6 +46,7 @@ class Dealing:
         self.seat = seat
         self.author = Author(table.match, table.signing_keys[seat])
         self.facts: list[CardFact] = []
+        self.sightings: list[Sighting] = []
         self._is_trusted = is_trusted
         self._is_unattended = is_unattended
 
@@ -51,7 +54,7 @@ class Dealing:
         """Let a draw pick the cards that were asked for before it."""
         picker = Cup(digest(b"card picks", self.table.match), cup.draw, cup.halves)
         for deck in self.table.decks.values():
-            self.facts += serve(deck, picker)
+            self._serve(deck, picker)
 
     def apply(self, act: acts.Act) -> None:
         if isinstance(act, acts.Declare):
@@ -72,6 +75,8 @@ class Dealing:
                 self._move(deck, act)
             case acts.Allow():
                 self._allow(deck, act)
+            case acts.Decline():
+                self.facts += decline(deck, self.seat)
             case acts.Shuffle():
                 self._shuffle(deck, act)
             case acts.Shares():
@@ -82,7 +87,15 @@ class Dealing:
                 self._rekey(deck, act)
             case _:
                 assert_never(act)
-        self.facts += serve(deck, None)
+        self._serve(deck, None)
+
+    def _serve(self, deck: Deck, cup: Cup | None) -> None:
+        for request, cards in serve(deck, cup):
+            self.facts.append(CardFact(request.want, request.seat, deck.name, request.count))
+            if request.source == "stock" and deck.owner is not None:
+                self.sightings += (
+                    Sighting(deck.name, card.mask, request.target, card) for card in cards if card.mask
+                )
 
     # Decks
 
@@ -108,24 +121,24 @@ class Dealing:
             raise illegal(f"A deck has at most {MOST_CARDS} cards.")
         if sum(len(each.faces) for each in self.table.decks.values()) > MOST_CARDS_IN_MATCH:
             raise illegal(f"A match has at most {MOST_CARDS_IN_MATCH:,} cards.")
-        self._restock(deck, [Card(face) for face in range(first, len(deck.faces))])
+        self._restock(deck, [Card(face) for face in range(first, len(deck.faces))], "stock")
 
     def _reshuffle(self, deck: Deck, act: acts.Reshuffle) -> None:
         discards = deck.piles["discards"] if act.with_discards else []
         if not (discards or deck.piles["stock"]):
             raise illegal(f"{deck.name} has no cards to shuffle.")
-        self._restock(deck, discards)
+        self._restock(deck, discards, "discards")
         self._tell("reshuffle", deck, len(discards))
         discards.clear()
 
-    def _restock(self, deck: Deck, cards: Sequence[Card]) -> None:
+    def _restock(self, deck: Deck, cards: Sequence[Card], source: Pile) -> None:
         """Put cards into the stock, none of which is dealt before a whole new shuffle."""
         self._check_still(deck, "stock")
         stock = [*deck.piles["stock"], *cards]
         if any(card.needs_share_of(other(self.seat)) for card in stock):
             raise illegal(f"Cards of {deck.name} wait to be seen, so it cannot be shuffled yet.")
         readers = () if deck.owner is None else deck.holders
-        deck.piles["stock"] = [replace(card, readers=readers) if card.mask else card for card in stock]
+        deck.piles["stock"] = [card.with_readers(readers, source) for card in stock]
         deck.unshuffled_by, deck.pinned = deck.holders, 0
 
     def _check_still(self, deck: Deck, pile: Pile) -> None:
@@ -173,9 +186,9 @@ class Dealing:
         if source == "stock" and deck.owner is not None:
             deck.pinned -= len(cards)
         if target == "stock":
-            self._restock(deck, cards)
+            self._restock(deck, cards, source)
         else:
-            deck.piles[target] += cards
+            deck.put(target, cards)
 
     # Shuffles and shares
 
@@ -191,6 +204,7 @@ class Dealing:
             if any(deck.card(slot).needs_share_of(seat) for slot in slots):
                 raise illegal(f"Cards of {deck.name} wait to be seen, so that hand cannot be shuffled yet.")
             holders = readers = (seat,)
+            deck.unmixed = tuple(each for each in deck.unmixed if each != seat)
         else:
             raise illegal("A player shuffles only a stock or their own hand.")
         if not self._is_trusted:
@@ -206,9 +220,11 @@ class Dealing:
             raise illegal(f"No share of {deck.name} is owed.")
         if self._is_unattended:
             self._spend_allowance(deck, slots)
-        if any(len(deck.card(slot).locks) == 2 for slot in slots):
-            deck.sightings += 1
+        unseen = [slot for slot in slots if deck.card(slot).locks == BOTH]
+        masks = deck.masks(unseen)
         self._unlock(deck, slots, act.shares, act.proof)
+        for slot, mask in zip(unseen, masks, strict=True):
+            self.sightings.append(Sighting(deck.name, mask, slot.pile, deck.card(slot)))
         self._tell("shares", deck, len(slots))
         for pile in PILES:
             if titles := _titles(deck, [deck.card(slot) for slot in slots if slot.pile == pile]):
@@ -230,7 +246,9 @@ class Dealing:
             card, bare = deck.card(slot), mask.without(layer)
             locks = tuple(seat for seat in card.locks if seat != self.seat)
             deck.piles[slot.pile][slot.place] = (
-                replace(card, mask=bare, locks=locks) if locks else Card(self.table.face_at(deck, bare.body))
+                replace(card, mask=bare, locks=locks).with_readers(card.readers, slot.pile)
+                if locks
+                else Card(self.table.face_at(deck, bare.body))
             )
 
     def _relock(self, deck: Deck, act: acts.Relock) -> None:

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
-from typing import NamedTuple
+from itertools import islice, takewhile
 
 from pbem.errors import PbemError
-from pbem.protocol.cards.acts import MOST_ACTS, Act, Reply, Shuffle, read_acts
+from pbem.protocol.cards.acts import MOST_ACTS, Act, Decline, Reply, Shuffle, read_acts
 from pbem.protocol.cards.dealing import Dealing
 from pbem.protocol.cards.group import SIZE
 from pbem.protocol.cards.requests import set_rolling
-from pbem.protocol.cards.table import Deck, Table
+from pbem.protocol.cards.table import Table
+from pbem.protocol.cards.undoing import Moment, undo
 from pbem.protocol.chain import after_turn, author_of, cup_of
 from pbem.protocol.dice import Cup
 from pbem.protocol.faults import Foul
@@ -21,14 +21,6 @@ from pbem.protocol.signed import Signed
 MOST_BATCHES = 500
 MOST_SHUFFLED = 6000
 """Cards in all the shuffles of one turn."""
-
-
-class _Moment(NamedTuple):
-    """The table after a turn's replies, after one of its steps, or after an amendment."""
-
-    sequence: int
-    table: Table
-    facts: tuple[CardFact, ...] = ()
 
 
 def empty_table(match: bytes, players: tuple[Player, Player]) -> Table:
@@ -42,7 +34,7 @@ class CardHistory:
 
     def __init__(self, table: Table) -> None:
         self.table = table
-        self._moments: list[_Moment] = []
+        self._moments: list[Moment] = []
 
     def follow_turn(self, before: Ledger, seat: Seat, turn: Turn, *, is_trusted: bool = False) -> None:
         """Take a turn that has passed `after_turn`, or raise `Foul` and change nothing."""
@@ -57,8 +49,11 @@ class CardHistory:
             first = base.sequence + 1
             self._follow_voided(base, proposal)
         undone = [moment for moment in self._moments if moment.sequence >= first] if first else []
-        facts = self._undo(undone, is_void=proposal.change == "void") if undone else []
-        self._moments.append(_Moment(proposal.sequence + 1, self.table))
+        facts: list[CardFact] = []
+        if undone:
+            table, facts = undo(self.table, undone, is_void=proposal.change == "void")
+            self.table = _with_draw(table, is_rolling=False)
+        self._moments.append(Moment(proposal.sequence + 1, self.table))
         return facts
 
     def _follow_voided(self, ledger: Ledger, proposal: Proposal) -> None:
@@ -70,33 +65,6 @@ class CardHistory:
                 after = after_turn(ledger, signed, turn)
                 self.follow_turn(ledger, author_of(ledger, signed), turn)
                 ledger = after
-
-    def _undo(self, moments: list[_Moment], *, is_void: bool) -> list[CardFact]:
-        """Each deck goes back to the first of the moments, or to its last sighting if that is later.
-
-        The reader may never have been shown a voided turn, so a void tells each of its acts that stands.
-        """
-        now, facts = self.table, []
-        self.table = now.copy()
-        for name, deck in now.decks.items():
-            versions = [moment.table.decks.get(name) for moment in moments]
-            kept = next(i for i, old in enumerate(versions) if _sightings(old) == deck.sightings)
-            if (restored := versions[kept]) is None:
-                del self.table.decks[name]
-                for allowances in self.table.allowances:
-                    allowances.pop(name, None)
-            else:
-                self.table.decks[name] = restored
-            if kept:
-                facts.append(CardFact("stands", 0, name, moments[kept].sequence))
-            if is_void:
-                facts += _facts_about(name, moments[: kept + 1])
-            if _facts_about(name, moments[kept + 1 :]):
-                facts.append(CardFact("undone", 0, name))
-            if any(request.is_rolling for request in deck.requests):
-                facts.append(CardFact("unpicked", 0, name))
-        self.table = _with_draw(self.table, is_rolling=False)
-        return facts + [seen for moment in moments[1:] for seen in map(_seen, moment.facts) if seen]
 
 
 def check_size(batches: Sequence[Cards | None]) -> None:
@@ -112,36 +80,41 @@ def check_size(batches: Sequence[Cards | None]) -> None:
 
 def _moments_of(
     table: Table, seat: Seat, turn: Turn, cup: Cup | None, *, is_trusted: bool
-) -> Iterator[_Moment]:
+) -> Iterator[Moment]:
     batches = [(0, turn.cards), *((n, step.cards) for n, step in enumerate(turn.steps, 1) if step.cards)]
     check_size([cards for _, cards in batches])
     for number, cards in batches:
-        dealing = Dealing(table, seat, is_trusted=is_trusted, is_unattended=turn.link_only)
         acts = read_acts(cards.acts) if cards else []
+        facts: list[CardFact] = []
         try:
-            if number == 0:
-                _begin(dealing, acts, cup)
-            _play(dealing, acts, cards)
+            for part in [acts] if number else _parts_of_replies(acts):
+                dealing = Dealing(table, seat, is_trusted=is_trusted, is_unattended=turn.link_only)
+                if cup:
+                    dealing.pick(cup)
+                for act in part:
+                    dealing.apply(act)
+                yield Moment(
+                    turn.sequence, dealing.table, tuple(dealing.facts), tuple(dealing.sightings), bool(cup)
+                )
+                table, facts, cup = dealing.table, facts + dealing.facts, None
+            _check_batch(table, seat, facts, cards)
         except Foul as foul:
             where = f"Turn {turn.sequence}, order {number}" if number else f"Turn {turn.sequence}"
             raise Foul(foul.reason, f"{where}: {foul.message}", step=number) from foul
-        table = dealing.table
-        yield _Moment(turn.sequence, table, tuple(dealing.facts))
 
 
-def _begin(dealing: Dealing, acts: list[Act], cup: Cup | None) -> None:
+def _parts_of_replies(acts: list[Act]) -> list[list[Act]]:
+    """What was owed stands in any case. A decline is a choice, so it comes in a part that can be undone."""
     if not all(isinstance(act, Reply) for act in acts):
         raise Foul("illegal-card", "Something is done with cards outside any order.")
-    if cup:
-        dealing.pick(cup)
+    owed = list(takewhile(lambda act: not isinstance(act, Decline), acts))
+    return [owed, acts[len(owed) :]] if len(owed) < len(acts) else [owed]
 
 
-def _play(dealing: Dealing, acts: list[Act], cards: Cards | None) -> None:
-    for act in acts:
-        dealing.apply(act)
-    if dealing.table.waits_for(dealing.seat):
+def _check_batch(table: Table, seat: Seat, facts: list[CardFact], cards: Cards | None) -> None:
+    if table.waits_for(seat):
         raise Foul("cards-owed", "Its author goes on without giving a shuffle or a share that they owe.")
-    if tuple(dealing.facts) != (cards.facts if cards else ()):
+    if tuple(facts) != (cards.facts if cards else ()):
         raise Foul("false-card", "It tells of other cards than its acts give.")
 
 
@@ -150,16 +123,3 @@ def _with_draw(table: Table, *, is_rolling: bool) -> Table:
     for deck in table.decks.values():
         set_rolling(deck, is_rolling=is_rolling)
     return table
-
-
-def _facts_about(deck: str, moments: list[_Moment]) -> list[CardFact]:
-    return [fact for moment in moments for fact in moment.facts if fact.deck == deck]
-
-
-def _sightings(deck: Deck | None) -> int:
-    return deck.sightings if deck else 0
-
-
-def _seen(fact: CardFact) -> CardFact | None:
-    is_shown = fact.titles and fact.kind != "add"
-    return CardFact("seen", fact.seat, fact.deck, len(fact.titles), titles=fact.titles) if is_shown else None

@@ -46,7 +46,7 @@ class CardPlayer:
         self, deck: Deck, verb: acts.Verb, pile: Pile, places: Sequence[int], *, face_down: bool = False
     ) -> None:
         slots = [Slot(pile, place) for place in places]
-        if face_down and pile == HANDS[self.dealing.seat]:
+        if pile == HANDS[self.dealing.seat] and (face_down or self._place_would_tell(deck, verb)):
             slots = self._mix_hand(deck, slots)
         masks = [] if face_down else deck.masks(slots)
         shares, proof = give_shares(self.dealing.author, self._secret, masks) if masks else (b"", b"")
@@ -73,8 +73,13 @@ class CardPlayer:
             self.act(acts.Rekey(deck.name, *rekey(author, self._secret, joint, deck.masks(slots))))
         self._shuffle(deck, "stock", deck.holders)
 
+    def _place_would_tell(self, deck: Deck, verb: acts.Verb) -> bool:
+        """When the card was drawn. A hand with a known card is let be, since a shuffle would hide that."""
+        seat = self.dealing.seat
+        return verb != "show" and seat in deck.unmixed and all(card.mask for card in deck.piles[HANDS[seat]])
+
     def _mix_hand(self, deck: Deck, chosen: list[Slot]) -> list[Slot]:
-        """Shuffle the hand, so that nobody can tell which cards go face down. Gives their new slots."""
+        """Shuffle the hand, so that nobody can tell which cards leave it. Gives their new slots."""
         seat = self.dealing.seat
         slots = deck.shuffled_slots(seat, HANDS[seat])
         if len(slots) < 2:

@@ -1,11 +1,13 @@
 """Cards that no player may choose: they come off a shuffled stock, or dice pick them."""
 
+from collections import Counter
+
 from msgspec.structs import replace
 
 from pbem.protocol.cards.acts import Ask
-from pbem.protocol.cards.table import BOTH, HANDS, Deck, Request, cards_left, illegal
+from pbem.protocol.cards.table import BOTH, PILES, Card, Deck, Demand, Request, Slot, cards_left, illegal
 from pbem.protocol.dice import Cup
-from pbem.protocol.messages import CardFact, Seat
+from pbem.protocol.messages import CardFact, Seat, other
 
 
 def ask(deck: Deck, author: Seat, act: Ask) -> CardFact:
@@ -28,18 +30,17 @@ def ask(deck: Deck, author: Seat, act: Ask) -> CardFact:
     return CardFact(f"ask-{act.want}", act.seat, deck.name, act.count)
 
 
-def serve(deck: Deck, cup: Cup | None) -> list[CardFact]:
+def serve(deck: Deck, cup: Cup | None) -> list[tuple[Request, list[Card]]]:
     """Meet requests in the order of asking, up to the first that has to wait."""
-    facts = []
+    served = []
     while deck.requests and not deck.unshuffled_by:
         request = deck.requests[0]
         places = _places(deck, request, cup if request.is_rolling else None)
         if places is None:
             break
         deck.requests = deck.requests[1:]
-        _deliver(deck, request, places)
-        facts.append(CardFact(request.want, request.seat, deck.name, request.count))
-    return facts
+        served.append((request, _deliver(deck, request, places)))
+    return served
 
 
 def set_rolling(deck: Deck, *, is_rolling: bool) -> None:
@@ -62,17 +63,55 @@ def _places(deck: Deck, request: Request, cup: Cup | None) -> list[int] | None:
     return [*range(fixed), *picked]
 
 
-def _deliver(deck: Deck, request: Request, places: list[int]) -> None:
+def _deliver(deck: Deck, request: Request, places: list[int]) -> list[Card]:
     pile = deck.piles[request.source]
     readers = (request.seat,) if request.want in ("draw", "look") else BOTH
-    cards = [pile[place].shown_to(*readers) for place in places]
+    cards = [
+        pile[place].with_readers((*pile[place].readers, *readers), request.source, len(pile) - before)
+        for before, place in enumerate(places)
+    ]
     rest = cards_left(pile, places)
     if request.source == "stock" and deck.owner is not None:
-        deck.sightings += 1
         is_look = request.want == "look"
         deck.pinned = max(deck.pinned, request.count) if is_look else max(deck.pinned - request.count, 0)
     if request.want == "look":
         deck.piles["stock"] = cards + rest
-        return
-    deck.piles[request.source] = rest
-    deck.piles[HANDS[request.seat] if request.want in ("draw", "take-random") else "discards"] += cards
+    else:
+        deck.piles[request.source] = rest
+        deck.put(request.target, cards)
+    return cards
+
+
+def decline(deck: Deck, seat: Seat) -> list[CardFact]:
+    """Drop the waiting requests, and send back each card of which the seat owes a share."""
+    slots = deck.shares_owed(seat)
+    if not (slots or deck.requests):
+        raise illegal(f"Nothing is asked of {deck.name}, so there is nothing to decline.")
+    demands = {slot: demand for slot in slots if (demand := deck.card(slot).demand_on(seat))}
+    counts = Counter(demand.pile for demand in demands.values())
+    facts = [CardFact("decline", seat, deck.name, counts[pile], pile) for pile in PILES if counts[pile]]
+    if known := sum(deck.card(slot).is_readable_by(seat) for slot in slots):
+        facts.append(CardFact("decline-knowing", seat, deck.name, known))
+    if deck.requests:
+        facts.append(CardFact("decline-waiting", seat, deck.name, sum(each.count for each in deck.requests)))
+    deck.requests = ()
+    _send_back(deck, seat, demands)
+    return facts
+
+
+def _send_back(deck: Deck, seat: Seat, demands: dict[Slot, Demand]) -> None:
+    """Cards of a stock go back on top in their order, so to ask again is to get the same ones."""
+    for slot in demands:
+        card = deck.card(slot)
+        deck.piles[slot.pile][slot.place] = card.with_readers(set(card.readers) - {other(seat)}, slot.pile)
+    moved = [slot for slot, demand in demands.items() if demand.pile != slot.pile]
+    moved.sort(key=lambda slot: demands[slot].height, reverse=True)
+    returning = {pile: [deck.card(slot) for slot in moved if demands[slot].pile == pile] for pile in PILES}
+    for pile, cards in returning.items():
+        deck.piles[pile] = cards_left(deck.piles[pile], (slot.place for slot in moved if slot.pile == pile))
+        if pile == "stock":
+            deck.piles[pile][:0] = cards
+        elif cards:
+            deck.put(pile, cards)
+    if deck.owner is not None and not deck.unshuffled_by:
+        deck.pinned += len(returning["stock"])

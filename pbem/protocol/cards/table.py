@@ -36,6 +36,15 @@ class Face(Part, frozen=True):
     """The name of an image in the match's module."""
 
 
+class Demand(Part, frozen=True):
+    """A share that a seat owes, and where the card goes back to if they decline."""
+
+    seat: Seat
+    pile: Pile
+    height: int
+    """Of cards that left one pile, the first to leave has the greatest."""
+
+
 class Card(Part, frozen=True):
     """It is either known to both by its face, or masked."""
 
@@ -46,6 +55,7 @@ class Card(Part, frozen=True):
     """Whose keys the mask is under."""
     readers: tuple[Seat, ...] = ()
     """Who has the right to see it."""
+    demands: tuple[Demand, ...] = ()
 
     def is_readable_by(self, seat: Seat) -> bool:
         return other(seat) not in self.locks
@@ -53,8 +63,17 @@ class Card(Part, frozen=True):
     def needs_share_of(self, seat: Seat) -> bool:
         return seat in self.locks and other(seat) in self.readers
 
-    def shown_to(self, *seats: Seat) -> "Card":
-        return replace(self, readers=tuple(sorted({*self.readers, *seats}))) if self.mask else self
+    def demand_on(self, seat: Seat) -> Demand | None:
+        return next((demand for demand in self.demands if demand.seat == seat), None)
+
+    def with_readers(self, readers: Iterable[Seat], source: Pile, height: int = 0) -> "Card":
+        """Any share that this makes owed is demanded of a card in `source`."""
+        if not self.mask:
+            return self
+        card = replace(self, readers=tuple(sorted(set(readers))))
+        debtors = filter(card.needs_share_of, BOTH)
+        demands = (self.demand_on(seat) or Demand(seat, source, height) for seat in debtors)
+        return replace(card, demands=tuple(demands))
 
 
 class Request(Part, frozen=True):
@@ -72,10 +91,26 @@ class Request(Part, frozen=True):
             return HANDS[other(self.seat)]
         return HANDS[self.seat] if self.want == "discard-random" else "stock"
 
+    @property
+    def target(self) -> Pile:
+        if self.want == "look":
+            return "stock"
+        return HANDS[self.seat] if self.want in ("draw", "take-random") else "discards"
+
 
 class Slot(NamedTuple):
     pile: Pile
     place: int
+
+
+class Sighting(NamedTuple):
+    """Someone may have seen a card that nobody had chosen. No amendment has it dealt anew."""
+
+    deck: str
+    mask: Mask
+    """As it was before."""
+    pile: Pile
+    card: Card
 
 
 class Deck(Struct):
@@ -89,8 +124,8 @@ class Deck(Struct):
     requests: tuple[Request, ...] = ()
     pinned: int = 0
     """Of an own deck, how many top cards dice have already picked."""
-    sightings: int = 0
-    """Goes up whenever someone is let see a card of the stock. No amendment goes back past that."""
+    unmixed: tuple[Seat, ...] = ()
+    """Whose hands hold cards that came at different times, so that a card's place tells when it came."""
 
     @property
     def holders(self) -> tuple[Seat, ...]:
@@ -112,6 +147,11 @@ class Deck(Struct):
 
     def slots(self, *piles: Pile) -> Iterator[Slot]:
         return (Slot(pile, place) for pile in piles for place in range(len(self.piles[pile])))
+
+    def put(self, pile: Pile, cards: Iterable[Card]) -> None:
+        if pile in HANDS and self.piles[pile]:
+            self.unmixed = tuple(seat for seat in BOTH if seat in self.unmixed or pile == HANDS[seat])
+        self.piles[pile] += cards
 
     def shares_owed(self, seat: Seat) -> list[Slot]:
         return [slot for slot in self.slots(*PILES) if self.card(slot).needs_share_of(seat)]

@@ -11,7 +11,8 @@ import { keepTheMove } from "./tools.js";
  * @typedef {{size: number, known: string[]}} Pile
  * @typedef {{name: string, owner: string | null, stock: Pile, discards: Pile, removed: Pile,
  *   hands: Record<string, Pile>, tables: Record<string, Pile>}} Deck
- * @typedef {{held: {hand: Card[], face_down: Card[], top: Card[]}, decks: Deck[], waits: string[]}} Cards
+ * @typedef {{deck: string, need: string, by: string | null, text: string}} Wait
+ * @typedef {{held: {hand: Card[], face_down: Card[], top: Card[]}, decks: Deck[], waits: Wait[]}} Cards
  * @typedef {[label: string, act: string, faceDown?: boolean]} Act
  */
 
@@ -52,6 +53,7 @@ const DECK_ACTS = [
   ["discard-random", "Discard at random from my hand"],
   ["show-hand", "Show my whole hand"],
   ["reshuffle", "Shuffle the discards back in"],
+  ["decline", "Decline the cards that are asked for"],
   ["allow", "Let pbem deal to my opponent without asking me"],
 ];
 
@@ -78,7 +80,7 @@ export class CardTable {
       this.#row("Face down on your table", held.face_down, "table"),
       this.#row("Seen on top of the deck", held.top, "top"),
       decks.map((deck) => this.#deck(deck)),
-      waits.map((wait) => el("p", { class: "advice" }, wait)),
+      waits.map((wait) => this.#wait(wait)),
       this.#desk.whilePlaying(button(decks.length ? "Add cards or a deck" : "Add a deck", () => this.#offerNewCards(), { class: decks.length > 0 && "link" })),
     );
   }
@@ -101,6 +103,13 @@ export class CardTable {
   #picture({ picture }) {
     const src = picture && url(`${matchPath(this.#desk.match)}/cards/picture`, { name: picture });
     return src && el("img", { src, alt: "", onerror: (event) => event.target.remove() });
+  }
+
+  /** @param {Wait} wait */
+  #wait({ deck, need, by, text }) {
+    const [label, act] = need === "decline" ? ["Unlock after all", "unlock"] : ["Decline", "decline"];
+    const change = button(label, () => this.#desk.act("/cards/deck", { deck, act }), { "aria-label": `${label}: ${deck}` });
+    return el("p", { class: "advice" }, text, " ", by === "me" && need !== "shuffle" && change);
   }
 
   /** @param {Deck} deck */

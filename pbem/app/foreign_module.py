@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
-from exporters.vassal.archive import LARGEST_MEMBER
+from exporters.vassal.archive import LARGEST_MEMBER, Metadata
 from exporters.vassal.errors import VassalError
 from exporters.vassal.foreign.aliases import Aliases, is_alias
 from exporters.vassal.foreign.logs import without_disguises
@@ -113,7 +113,7 @@ class ForeignModule:
         latest = self._latest()
         if latest is None:
             raise PbemError("No log has been played yet.", "Start the set-up in VASSAL itself.")
-        return write_saved_game(self._with_secrets(at_end(without_disguises(latest))))
+        return write_saved_game(self._to_open(at_end(without_disguises(latest))))
 
     def module_file(self) -> bytes:
         raise PbemError("This match is played on an existing module.", "Open your own copy of it in VASSAL.")
@@ -130,7 +130,7 @@ class ForeignModule:
         with suppress(VassalError):  # Format 1 accepts files that cannot be told in full.
             played.extend(self._game().logs.replay(game).steps())
         with _reading(path):
-            annotated = annotate(self._with_secrets(game), log.before, log.after, closing, played)
+            annotated = annotate(self._to_open(game), log.before, log.after, closing, played)
             write_file(path, write_saved_game(annotated), private=True)
         return annotated
 
@@ -170,7 +170,11 @@ class ForeignModule:
         with _reading(self._match.folder):
             return game.logs.latest(game.state)
 
-    def _with_secrets(self, game: SavedGame) -> SavedGame:
+    def _to_open(self, game: SavedGame) -> SavedGame:
+        """With the player's secrets. An old set-up names no module, and VASSAL warns of a blank name."""
+        if not game.module.name:
+            terms = self._game().logs.module
+            game = replace(game, module=Metadata(terms.name, terms.version))
         notes = self._match.journal.fact(_NOTES, list[str]) or []
         return with_private_notes(self._aliases().restore(game), notes)
 

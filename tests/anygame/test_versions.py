@@ -6,10 +6,21 @@ import pytest
 
 from exporters.vassal.archive import Metadata, write_archive
 from exporters.vassal.commands import MovePiece, Spot
-from exporters.vassal.saves import write_saved_game
+from exporters.vassal.saves import format_commands, obscure, read_saved_game, write_saved_game
 from pbem.match import notes, proposals
 from tests.anygame.pair import begin_on, deliver
-from tests.anygame.tiny import CLASH, GRID, build_file, drag, game_of, piece, spot, write_log, write_module
+from tests.anygame.tiny import (
+    ABOUT,
+    CLASH,
+    GRID,
+    build_file,
+    drag,
+    game_of,
+    piece,
+    spot,
+    write_log,
+    write_module,
+)
 from tests.players import Player, begin, in_step
 
 LANDING = game_of(piece("Marines", "0101"), "EXT\tisland\t1")
@@ -113,3 +124,12 @@ def test_a_new_version_can_change_nothing_else(pair, newer, monkeypatch, more, c
         host.run("propose", "module", newer)
     said = guest.run("receive", *host.post(), code=code).output
     assert ("and nothing else" in said) == bool(more)
+
+
+def test_a_setup_that_names_no_module_is_opened_as_a_game_of_the_matchs(tmp_path, module):
+    """Else VASSAL asks whether to load a game of another module."""
+    old = tmp_path / "old.vsav"
+    old.write_bytes(write_archive({"savedGame": obscure(format_commands(CLASH))}))
+    host, _ = begin_on(tmp_path, module, "blue", "--setup", old)
+    (start,) = host.folder.rglob("*.vlog")
+    assert read_saved_game(start.read_bytes()).module == ABOUT

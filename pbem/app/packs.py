@@ -7,15 +7,22 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pbem.engine.pack import Pack
-from pbem.engine.packs import BadPack, bundled_packs, differences, load_pack, pack_folder, picture_folders
+from pbem.engine.packs import (
+    BadPack,
+    bundled_packs,
+    differences,
+    load_pack,
+    pack_folder,
+    picture_folders,
+    read_pack,
+)
 from pbem.engine.packs.check import has_rules
-from pbem.engine.packs.faults import choose
+from pbem.engine.packs.faults import Origin, Remark, choose
 from pbem.engine.packs.images import image_names
 from pbem.engine.packs.values import value_files
 from pbem.errors import PbemError
 from pbem.files import slug, write_file
 from pbem.resources import ASSETS
-from pbem.rules import rules_system
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,7 @@ class CheckedPack:
     changes: list[str]
     """What an owner's values change."""
     undrawable: list[str]
+    remarks: list[Remark]
 
 
 def new_pack(folder: Path, copy_of: str | None = None) -> list[str]:
@@ -40,8 +48,12 @@ def export_values(folder: Path, game: str, *, as_csv: bool = False) -> list[str]
 
 def check_pack(game: str, values: Path | None = None) -> CheckedPack:
     """Raises `BadPack` with every fault, each with its file, line and fix."""
+    from pbem.app.pack_trial import generate_remarks, try_rules
+
     try:
-        pack = load_pack(game, values, rules_faults=lambda pack: rules_system(pack.system).pack_faults(pack))
+        reading = read_pack(game, values)
+        pack = reading.pack
+        try_rules(reading, Origin((values or Path(game)).resolve().name))
         if any(image_names(pack)):
             from pbem.vassal.artwork import check_pictures
 
@@ -53,7 +65,8 @@ def check_pack(game: str, values: Path | None = None) -> CheckedPack:
         ]
         raise
     changes = differences(load_pack(game), pack) if values else []
-    return CheckedPack(pack, has_rules(pack.system), changes, undrawable_texts(pack))
+    remarks = sorted(dict.fromkeys([*reading.remarks, *generate_remarks(reading)]))
+    return CheckedPack(pack, has_rules(pack.system), changes, undrawable_texts(pack), remarks)
 
 
 def undrawable_texts(pack: Pack) -> list[str]:

@@ -1,5 +1,6 @@
 """`pbem pack`: start a game of your own, or write out a game's values; and check either."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,9 +10,10 @@ from pbem.app.packs import CheckedPack, check_pack, export_values, new_pack
 from pbem.cli.completion import PATH, complete_game
 from pbem.cli.output import count, emit, json_option, say, say_next, say_table, warn
 from pbem.engine.packs import provenance
+from pbem.engine.packs.faults import Remark, entries
 from pbem.errors import WrongUsage
 
-_MOST_CHANGES_SHOWN = 40
+_MOST_LINES_SHOWN = 40
 _MOST_UNDRAWABLE_SHOWN = 10
 
 values_option = click.option(
@@ -55,7 +57,7 @@ def new(folder: Path, game: str | None, as_csv: bool, rules: str | None) -> None
 @values_option
 @json_option
 def check(game: str, values: Path | None) -> None:
-    """Report every fault in a pack, with its file, line and fix.
+    """Report every fault in a pack, with its file, line and fix; and all that was not used or was guessed.
 
     FOLDER may also be a unit spreadsheet, or the id of a bundled game.
     """
@@ -64,9 +66,15 @@ def check(game: str, values: Path | None) -> None:
     sources = [tally._asdict() for tally in provenance(pack)]
     warn_of_boxes(boxed)
     report = {"id": pack.id, "title": pack.title, "faults": [], "undrawable": boxed}
-    emit(report | {"provenance": sources, "changes": changes})
-    say(f"{pack.title}: no {'other ' if boxed else ''}faults.")
+    remarks = [
+        {"kind": kind, "file": file, "line": line or None, "text": text, "advice": advice}
+        for kind, (file, line), text, advice in checked.remarks
+    ]
+    emit(report | {"provenance": sources, "changes": changes, "remarks": remarks})
+    but = ", but see below for what was not used or was guessed" if remarks else ""
+    say(f"{pack.title}: no {'other ' if boxed else ''}faults{but}.")
     say_table(_summary(checked), "  ")
+    _say_remarks(checked.remarks)
     if values:
         _say_changes(changes)
         say_next(f"add `--values {_typed(values)}` to `pbem new` to play with them.")
@@ -102,18 +110,35 @@ def _summary(checked: CheckedPack) -> list[tuple[str, str]]:
             )
         )
         rows.append(("Terrain", ", ".join(kind.name for kind in pack.terrain.values())))
+        lines = Counter(pack.terrain[route.kind].name for route in pack.map.routes)
+        rows.append(("Routes", ", ".join(f"{kind} {number}" for kind, number in lines.items()) or "none"))
+        lines = Counter(pack.terrain[side.kind].name for side in pack.map.hexsides)
+        rows.append(("Hexsides", ", ".join(f"{kind} {number}" for kind, number in lines.items()) or "none"))
+    if pack.boxes:
+        rows.append(("Boxes", ", ".join(pack.boxes.values())))
     rows.append(("Charts", ", ".join(chart.title for chart in pack.charts.values()) or "none"))
     rows.append(("Scenarios", ", ".join(f"{s.id} ({s.title})" for s in pack.scenarios)))
     rows.append(("Rules", pack.system if checked.rules_checked else "not checked: moves are only signed"))
     return rows
 
 
+def _say_remarks(remarks: Sequence[Remark]) -> None:
+    for kind, heading in (("unused", "Not used:"), ("guessed", "Guessed:")):
+        if lines := entries((r.origin, r.text, r.advice) for r in remarks if r.kind == kind):
+            say(f"\n{heading}")
+            _say_first(lines)
+
+
+def _say_first(lines: Sequence[str]) -> None:
+    for line in lines[:_MOST_LINES_SHOWN]:
+        say(line)
+    if len(lines) > _MOST_LINES_SHOWN:
+        say("  --json lists the rest.")
+
+
 def _say_changes(changes: list[str]) -> None:
     say(f"\nYour values make {count(len(changes), 'change')}.")
-    for change in changes[:_MOST_CHANGES_SHOWN]:
-        say(f"  {change}")
-    if len(changes) > _MOST_CHANGES_SHOWN:
-        say("  --json lists the rest.")
+    _say_first([f"  {change}" for change in changes])
 
 
 def _typed(name: str | Path) -> str:

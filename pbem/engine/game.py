@@ -74,6 +74,8 @@ class Game(ABC, Generic[S]):
 
     revision: ClassVar[int] = 1
     """The latest. It goes up whenever the same steps could give another position or another verdict."""
+    further_columns: ClassVar[tuple[str, ...]] = ()
+    """Those that the rules read in a designer's sheets of units and hexes, besides the usual ones."""
     errata: ClassVar[tuple[Erratum, ...]] = ()
     """Every such difference between revisions. The rules ask `corrects` which behaviour a match has."""
     endings: ClassVar[Wording] = {}

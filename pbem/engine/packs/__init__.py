@@ -4,7 +4,7 @@ from pbem.engine.packs.check import check_pack
 from pbem.engine.packs.compare import Tally, differences, provenance
 from pbem.engine.packs.faults import BadPack
 from pbem.engine.packs.images import pack_image
-from pbem.engine.packs.loader import bundled_packs, load_pack, pack_folder, picture_folders
+from pbem.engine.packs.loader import bundled_packs, load_pack, pack_folder, picture_folders, read_pack
 
 __all__ = [
     "BadPack",
@@ -17,4 +17,5 @@ __all__ = [
     "pack_image",
     "picture_folders",
     "provenance",
+    "read_pack",
 ]

@@ -32,22 +32,37 @@ _AREAS = {
     "water": ("#a7cbe5", "sea lake ocean"),
     "town": ("#e2d6bd", "village"),
     "city": ("#c9bfb4", "urban"),
-    "fort": ("#cdbba7", "fortress fortified"),
+    "fort": ("#cdbba7", "fortress fortified redoubt castle chateau"),
+    "port": ("#1f5682", "harbour harbor"),
+    "ice": ("#dcebf2", "glacier"),
+    "snow": ("#f1f4f5", ""),
+    "mud": ("#a8916e", ""),
+    "rubble": ("#b9b2a6", "ruins"),
+}
+_BARRIERS = {
+    "line": ("#b03a2e", ""),
+    "trench": ("#7a6248", "entrenchment ditch slope crest escarpment cliff"),
+    "wire": ("#3f3d3a", "fence"),
+    "hedge": ("#55793f", "hedgerow"),
+    "wall": ("#8d8880", ""),
 }
 _ROUTES = {
-    "road": ("#a0522d", "highway"),
+    "road": ("#a0522d", "highway pike turnpike"),
     "track": ("#8c7b62", "trail path"),
     "rail": ("#333333", "railway railroad"),
-    "line": ("#b03a2e", ""),
+    **_BARRIERS,
+    "river": ("#5a9bd0", "stream canal creek brook"),
 }
 _HEXSIDES = {
     "major-river": ("#3f83bd", ""),
-    "river": ("#5a9bd0", "stream canal creek"),
+    "river": _ROUTES["river"],
     "water": ("#a7cbe5", "sea lake"),
     "border": ("#8e3b6c", "frontier"),
     "bridge": ("#c9b99c", "pontoon"),
     "ford": ("#8a6a42", ""),
     "ferry": ("#33302b", ""),
+    **_BARRIERS,
+    "hedge": ("#55793f", "hedgerow woods wood forest"),
 }
 _SHAPES = {
     "water": _AREAS["water"],
@@ -56,6 +71,19 @@ _SHAPES = {
     "label": ("#333333", ""),
 }
 _PATTERNS = {"hexes": _AREAS, "routes": _ROUTES, "hexsides": _HEXSIDES, "shapes": _SHAPES}
+_BELONGING = {
+    "hexes": tuple(_AREAS),
+    "routes": ("road", "track", "rail"),
+    "hexsides": ("river", "major-river", "bridge", "ford", "ferry"),
+}
+"""The patterns that are at home on one sheet. A wall or a border may run through hexes or between them."""
+_SHEET_OF_WORD = {
+    word: sheet
+    for sheet, patterns in _BELONGING.items()
+    for pattern in patterns
+    for word in (pattern, *_PATTERNS[sheet][pattern][1].split())
+}
+_PLURALS = (("s", ""), ("ies", "y"), ("es", ""))
 _OTHER_PATTERN = {"hexes": "clear", "routes": "line", "hexsides": "border", "shapes": "land"}
 
 
@@ -76,13 +104,35 @@ def is_usual_terrain(word: str) -> bool:
     return any(word in (pattern, *others.split()) for pattern, (_, others) in _AREAS.items())
 
 
+def usual_sheet(kind: str) -> str | None:
+    """Where a kind such as `Minor road` belongs, if its last word tells."""
+    words = re.findall(r"[^\W_]+", kind.lower())
+    return _SHEET_OF_WORD.get(words[-1]) if words else None
+
+
+def kind_named(title: str) -> str:
+    """The kind that a tab such as `Minor roads` lists; nothing if it is named for none."""
+    singulars = (re.sub(f"{plural}$", ending, title, flags=re.IGNORECASE) for plural, ending in _PLURALS)
+    return next((kind for kind in (title, *singulars) if usual_sheet(kind)), "")
+
+
+def usual_pattern(kind: str, sheet: str) -> str | None:
+    """The pattern that a kind's id suggests."""
+    for word in (kind, *reversed(kind.split("-"))):
+        for pattern, (_, others) in _PATTERNS[sheet].items():
+            if word in (pattern, *others.split()):
+                return pattern
+    return None
+
+
 def usual_terrain(kind: str, sheet: str) -> Terrain:
     """How to draw a kind that one of the map's sheets uses and nothing describes."""
     name = kind.replace("-", " ").capitalize()
-    for word in (kind, *reversed(kind.split("-"))):
-        for pattern, (colour, others) in _PATTERNS[sheet].items():
-            if word in (pattern, *others.split()):
-                return Terrain(name, colour if word == kind else _tint(colour, kind, 24), pattern)
+    if pattern := usual_pattern(kind, sheet):
+        colour, others = _PATTERNS[sheet][pattern]
+        return Terrain(
+            name, colour if kind in (pattern, *others.split()) else _tint(colour, kind, 24), pattern
+        )
     pattern = _OTHER_PATTERN[sheet]
     return Terrain(name, _tint(_PATTERNS[sheet][pattern][0], kind, 72), pattern)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pbem.errors import PbemError
 
@@ -25,6 +25,15 @@ class Fault(NamedTuple):
     origin: Origin
     problem: str
     fix: str
+
+
+class Remark(NamedTuple):
+    """Something in a sound pack that was not used, or whose meaning was guessed."""
+
+    kind: Literal["unused", "guessed"]
+    origin: Origin
+    text: str
+    advice: str
 
 
 class Flaw(NamedTuple):
@@ -53,18 +62,25 @@ class BadPack(PbemError):
         self.faults = sorted(dict.fromkeys(faults))
         number = len(self.faults)
         heading = "the game's files have " + ("a fault:" if number == 1 else f"{number:,} faults:")
-        super().__init__("\n".join([heading, *_lines(self.faults)]), "Correct the files and try again.")
+        super().__init__("\n".join([heading, *entries(self.faults)]), "Correct the files and try again.")
 
 
 class Faults:
-    """The faults found so far, and the origin of each part that has been read."""
+    """The faults and remarks so far, and the origin of each part that has been read."""
 
     def __init__(self) -> None:
         self.found: list[Fault] = []
+        self.remarks: list[Remark] = []
         self.origins: dict[Part, Origin] = {}
 
     def add(self, origin: Origin, problem: str, fix: str) -> None:
         self.found.append(Fault(origin, problem, fix))
+
+    def leave_out(self, origin: Origin, what: str, advice: str = "") -> None:
+        self.remarks.append(Remark("unused", origin, what, advice))
+
+    def guess(self, origin: Origin, meaning: str, advice: str = "") -> None:
+        self.remarks.append(Remark("guessed", origin, meaning, advice))
 
     @contextmanager
     def at(self, origin: Origin) -> Iterator[None]:
@@ -109,17 +125,17 @@ def some(names: Sequence[str], most: int = 12) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
-def _lines(faults: Sequence[Fault]) -> list[str]:
-    """One entry for each fault, with the same fault on many lines of a file said once."""
+def entries(faults: Iterable[tuple[Origin, str, str]]) -> list[str]:
+    """One entry for each fault or remark, with the same one on many lines of a file said once."""
     lines: dict[tuple[str, str, str], list[int]] = {}
     for (file, line), problem, fix in faults:
         lines.setdefault((file, problem, fix), []).append(line)
-    entries = []
+    said = []
     for (file, problem, fix), numbers in lines.items():
         where = (
             f"{file}, lines {some(list(map(str, numbers)), 6)}"
             if len(numbers) > 1
             else Origin(file, numbers[0])
         )
-        entries.append(f"  {where}: {problem}. {fix}".rstrip())
-    return entries
+        said.append(f"  {where}: {problem}. {fix}".rstrip())
+    return said

@@ -48,7 +48,7 @@ def read_tables(paths: Collection[Path], folder: Path, faults: Faults) -> list[T
             faults.add(Origin(file), f"{path.suffix} files cannot be read", "Save it as .xlsx or CSV.")
         else:
             try:
-                tabs = read_sheets(path, file) or [Table(file, path.stem, ())]
+                tabs = read_sheets(path, file, faults) or [Table(file, path.stem, ())]
             except BadPack as error:
                 faults.found += error.faults
             else:

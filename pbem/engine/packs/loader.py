@@ -1,25 +1,27 @@
 """Reading a pack's folder."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pbem.engine.pack import Art, Chart, Marker, Pack, Provenance, Side, Style, Terrain, Track
+from pbem.engine.pack import Art, Marker, Pack, Provenance, Side, Style, Terrain, Track
+from pbem.engine.packs.arrivals import with_entries
 from pbem.engine.packs.board import read_map
-from pbem.engine.packs.charts import read_chart
+from pbem.engine.packs.charts import read_charts
 from pbem.engine.packs.check import flaws, has_rules
-from pbem.engine.packs.faults import BadPack, Fault, Faults, Flaw, Origin, choose, quote
-from pbem.engine.packs.folder import chart_files, read_tables, spreadsheets
+from pbem.engine.packs.contents import find_contents
+from pbem.engine.packs.faults import BadPack, Faults, Origin, Part, Remark, choose, quote
+from pbem.engine.packs.folder import chart_files, read_tables
 from pbem.engine.packs.images import child, missing_images
-from pbem.engine.packs.map_sheets import SHEETS
 from pbem.engine.packs.own_units import OwnUnits
 from pbem.engine.packs.rules_file import with_furniture, with_rules_file
 from pbem.engine.packs.scenarios import read_scenarios, with_setups
 from pbem.engine.packs.settings import Settings
 from pbem.engine.packs.sheets import OTHER_SUFFIXES, SUFFIXES, Table
-from pbem.engine.packs.stars import read_provenance
-from pbem.engine.packs.unit_columns import OWN_COLUMNS
 from pbem.engine.packs.units import read_units
 from pbem.engine.systems import HEX, ONE_GAME_SYSTEMS, SYSTEMS
 from pbem.errors import PbemError
@@ -29,12 +31,16 @@ from pbem.resources import ASSETS
 
 FORMAT = 1
 
-RulesFaults = Callable[[Pack], Sequence[str | Flaw]]
-"""Says why the rules system that a pack names cannot be played with it."""
-
 _GAMES = ASSETS / "games"
-_SHEET_NAMES = {name: name for name in ("units", *SHEETS)} | {"terrain": "hexes"}
+_MOST_CAUSES = 10
 _SETTINGS = ("format", *(field for field in Pack.__struct_fields__ if field not in ("units", "scenarios")))
+
+
+class Reading(NamedTuple):
+    pack: Pack
+    remarks: list[Remark]
+    origin: Callable[[Part], Origin]
+    """Where a part of the pack was written."""
 
 
 def bundled_packs() -> list[str]:
@@ -53,26 +59,25 @@ def picture_folders(id_or_folder: str | Path, overlay: str | Path | None = None)
     return [*own, pack_folder(id_or_folder)]
 
 
-def load_pack(
-    id_or_folder: str | Path, overlay: str | Path | None = None, *, rules_faults: RulesFaults | None = None
-) -> Pack:
+def load_pack(id_or_folder: str | Path, overlay: str | Path | None = None) -> Pack:
     """A sound pack, with an owner's values from `overlay` in place of its own; or `BadPack`.
 
     Text is a bundled game's id if there is such a game. A `Path` is always a folder or a spreadsheet.
     """
-    source = _source(id_or_folder)
-    faults = Faults()
-    pack = original = _checked(lambda faults: _read(source, faults), faults)
-    if overlay is not None:
-        from pbem.engine.packs.overlay import apply_overlay
+    return read_pack(id_or_folder, overlay).pack
 
-        pack = _checked(lambda faults: apply_overlay(original, Path(overlay), faults), Faults())
-    if rules_faults and has_rules(pack.system) and (problems := rules_faults(pack)):
-        origin = Origin(Path(overlay or source).name)
-        faults.add_flaws(problem for problem in problems if isinstance(problem, Flaw))
-        faults.found += [Fault(origin, it.rstrip("."), "") for it in problems if isinstance(it, str)]
-        faults.refuse_if_any()
-    return pack
+
+def read_pack(id_or_folder: str | Path, overlay: str | Path | None = None) -> Reading:
+    """As `load_pack`, with what was not used or had to be guessed."""
+    pack, own = _read(_source(id_or_folder))
+    if overlay is None:
+        return Reading(pack, own.remarks, own.origin)
+    from pbem.engine.packs.overlay import apply_overlay
+
+    owners = Faults()
+    pack = _checked(partial(apply_overlay, pack, Path(overlay)), owners)
+    own.origins |= {part: origin for part, origin in owners.origins.items() if part and origin.line}
+    return Reading(pack, [*own.remarks, *owners.remarks], own.origin)
 
 
 def _source(id_or_folder: str | Path) -> Path:
@@ -102,35 +107,84 @@ def _checked(read: Callable[[Faults], Pack], faults: Faults) -> Pack:
     return pack
 
 
-def _read(source: Path, faults: Faults) -> Pack:
-    is_folder = source.is_dir()
-    folder = source if is_folder else source.parent
-    settings = _settings(folder if is_folder else None, faults)
-    pack = _described(settings, source.resolve().name if is_folder else source.stem)
-    if is_folder:
-        pack = with_rules_file(pack, folder, faults)
-    is_own = pack.system not in ONE_GAME_SYSTEMS
-    if pack.system and pack.system not in SYSTEMS:
-        fix = f"{choose(pack.system, SYSTEMS)} Delete the line to play with no rules checked."
-        settings.fault(("system",), f"there is no rules system {quote(pack.system)}", fix)
-        faults.refuse_if_any()
-    # A pack that borrows a game's rules is not that game, so its values are its author's.
-    usual: Provenance = "printed" if pack.id == pack.system else "owner"
-    tables = _tables(source, faults, is_described=bool(settings.values))
-    map, terrain = read_map(settings, tables, pack.terrain, faults, is_own=is_own)
-    pack = replace(pack, map=map, terrain=terrain)
-    if is_folder:
-        charts = _charts(folder, settings, usual, faults, is_own)
-        pack = replace(pack, charts=charts, scenarios=read_scenarios(folder, faults))
-    if is_own:
-        own = OwnUnits(pack.sides, pack.styles, faults)
-        own.read(tables["units"])
-        pack = replace(pack, sides=tuple(own.sides), styles=own.styles, units=tuple(own.units))
-        pack = with_furniture(pack) if pack.system == HEX else with_setups(pack, own.places, faults)
-    else:
-        pack = replace(pack, units=tuple(read_units(tables["units"], pack.sides, usual, faults)))
-    faults.add_flaws(missing_images(pack, folder))
-    return pack
+def _read(source: Path) -> tuple[Pack, Faults]:
+    """With no rules to miss it, a sheet that only looks like part of the game is left out if it is faulty."""
+    folder, faults = _Folder(source), Faults()
+    try:
+        return _checked(folder.read, faults), faults
+    except BadPack as error:
+        blamed = folder.optional & {fault.origin.file for fault in error.faults}
+        for left_out in filter(None, (blamed, folder.optional)):
+            faults = Faults()
+            with suppress(BadPack):
+                pack = _checked(_Folder(source, left_out).read, faults)
+                faults.remarks = [remark for remark in faults.remarks if remark.origin.file not in left_out]
+                for file in left_out:
+                    causes = [fault for fault in error.faults if fault.origin.file == file] or error.faults
+                    for (where, line), problem, fix in causes[:_MOST_CAUSES]:
+                        cause = problem if where == file else f"with it, in {Origin(where, line)}, {problem}"
+                        origin = Origin(file, line if where == file else 0)
+                        faults.leave_out(origin, f"the whole sheet, since {cause}", fix)
+                return pack, faults
+        raise
+
+
+class _Folder:
+    """One reading of a pack's folder, or of the workbook that stands for one."""
+
+    def __init__(self, source: Path, left_out: Collection[str] = ()) -> None:
+        self.optional: set[str] = set()
+        """The sheets that the pack could do without."""
+        self._source = source
+        self._left_out = left_out
+
+    def read(self, faults: Faults) -> Pack:
+        source, is_folder = self._source, self._source.is_dir()
+        settings = _settings(source if is_folder else None, faults)
+        pack = _described(settings, source.resolve().name if is_folder else source.stem)
+        if is_folder:
+            pack = with_rules_file(pack, source, faults)
+        if pack.system and pack.system not in SYSTEMS:
+            fix = f"{choose(pack.system, SYSTEMS)} Delete the line to play with no rules checked."
+            settings.fault(("system",), f"there is no rules system {quote(pack.system)}", fix)
+            faults.refuse_if_any()
+        is_own = pack.system not in ONE_GAME_SYSTEMS
+        # A pack that borrows a game's rules is not that game, so its values are its author's.
+        usual: Provenance = "printed" if pack.id == pack.system and not is_own else "owner"
+        tables = self._tables(settings, pack.system, faults)
+        chart_tables = read_tables(chart_files(source), source, faults) if is_folder else []
+        charts = read_charts(chart_tables, tables["charts"], settings, usual, faults, has_stars=not is_own)
+        pack = replace(pack, charts=charts, scenarios=read_scenarios(source, faults) if is_folder else ())
+        if is_own:
+            own = OwnUnits(pack.sides, pack.styles, faults)
+            own.read(tables["units"])
+            occupied = [
+                unit.extra[key] for unit in own.units for key in ("hex", "entry") if key in unit.extra
+            ]
+            map, terrain = read_map(settings, tables, pack.terrain, faults, is_own=True, occupied=occupied)
+            pack = replace(pack, sides=tuple(own.sides), styles=own.styles, units=tuple(own.units))
+            pack = with_entries(replace(pack, map=map, terrain=terrain), faults)
+            pack = with_furniture(pack) if pack.system == HEX else with_setups(pack, own.places, faults)
+        else:
+            map, terrain = read_map(settings, tables, pack.terrain, faults, is_own=False)
+            units = tuple(read_units(tables["units"], pack.sides, usual, faults))
+            pack = replace(pack, map=map, terrain=terrain, units=units)
+        faults.add_flaws(missing_images(pack, source if is_folder else source.parent))
+        return pack
+
+    def _tables(self, settings: Settings, system: str, faults: Faults) -> dict[str, list[Table]]:
+        contents = find_contents(
+            self._source,
+            faults,
+            charts=settings.get(("charts",), dict) or {},
+            is_described=bool(settings.values),
+            guesses=system not in ONE_GAME_SYSTEMS,
+        )
+        self.optional = set() if has_rules(system) else contents.optional
+        tables = contents.without(self._left_out)
+        if tables["units"]:
+            faults.origins["units",] = Origin(tables["units"][0].file)
+        return tables
 
 
 def _settings(folder: Path | None, faults: Faults) -> Settings:
@@ -164,62 +218,3 @@ def _described(settings: Settings, name: str) -> Pack:
         data=settings.get(("data",), dict) or {},
         art=settings.get(("art",), Art) or Art(),
     )
-
-
-def _tables(source: Path, faults: Faults, *, is_described: bool) -> dict[str, list[Table]]:
-    """The spreadsheets by what they hold. One that is named for nothing else is taken for the units."""
-    folder, paths = (source, spreadsheets(source)) if source.is_dir() else (source.parent, [source])
-    named = [path for path in paths if path.stem.lower() in _SHEET_NAMES]
-    others = [path for path in paths if path not in named]
-    if others and not any(path.stem.lower() == "units" for path in named):
-        if len(others) > 1:
-            faults.add(Origin(others[0].name), f"either this or {others[1].name} could be the units", _RENAME)
-        named += others[:1]
-    if not named and not is_described:
-        hint = "Save your units there as units.xlsx or units.csv," + Action.NEW_PACK("or start a new pack.")
-        raise PbemError(f"{source} has no pack.toml and no spreadsheet.", hint, reason="no-such-game")
-    found = read_tables(named, folder, faults)
-    tables: dict[str, list[Table]] = {sheet: [] for sheet in _SHEET_NAMES.values()}
-    for table in found:
-        if table.name.lower() in _SHEET_NAMES:
-            tables[_SHEET_NAMES[table.name.lower()]].append(table)
-    tables["units"] = tables["units"] or _unit_tabs(t for t in found if t.name.lower() not in _SHEET_NAMES)
-    if tables["units"]:
-        faults.origins["units",] = Origin(tables["units"][0].file)
-    return tables
-
-
-_RENAME = "Call the one that is `units`, keeping its suffix."
-
-
-def _unit_tabs(tabs: Iterable[Table]) -> list[Table]:
-    """The tabs that look like units and not like notes; failing that the first, to say what it lacks."""
-    every = list(tabs)
-    return [tab for tab in every if _is_unit_header(tab.header(OWN_COLUMNS)[1])] or every[:1]
-
-
-def _is_unit_header(keys: Sequence[str]) -> bool:
-    return ("id" in keys or "name" in keys) and len(OWN_COLUMNS.keys() & set(keys)) > 1
-
-
-def _charts(
-    folder: Path, settings: Settings, usual: Provenance, faults: Faults, is_own: bool
-) -> dict[str, Chart]:
-    described = list(settings.get(("charts",), dict) or {})
-    paths = chart_files(folder)
-    charts = {}
-    for table in read_tables(paths, folder, faults):
-        id = next((id for id in described if id.lower() == table.name.lower()), slug(table.name) or "chart")
-        settings.allow(("charts", id), ("title", "notes", "provenance"))
-        source = usual
-        with faults.at(faults.origin(("charts", id, "provenance"))):
-            source = read_provenance(settings.text("charts", id, "provenance")) or usual
-        if id in charts:
-            faults.add(Origin(table.file), f"two charts are called {quote(id)}", "Rename one.")
-        elif chart := read_chart(table, id, source, faults, has_stars=not is_own):
-            title = settings.text("charts", id, "title") or table.name
-            charts[id] = replace(chart, title=title, notes=settings.text("charts", id, "notes"))
-    for id in described:
-        if id not in charts and not any(path.stem.lower() == id.lower() for path in paths):
-            settings.fault(("charts", id), f"the chart {quote(id)} has no file", f"Add charts/{id[:40]}.csv.")
-    return {id: charts[id] for id in (*described, *charts) if id in charts}

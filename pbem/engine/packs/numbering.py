@@ -1,7 +1,8 @@
 """Working out a whole grid from a few of its hexes, for a map whose sheets are not spelt out."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import product
 from typing import Any, Literal
 
@@ -16,6 +17,7 @@ Label = tuple[str, str, str]
 """A hex's name in parts: what comes first, the separator, and what comes second."""
 
 _NAME = re.compile(r"([0-9]{1,4}|([A-Z])\2{0,3})([-.:/_]?)([0-9]{1,4}|([A-Z])\5{0,3})")
+_NEAR = 10
 _MOST_STRETCH = 1.12
 """Scanned hexes are seldom quite regular; a grid read the wrong way round is stretched by a third or more."""
 
@@ -23,7 +25,7 @@ _MOST_STRETCH = 1.12
 def grid_between(top_left: Hex, bottom_right: Hex, style: Grid, stated: Mapping[str, Any]) -> Grid:
     """The grid with these corners. `style` has the `stated` settings, and the names give the others."""
     labels = [_label(name, style, stated) for name in (top_left, bottom_right)]
-    if len({(first.isalpha(), mark, second.isalpha()) for first, mark, second in labels}) > 1:
+    if len(set(map(_shape, labels))) > 1:
         problem = f"the hexes {quote(top_left)} and {quote(bottom_right)} are not numbered alike"
         raise BadValue(problem, "Write both as they are printed.")
     firsts, separators, seconds = zip(*labels, strict=True)
@@ -31,7 +33,7 @@ def grid_between(top_left: Hex, bottom_right: Hex, style: Grid, stated: Mapping[
     letters: Literal["none", "columns", "rows"] = (
         "columns" if columns[0].isalpha() else "rows" if rows[0].isalpha() else "none"
     )
-    (left, right), (top, bottom) = map(_number, columns), map(_number, rows)
+    (left, right), (top, bottom) = map(line_number, columns), map(line_number, rows)
     sheet = Sheet(
         abs(right - left) + 1,
         abs(bottom - top) + 1,
@@ -109,7 +111,7 @@ def _least_distorted(
 def _outer_corners(names: Sequence[Hex], style: Grid, stated: Mapping[str, Any]) -> list[Sequence[Hex]]:
     """Each pair of opposite corners, either way round, of the smallest grid that has these hexes."""
     firsts, separators, seconds = zip(*(_label(name, style, stated) for name in names), strict=True)
-    ends = [(min(part, key=_number), max(part, key=_number)) for part in (firsts, seconds)]
+    ends = [(min(part, key=line_number), max(part, key=line_number)) for part in (firsts, seconds)]
     return [
         [separators[0].join(pair) for pair in zip(across, down, strict=True)]
         for across in (ends[0], ends[0][::-1])
@@ -117,28 +119,48 @@ def _outer_corners(names: Sequence[Hex], style: Grid, stated: Mapping[str, Any])
     ]
 
 
-def grid_around(names: Iterable[str], style: Grid, stated: Mapping[str, Any]) -> Grid:
-    """The smallest grid that has the hexes of a terrain table, with its lowest numbers at the top left."""
+def grid_around(names: Iterable[str], nearby: Iterable[str], style: Grid, stated: Mapping[str, Any]) -> Grid:
+    """The smallest grid that has these hexes, with its lowest numbers at the top left.
+
+    It has those of `nearby` too, unless they lie so far out that they are more likely mistyped.
+    """
     names = [re.sub(r"(?<=\d),(?=\d)", ".", name) for name in names]
     width = max((len(name) for name in names if name.isdecimal()), default=0)
-    labels = []
-    for name in names:
-        try:
-            labels.append(_label(name.zfill(width + width % 2) if name.isdecimal() else name, style, stated))
-        except BadValue:
-            continue  # It is reported at its own line, once there is a grid.
+    labels = list(_labels(names, width, style, stated))
     if not labels:
         raise BadValue("the map's size is not given", 'Add corners = ["0101", "2015"] under [map].')
-    shapes = [(first.isalpha(), mark, second.isalpha()) for first, mark, second in labels]
+    shapes = list(map(_shape, labels))
     usual = max(dict.fromkeys(shapes), key=shapes.count)
-    firsts, _, seconds = zip(
-        *(label for label, shape in zip(labels, shapes, strict=True) if shape == usual), strict=True
-    )
+    labels = [label for label in labels if _shape(label) == usual]
+    spans = [sorted(line_number(label[part]) for label in labels) for part in (0, 2)]
+    labels += [
+        label
+        for label in _labels(nearby, width, style, stated)
+        if _shape(label) == usual
+        and all(
+            span[0] - _NEAR <= line_number(part) <= span[-1] + _NEAR
+            for part, span in zip(label[::2], spans, strict=True)
+        )
+    ]
+    firsts, _, seconds = zip(*labels, strict=True)
     if usual[1] == "." and any(second.startswith("0") for second in seconds):
         # A spreadsheet has dropped the last zero of 47.10.
         seconds = tuple(second.ljust(2, "0") for second in seconds)
-    low, high = (usual[1].join(pick(part, key=_number) for part in (firsts, seconds)) for pick in (min, max))
+    low, high = (
+        usual[1].join(pick(part, key=line_number) for part in (firsts, seconds)) for pick in (min, max)
+    )
     return grid_between(low, high, style, stated)
+
+
+def _labels(names: Iterable[str], width: int, style: Grid, stated: Mapping[str, Any]) -> Iterator[Label]:
+    for name in names:
+        with suppress(BadValue):  # It is reported at its own line, once there is a grid.
+            yield _label(name.zfill(width + width % 2) if name.isdecimal() else name, style, stated)
+
+
+def _shape(label: Label) -> tuple[bool, str, bool]:
+    first, separator, second = label
+    return first.isalpha(), separator, second.isalpha()
 
 
 def _label(name: str, style: Grid, stated: Mapping[str, Any]) -> Label:
@@ -154,7 +176,8 @@ def _label(name: str, style: Grid, stated: Mapping[str, Any]) -> Label:
     raise BadValue(f"{quote(name)} is not the name of a hex", fix)
 
 
-def _number(part: str) -> int:
+def line_number(part: str) -> int:
+    """Of a column or a row, whether it has a number or letters."""
     return int(part) if part.isdecimal() else 26 * (len(part) - 1) + ord(part[0]) - ord("A") + 1
 
 

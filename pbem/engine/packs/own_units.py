@@ -10,8 +10,9 @@ from pbem.engine.pack import Side, Style, Unit
 from pbem.engine.packs.colours import COUNTERS, counter_style, read_colour
 from pbem.engine.packs.faults import BadValue, Faults, Origin, choose, quote
 from pbem.engine.packs.mangled import whole_number
-from pbem.engine.packs.sheets import Row, Table
-from pbem.engine.packs.unit_columns import OWN_COLUMNS, in_our_words
+from pbem.engine.packs.sheets import Row, Table, squash
+from pbem.engine.packs.unit_columns import OWN_COLUMNS, PLACING, in_our_words, is_placings
+from pbem.engine.packs.unit_rows import side_in, unit_rows
 from pbem.engine.packs.units import side_id, usual_factors, with_values
 from pbem.files import slug
 
@@ -32,25 +33,62 @@ class OwnUnits:
         self._copies: dict[str, int] = {}
 
     def read(self, tables: Sequence[Table]) -> None:
-        """A workbook with no side column may have a tab for each side."""
-        sheets = [(table, self._rows(table)) for table in tables]
+        """A workbook with no side column may have a tab for each side, and another for the set-up."""
+        sheets = [(table, unit_rows(table, self.sides, self._faults)) for table in tables]
+        lists = [(table, rows) for table, rows in sheets if not is_placings(table.header(OWN_COLUMNS)[1])]
+        listed = {fold(name) for _, rows in lists for row in rows for name in _names(row)}
+        placings = [
+            (table, rows)
+            for table, rows in sheets
+            if (table, rows) not in lists
+            and any(fold(name) in listed for row in rows for name in _names(row))
+        ]
+        sheets = [sheet for sheet in sheets if sheet not in placings]
         self._taken = {fold(_as_id(row.cells.get("id", ""))) for _, rows in sheets for row in rows}
         for table, rows in sheets:
             like = usual_factors(rows)
-            has_sides = any("side" in row.cells for row in rows)
-            only_side = table.name if len(tables) > 1 else self.sides[0].name if self.sides else "Blue"
+            lacking = (
+                {} if any("side" in row.cells for row in rows) else self._side_of(table, len(sheets), rows)
+            )
             for row in rows:
                 with self._faults.at(row.origin):
-                    self._add(row.origin, row.cells if has_sides else row.cells | {"side": only_side}, like)
+                    self._add(row.origin, row.cells | lacking, like)
+        self._place([row for _, rows in placings for row in rows])
         for name in ("Blue", "Red"):
             if len(self.sides) < 2 and not self._sides_are_given:
                 self._side(name)
         for side in self.sides:
             self._style(side.id)
 
-    def _rows(self, table: Table) -> list[Row]:
-        _, keys = table.header(OWN_COLUMNS)
-        return table.rows(OWN_COLUMNS, self._faults, needs=() if "id" in keys else ("name",))
+    def _side_of(self, table: Table, tables: int, rows: Sequence[Row]) -> dict[str, str]:
+        """The cell that the rows of a sheet with no side column lack."""
+        if tables > 1:
+            side = side_in(table.name, self.sides) or table.name
+        else:
+            side = self.sides[0].name if self.sides else "Blue"
+        if rows and squash(side) != squash(table.name):
+            self._faults.guess(Origin(table.file), f"every unit is {side}", "If not, add a side column.")
+        return {"side": side}
+
+    def _place(self, rows: Sequence[Row]) -> None:
+        """Give each row's hex, turn and entry to the first unit of that name which has had none."""
+        waiting: dict[str, list[int]] = {}
+        for index, unit in enumerate(self.units):
+            for name in dict.fromkeys(map(fold, (unit.id, unit.name))):
+                waiting.setdefault(name, []).append(index)
+        placed: set[int] = set()
+        for row in rows:
+            name, side = next(iter(_names(row)), ""), side_id(self.sides, row.cells.get("side", ""))
+            free = (index for index in waiting.get(fold(name), ()) if index not in placed)
+            found = next((index for index in free if side in ("", self.units[index].side)), None)
+            if found is None:
+                self._faults.leave_out(row.origin, f"the place of {quote(name)}, as no such unit is left")
+                continue
+            placed.add(found)
+            unit, stated = self.units[found], {c: row.cells[c] for c in PLACING if c in row.cells}
+            self.units[found] = replace(unit, extra=unit.extra | stated)
+            if "hex" in stated:
+                self.places[unit.id] = (stated["hex"], row.origin)
 
     def _add(self, origin: Origin, row: dict[str, str], like: str) -> None:
         cells = {column: text for column, text in row.items() if column != "provenance"}
@@ -62,13 +100,18 @@ class OwnUnits:
         count = whole_number(cells.pop("count", "1"), "count", 0, 500)
         if len(self.units) + count > _MOST_UNITS:
             raise BadValue("there are too many units", "Split the game into two packs.")
-        unit = Unit(
-            "", side, stated_id, style=style, steps=2 if "back" in cells or "back_image" in cells else 1
+        cells = in_our_words(cells)
+        steps = 2 if "back" in cells or "back_image" in cells else 1
+        unit = with_values(
+            Unit("", side, stated_id, style=style, steps=steps), cells, like, origin, self._faults
         )
-        unit = with_values(unit, in_our_words(cells), like, origin, self._faults)
         stem = stated_id or _as_id("/".join(filter(None, (unit.name, unit.parent))))[:50]
+        if count == 0:
+            self._faults.leave_out(origin, "a unit whose count is 0")
         for _ in range(count):
             id = stated_id if stated_id and count == 1 else self._new_id(stem)
+            if count == 1 and stem and id != stem:
+                self._faults.guess(origin, f"this is a second unit of that name, which orders call {id}")
             self._faults.origins["units", len(self.units)] = origin
             self.units.append(replace(unit, id=id, provenance={"unit": "owner"}))
             if "hex" in cells:
@@ -106,6 +149,10 @@ class OwnUnits:
             id = f"{stem}-{self._copies[stem]}"
         self._taken.add(fold(id))
         return id
+
+
+def _names(row: Row) -> list[str]:
+    return [row.cells[column] for column in ("id", "name") if column in row.cells]
 
 
 def _as_id(text: str) -> str:

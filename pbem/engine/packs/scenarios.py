@@ -8,16 +8,14 @@ from msgspec.structs import replace
 
 from pbem.engine.orders import fold
 from pbem.engine.pack import Pack, Scenario, Tabletop
+from pbem.engine.packs.arrivals import Places, with_arrivals
 from pbem.engine.packs.board import undotted
-from pbem.engine.packs.faults import BadValue, Faults, Origin, choose, quote
+from pbem.engine.packs.faults import BadValue, Faults, choose, quote
 from pbem.engine.packs.folder import files
 from pbem.engine.packs.images import child
 from pbem.engine.packs.mangled import HexColumn
 from pbem.engine.packs.settings import Settings
 from pbem.engine.packs.sheets import squash
-
-Places = Mapping[str, tuple[str, Origin]]
-"""By unit: where it starts as that was written, and where it was written."""
 
 _BOXES = {"pool": "Force pool", "eliminated": "Eliminated"}
 
@@ -30,6 +28,7 @@ def read_scenarios(folder: Path, faults: Faults) -> tuple[Scenario, ...]:
 def with_setups(pack: Pack, listed: Places, faults: Faults) -> Pack:
     """Give every scenario a place for every unit: its own, or the spreadsheet's, or the force pool."""
     pack = replace(pack, boxes=_BOXES | pack.boxes, scenarios=pack.scenarios or (Scenario("1", "Set-up"),))
+    pack, listed = with_arrivals(pack, listed, faults)
     usual = dict.fromkeys(pack.unit, "pool") | _places(pack, listed, faults)
     scenarios = []
     for index, scenario in enumerate(pack.scenarios):
@@ -85,4 +84,6 @@ def _places(pack: Pack, written: Places, faults: Faults, *, strict: bool = False
                     f'For units off the map, add a box to pack.toml: [boxes] and then later = "{text[:40]}".'
                 )
                 raise BadValue(f"{quote(text)} is neither a hex nor a box", fix)
+            else:
+                faults.leave_out(origin, "the unit's hex, since the game has no map")
     return places

@@ -24,6 +24,10 @@ MOST_COLUMNS = 200
 _SEPARATORS = ",;\t|"
 _END = "\ue000"
 _FORMULA_ERROR = re.compile(r"#(NAME\?|REF!|VALUE!|DIV/0!|NUM!|N/A|ERROR!)|Err:5\d\d")
+_TOTAL = re.compile(
+    r"(\S+ ){0,3}\(?((sub-?)?total[es]?|gesamt|summe|итого)\b:?( \S+){0,3}\)?|sum:?", re.IGNORECASE
+)
+_DITTO = ('"', "''", "”", "〃", "ditto", "Ditto", "do.")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff\x1a"))
 
 
@@ -72,8 +76,19 @@ class Table(NamedTuple):
         for key, times in Counter(filter(None, keys)).items():
             if times > 1:
                 faults.add(origin, f"{times} columns are headed {quote(key)}", "Rename or delete one.")
-        body = (line for line in self.lines[index + 1 :] if line.cells != header.cells)
-        return [row for line in body if (row := self._row(line, keys, faults)).cells]
+        for line in self.lines[:index]:
+            faults.leave_out(Origin(self.file, line.number), "what stands above the headings")
+        rows: list[Row] = []
+        for line in self.lines[index + 1 :]:
+            if _is_total(line):
+                faults.leave_out(Origin(self.file, line.number), "a row of totals")
+            elif line.cells != header.cells and (row := self._row(line, keys, faults)).cells:
+                above = rows[-1].cells if rows else {}
+                row.cells.update(
+                    {k: above[k] for k, cell in row.cells.items() if cell in _DITTO and k in above}
+                )
+                rows.append(row)
+        return rows
 
     def _row(self, line: Line, keys: Sequence[str], faults: Faults) -> Row:
         origin = Origin(self.file, line.number)
@@ -81,19 +96,23 @@ class Table(NamedTuple):
             fix = "Give each column a heading, and put quotes around a cell that holds the separator."
             faults.add(origin, "the line has more cells than the header", fix)
         check_formulas(line.cells, origin, faults)
-        return Row(origin, {key: cell for key, cell in zip(keys, line.cells, strict=False) if key and cell})
+        cells = list(zip(keys, line.cells, strict=False))
+        if any(cell and not key for key, cell in cells):
+            faults.leave_out(origin, "a cell with no heading above it")
+        return Row(origin, {key: cell for key, cell in cells if key and cell})
 
 
-def read_sheets(path: Path, file: str = "") -> list[Table]:
+def read_sheets(path: Path, file: str = "", faults: Faults | None = None) -> list[Table]:
     """The tables in a spreadsheet, or `BadPack`. Faults call it `file`, by default its name."""
     file = file or path.name
     data = read_file(path, LARGEST_FILE)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) or path.suffix.lower() in (".xlsx", ".xlsm"):
         from pbem.engine.packs.workbook import read_workbook  # openpyxl takes long to import.
 
-        tabs = [
-            (name, _lines(rows, file)) for name, rows in read_workbook(data, file, MOST_ROWS, MOST_COLUMNS)
-        ]
+        book = read_workbook(data, file, MOST_ROWS, MOST_COLUMNS)
+        if faults and book.hidden:
+            faults.leave_out(Origin(file), f"hidden tabs: {some(list(map(quote, book.hidden)))}")
+        tabs = [(name, _lines(rows, file)) for name, rows in book.tabs]
         tabs = [(name, lines) for name, lines in tabs if lines]
         return [Table(f"{file} [{name}]" if len(tabs) > 1 else file, name, lines) for name, lines in tabs]
     return [Table(file, path.stem, _lines(_read_csv(decode_text(data), file), file))]
@@ -116,6 +135,15 @@ def write_csv(rows: Iterable[Sequence[str]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows([re.sub(r"^(?='*[=+@\t\r-].)", "'", cell) for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig")
+
+
+def _is_total(line: Line) -> bool:
+    """`Total` or `French total`, alone at its start or after a side, with only figures to follow."""
+    cells = [cell for cell in line.cells if cell]
+    at = next((at for at, cell in enumerate(cells[:3]) if _TOTAL.fullmatch(cell)), None)
+    if at is None or any(re.search("[0-9]{3}", cell) for cell in cells[:at]):  # A hex, and a note on it.
+        return False
+    return at == 0 or (at + 1 < len(cells) and all(cell[0].isdecimal() for cell in cells[at + 1 :]))
 
 
 def _keys(headings: Sequence[str], columns: Mapping[str, Sequence[str]]) -> list[str]:

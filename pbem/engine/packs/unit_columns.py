@@ -1,6 +1,7 @@
 """What designers head the columns of a unit spreadsheet, and the short words that they fill them with."""
 
 import re
+from collections.abc import Collection
 
 from pbem.engine.packs.compare import UNIT_VALUES
 from pbem.engine.packs.mangled import factors
@@ -23,11 +24,23 @@ USUAL_COLUMNS = COLUMNS | {
     "attack": ("att", "atk", "af", "combat", "cf", "strength", "attack factor", "combat factor"),
     "defence": ("defense", "def", "df", "defence factor", "defense factor"),
     "movement": ("move", "mov", "ma", "mp", "mf", "movement allowance", "movement factor"),
+    "back_attack": ("reduced attack", "reduced att", "reduced combat", "reduced cf", "back att", "back cf"),
+    "back_defence": ("reduced defence", "reduced defense", "reduced def", "back defense", "back def"),
+    "back_movement": ("reduced movement", "reduced move", "reduced ma", "back move", "back ma"),
 }
 """Those that any pack may have, each with its other names."""
 
 OWN_COLUMNS = USUAL_COLUMNS | {
-    "hex": ("set-up", "set-up hex", "start", "start hex", "starting hex", "location"),
+    "hex": (
+        "set-up",
+        "set-up hex",
+        "start",
+        "start hex",
+        "starting hex",
+        "location",
+        "at start",
+        "deployment",
+    ),
     "turn": ("arrives", "arrival", "arrival turn", "entry turn", "turn of entry", "game turn", "gt"),
     "entry": ("entry hex", "entry hexes", "entry area", "enters", "enters at"),
     "colour": ("color", "background"),
@@ -35,6 +48,7 @@ OWN_COLUMNS = USUAL_COLUMNS | {
 }
 """Those of a designer's own game."""
 
+PLACING = ("hex", "turn", "entry")
 FACTORS = ("attack", "defence", "movement")
 _SIZES = {
     "I": "company coy co cy battery bty squadron sqn",
@@ -48,11 +62,20 @@ _SIZES = {
 _SIZE_MARKS = {word: mark for mark, words in _SIZES.items() for word in words.split()}
 
 
+def is_placings(keys: Collection[str]) -> bool:
+    """Whether a sheet with these columns says only where or when units start, and not what they are."""
+    return any(key in PLACING for key in keys) and not {"front", "type", "size", *FACTORS} & set(keys)
+
+
 def in_our_words(cells: dict[str, str]) -> dict[str, str]:
     """A unit's cells with its factors in one, and its size as the mark on a counter."""
     cells = dict(cells)
     if "front" not in cells:
         cells["front"] = "-".join(factors(cells.pop(column)) for column in FACTORS if column in cells)
+    if "back" not in cells and (
+        back := [factors(cells.pop(f"back_{c}")) for c in FACTORS if f"back_{c}" in cells]
+    ):
+        cells["back"] = "-".join(back)
     if size := cells.get("size"):
         is_mark = re.fullmatch("[ix]+", size.lower())
         cells["size"] = size.upper() if is_mark else _SIZE_MARKS.get(size.lower().rstrip("."), size)

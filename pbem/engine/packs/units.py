@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from pbem.engine.pack import Provenance, Side, Unit
 from pbem.engine.packs.faults import Faults, Origin
-from pbem.engine.packs.mangled import factors, whole_number
+from pbem.engine.packs.mangled import AS_TEXT, could_have_been, factors, whole_number
 from pbem.engine.packs.sheets import Row, Table, squash
 from pbem.engine.packs.stars import read_provenance, unstar
 from pbem.engine.packs.unit_columns import COLUMNS, FACTORS, USUAL_COLUMNS, in_our_words
@@ -57,6 +57,8 @@ def with_values(unit: Unit, cells: Mapping[str, str], like: str, origin: Origin,
                 fields[column] = tuple(re.findall(r"[^\s,;]+", text))
             elif column in ("front", "back"):
                 fields[column] = factors(text, like)
+                if could_have_been(text):
+                    faults.guess(origin, "a date is the factors that were typed, in the same order", AS_TEXT)
             elif column in ("image", "back_image"):
                 fields[column] = text.replace("\\", "/")
             elif column in COLUMNS:

@@ -6,7 +6,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import openpyxl
 from openpyxl.styles import Font, PatternFill
@@ -27,8 +27,14 @@ _READERS_OWN_DATE = "mm-dd-yy"
 Rows = list[tuple[int, Sequence[str]]]
 
 
-def read_workbook(data: bytes, file: str, most_rows: int, most_columns: int) -> list[tuple[str, Rows]]:
-    """The name and the numbered rows of each visible tab.
+class Workbook(NamedTuple):
+    tabs: list[tuple[str, Rows]]
+    """The name and the numbered rows of each that is visible."""
+    hidden: list[str]
+
+
+def read_workbook(data: bytes, file: str, most_rows: int, most_columns: int) -> Workbook:
+    """The tabs of a workbook.
 
     Reading stops one row past `most_rows`, and short rows are filled out no further than `most_columns`.
     """
@@ -38,7 +44,8 @@ def read_workbook(data: bytes, file: str, most_rows: int, most_columns: int) -> 
             warnings.simplefilter("ignore")  # About styles and extensions, which are not read.
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
             visible = [tab for tab in book.worksheets if tab.sheet_state == "visible"]
-            return _read_tabs(visible, most_rows, most_columns)
+            hidden = [tab.title for tab in book.worksheets if tab.sheet_state != "visible"]
+            return Workbook(_read_tabs(visible, most_rows, most_columns), hidden)
     except BadValue as error:
         raise BadPack([Fault(Origin(file), error.problem, error.fix)]) from None
     except Exception as error:  # A damaged file makes openpyxl raise nearly any kind.

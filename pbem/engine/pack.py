@@ -39,6 +39,10 @@ class Art(Record, frozen=True):
     symbols: Literal["nato", "horse-and-musket", "ancient"] = "nato"
 
 
+USUAL_ART = Art()
+"""A pack that has this very record is stored without it, as it was before packs had any."""
+
+
 class Unit(Record, frozen=True):
     id: str
     """Unique in the pack in any letter case, with no space or comma: orders are signed with it."""
@@ -225,7 +229,7 @@ class Pack(Record, frozen=True, dict=True):
     scenarios: tuple[Scenario, ...] = ()
     data: dict[str, Any] = {}
     """What the rules system reads for every scenario."""
-    art: Art = Art()
+    art: Art = USUAL_ART
 
     @cached_property
     def unit(self) -> dict[str, Unit]:

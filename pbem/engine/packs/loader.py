@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pbem.engine.pack import Art, Marker, Pack, Provenance, Side, Style, Terrain, Track
+from pbem.engine.pack import USUAL_ART, Art, Marker, Pack, Provenance, Side, Style, Terrain, Track
 from pbem.engine.packs.arrivals import with_entries
 from pbem.engine.packs.board import read_map
 from pbem.engine.packs.charts import read_charts
@@ -216,5 +216,5 @@ def _described(settings: Settings, name: str) -> Pack:
         tracks=settings.array("tracks", Track),
         boxes=settings.table("boxes", str),
         data=settings.get(("data",), dict) or {},
-        art=settings.get(("art",), Art) or Art(),
+        art=settings.get(("art",), Art) or USUAL_ART,
     )

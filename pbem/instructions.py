@@ -38,6 +38,15 @@ Copy all of this message, and paste it anywhere on the page that `pbem open` sho
 for playing wargames by email; if you do not have it yet, ask {sender} for it.
 """
 
+REMINDER_EMAIL = """\
+{news}
+
+If you have sent it, it has not reached me: `pbem resend` sends it again. If you need more time, \
+please tell me.
+
+{sender}
+"""
+
 CHECK_EMAIL = "You sent this with `pbem mail check`. Delete it at will."
 
 MODULE_HELP = """\

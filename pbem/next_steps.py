@@ -52,6 +52,7 @@ class Action(Enum):
     SEND_NOW = auto()
     SEND_BY_HAND = auto()
     RESEND = auto()
+    REMIND = auto()
     RECEIVE = auto()
     VERIFY = auto()
     SYNC = auto()

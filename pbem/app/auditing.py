@@ -8,9 +8,10 @@ from pbem.match.audit import Audit, audit
 from pbem.match.keeper_audit import KeeperService
 from pbem.match.match import Match
 from pbem.match.record import Record, read_record, record_of
+from pbem.match.values import Values
 from pbem.protocol.receipts import Receipt
 
-__all__ = ["Audit", "KeeperService", "Receipt", "audit_match", "export_record", "export_report"]
+__all__ = ["Audit", "KeeperService", "Receipt", "Values", "audit_match", "export_record", "export_report"]
 
 
 def audit_match(match: Match | Path, progress: Progress = quietly) -> Audit:

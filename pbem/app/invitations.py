@@ -8,10 +8,13 @@ from pbem.app.receiving import Incoming, Received, receive_files, verify_files
 from pbem.errors import PbemError
 from pbem.match.home import Home
 from pbem.match.rules import MatchRules
+from pbem.match.terms import describe_invitation
+from pbem.match.values import Group, values_of
 from pbem.next_steps import Action
 from pbem.protocol.chain import read_invitation
 from pbem.protocol.envelope import open_file
 from pbem.protocol.keys import Secret
+from pbem.protocol.messages import Invitation
 from pbem.rules import is_on_foreign_module
 
 
@@ -31,13 +34,25 @@ def waiting_invitations(home: Home) -> list[WaitingInvitation]:
     return found
 
 
-def read_terms(home: Home, id: str) -> tuple[WaitingInvitation, Received]:
+@dataclass(frozen=True)
+class FullTerms:
+    terms: list[str]
+    differences: list[Group]
+    checked: list[str]
+    comment: str
+
+
+def read_terms(home: Home, id: str) -> tuple[WaitingInvitation, FullTerms]:
     """Check it again, and give its terms in full."""
     path = _file(home, id)
     (received,) = verify_files(home, [path]).files
     if received.error:
         raise received.error
-    return _read(path), received
+    invitation = _invitation_in(path)
+    rules = MatchRules(invitation.terms)
+    values = received.values or values_of(rules)
+    terms = describe_invitation(invitation, rules, values)
+    return _read(path), FullTerms(terms, values.groups, received.checked, received.comment)
 
 
 def accept_invitation(home: Home, id: str, module: Path | None = None) -> Incoming:
@@ -66,7 +81,11 @@ def _file(home: Home, id: str) -> Path:
     )
 
 
+def _invitation_in(path: Path) -> Invitation:
+    return read_invitation(open_file(path.read_text("ascii", "replace"), Secret)[0])
+
+
 def _read(path: Path) -> WaitingInvitation:
-    invitation = read_invitation(open_file(path.read_text("ascii", "replace"), Secret)[0])
+    invitation = _invitation_in(path)
     pack = MatchRules(invitation.terms).pack
     return WaitingInvitation(path.stem, invitation.player.name, pack.title, is_on_foreign_module(pack))

@@ -9,10 +9,11 @@ from pbem.app.own_module import keep_pictures
 from pbem.engine.pack import Pack
 from pbem.engine.packs import load_pack, picture_folders, provenance
 from pbem.errors import WrongUsage
+from pbem.match.durations import read_duration
 from pbem.match.home import Home
 from pbem.match.match import Match
 from pbem.match.opening import invite
-from pbem.protocol.messages import Keeper
+from pbem.protocol.messages import Keeper, Limits
 
 STRICT = {"volleys": "off", "standing": "off"}
 """The options by which every roll and decision comes in the rules' exact sequence."""
@@ -30,6 +31,9 @@ class Offer:
     comment: str = ""
     keeper: str = ""
     """The URL or the mailbox of a dice keeper, which is asked who it is."""
+    move_limit: str = ""
+    """Such as `7d`."""
+    match_limit: str = ""
 
 
 @dataclass(frozen=True)
@@ -81,12 +85,20 @@ def start_text_match(home: Home, title: str, offer: Offer, other_side: str = "")
 def _start(home: Home, pack: Pack, offer: Offer) -> Started:
     scenario = offer.scenario or _only_scenario(pack)
     comment, keeper = checked_comment(offer.comment), None
+    limits = _limits(offer)
     if offer.keeper:
         from pbem.app.keeper_line import find_keeper
 
         keeper = find_keeper(home.folder, offer.keeper)
-    match = invite(home, pack, scenario, offer.side, offer.to, offer.options, comment, keeper)
+    match = invite(home, pack, scenario, offer.side, offer.to, offer.options, comment, keeper, limits=limits)
     return Started(match, bool(pack.system), any(tally.stand_in for tally in provenance(pack)), keeper)
+
+
+def _limits(offer: Offer) -> Limits | None:
+    move, match = (
+        read_duration(text) if text.strip() else 0 for text in (offer.move_limit, offer.match_limit)
+    )
+    return Limits(move, match) if move or match else None
 
 
 def _only_scenario(pack: Pack) -> str:

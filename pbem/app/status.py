@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
+from pbem.app.timing import Timing, timing_of
 from pbem.match.live import CATCH_UP
 from pbem.match.match import Match
 from pbem.match.pending import PendingNotes, pending_notes
@@ -46,6 +47,8 @@ class Status(Struct, frozen=True):
     """How often the player has had dice from the keeper since they last sent."""
     cards_await: tuple[str, ...]
     """A sentence for each thing that cards wait for."""
+    time: Timing | None
+    """None before the acceptance, and in format 1."""
     next: NextStep
 
 
@@ -75,6 +78,9 @@ def status_of(match: Match) -> Status:
     next_step = _next(match, pending, draft, outbox, my_move=holder == match.seat, cards_wait=cards_wait)
     if any(wait.from_hand for wait in waits):
         next_step += Action.DECLINE_CARDS("If the rules give no right to your cards, keep them.")
+    timing = timing_of(match, ledger.clock, holder) if ledger and ledger.clock else None
+    if timing and timing.is_opponent_slow and not outbox and not pending.offered:
+        next_step += Action.REMIND("You can remind them.")
     return Status(
         match=match.name,
         game=header.game,
@@ -100,6 +106,7 @@ def status_of(match: Match) -> Status:
         unsent_draws=len(match.held),
         needs_dice=match.awaits_keeper or bool(draft and draft.needs_dice),
         cards_await=tuple(wait.text for wait in waits),
+        time=timing,
         next=next_step,
     )
 

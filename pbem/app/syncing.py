@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pbem.app.progress import Progress, quietly
 from pbem.app.receiving import Incoming, take_in
 from pbem.app.sending import Delivery, mail_files
+from pbem.app.status import status_of
 from pbem.app.watching import BackOff, Outage, keep_watching, may_pass
 from pbem.errors import PbemError, TryAgain
 from pbem.mail.account import require_account
@@ -36,6 +37,7 @@ class Round:
     """Those that need a person, for a reason that no earlier round has told of."""
     unanswered: list[tuple[Match, str]] = field(default_factory=list)
     """Those whose opponent waits for dice that could not be sent, each with the reason. It is given once."""
+    time_warnings: list[tuple[Match, str]] = field(default_factory=list)
 
     @property
     def has_news(self) -> bool:
@@ -44,6 +46,7 @@ class Round:
             or self.deliveries
             or self.errors
             or self.unanswered
+            or self.time_warnings
             or self.incoming.has_news_of_keepers
         )
 
@@ -63,6 +66,7 @@ class MailSync:
         """Files that the server has refused for good, which are not offered to it again."""
         self._needs: dict[str, object] = {}
         self._reasons: dict[str, tuple[int, str]] = {}
+        self._warned: dict[str, int | None] = {}
         self._back_off = BackOff()
 
     def once(self, *, everything: bool = False) -> Round:
@@ -108,10 +112,19 @@ class MailSync:
             self._send(match, round)
         round.in_play = [match for match in matches if not match.result]
         for match in round.in_play:
+            self._warn_of_time(match, round)
             if (need := _need_for_a_person(match)) and need != self._needs.get(match.name):
                 self._needs[match.name] = need
                 round.calling.append(match)
         return round
+
+    def _warn_of_time(self, match: Match, round: Round) -> None:
+        """Once for each deadline. The player's own calls for them again."""
+        timing = status_of(match).time
+        if timing and timing.warning and self._warned.get(match.name) != timing.due:
+            self._warned[match.name] = timing.due
+            round.time_warnings.append((match, timing.warning))
+            self._needs.pop(match.name, None)
 
     def _fetch(self, mailbox: Mailbox, everything: bool) -> Incoming:
         bookmarks, matches = Bookmarks(self._home.folder, self._account), self._home.matches()

@@ -8,10 +8,13 @@ from pathlib import Path
 from typing import Any
 
 import click
+import msgspec
 
 from pbem.app.auditing import Audit, KeeperService, Receipt, audit_match, export_record
+from pbem.app.timing import PlayerTime
 from pbem.cli.completion import PATH
 from pbem.cli.homes import open_match
+from pbem.cli.match_text import values_json
 from pbem.cli.output import emit, error_json, json_option, match_option, progress, say, say_next, say_table
 from pbem.errors import PbemError
 
@@ -106,6 +109,8 @@ def _audit_json(report: Audit) -> dict[str, Any]:
         "dice": [asdict(d) | {"mean": d.mean, "expected": d.expected} for d in report.luck],
         "double_signed": [{"seat": seat, "sequence": sequence} for seat, sequence in report.doubles],
         "keepers": [_keeper_json(service) for service in report.keepers.services],
+        "values": values_json(report.values),
+        "time": [msgspec.to_builtins(PlayerTime.of(s)) for s in report.clock.spent] if report.clock else None,
         "findings": report.findings(),
     }
 

@@ -33,6 +33,7 @@ SPELLINGS = {
     Action.SEND_NOW: "pbem send --now",
     Action.SEND_BY_HAND: "pbem send --out FOLDER",
     Action.RESEND: "pbem resend",
+    Action.REMIND: "pbem remind",
     Action.RECEIVE: "pbem receive",
     Action.VERIFY: "pbem verify",
     Action.SYNC: "pbem sync",

@@ -6,7 +6,7 @@ from pbem.app.receiving import Incoming, Received, by_sitting
 from pbem.app.status import status_of
 from pbem.cli.commands import spell
 from pbem.cli.keeper_text import check_json, say_check
-from pbem.cli.match_text import events_json, say_events, say_state, status_json
+from pbem.cli.match_text import events_json, say_events, say_state, status_json, values_json
 from pbem.cli.output import error_json, say, say_next, warn
 
 _MOST_IN_FULL = 6
@@ -37,6 +37,8 @@ def say_received(file: Received, *, brief: bool, kept: bool) -> None:
         say(f"Verified: {'; '.join(file.checked)}.")
     for line in file.details:
         say(f"  {line}")
+    if kept and file.values and file.values.is_long:
+        say("  `pbem verify`, given the same file, lists every difference in full.")
     say_events(file.events, brief=kept)
     for line in file.comment.splitlines():
         say(f"  > {line}")
@@ -53,6 +55,7 @@ def incoming_json(incoming: Incoming) -> dict[str, Any]:
                 "sequence": file.sequence,
                 "checked": file.checked,
                 "details": file.details,
+                "values": values_json(file.values) if file.values else None,
                 "events": events_json(file.events),
                 "comment": file.comment,
                 "error": error_json(file.error) if file.error else None,

@@ -40,7 +40,7 @@ COMMANDS = {
         "cards": "cards",
         "send": "send",
     },
-    "Mail": {"mail": "mail", "sync": "sync", "watch": "sync", "resend": "send"},
+    "Mail": {"mail": "mail", "sync": "sync", "watch": "sync", "resend": "send", "remind": "remind"},
     "For a club or a director": {"keeper": "keeper"},
     "Disputes and endings": {
         "propose": "settle",

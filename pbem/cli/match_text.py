@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -11,6 +11,9 @@ from pbem.app.status import Status, status_of
 from pbem.cli.commands import spell
 from pbem.cli.output import count, emit, say, say_next
 from pbem.engine.nodes import Event
+
+if TYPE_CHECKING:
+    from pbem.app.auditing import Values
 
 _FOLDED = {"place": "placement", "move": "move"}
 _LONGEST_RUN = 12
@@ -52,6 +55,15 @@ def status_json(status: Status) -> dict[str, Any]:
     return report | {"next": spell(status.next)}
 
 
+def values_json(values: "Values") -> dict[str, Any]:
+    return {
+        "source": values.source,
+        "affect_play": values.affect_play,
+        "counts": values.counts,
+        "differences": msgspec.to_builtins(values.differences),
+    }
+
+
 def moment(turn: str, phase: str) -> str:
     if turn[:1].isdigit():
         turn = f"Game turn {turn}"
@@ -60,6 +72,8 @@ def moment(turn: str, phase: str) -> str:
 
 def say_state(status: Status) -> None:
     """The result, or what the player has to decide."""
+    if status.time and status.time.warning:
+        say(status.time.warning)
     for wait in status.cards_await:
         say(wait)
     if status.over:

@@ -43,6 +43,10 @@ from pbem.errors import WrongUsage
 @click.option("--text", "title", metavar="TITLE", help="Play in words, with fair dice and no module.")
 @click.option("--against", metavar="NAME", default="", help="With --text: the name of your opponent's side.")
 @click.option("--keeper", metavar="URL|EMAIL", default="", help="A dice keeper, who gives dice at once.")
+@click.option(
+    "--move-limit", metavar="TIME", default="", help="How long a player may hold the move: 36h, 7d."
+)
+@click.option("--match-limit", metavar="TIME", default="", help="How long each player may take in all.")
 @comment_option
 @json_option
 def new_command(
@@ -58,6 +62,8 @@ def new_command(
     title: str | None,
     against: str,
     keeper: str,
+    move_limit: str,
+    match_limit: str,
     comment: str,
 ) -> None:
     """Start a match. The invitation waits in the outbox.
@@ -72,7 +78,9 @@ def new_command(
         )
     home = open_home()
     chosen = (STRICT if strict else {}) | dict(map(_option, options))
-    offer = Offer(side, to, scenario or "", chosen, comment, keeper)
+    offer = Offer(
+        side, to, scenario or "", chosen, comment, keeper, move_limit=move_limit, match_limit=match_limit
+    )
     if module:
         started = start_foreign_match(home, module, offer, setup)
     elif title is not None:

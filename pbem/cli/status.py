@@ -10,7 +10,7 @@ from pbem.cli.match_text import (
     say_state,
     status_json,
 )
-from pbem.cli.output import count, emit, json_option, match_option, say_next, say_table, warn
+from pbem.cli.output import count, emit, json_option, match_option, say, say_next, say_table, warn
 from pbem.errors import WrongUsage
 
 
@@ -53,6 +53,7 @@ def _describe(match: Match) -> None:
             else "",
         ),
         ("Outbox", count(status.outbox, "file") if status.outbox else ""),
+        *(status.time.rows if status.time else ()),
     ]
     say_table(row for row in rows if row[1])
     say_state(status)
@@ -73,6 +74,9 @@ def _list(home: Home) -> None:
         (s.match, s.opponent.name, "files to send" if s.outbox else whose[s.to_move], moment(s.turn, s.phase))
         for s in statuses
     )
+    for status in statuses:
+        if status.time and status.time.warning:
+            say(f"{status.match}: {status.time.warning}")
     for name in home.damaged():
         warn(f"{name} cannot be opened; `pbem status -m {name}` says why.")
     say_next(

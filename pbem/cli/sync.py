@@ -107,9 +107,12 @@ def _say_round(round: Round) -> dict[str, Any]:
         say_delivery(delivery)
     for match, reason in round.unanswered:
         say(f"The dice of {match.name} wait for you: {reason}.")
+    for match, warning in round.time_warnings:
+        say(f"{match.name}: {warning}")
     for error in round.errors:
         warn(f"Error: {error.message}\nNext: {spell(error.next_step)}")
     mailed = [file.name for delivery in round.deliveries for file in delivery.mailed]
     report = incoming_json(round.incoming) | follow_up(round.incoming) | {"mailed": mailed}
     report["unanswered"] = [{"match": match.name, "reason": reason} for match, reason in round.unanswered]
+    report["time_warnings"] = [{"match": match.name, "warning": text} for match, text in round.time_warnings]
     return report | ({"error": error_json(round.errors[0])} if round.errors else {})

@@ -65,6 +65,11 @@ def new_message(sender: Person, recipient: Person, subject: str, body: str) -> E
     return message
 
 
+def match_subject(game: str, thread: str) -> str:
+    """Some mail programs keep a thread together only while its subject stays the same."""
+    return f"{_one_line(game)} by email, match {slug(thread)[:8]}"
+
+
 def stamp(message: EmailMessage) -> None:
     """Add the date and an id, neither of which tells where the player's computer is."""
     message["Date"] = formatdate(usegmt=True)
@@ -96,8 +101,7 @@ def _write(letter: Letter) -> EmailMessage:
         filename=filename,
         address=check_address(letter.recipient.address),
     )
-    # Some mail programs keep a thread together only while its subject stays the same.
-    message = new_message(letter.sender, letter.recipient, f"{game} by email, match {thread[:8]}", body)
+    message = new_message(letter.sender, letter.recipient, match_subject(game, thread), body)
     message["In-Reply-To"] = message["References"] = f"<{thread}@pbem.invalid>"
     message.add_attachment(letter.data, "application", "octet-stream", filename=filename)
     return message

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice, zip_longest
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -21,8 +22,11 @@ from pbem.match.opening import check_terms
 from pbem.match.proposals import amendment_events
 from pbem.match.record import Record
 from pbem.match.rules import Beat, MatchRules, own_faults
+from pbem.match.time_used import time_findings
+from pbem.match.values import Values, values_of
 from pbem.protocol.amendments import after_amendment, proposal_in, touches_cards
 from pbem.protocol.chain import after_turn, author_of, cup_of, open_ledger, read_acceptance, read_invitation
+from pbem.protocol.clock import Clock
 from pbem.protocol.faults import BadFile
 from pbem.protocol.ledger import Ledger
 from pbem.protocol.messages import Amendment, Player, Proposal, Refusal, Resignation, Result, Seat, Turn
@@ -140,6 +144,14 @@ class Audit:
     @property
     def luck(self) -> list[Luck]:
         return tally_luck((roll.side, roll.faces, roll.shown) for roll in self.rolls)
+
+    @cached_property
+    def values(self) -> Values:
+        return values_of(self.rules)
+
+    @property
+    def clock(self) -> Clock | None:
+        return self.ledger.clock
 
     def game(self) -> Game[Any]:
         """The game at the last position that passed. Raises `CannotJudge` if this release lacks its rules."""
@@ -312,6 +324,7 @@ def _findings(report: Audit) -> Iterator[str]:
         yield "The game's rules were NOT checked: this match has no rules engine."
     elif orders := sum(chapter.orders for chapter in chapters if chapter.verdict == "checked"):
         yield f"{orders:,} orders were replayed, and break no rule that pbem enforces."
+    yield from report.values.findings
     remarks: dict[Verdict, str] = {
         "declared": "declared steps, which a player stated and nothing checked",
         "agreed, not re-checked": "agreed, not re-checked, since this pbem lacks the rules",
@@ -330,6 +343,10 @@ def _findings(report: Audit) -> Iterator[str]:
             "Cards that were never shown stay secret."
         )
     yield from report.keepers.findings(names)
+    if report.clock:
+        yield from time_findings(
+            report.clock, None if report.result else report.ledger.standing.holder, names
+        )
     if unsettled := _unsettled(chapters):
         yield f"{names[unsettled.seat]}'s file {unsettled.sequence} answers dice, and accepts no move."
     for seat, refusal in report.refusals:

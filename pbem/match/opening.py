@@ -27,7 +27,17 @@ from pbem.protocol.faults import BadFile
 from pbem.protocol.formats import stamped
 from pbem.protocol.keeper_draws import check_keeper
 from pbem.protocol.keys import Secret
-from pbem.protocol.messages import DICE_SCHEME, FORMAT, Acceptance, Invitation, Keeper, Player, Seat, Terms
+from pbem.protocol.messages import (
+    DICE_SCHEME,
+    FORMAT,
+    Acceptance,
+    Invitation,
+    Keeper,
+    Limits,
+    Player,
+    Seat,
+    Terms,
+)
 from pbem.protocol.signed import NO_MATCH, Signed
 from pbem.rules import UNCHECKED, CannotJudge, is_in_words, rules_system
 
@@ -43,6 +53,7 @@ def invite(
     options: Mapping[str, str] | None = None,
     comment: str = "",
     keeper: Keeper | None = None,
+    limits: Limits | None = None,
 ) -> Match:
     """Start a match, with the invitation in its outbox. `side` is the inviter's, or `BY_BID`."""
     to, system = checked_address(to), rules_system(pack.system)
@@ -61,6 +72,7 @@ def invite(
         DICE_SCHEME,
         FORMAT,
         keeper,
+        limits=limits,
     )
     game, _ = MatchRules(terms).start()
     invitation = Invitation(_player(home, terms), to, terms, standing_of(game, 1), comment=comment)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct, structs
 
@@ -10,6 +10,9 @@ from pbem.engine.nodes import Event
 from pbem.errors import PbemError
 from pbem.match.match import Match
 from pbem.protocol.messages import Turn
+
+if TYPE_CHECKING:
+    from pbem.match.values import Values
 
 Outcome = Literal["applied", "invitation", "duplicate", "early", "lapsed", "refused"]
 """`invitation` is one that is sound but not accepted. Only `refused` is a failure."""
@@ -99,6 +102,8 @@ class Received:
     error: PbemError | None = None
     kept_as: str = ""
     """Where an invitation waits to be accepted."""
+    values: "Values | None" = None
+    """For an invitation. Only a check that keeps nothing is sure to list them all in `details`."""
     tally: Tally | None = None
     """For a turn that was judged."""
 

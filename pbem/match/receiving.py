@@ -152,6 +152,8 @@ class _Receiver:
                 yield received
 
     def _invitation(self, signed: Signed) -> Received:
+        from pbem.match.values import values_of
+
         invitation = read_invitation(signed)
         if self._is_own(signed):
             match = rebuild(self._home, signed) if self._keep else None
@@ -166,7 +168,9 @@ class _Receiver:
             raise
         received = Received("invitation", f"Invitation from {invitation.player.name}.", kind="invitation")
         received.checked = ["signed by the keys that it gives", "the opening position is the scenario's"]
-        received.details, received.comment = describe_invitation(invitation, rules), invitation.comment
+        received.values, received.comment = values_of(rules), invitation.comment
+        received.details = describe_invitation(invitation, rules, received.values)
+        received.details += received.values.lines(in_full=not self._keep)
         self._read_strays()  # The player's own acceptance may be among them.
         if signed.hash in self._settled:
             self._keep_offer(signed)

@@ -1,14 +1,19 @@
 """An invitation's terms in plain words."""
 
+from typing import TYPE_CHECKING
+
 from pbem.engine.pack import Pack
 from pbem.match.rules import MatchRules
+from pbem.match.time_used import describe_limits
 from pbem.protocol.messages import Invitation, Keeper
-from pbem.rules import is_in_words, is_on_foreign_module
+from pbem.rules import is_in_words
 
-_MOST_DIFFERENCES = 30
+if TYPE_CHECKING:
+    from pbem.match.values import Values
 
 
-def describe_invitation(invitation: Invitation, rules: MatchRules) -> list[str]:
+def describe_invitation(invitation: Invitation, rules: MatchRules, values: "Values") -> list[str]:
+    """Each term is one line, whatever the sender has put in it."""
     terms, pack, host = invitation.terms, rules.pack, invitation.player
     scenario = pack.scenario(terms.scenario)
     checked = f"{pack.system}, revision {terms.revision}" if pack.system else "NOT checked; the dice are fair"
@@ -17,15 +22,17 @@ def describe_invitation(invitation: Invitation, rules: MatchRules) -> list[str]:
         sides = (
             f"you play {pack.side_name(terms.sides[1])}, {host.name} plays {pack.side_name(terms.sides[0])}"
         )
-    return [
+    lines = [
         f"From: {host.name} <{host.email}>, fingerprint {host.keys.fingerprint}",
         f"Game: {pack.title}, scenario {scenario.id} ({scenario.title})",
         f"Sides: {sides}",
         f"Options: {', '.join(f'{name}={value}' for name, value in terms.options.items()) or 'none'}",
         f"Rules: {checked}",
         *(describe_keeper(terms.keeper) if terms.keeper else ()),
-        *_compare(pack),
+        *([f"Time limit: {describe_limits(terms.limits)}"] if terms.limits else ()),
+        _describe_game(pack, values),
     ]
+    return [" ".join(line.splitlines()) for line in lines]
 
 
 def describe_keeper(keeper: Keeper) -> list[str]:
@@ -36,21 +43,7 @@ def describe_keeper(keeper: Keeper) -> list[str]:
     ]
 
 
-def _compare(pack: Pack) -> list[str]:
-    from pbem.engine.packs import bundled_packs, differences, load_pack
-
-    if is_in_words(pack):
-        return ["It is played in words, with no module."]
-    if is_on_foreign_module(pack):
-        return [pack.about]
-    if pack.id not in bundled_packs():
-        return ["Values: this is not a game that comes with pbem, so all its values are the sender's."]
-    found = differences(load_pack(pack.id), pack)
-    if not found:
-        return ["Values: the same as in your copy of the game."]
-    more = len(found) - _MOST_DIFFERENCES
-    return [
-        "Values: they differ from your copy of the game, and the match would use the sender's:",
-        *(f"  {line}" for line in found[:_MOST_DIFFERENCES]),
-        *([f"  ... and {more} more."] if more > 0 else []),
-    ]
+def _describe_game(pack: Pack, values: "Values") -> str:
+    if values.source != "none":
+        return values.for_the_invited
+    return "It is played in words, with no module." if is_in_words(pack) else pack.about

@@ -20,6 +20,7 @@ def audit(call: Call) -> Json:
     return {
         "passed": report.passed,
         "findings": report.findings(),
+        "differences": report.values.groups if report.values.source == "changed" else [],
         "players": [
             {"name": p.name, "email": p.email, "fingerprint": p.keys.fingerprint} for p in report.players
         ],

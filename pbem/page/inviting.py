@@ -1,6 +1,6 @@
 """Inviting an opponent, and accepting an invitation."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache
 
 from msgspec import Struct
@@ -31,6 +31,8 @@ class Invitation(Struct):
     title: str = ""
     against: str = ""
     keeper: str = ""
+    move_limit: str = ""
+    match_limit: str = ""
     comment: str = ""
 
 
@@ -61,6 +63,7 @@ def module_choices(call: Call) -> Json:
 def invite(call: Call) -> Json:
     new, home = call.body(Invitation), call.home
     offer = starting.Offer(new.side, new.to, new.scenario, new.options, new.comment, new.keeper.strip())
+    offer = replace(offer, move_limit=new.move_limit, match_limit=new.match_limit)
     if new.module:
         module = keep_copy(home, call.upload(new.module))
         started = starting.start_foreign_match(home, module, offer, new.setup or None)
@@ -75,12 +78,8 @@ def invite(call: Call) -> Json:
 
 @routes.get("/invitations/{id}")
 def terms(call: Call) -> Json:
-    waiting, received = invitations.read_terms(call.home, call.params["id"])
-    return asdict(waiting) | {
-        "terms": received.details,
-        "checked": received.checked,
-        "comment": received.comment,
-    }
+    waiting, in_full = invitations.read_terms(call.home, call.params["id"])
+    return asdict(waiting) | asdict(in_full)
 
 
 @routes.post("/invitations/{id}/accept")

@@ -25,6 +25,7 @@ from pbem.page import (
     inviting,
     mail,
     matches,
+    reminding,
     sending,
     vassal,
 )
@@ -44,6 +45,7 @@ _API = (
     inviting.routes,
     mail.routes,
     matches.routes,
+    reminding.routes,
     sending.routes,
     vassal.routes,
 )

@@ -98,4 +98,5 @@ def news_of_round(round: Round, told: set[str]) -> list[Json]:
             news.append({"summary": f"A reply needed no decision of yours, and has gone to {delivery.to}."})
     for match, reason in round.unanswered:
         news.append({"summary": f"Your opponent's dice wait for you: {reason}.", "match": match.name})
+    news += ({"summary": warning, "match": match.name} for match, warning in round.time_warnings)
     return news + [fault_news(error) for error in round.errors if error.message not in told]

@@ -163,10 +163,20 @@ def after_amendment(base: Ledger, signed: Signed, amendment: Amendment) -> Amend
         ledger = reappoint(ledger, base.appointment.keeper, proposed, voided_places(proposal))
     if base.clock:
         holder, pause = base.standing.holder, proposal if proposal.change == "pause" else None
-        clock = clock_after(base.clock, holder, seat, amendment, pause=pause)
+        clock = clock_after(
+            base.clock, holder, seat, amendment, pause=pause, held_until=_held_until(amendment)
+        )
         ledger = replace(ledger, clock=clock.passed(holder, ledger.standing.holder))
     asked_at = _asked_at(base, proposal) if cancelled else None
     return Amended(replace(ledger, head=signed.hash), proposal, cancelled, asked_at, receipts)
+
+
+def _held_until(amendment: Amendment) -> int:
+    """The author of a voided turn is charged up to their own date, and not for the dispute."""
+    proposal = proposal_in(amendment)
+    if proposal.change != "void":
+        return amendment.time
+    return Signed(proposal.voided[-1]).message.time if proposal.voided else proposal.time
 
 
 def _check_appointment(base: Ledger, proposal: Proposal) -> None:

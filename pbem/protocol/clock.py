@@ -65,13 +65,17 @@ def clock_after(
     *,
     receipt_at: int | None = None,
     pause: Proposal | None = None,
+    held_until: int = _LAST_TIME,
 ) -> Clock:
-    """`holder` had the move before the message. `receipt_at` is the date of a receipt that it shows."""
+    """`holder` had the move before the message. `receipt_at` is the date of a receipt that it shows.
+
+    The time after `held_until` is nobody's.
+    """
     date = max(message.time, clock.at, min(receipt_at or 0, _LAST_TIME))
     after = clock
     if pause:
         after = replace(clock.run(holder, min(pause.time, date)), paused_until=pause.until)
-    after = after.run(holder, date)
+    after = after.run(holder, min(held_until, date)).run(None, date)
     spent = after.spent[author]
     charged = spent.used - clock.spent[author].used
     spent = replace(

@@ -14,7 +14,7 @@ class Calendar:
         self.now = START
 
     def wait(self, days):
-        self.now += int(days * DAY)
+        self.now += round(days * DAY)
 
     @contextmanager
     def wrong_by(self, days):

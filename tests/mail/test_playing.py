@@ -1,6 +1,7 @@
 """Matches over real mail servers, and what can go wrong with them."""
 
 import sys
+import time
 from email import message_from_bytes
 
 import pytest
@@ -206,3 +207,17 @@ def test_sync_killed_or_out_of_disk_at_each_write(pair, provider, tmp_path, faul
             assert len(set(turns_in(host.inbox[1:]))) == 1
             assert (guest.status["sequence"], guest.status["outbox"]) == (2, 0)
     assert escapes == {True, False}
+
+
+@pytest.mark.usefixtures("no_vassal_files")
+def test_sync_warns_of_time_and_a_reminder_goes_by_the_account(tmp_path, provider, monkeypatch):
+    host, guest = begin_by_mail(tmp_path, provider, STARTER, "1", "blue", "--move-limit", "4h")
+    assert guest.json("sync")["time_warnings"] == []
+    later = time.time() + 5 * 3600
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert "host's time for the move ran out" in guest.json("sync")["time_warnings"][0]["warning"]
+    assert not guest.json("remind", "--text")["mailed"] and len(host.inbox) == 1
+    assert guest.json("remind")["mailed"]
+    acceptance, reminder = map(message_from_bytes, host.inbox)
+    assert reminder["Subject"] == acceptance["Subject"] and "your move" in reminder.get_payload()
+    assert host.json("sync")["files"] == []

@@ -37,6 +37,7 @@
  * @property {number} outbox
  * @property {number} unsent_draws
  * @property {string | null} keeper
+ * @property {{warning: string, rows: [heading: string, text: string][]} | null} time
  * @property {Clause[]} next
  * @property {Dispute} dispute
  */

@@ -3,11 +3,12 @@
 import { download, get, matchPath, post } from "./api.js";
 import { button, el } from "./dom.js";
 import { card, fingerprint, matchAddress, sheet } from "./frame.js";
+import { differenceLists } from "./invitation.js";
 
 /**
  * @typedef {{side: string, dice: number, mean: number, expected: number, chance: number, counts: number[]}} Luck
  * @typedef {{sequence: number, author: string, orders: number, rolls: string[], verdict: string}} Turn
- * @typedef {{passed: boolean, findings: string[], luck: Luck[], turns: Turn[],
+ * @typedef {{passed: boolean, findings: string[], luck: Luck[], turns: Turn[], differences: import("./invitation.js").Differences[],
  *   players: {name: string, email: string, fingerprint: string}[]}} Audit
  */
 
@@ -15,7 +16,7 @@ import { card, fingerprint, matchAddress, sheet } from "./frame.js";
 export async function auditScreen(name) {
   const path = matchPath({ name });
   /** @type {[import("./api.js").Match, Audit]} */
-  const [match, { passed, findings, players, luck, turns }] = await Promise.all([get(path), post(`${path}/audit`)]);
+  const [match, { passed, findings, players, luck, turns, differences }] = await Promise.all([get(path), post(`${path}/audit`)]);
   const verdict = card(passed ? "✓ The audit passed" : "✗ The audit failed", el("ul", {}, findings.map((line) => el("li", {}, line))));
   verdict.classList.add(passed ? "passed" : "failed");
   const people = players.map((player) => el("p", {}, el("strong", {}, player.name), ` ${player.email}`, fingerprint(player.fingerprint)));
@@ -29,6 +30,7 @@ export async function auditScreen(name) {
     el("div", { class: "row corner" }, el("a", { class: "button", href: matchAddress(name) }, "Back to the match")),
     verdict,
     el("div", { class: "columns" }, card("Players", people), files),
+    differences.length > 0 && card("Differences from the bundled game", differenceLists(differences)),
     luck.length > 0 && card("Luck", el("div", { class: "columns" }, luck.map(luckChart))),
     turns.length > 0 && card("Turn files", turnTable(turns)),
   );

@@ -5,6 +5,7 @@ import { pickFiles } from "./arrivals.js";
 import { button, el, fill } from "./dom.js";
 import { known, matchAddress, sheet } from "./frame.js";
 import { newcomerForms } from "./identity.js";
+import { timeWarning } from "./time.js";
 import { howLong, moment, needsMe, whoseMove } from "./words.js";
 
 /**
@@ -57,7 +58,7 @@ function matchRow(match) {
   const side = match.side_names[match.side];
   const about = `${match.scenario_title} · ${side ? `${side} against` : "against"} ${match.opponent.name}`;
   const [where, when] = match.over ? [match.result ?? "", ""] : [match.accepted ? moment(match) : "Not accepted yet", howLong(match.since)];
-  return row(matchAddress(match.name), whoseMove(match), match.title, about, where, when);
+  return row(matchAddress(match.name), whoseMove(match), match.title, about, [where, el("div", {}, timeWarning(match))], when);
 }
 
 /**
@@ -65,7 +66,7 @@ function matchRow(match) {
  * @param {HTMLElement} badge
  * @param {string} title
  * @param {string} about
- * @param {string} where
+ * @param {string | import("./dom.js").Child[]} where
  */
 function row(href, badge, title, about, where, when = "") {
   return el(

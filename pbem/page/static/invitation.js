@@ -8,11 +8,23 @@ import { card, go, known, matchAddress, sheet } from "./frame.js";
 import { newcomerForms } from "./identity.js";
 import { sendOpening } from "./sending.js";
 
+/** @typedef {{heading: string, lines: string[]}} Differences */
+
+/**
+ * Every difference from the bundled game, by kind. The kind that matters most is first, and open.
+ * @param {Differences[]} groups
+ */
+export function differenceLists(groups) {
+  return groups.map(({ heading, lines }, index) =>
+    el("details", { class: "differences", open: index === 0 }, el("summary", {}, heading), el("ul", { tabindex: 0 }, lines.map((line) => el("li", {}, line)))),
+  );
+}
+
 /** @param {string} id */
 export async function invitationScreen(id) {
   const path = `/invitations/${encodeURIComponent(id)}`;
-  /** @type {{host: string, title: string, needs_module: boolean, terms: string[], checked: string[], comment: string}} */
-  const { host, title, needs_module, terms, checked, comment } = await get(path);
+  /** @type {{host: string, title: string, needs_module: boolean, terms: string[], differences: Differences[], checked: string[], comment: string}} */
+  const { host, title, needs_module, terms, differences, checked, comment } = await get(path);
   const accept = async (/** @type {unknown} */ values) => {
     const { name, news } = await post(`${path}/accept`, values);
     await go(matchAddress(name));
@@ -28,6 +40,7 @@ export async function invitationScreen(id) {
     card(
       "Terms",
       el("ul", { class: "terms" }, terms.map((line) => el("li", { class: line.startsWith(" ") && "more" }, line))),
+      differenceLists(differences),
       comment && el("blockquote", {}, comment),
       el("p", { class: "quiet" }, `✓ Verified: ${checked.join("; ")}.`),
       known.me ? answer : el("p", {}, el("strong", {}, "To accept, first make your keys.")),

@@ -35,6 +35,7 @@ export async function inviteScreen() {
   const opponent = [
     field("Their email address", input("to", { required: true, inputmode: "email", list: "opponents" })),
     field("Dice keeper's URL or email address (optional)", input("keeper"), keeperHelp),
+    el("div", { class: "columns" }, field("Time for a move (optional)", input("move_limit", { placeholder: "7 days" })), field("Time each, in all (optional)", input("match_limit", { placeholder: "12 weeks" }))),
     remarkField(),
   ];
   const choices = el("div", { class: "tiles", role: "radiogroup", "aria-label": "Game" }, tiles);

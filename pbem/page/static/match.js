@@ -8,6 +8,7 @@ import { button, el, errorBox, fill, nextStep, offerActions, showError } from ".
 import { brand, go, known } from "./frame.js";
 import { compareFingerprints } from "./identity.js";
 import { offerResend, send, showDice } from "./sending.js";
+import { offerReminder, showTime, timeWarning } from "./time.js";
 import { moment, whoseMove } from "./words.js";
 
 /** @typedef {import("./api.js").Match} Match */
@@ -124,7 +125,7 @@ class MatchScreen {
     if (focused) document.getElementById(focused)?.focus();
     const result = match.over && el("strong", {}, `${match.result}${match.provisional ? " (Provisional: sealed values were never opened.)" : ""} `);
     const unverified = match.accepted && !match.verified && !match.over;
-    fill(this.#step, result, nextStep(wantedOf(match)), unverified && button("Keys not verified", compareFingerprints, { class: "link aside" }));
+    fill(this.#step, result, timeWarning(match), nextStep(wantedOf(match)), unverified && button("Keys not verified", compareFingerprints, { class: "link aside" }));
     this.#remark.hidden = match.to_move !== "me";
     fill(this.#dispute, disputePanel(match, this.refresh));
   }
@@ -136,6 +137,8 @@ class MatchScreen {
       match.medium === "checked" && button(this.#isAtDesk() ? "Play on the map here" : "Play in VASSAL", () => this.#switchTable()),
       button("Send again", () => offerResend(match)),
       match.accepted && button("Compare fingerprints", compareFingerprints),
+      match.time && button("Time used", () => showTime(match, () => offerProposal(match, this.refresh, "pause"))),
+      match.to_move === "opponent" && button("Remind them", () => offerReminder(match)),
       match.accepted && button("Audit the match", () => this.#audit()),
       inPlay && button("Propose a change", () => offerProposal(match, this.refresh)),
       inPlay && !match.dispute.offered && button("Dispute their turn", () => offerRefusal(match, this.refresh)),
@@ -155,6 +158,7 @@ class MatchScreen {
       SEND_BY_HAND: () => this.#send({ by_hand: true }),
       SEND_BY_LINKS: () => this.#send({ by_links: true }),
       ROLL: () => this.#roll(),
+      REMIND: () => offerReminder(this.#match),
       TRUST: compareFingerprints,
       REFUSE: () => offerRefusal(this.#match, this.refresh),
       PROPOSE: (subject) => offerProposal(this.#match, this.refresh, subject),

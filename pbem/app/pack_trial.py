@@ -6,7 +6,7 @@ from exporters.art.symbols import marks_of
 from pbem.engine.pack import Pack, Scenario
 from pbem.engine.packs import load_pack
 from pbem.engine.packs.check import has_rules
-from pbem.engine.packs.faults import BadPack, Fault, Flaw, Origin, Part, Remark, quote, some
+from pbem.engine.packs.faults import BadPack, Fault, Flaw, Origin, Part, Remark, name_columns, quote
 from pbem.engine.packs.loader import Reading
 from pbem.engine.packs.unit_columns import PLACING
 from pbem.engine.systems import ONE_GAME_SYSTEMS
@@ -58,10 +58,14 @@ def _idle_columns(reading: Reading) -> Iterator[Remark]:
     idle: dict[str, list[str]] = {}
     for column, part in _further_columns(pack).items():
         if column not in used:
-            idle.setdefault(reading.origin(part).file, []).append(quote(column))
+            idle.setdefault(reading.origin(part).file, []).append(column)
     for file, columns in idle.items():
-        text = f"the column{'s' if len(columns) > 1 else ''} {some(columns)}"
-        yield Remark("unused", Origin(file), text, "The values are kept, but no rule or picture has them.")
+        yield Remark(
+            "unused",
+            Origin(file),
+            name_columns(columns),
+            "The values are kept, but no rule or picture has them.",
+        )
 
 
 def _further_columns(pack: Pack) -> dict[str, Part]:

@@ -2,10 +2,12 @@
 
 import datetime
 import json
+import re
 
 import pytest
 
 from pbem.engine.packs import load_pack, read_pack
+from tests.needs import ROOT
 from tests.packs.helpers import pbem, refusal, workbook, write
 
 UNITS = [["Side", "Unit", "Factors"], ["Blue", "A", "1-1"], ["Red", "B", "2-2"]]
@@ -283,3 +285,25 @@ def test_each_set_up_is_tried(tmp_path):
     assert "hexes.csv: scenario 3 cannot be set up (set-up: there is no room left for 1/10" in result.output
     write(values, "hex,terrain\n30.10,woods\n")
     assert pbem("pack", "check", "karelia44", "--values", values).exit_code == 0
+
+
+def test_units_listed_by_brigade_and_set_up_in_a_named_place(tmp_path):
+    tabs = {
+        "Counters": [["Corps", "Brigade", "SP", "MA", "Hex"], ["I", "Iron", 5, 6, "Gettysburg"]],
+        "Towns": [["Hex", "Name"], [1312, "Gettysburg"]],
+        "VP": [["Hex", "VP"], [1312, 10]],
+    }
+    pack = load_pack(workbook(tmp_path / "game.xlsx", tabs))
+    assert (pack.unit["Iron"].front, pack.scenarios[0].data["setup"]) == ("5-6", {"Iron": "1312"})
+    assert (pack.map.terrain("1312"), pack.map.places["1312"].stars) == (("town",), 10)
+
+
+def test_the_manuals_sheet_laid_out_like_the_map(tmp_path):
+    (sheet,) = re.findall(r"```csv\n(,01.*?)```", (ROOT / "docs" / "packs.md").read_text("utf-8"), re.DOTALL)
+    map = board(tmp_path, hexes=sheet)
+    assert [map.terrain(hex) for hex in ("0301", "0302", "0403")] == [("woods",), ("town",), ("swamp",)]
+
+
+def test_die_rolls_that_were_saved_with_a_decimal_point(tmp_path):
+    board(tmp_path, CRT="Die,1:1,2:1\n1.0,Dr,De\n2.0,Ar,Ex\n")
+    assert load_pack(tmp_path).charts["combat"].cell("2", "2:1") == "Ex"

@@ -1,11 +1,13 @@
 """Reinforcements: the Turn and Entry columns of a designer's units, as boxes beside the map."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from pbem.engine.grid import Hex
 from pbem.engine.pack import Pack
 from pbem.engine.packs.check import MOST
 from pbem.engine.packs.faults import BadValue, Faults, Origin, quote
@@ -68,6 +70,14 @@ def with_arrivals(pack: Pack, places: Places, faults: Faults) -> tuple[Pack, Pla
         for id, (arrival, origin) in arrivals.items()
     }
     return replace(pack, boxes=titles), {**places, **waiting}
+
+
+def named_hexes(pack: Pack) -> dict[str, Hex]:
+    """By squashed name, the places that fill one hex, so that a unit can be set up in `Tobruk`."""
+    places = pack.map.places if pack.map else {}
+    sizes = Counter(squash(place.name) for place in places.values())
+    names = {squash(place.name): hex for hex, place in places.items() if not re.search("[0-9]", place.name)}
+    return {name: hex for name, hex in names.items() if name and sizes[name] == 1}
 
 
 def _box_names(pack: Pack) -> set[str]:

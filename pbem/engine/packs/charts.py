@@ -95,6 +95,8 @@ def read_chart(table: Table, id: str, usual: Provenance, faults: Faults, *, has_
     (origin, (corner, *columns)), *rows = lines
     faults.origins["charts", id] = origin
     faults.origins |= {("charts", id, "rows", cells[0][0]): origin for origin, cells in rows}
+    if all(re.fullmatch(r"-?[0-9]+[.,]0", cells[0][0]) for _, cells in rows):  # Die rolls, shown as 1.0.
+        rows = [(at, [(name[:-2], marked), *cells]) for at, ((name, marked), *cells) in rows]
     entries = {
         name: tuple(Entry(text, "stand-in" if marked else usual) for text, marked in cells)
         for _, ((name, _), *cells) in rows

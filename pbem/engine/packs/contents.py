@@ -11,13 +11,14 @@ from pbem.engine.packs.folder import read_tables, spreadsheets
 from pbem.engine.packs.laid_out import layout_of
 from pbem.engine.packs.map_sheets import SHEETS, has_hexes
 from pbem.engine.packs.sheets import Table, squash
-from pbem.engine.packs.unit_columns import FACTORS, OWN_COLUMNS, is_placings
+from pbem.engine.packs.unit_columns import FACTORS, OWN_COLUMNS, is_placings, own_columns
 from pbem.errors import PbemError
 from pbem.next_steps import Action
 
 _OWN_NAMES = {name: name for name in ("units", *SHEETS)} | {"terrain": "hexes"}
 _MAP_NAME = re.compile(r"\b(map|terrain|hexes|board|grid)\b", re.IGNORECASE)
 _CHART_NAME = re.compile(r"\b(crt|tec|chart|table|results|effects)s?\b", re.IGNORECASE)
+_PLACES_NAME = re.compile(r"\b(vps?|victory|objectives?|places)\b", re.IGNORECASE)
 _DIE = re.compile(r"\b(die|dice|roll|dr|[0-9]?d[0-9]+)\b", re.IGNORECASE)
 _CONTENTS = {"units": "units", "hexes": "terrain", "routes": "routes", "hexsides": "hexsides"}
 _RENAME = "Call the one that is `units`, keeping its suffix."
@@ -100,7 +101,11 @@ def _unit_tables(
 
 def _add(contents: Contents, table: Table, sheet: str | None, taken: Collection[str], faults: Faults) -> None:
     origin = Origin(table.file)
-    adds = _adds_to_units(table) if sheet == "units" else kind_named(table.name)
+    adds = (
+        _adds_to_units(table)
+        if sheet == "units"
+        else kind_named(table.name) or _PLACES_NAME.search(table.name)
+    )
     if sheet is None:
         faults.leave_out(origin, "the whole sheet", _NAME_IT)
     elif sheet in taken and not adds:
@@ -124,10 +129,12 @@ def _looks_like(table: Table, charts: Collection[str]) -> str | None:
     layout = layout_of(table)
     if layout and (layout.is_mostly_terrain() or _MAP_NAME.search(table.name)):
         return "hexes"
-    unit_keys = OWN_COLUMNS.keys() & set(table.header(OWN_COLUMNS)[1])
+    unit_keys = OWN_COLUMNS.keys() & set(table.header(own_columns(table))[1])
     has_values = bool(unit_keys & {"front", "back", "size", *FACTORS})
     if not has_values and (sheet := _map_sheet(table)):
         return sheet
+    if "hex" in unit_keys and not has_values and _PLACES_NAME.search(table.name):
+        return "hexes"
     is_units = bool(unit_keys & {"id", "name"}) and len(unit_keys) > 1
     if _CHART_NAME.search(table.name) and not (is_units and unit_keys & {"side", "front", "size", "hex"}):
         return "charts"

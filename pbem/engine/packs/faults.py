@@ -125,6 +125,10 @@ def some(names: Sequence[str], most: int = 12) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
+def name_columns(columns: Sequence[str]) -> str:
+    return f"the column{'s' if len(columns) > 1 else ''} {some(list(map(quote, columns)))}"
+
+
 def entries(faults: Iterable[tuple[Origin, str, str]]) -> list[str]:
     """One entry for each fault or remark, with the same one on many lines of a file said once."""
     lines: dict[tuple[str, str, str], list[int]] = {}

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pbem.engine.grid import Grid, Hex
 from pbem.engine.pack import Hexside, Place, Route, Shape, Terrain
 from pbem.engine.packs.colours import is_usual_terrain, kind_named, usual_pattern, usual_terrain
-from pbem.engine.packs.faults import BadValue, Faults, Origin, choose, quote, some
+from pbem.engine.packs.faults import BadValue, Faults, Origin, choose, name_columns, quote
 from pbem.engine.packs.hex_lists import HexLists
 from pbem.engine.packs.laid_out import layout_of
 from pbem.engine.packs.mangled import whole_number, yes_or_no
@@ -14,7 +14,7 @@ from pbem.engine.packs.sheets import Line, Row, Table, squash
 from pbem.engine.packs.stars import read_provenance
 
 _KIND = ("type", "feature", "terrain")
-_HEXES = ("hex list", "hex numbers", "chain", "path", "course", "between", "hexside", "hex pairs")
+_HEXES = ("hex list", "hex numbers", "chain", "route", "path", "course", "between", "hexside", "hex pairs")
 _ENDS = {
     "from": ("from hex", "hex 1", "hex a", "first hex", "left bank", "west bank", "north bank"),
     "to": ("to hex", "hex 2", "hex b", "last hex", "right bank", "east bank", "south bank"),
@@ -32,6 +32,7 @@ SHEETS: dict[str, dict[str, tuple[str, ...]]] = {
     "shapes": {"kind": ("type",), "name": (), "closed": (), "points": ()},
 }
 _IN_PLACE_OF_HEX = {"column": ("col", "x"), "row": ("y",), **_ENDS}
+_POINTS = ("vp", "vps", "victory points")
 _HEX_COLUMN = {"hexes": "hex", "routes": "hexes", "hexsides": "hexes", "shapes": "points"}
 _A_HEX = re.compile(r"[0-9]{3}|[0-9][.,:-][0-9]|[A-Za-z][0-9]")
 
@@ -48,8 +49,22 @@ def has_hexes(sheet: str, table: Table) -> bool:
 
 def _columns(sheet: str, table: Table) -> dict[str, tuple[str, ...]]:
     """The names of a hex's place stay free for the designer's own columns where there is a `hex`."""
-    is_plain = sheet != "hexes" or "hex" in table.header(SHEETS[sheet])[1]
-    return SHEETS[sheet] if is_plain else SHEETS[sheet] | _IN_PLACE_OF_HEX
+    if sheet != "hexes":
+        return SHEETS[sheet]
+    columns = SHEETS[sheet] | {"stars": _POINTS} if _has_plain_points(table) else SHEETS[sheet]
+    return columns if "hex" in table.header(columns)[1] else columns | _IN_PLACE_OF_HEX
+
+
+def _has_plain_points(table: Table) -> bool:
+    """Whether a column of victory points has only what stars can show, and not such as `10/5`."""
+    index, keys = table.header(SHEETS["hexes"] | {"stars": _POINTS})
+    points = (
+        cell
+        for line in table.lines[index + 1 :]
+        for key, cell in zip(keys, line.cells, strict=False)
+        if key == "stars"
+    )
+    return all(re.fullmatch("[0-9]{0,3}", cell) for cell in points)
 
 
 def _headed(sheet: str, table: Table) -> Table:
@@ -69,9 +84,15 @@ def _rows(sheet: str, table: Table, faults: Faults) -> list[Row]:
     table = _gathered(_headed(sheet, table), columns, _HEX_COLUMN[sheet])
     needs = [] if sheet == "hexes" or kind else ["kind"]
     rows = table.rows(columns, faults, needs=needs if is_listed else [*needs, _HEX_COLUMN[sheet]])
-    others = dict.fromkeys(column for row in rows for column in row.cells if column not in columns)
+    others = dict.fromkeys(
+        column
+        for _, cells in rows
+        for column in cells
+        if column not in columns or (column in (*_ENDS, "via") and "hexes" in cells)
+    )
     if others and sheet != "hexes":
-        faults.leave_out(Origin(table.file), f"the columns {some(list(map(quote, others)))}")
+        faults.leave_out(Origin(table.file), name_columns(list(others)))
+        rows = [Row(at, {c: text for c, text in cells.items() if c not in others}) for at, cells in rows]
     usual = {"terrain" if sheet == "hexes" else "kind": kind} if kind else {}
     return [Row(origin, usual | cells) for origin, cells in rows]
 
@@ -183,8 +204,10 @@ class MapSheets:
     def kind(self, text: str, sheet: str) -> str:
         if text in self.terrain:
             return text
+        if not squash(text):
+            raise BadValue("the line names no kind", "Fill it in, or delete the line.")
         if squash(text) not in self._kinds:
-            if not self._invents or not squash(text):
+            if not self._invents:
                 raise BadValue(f"there is no terrain {quote(text)}", choose(text, self.terrain))
             id = self._kinds[squash(text)] = "-".join(re.findall(r"[^\W_]+", text.lower()))
             self.terrain[id] = usual_terrain(id, sheet)

@@ -42,7 +42,8 @@ def put_in_place(
 
 def _home(sheet: str, usual: str | None, row: Row) -> str:
     if sheet == "routes":
-        return usual or sheet
+        is_one_hex = "from" not in row.cells and len(names_in(row.cells.get("hexes", ""))) == 1
+        return usual if usual == "hexes" or (usual and not is_one_hex) else sheet
     if sheet == "hexsides":  # Woods and lakes can lie between hexes too.
         return "routes" if usual == "routes" else sheet
     is_line = "from" in row.cells or len(names_in(row.cells.get("hex", ""))) > 1

@@ -66,8 +66,10 @@ class OwnUnits:
             side = side_in(table.name, self.sides) or table.name
         else:
             side = self.sides[0].name if self.sides else "Blue"
-        if rows and squash(side) != squash(table.name):
-            self._faults.guess(Origin(table.file), f"every unit is {side}", "If not, add a side column.")
+        if rows and (squash(side) != squash(table.name) or re.search("[0-9]$", side)):  # As in Sheet1.
+            self._faults.guess(
+                Origin(table.file), f"every unit's side is {quote(side)}", "If not, add a side column."
+            )
         return {"side": side}
 
     def _place(self, rows: Sequence[Row]) -> None:

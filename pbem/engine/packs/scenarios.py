@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from pbem.engine.orders import fold
 from pbem.engine.pack import Pack, Scenario, Tabletop
-from pbem.engine.packs.arrivals import Places, with_arrivals
+from pbem.engine.packs.arrivals import Places, named_hexes, with_arrivals
 from pbem.engine.packs.board import undotted
 from pbem.engine.packs.faults import BadValue, Faults, choose, quote
 from pbem.engine.packs.folder import files
@@ -70,6 +70,7 @@ def _places(pack: Pack, written: Places, faults: Faults, *, strict: bool = False
     """Without a map, a spreadsheet's hexes are no fault: it is still good for counters."""
     boxes = {squash(name): id for id, title in pack.boxes.items() for name in (title, id)}
     column = pack.map and HexColumn(pack.map.grid, (text for text, _ in written.values()))
+    named = named_hexes(pack)
     places = {}
     for unit, (text, origin) in written.items():
         with faults.at(origin):
@@ -77,6 +78,8 @@ def _places(pack: Pack, written: Places, faults: Faults, *, strict: bool = False
                 continue
             if squash(text) in boxes:
                 places[unit] = boxes[squash(text)]
+            elif squash(text) in named:
+                places[unit] = named[squash(text)]
             elif column and not re.search(r"[^\W\d]{5}|[^\W\d]{2} ", text):
                 places[unit] = column.find(text)
             elif column or strict:

@@ -163,7 +163,7 @@ def _lines(rows: Iterable[tuple[int, Sequence[str]]], file: str) -> tuple[Line, 
             raise BadPack([Fault(Origin(file, number), problem, "Delete what the game does not need.")])
         tidy = tuple(map(_tidy, cells[:MOST_COLUMNS]))
         is_comment = bool(tidy) and tidy[0].startswith("# ") and len(tidy[0]) > 2
-        if any(tidy) and not is_comment:
+        if any(tidy) and not is_comment and not tidy[0].startswith("```"):
             lines.append(Line(number, tidy))
     return tuple(lines)
 

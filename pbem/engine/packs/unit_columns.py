@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from pbem.engine.packs.compare import UNIT_VALUES
 from pbem.engine.packs.mangled import factors
+from pbem.engine.packs.sheets import Table
 
 COLUMNS: dict[str, tuple[str, ...]] = dict.fromkeys(
     ("id", *UNIT_VALUES, "image", "back_image", "provenance"), ()
@@ -16,12 +17,12 @@ USUAL_COLUMNS = COLUMNS | {
     "side": ("player", "faction", "nationality", "nation", "country"),
     "name": ("unit", "unit name", "designation", "counter", "label"),
     "parent": ("formation", "parent formation"),
-    "type": ("unit type", "symbol", "kind"),
+    "type": ("unit type", "symbol", "kind", "branch"),
     "size": ("unit size", "echelon"),
     "front": ("factors", "values", "full", "full strength", "front factors"),
     "back": ("reverse", "reduced", "reduced strength", "back factors"),
     "image": ("picture", "front image"),
-    "attack": ("att", "atk", "af", "combat", "cf", "strength", "attack factor", "combat factor"),
+    "attack": ("att", "atk", "af", "combat", "cf", "strength", "sp", "attack factor", "combat factor"),
     "defence": ("defense", "def", "df", "defence factor", "defense factor"),
     "movement": ("move", "mov", "ma", "mp", "mf", "movement allowance", "movement factor"),
     "back_attack": ("reduced attack", "reduced att", "reduced combat", "reduced cf", "back att", "back cf"),
@@ -31,16 +32,7 @@ USUAL_COLUMNS = COLUMNS | {
 """Those that any pack may have, each with its other names."""
 
 OWN_COLUMNS = USUAL_COLUMNS | {
-    "hex": (
-        "set-up",
-        "set-up hex",
-        "start",
-        "start hex",
-        "starting hex",
-        "location",
-        "at start",
-        "deployment",
-    ),
+    "hex": ("set-up", "set-up hex", "start", "start hex", "starting hex", "location"),
     "turn": ("arrives", "arrival", "arrival turn", "entry turn", "turn of entry", "game turn", "gt"),
     "entry": ("entry hex", "entry hexes", "entry area", "enters", "enters at"),
     "colour": ("color", "background"),
@@ -60,6 +52,13 @@ _SIZES = {
     "XXXX": "army",
 }
 _SIZE_MARKS = {word: mark for mark, words in _SIZES.items() for word in words.split()}
+
+
+def own_columns(table: Table) -> dict[str, tuple[str, ...]]:
+    """Where no column is headed as a name or an id, the smallest echelon's has the units' names."""
+    keys = table.header(OWN_COLUMNS)[1]
+    echelon = next((word for word in _SIZE_MARKS if word in keys), None)
+    return OWN_COLUMNS if {"id", "name"} & set(keys) or not echelon else OWN_COLUMNS | {"name": (echelon,)}
 
 
 def is_placings(keys: Collection[str]) -> bool:

@@ -5,17 +5,20 @@ from collections.abc import Sequence
 from pbem.engine.pack import Side
 from pbem.engine.packs.faults import Faults, Origin, quote
 from pbem.engine.packs.sheets import Line, Row, Table, squash
-from pbem.engine.packs.unit_columns import FACTORS, OWN_COLUMNS
+from pbem.engine.packs.unit_columns import FACTORS, OWN_COLUMNS, own_columns
 
 _LONGEST_SUM = 1000
 
 
 def unit_rows(table: Table, sides: Sequence[Side], faults: Faults) -> list[Row]:
     """Each has a side if any has: its own, its block's heading, or that of the row above."""
-    index, keys = table.header(OWN_COLUMNS)
+    columns = own_columns(table)
+    index, keys = table.header(columns)
+    if columns != OWN_COLUMNS:
+        faults.guess(Origin(table.file), f"the column {quote(columns['name'][0])} has the units' names")
     headings = _block_headings(table, index, keys, sides)
     body = table._replace(lines=tuple(line for line in table.lines if line.number not in headings))
-    rows = _without_sums(body.rows(OWN_COLUMNS, faults, needs=() if "id" in keys else ("name",)), faults)
+    rows = _without_sums(body.rows(columns, faults, needs=() if "id" in keys else ("name",)), faults)
     names = {number: side_in(text, sides) or text for number, text in headings.items()}
     if sides:
         names = {number: name for number, name in names.items() if side_in(name, sides)}

@@ -26,5 +26,5 @@ def _seconds(work: Callable[[], object]) -> float:
 
 def _counters(art: Artwork) -> None:
     for unit in art.pack.units:
-        art.front(unit)
-        art.back(unit)
+        for face in range(len(unit.faces)):
+            art.face(unit, face)

@@ -9,9 +9,10 @@ from PIL import Image
 
 from exporters.art.colours import BLACK, GOLD, INK, WHITE, contrast, darker, legible, lighter
 from exporters.art.curves import polar, rounded
+from exporters.art.icons import draw_icon
 from exporters.art.lettering import Fonts
 from exporters.art.pen import Pen
-from exporters.art.records import COUNTER, Face, Livery, Point
+from exporters.art.records import COUNTER, Face, Icon, Livery, Point
 from exporters.art.silhouettes import silhouette, soldier
 from exporters.art.soldiers import draw_soldier
 from exporters.art.symbols import ACROSS, DOWN, draw_symbol
@@ -41,8 +42,8 @@ def letter_counter(pen: Pen, face: Face, fonts: Fonts) -> None:
     """Everything on a counter that is the unit's own."""
     livery = face.livery
     ink = legible(livery.colour, livery.ink)
-    is_soldier = not livery.flag and soldier(face.type, face.symbols)
-    has_box = livery.flag or not (is_soldier or silhouette(face.type))
+    is_soldier = face.icon or (not livery.flag and soldier(face.type, face.symbols))
+    has_box = not is_soldier and (livery.flag or not silhouette(face.type))
     if has_box:
         pen.text(face.size, (_MIDDLE, 7), fonts.bold, 7, ink, width=36)
     elif is_soldier:
@@ -50,14 +51,14 @@ def letter_counter(pen: Pen, face: Face, fonts: Fonts) -> None:
     _letter_parent(pen, face.parent, fonts, ink)
     name_ink = legible(livery.stripe or livery.colour, livery.ink)
     pen.text(face.name, (_MIDDLE, 43), fonts.bold, 8, name_ink, width=66 if has_box else 52)
-    factor_ink = legible(_reduced_band(livery), livery.ink) if face.reduced else ink
+    factor_ink = legible(_reduced_band(livery), livery.ink) if face.lost else ink
     size, y = (12, 58.5) if _OVERHANGS.search(face.factors) else (14, 60)
     pen.text(face.factors, (_MIDDLE, y), fonts.bold, size, factor_ink, width=62)
     if 1 < face.steps <= 4:
         for step in range(face.steps):
             centre = (10, 32 - 5.5 * step) if has_box else (6, 46 - 5 * step)
             pen.disc(centre, 2.1, ink)
-            if face.reduced and step == face.steps - 1:
+            if step >= face.steps - face.lost:
                 pen.disc(centre, 1.2, livery.colour)
     if face.stand_in:
         draw_asterisk(pen, (64.5, 6.5), 3.2, ink)
@@ -82,12 +83,16 @@ def draw_asterisk(pen: Pen, centre: Point, radius: float, ink: str) -> None:
 
 
 def draw_marker(
-    text: str, colour: str, fonts: Fonts, scale: float = 1, *, bleed: bool = False
+    text: str, colour: str, fonts: Fonts, scale: float = 1, *, icon: Icon | None = None, bleed: bool = False
 ) -> Image.Image:
     pen = Pen.blank(COUNTER, COUNTER, scale, colour)
     ink = legible(colour)
     pen.line(rounded((5.5, 5.5, COUNTER - 5.5, COUNTER - 5.5), 3), ink, 1, closed=True)
-    write_block(pen, text, (_MIDDLE, _MIDDLE), (54, 52), fonts, 24, ink)
+    if icon:
+        draw_icon(pen, icon, (_MIDDLE, 27), (50, 34), ink, fonts)
+        write_block(pen, text, (_MIDDLE, 55), (54, 16), fonts, 10, ink)
+    else:
+        write_block(pen, text, (_MIDDLE, _MIDDLE), (54, 52), fonts, 24, ink)
     return pen.image if bleed else _die_cut(pen.image)
 
 
@@ -127,13 +132,15 @@ def _printed_blank(face: Face, fonts: Fonts, scale: float) -> Image.Image:
     ink = legible(livery.colour, livery.ink)
     if livery.stripe:
         pen.rectangle(_STRIPE, livery.stripe)
-    if face.reduced:
+    if face.lost:
         pen.rectangle((0, _STRIPE[3], COUNTER, COUNTER), _reduced_band(livery))
     for wedge in range(min(livery.side, 3)):
         near, far = (0, 15) if livery.side == 1 else (4 + 6 * wedge, 7.5 + 6 * wedge)
         pen.fill([(near, 0), (far, 0), (0, far), (0, near)], ink)
     symbol = pen.at(_SYMBOL)
-    if livery.flag:
+    if face.icon:
+        draw_icon(pen, face.icon, (_MIDDLE - 1, 20.5), (40, 31), ink, fonts)
+    elif livery.flag:
         _draw_flag(symbol, livery.flag)
     elif figure := soldier(face.type, face.symbols):
         draw_soldier(pen.at((_MIDDLE - 1, 20.5), 0.94), figure, ink, livery.colour)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from PIL import Image, ImageOps
 
+from exporters.art.lettering import Fonts
 from exporters.art.records import MOST_PIXELS, ArtError, Pixel
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP")
@@ -48,7 +49,12 @@ def picture_size(path: Path) -> Pixel:
         return (image.height, image.width) if on_its_side else image.size
 
 
-def read_picture(path: Path) -> Image.Image:
+def read_picture(path: Path, fonts: Fonts | None = None) -> Image.Image:
+    """`fonts` are for the texts of an SVG."""
+    if path.suffix.lower() == ".svg":
+        from exporters.art.svg import svg_to_png
+
+        return Image.open(io.BytesIO(svg_to_png(path, fonts))).convert("RGBA")
     with _opened(path) as image:
         if image.format == "JPEG":
             ImageOps.exif_transpose(image, in_place=True)

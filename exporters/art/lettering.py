@@ -4,6 +4,7 @@ Letters are rendered once, large, and set side by side here. That is many times 
 map's thousands of hex numbers, and does not depend on which text-shaping library a computer has.
 """
 
+import io
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,10 +13,11 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
+from exporters.art.records import ArtError
+
 ABOVE, BELOW = 0.4, 0.35
 """The room that accents and descenders take, as shares of the size."""
 
-_CAPITAL = 0.711  # of an em
 _FINE = 3
 _LONGEST = 400
 
@@ -23,13 +25,23 @@ _LONGEST = 400
 @dataclass(frozen=True)
 class Font:
     path: Path
+    fallback: Path | None = None
+    """The font for the letters that this one lacks."""
+
+    @property
+    def family(self) -> str:
+        return _face(self.path, 24).getname()[0] or ""
 
     def width(self, text: str, size: float) -> float:
-        return sum(_advance(self.path, letter) for letter in one_line(text)) * size
+        return sum(_advance(self.file_for(letter), letter) for letter in one_line(text)) * size
 
     def lacks(self, text: str) -> str:
         """The letters of `text`, once each, that would be drawn as boxes."""
-        return "".join(c for c in dict.fromkeys(one_line(text)) if not c.isascii() and _is_box(self.path, c))
+        letters = dict.fromkeys(one_line(text))
+        return "".join(c for c in letters if not c.isascii() and _is_box(self.file_for(c), c))
+
+    def file_for(self, letter: str) -> Path:
+        return self.fallback if self.fallback and _is_box(self.path, letter) else self.path
 
     def fit(self, text: str, size: float, width: float) -> tuple[str, float]:
         """The text and size that fit `width` once squeezed: smaller first, and only then cut short."""
@@ -54,7 +66,7 @@ class Font:
 
     def mask(self, text: str, size: int, width: int) -> Image.Image:
         """The text, squeezed to `width` if wider, with `ceil(size * ABOVE)` rows above its capitals."""
-        return _mask(self.path, one_line(text), size, width)
+        return _mask(self, one_line(text), size, width)
 
 
 @dataclass(frozen=True)
@@ -71,10 +83,25 @@ def one_line(text: str) -> str:
     return "".join(c if c.isprintable() else " " for c in unicodedata.normalize("NFC", text))
 
 
+def check_font(path: Path) -> None:
+    try:
+        _letter(path, "H", 24)
+    except (OSError, ValueError) as error:
+        raise ArtError(f"{path} is damaged, or is not a font") from error
+
+
+@lru_cache(maxsize=8)
+def _read(path: Path) -> tuple[bytes, float]:
+    """The file, since FreeType cannot open every path that Windows allows; and a capital's share of an em."""
+    data = path.read_bytes()
+    face = ImageFont.truetype(io.BytesIO(data), 1000, layout_engine=ImageFont.Layout.BASIC)
+    return data, min(max(-face.getbbox("H", anchor="ls")[1] / 1000, 0.5), 0.9)
+
+
 @lru_cache(maxsize=128)
 def _face(path: Path, size: int) -> ImageFont.FreeTypeFont:
-    with path.open("rb") as file:  # FreeType cannot open every path that Windows allows.
-        return ImageFont.truetype(file, size / _CAPITAL, layout_engine=ImageFont.Layout.BASIC)
+    data, capital = _read(path)
+    return ImageFont.truetype(io.BytesIO(data), size / capital, layout_engine=ImageFont.Layout.BASIC)
 
 
 @lru_cache(maxsize=4096)
@@ -98,16 +125,16 @@ def _is_box(path: Path, letter: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _mask(path: Path, text: str, size: int, width: int) -> Image.Image:
+def _mask(font: Font, text: str, size: int, width: int) -> Image.Image:
     baseline = ceil(size * ABOVE) + size
     height = baseline + ceil(size * BELOW)
-    advances = [_advance(path, letter) * size * _FINE for letter in text]
+    advances = [_advance(font.file_for(letter), letter) * size * _FINE for letter in text]
     natural = ceil(sum(advances) / _FINE) + 2
     image = Image.new("L", (natural * _FINE, height * _FINE))
     draw = ImageDraw.Draw(image)
     x = (image.width - sum(advances)) / 2
     for letter, advance in zip(text, advances, strict=True):
-        glyph, left, top = _letter(path, letter, size * _FINE)
+        glyph, left, top = _letter(font.file_for(letter), letter, size * _FINE)
         draw.bitmap((round(x) + left, baseline * _FINE + top), glyph, 255)
         x += advance
     if natural <= width:

@@ -1,6 +1,7 @@
 """What there is to draw. Colours are `#rrggbb`; points are pixels of the board at 100%."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 Point = tuple[float, float]
 Pixel = tuple[int, int]
@@ -9,6 +10,9 @@ Box = tuple[float, float, float, float]
 
 COUNTER = 72
 """The width of a counter at 100%. Everything else is designed around it."""
+
+CARD = (252, 352)
+"""A card at 100%, which is four pixels to a millimetre."""
 
 MOST_PIXELS = 80_000_000
 
@@ -31,8 +35,17 @@ class Livery:
 
 
 @dataclass(frozen=True)
+class Icon:
+    """A designer's picture, to take a symbol's place."""
+
+    path: Path
+    modified: int = 0
+    """So that what was drawn from an earlier version of the file is not taken for this one's."""
+
+
+@dataclass(frozen=True)
 class Face:
-    """One side of a unit's counter."""
+    """One face of a unit's counter."""
 
     livery: Livery
     type: str
@@ -41,11 +54,23 @@ class Face:
     size: str = ""
     factors: str = ""
     steps: int = 1
-    reduced: bool = False
+    lost: int = 0
+    """How many of the steps."""
     motorized: bool = False
     stand_in: bool = False
     symbols: str = "nato"
     """How its type is shown: `nato`, `horse-and-musket` or `ancient`."""
+    icon: Icon | None = None
+
+
+@dataclass(frozen=True)
+class CardFace:
+    deck: str
+    title: str
+    colour: str
+    value: str = ""
+    text: str = ""
+    icon: Icon | None = None
 
 
 @dataclass(frozen=True)

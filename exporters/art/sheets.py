@@ -15,9 +15,13 @@ from exporters.art.pen import Pen
 from exporters.art.records import Point
 
 BLEED = 1.0
-"""The millimetres that colour runs on past the outer cuts, to hide a back that is printed a little off."""
+"""The millimetres that colour runs on past the outer cuts, to hide a cut or a back that is a little off."""
 
 _GUTTER = 9
+_BETWEEN_COLOURS = 2 * BLEED + 1
+_SIDE = 10
+"""The margin to the left and right, which leaves room for three cards."""
+_LARGE = 60
 _MARK = (1.6, 4)
 
 
@@ -28,11 +32,13 @@ class Cutout:
     size: Point
     front: Callable[[], Image.Image]
     back: Callable[[], Image.Image] | None = None
+    colour: str = ""
+    """Pieces share a cut only if they have the same."""
 
 
 @dataclass(frozen=True)
 class Strip:
-    """One or two rows of equal pieces that share their cuts, as on a die-cut sheet."""
+    """A few rows of pieces of one size and colour that share their cuts, as on a die-cut sheet."""
 
     corner: Point
     columns: int
@@ -48,24 +54,32 @@ def fits(size: Point, paper: Point) -> bool:
     return size[0] <= right - left and size[1] <= bottom - top
 
 
-def lay_out_sheets(pieces: Sequence[Cutout], paper: Point) -> list[list[Strip]]:
-    """The strips of each sheet, in the order given. Every piece must fit."""
-    left, top, right, bottom = usable(paper)
-    sheets: list[list[Strip]] = []
+def lay_out_sheets(pieces: Sequence[Cutout], paper: Point) -> list[list[list[Strip]]]:
+    """Each sheet as bands, and each band as strips side by side, in the order given. Every piece must fit."""
+    _, top, _, bottom = usable(paper)
+    sheets: list[list[list[Strip]]] = []
     y = bottom
-    for (width, height), run in groupby(pieces, lambda piece: piece.size):
+    for (_, height), run in groupby(pieces, lambda piece: piece.size):
         waiting = list(run)
-        columns = int((right - left) / width)
         while waiting:
             if y + height > bottom:
                 sheets.append([])
                 y = top
-            rows = 2 if y + 2 * height <= bottom else 1
-            strip = Strip(((paper[0] - columns * width) / 2, y), columns, waiting[: columns * rows])
-            sheets[-1].append(strip)
-            del waiting[: columns * rows]
-            y += strip.cells[1] * height + _GUTTER
+            rows = min(int((bottom - y) / height), 3 if height > _LARGE else 2)
+            band = _take_band(waiting, y, rows, paper[0])
+            sheets[-1].append(band)
+            y += max(strip.cells[1] for strip in band) * height + _GUTTER
     return sheets
+
+
+def _take_band(waiting: list[Cutout], y: float, rows: int, paper: float) -> list[Strip]:
+    band, x, width = [], float(_SIDE), waiting[0].size[0]
+    while waiting and (room := int((paper - _SIDE - x) / width)) > 0:
+        alike = list(next(groupby(waiting[: room * rows], lambda piece: piece.colour))[1])
+        band.append(Strip((x, y), ceil(len(alike) / rows), alike))
+        del waiting[: len(alike)]
+        x += band[-1].columns * width + _BETWEEN_COLOURS
+    return band
 
 
 def sheet_pages(title: str, pieces: Sequence[Cutout], paper: Point, fonts: Fonts) -> Iterator[Page]:
@@ -75,47 +89,48 @@ def sheet_pages(title: str, pieces: Sequence[Cutout], paper: Point, fonts: Fonts
     advice = "Cut from mark to mark."
     if two_sided:
         advice = f"Print on both sides, flipped on the long edge. {advice}"
-    for number, strips in enumerate(sheets, 1):
+    for number, bands in enumerate(sheets, 1):
         for back in (False, True) if two_sided else (False,):
             heading = f"{title} · sheet {number} of {len(sheets)}" + (", back" if back else "")
             page = new_page(paper, heading, advice, fonts)
-            for strip in strips:
-                _place(page, strip, back)
+            for band in bands:
+                _place_band(page, band, back)
             yield page
 
 
-def _place(page: Page, strip: Strip, back: bool) -> None:
-    (width, height), rows = strip.pieces[0].size, strip.cells[1]
-    columns = min(strip.columns, len(strip.pieces))
-    left, top = strip.corner
-    if back:
-        left = page.size[0] - left - columns * width
-    right, bottom = left + columns * width, top + rows * height
+def _place_band(page: Page, band: Sequence[Strip], back: bool) -> None:
+    (width, height), top = band[0].pieces[0].size, band[0].corner[1]
+    rows, (near, far) = max(strip.cells[1] for strip in band), _MARK
+    bottom, cuts = top + rows * height, []
+    for strip in band:
+        left = page.size[0] - strip.corner[0] - strip.columns * width if back else strip.corner[0]
+        _place_strip(page, strip, left, back)
+        cuts += [left + column * width for column in range(strip.columns + 1)]
+    for x in cuts:
+        page.lines += [((x, top - near), (x, top - far)), ((x, bottom + near), (x, bottom + far))]
+    left, right = min(cuts), max(cuts)
+    for y in (top + row * height for row in range(rows + 1)):
+        page.lines += [((left - near, y), (left - far, y)), ((right + near, y), (right + far, y))]
+
+
+def _place_strip(page: Page, strip: Strip, left: float, back: bool) -> None:
+    """The pictures side by side, with their bleed all round."""
+    (columns, rows), size, top = strip.cells, strip.pieces[0].size, strip.corner[1]
     pictures = {}
     for index, piece in enumerate(strip.pieces):
         row, column = divmod(index, columns)
         if draw := piece.back if back else piece.front:
             pictures[columns - 1 - column if back else column, row] = draw()
-    if pictures:
-        picture, (across, down) = _joined(pictures, (columns, rows), (width, height))
-        page.pictures.append((picture, (left - across, top - down, right + across, bottom + down)))
-    near, far = _MARK
-    for x in (left + column * width for column in range(columns + 1)):
-        page.lines += [((x, top - near), (x, top - far)), ((x, bottom + near), (x, bottom + far))]
-    for y in (top + row * height for row in range(rows + 1)):
-        page.lines += [((left - near, y), (left - far, y)), ((right + near, y), (right + far, y))]
-
-
-def _joined(
-    pictures: dict[tuple[int, int], Image.Image], cells: tuple[int, int], size: Point
-) -> tuple[Image.Image, Point]:
-    """The pictures side by side, and the millimetres of bleed around them."""
+    if not pictures:
+        return
     width, height = next(iter(pictures.values())).size
-    bleed = round(BLEED * width / size[0])
-    pen = Pen.blank(cells[0] * width, cells[1] * height, colour=WHITE)
+    pen = Pen.blank(columns * width, rows * height, colour=strip.pieces[0].colour or WHITE)
     for (column, row), picture in pictures.items():
         pen.stamp(picture.resize((width, height)), ((column + 0.5) * width, (row + 0.5) * height))
-    return _extended(pen.image, bleed), (bleed * size[0] / width, bleed * size[1] / height)
+    bleed = round(BLEED * width / size[0])
+    across, down = bleed * size[0] / width, bleed * size[1] / height
+    box = left - across, top - down, left + columns * size[0] + across, top + rows * size[1] + down
+    page.pictures.append((_extended(pen.image, bleed), box))
 
 
 def _extended(picture: Image.Image, reach: int) -> Image.Image:

@@ -1,4 +1,4 @@
-"""Drawing a game: its VASSAL module, its counters, its map, and a match's position."""
+"""Drawing a game: its VASSAL module, its counters, its map and play aids, and a match's position."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -63,11 +63,12 @@ def export_module(source: GameSource | Match, out: Path | None, progress: Progre
     progress("Drawing the map and the counters")
     if isinstance(source, Match):
         check_has_module(source)
-        pack, module = source.rules.pack, module_for(source).module_file()
+        pack, folders = source.rules.pack, picture_folders_of(source)
+        module = module_for(source).module_file()
     else:
-        pack = load_pack(source.game, source.values)
-        module = build_module(pack, picture_folders(source.game, source.values))
-    return Exported([_write(out or Path(f"{pack.id}.vmod"), module)], undrawable_texts(pack))
+        pack, folders = load_pack(source.game, source.values), picture_folders(source.game, source.values)
+        module = build_module(pack, folders)
+    return Exported([_write(out or Path(f"{pack.id}.vmod"), module)], undrawable_texts(pack, folders))
 
 
 def export_counters(
@@ -79,7 +80,7 @@ def export_counters(
     art = _artwork(source)
     if not art.pack.units and not art.pack.markers:
         raise PbemError(f"{art.pack.title} has no counters.", "Add units to its spreadsheet.")
-    out, undrawable = out or Path(f"{art.pack.id}-counters"), undrawable_texts(art.pack)
+    out, undrawable = out or Path(f"{art.pack.id}-counters"), undrawable_texts(art.pack, art.folders)
     suffix = "" if out.is_dir() else out.suffix.lower()
     if suffix == ".png":
         progress("Drawing the counters")
@@ -132,7 +133,34 @@ def export_map(
         data = art.board_png()
     else:
         data = map_pdf(art, printing.paper or PAPERS[0], printing.size or _HALF_INCH)
-    return Exported([_write(out, data)], undrawable_texts(pack))
+    return Exported([_write(out, data)], undrawable_texts(pack, art.folders))
+
+
+def export_charts(source: GameSource, out: Path | None, printing: Printing) -> Exported:
+    from pbem.vassal.printing import charts_pdf
+
+    art = _artwork(source)
+    if not art.pack.charts:
+        raise PbemError(f"{art.pack.title} has no charts.", "Put each in the pack as charts/NAME.csv.")
+    return _print(art, _pdf(art, out, "charts"), charts_pdf(art, printing.paper or PAPERS[0]))
+
+
+def export_order_of_battle(
+    source: GameSource, scenario: str | None, out: Path | None, printing: Printing
+) -> Exported:
+    """That of every scenario, unless one is named."""
+    from pbem.vassal.printing import order_of_battle_pdf
+
+    art = _artwork(source)
+    if not art.pack.units:
+        raise PbemError(f"{art.pack.title} has no units.", "Add them to its spreadsheet.")
+    path = _pdf(art, out, "order-of-battle")
+    scenarios = [art.pack.scenario(scenario)] if scenario else art.pack.scenarios
+    return _print(
+        art,
+        path,
+        order_of_battle_pdf(art, scenarios, printing.paper or PAPERS[0], printing.size or _HALF_INCH),
+    )
 
 
 def export_picture(match: Match, out: Path | None = None) -> Path:
@@ -148,6 +176,16 @@ def _artwork(source: GameSource, scenario: str | None = None, *, shows_data: boo
     pack = load_pack(source.game, source.values)
     tabletop = pack.scenario(scenario).tabletop if scenario else None
     return Artwork(pack, picture_folders(source.game, source.values), tabletop, shows_data=shows_data)
+
+
+def _pdf(art: "Artwork", out: Path | None, what: str) -> Path:
+    if out and out.suffix.lower() != ".pdf":
+        raise WrongUsage(f"{out} is not the name of a PDF.", "End it with .pdf.")
+    return out or Path(f"{art.pack.id}-{what}.pdf")
+
+
+def _print(art: "Artwork", path: Path, pdf: bytes) -> Exported:
+    return Exported([_write(path, pdf)], undrawable_texts(art.pack, art.folders))
 
 
 def _write(path: Path, data: bytes) -> Path:

@@ -101,9 +101,9 @@ def drawn_module(match: Match, progress: Progress = quietly) -> Path:
 def keep_pictures(match: Match, folders: Sequence[Path]) -> None:
     """Copy the pack's own pictures into the match, whose files must go on fitting the same map."""
     from pbem.engine.packs import pack_image
-    from pbem.vassal.identity import own_pictures
+    from pbem.engine.packs.images import image_names
 
-    for name in own_pictures(match.rules.pack):
+    for name in {name for _, name in image_names(match.rules.pack)}:
         if path := pack_image(folders, name):
             write_file(match.folder / _PICTURES / name, path.read_bytes())
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -55,7 +55,7 @@ def check_pack(game: str, values: Path | None = None) -> CheckedPack:
         pack = reading.pack
         try_rules(reading, Origin((values or Path(game)).resolve().name))
         if any(image_names(pack)):
-            from pbem.vassal.artwork import check_pictures
+            from pbem.vassal.own_art import check_pictures
 
             check_pictures(pack, picture_folders(game, values))
     except BadPack as error:
@@ -66,14 +66,15 @@ def check_pack(game: str, values: Path | None = None) -> CheckedPack:
         raise
     changes = differences(load_pack(game), pack) if values else []
     remarks = sorted(dict.fromkeys([*reading.remarks, *generate_remarks(reading)]))
-    return CheckedPack(pack, has_rules(pack.system), changes, undrawable_texts(pack), remarks)
+    undrawable = undrawable_texts(pack, picture_folders(game, values))
+    return CheckedPack(pack, has_rules(pack.system), changes, undrawable, remarks)
 
 
-def undrawable_texts(pack: Pack) -> list[str]:
+def undrawable_texts(pack: Pack, folders: Sequence[Path]) -> list[str]:
     """Those with letters that the font lacks. They do not stop a game from being played."""
     from pbem.vassal.lettering import undrawable
 
-    return undrawable(pack)
+    return undrawable(pack, folders)
 
 
 def _bundled(game: str) -> Path:

@@ -10,9 +10,11 @@ from pbem.app.exporting import (
     Exported,
     GameSource,
     Printing,
+    export_charts,
     export_counters,
     export_map,
     export_module,
+    export_order_of_battle,
 )
 from pbem.app.vassal_files import export_position
 from pbem.cli.audit import record_command
@@ -27,6 +29,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 _paper_option = click.option(
     "--paper", type=click.Choice(PAPERS, case_sensitive=False), help="The paper of a PDF.  [default: a4]"
 )
+_pdf_option = click.option("-o", "--out", type=_FILE, help="The .pdf to write.")
 _size_option = click.option(
     "--size",
     type=click.IntRange(10, 40),
@@ -37,7 +40,7 @@ _size_option = click.option(
 
 @click.group("export")
 def export_command() -> None:
-    """Write a module, counters, a map, a position, a record or a report."""
+    """Write a module, things to print, a position, a record or a report."""
 
 
 @export_command.command("counters")
@@ -85,6 +88,41 @@ def map_(
             GameSource(game, values), scenario, out, Printing(paper, size), show, is_bare=bare
         )
     _finish(exported, _how_to_print(exported, "pages", "join"))
+
+
+@export_command.command("charts")
+@click.argument("game", shell_complete=complete_game)
+@_pdf_option
+@_paper_option
+@values_option
+@json_option
+def charts(game: str, out: Path | None, paper: str | None, values: Path | None) -> None:
+    """Write a game's charts as pages to print."""
+    _finish(export_charts(GameSource(game, values), out, Printing(paper)), "print it.")
+
+
+@export_command.command("order-of-battle")
+@click.argument("game", shell_complete=complete_game)
+@click.argument("scenario", required=False)
+@_pdf_option
+@_paper_option
+@_size_option
+@values_option
+@json_option
+def order_of_battle(
+    game: str,
+    scenario: str | None,
+    out: Path | None,
+    paper: str | None,
+    size: int | None,
+    values: Path | None,
+) -> None:
+    """Write pages of each side's units, and where or when they start.
+
+    Without a SCENARIO, it has them all.
+    """
+    exported = export_order_of_battle(GameSource(game, values), scenario, out, Printing(paper, size))
+    _finish(exported, "print at actual size (100%), and sort the counters onto it.")
 
 
 @export_command.command("report")

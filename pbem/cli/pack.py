@@ -90,7 +90,7 @@ def warn_of_boxes(undrawable: Sequence[str]) -> None:
         warn(f"  {line}")
     if (more := len(undrawable) - _MOST_UNDRAWABLE_SHOWN) > 0:
         warn(f"  ... and {more:,} more, which `pbem pack check --json` lists.")
-    warn("Use Latin, Greek or Cyrillic letters, or give such a counter a picture in the `image` column.")
+    warn("Use Latin, Greek or Cyrillic letters, or name a `font` that has these under [art] in pack.toml.")
 
 
 def _summary(checked: CheckedPack) -> list[tuple[str, str]]:

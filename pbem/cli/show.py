@@ -255,7 +255,7 @@ def _say_foreign(view: ForeignView) -> dict[str, Any]:
 
 
 def _row(piece: Piece, unit: Unit) -> tuple[str, ...]:
-    factors = unit.back if piece.losses and unit.back else unit.front
+    factors = unit.factors(piece.losses) or unit.front
     state = [f"{piece.losses} lost"] if piece.losses else []
     state += [*piece.marks, *(f"{name} {number}" for name, number in piece.counts.items())]
     return piece.place, unit.id, factors, " ".join(filter(None, (unit.size, unit.type))), ", ".join(state)

@@ -37,6 +37,10 @@ class Art(Record, frozen=True):
     """How the whole game is drawn."""
 
     symbols: Literal["nato", "horse-and-musket", "ancient"] = "nato"
+    icons: dict[str, str] = {}
+    """The file to draw in place of each type's symbol."""
+    font: str = ""
+    bold_font: str = ""
 
 
 USUAL_ART = Art()
@@ -74,6 +78,24 @@ class Unit(Record, frozen=True):
         """What a report calls it."""
         return self.id
 
+    @property
+    def faces(self) -> list[tuple[str, str]]:
+        """The factors and the picture of each face: the front, any back, then `face_3` and so on."""
+        faces = [(self.front, self.image)]
+        following = self.back, self.back_image
+        while any(following):
+            faces.append(following)
+            column = f"face_{len(faces) + 1}"
+            following = self.extra.get(column, ""), self.extra.get(f"{column}_image", "")
+        return faces
+
+    def face(self, losses: int) -> int:
+        """Which of `faces` is up."""
+        return min(losses, len(self.faces) - 1) if losses else 0
+
+    def factors(self, losses: int) -> str:
+        return self.faces[self.face(losses)][0] if losses else self.front
+
 
 class Marker(Record, frozen=True):
     """A counter that is no unit: a status such as DG, or a mark on a hex."""
@@ -84,6 +106,7 @@ class Marker(Record, frozen=True):
     text: str = ""
     """What the counter says, if not its name."""
     image: str = ""
+    icon: str = ""
 
 
 class Terrain(Record, frozen=True):

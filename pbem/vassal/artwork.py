@@ -13,27 +13,20 @@ from exporters.art.figures import draw_figure
 from exporters.art.hexmap import draw_hex_map
 from exporters.art.images import fitted, png, read_picture, with_palette
 from exporters.art.layout import HEX, INCH
-from exporters.art.lettering import Font, Fonts
 from exporters.art.lines import LINE_COLOURS
 from exporters.art.panel import draw_margin, draw_panel
 from exporters.art.pen import Pen
-from exporters.art.records import COUNTER, ArtError, Cell, Feature, HexMap, Kind, MapHex, Pixel, Point, Table
+from exporters.art.records import COUNTER, Cell, Feature, HexMap, Kind, MapHex, Pixel, Point, Table
 from exporters.art.symbols import words
 from exporters.art.tabletop import draw_rulers, draw_tabletop, draw_terrain_piece
 from exporters.art.tracing import draw_tracing
 from pbem.engine.pack import Chart, Map, Marker, Pack, Tabletop, Track, Unit
-from pbem.engine.packs import BadPack, pack_image
-from pbem.engine.packs.faults import Fault, Origin
-from pbem.engine.packs.images import image_names
+from pbem.engine.packs import pack_image
 from pbem.engine.packs.stand_ins import stand_in_hexes, stand_in_part
-from pbem.resources import ASSETS
-from pbem.vassal.board import SAVE_AGAIN, explained, lay_out
-from pbem.vassal.legend import face_of, kinds_of, kinds_on
-from pbem.vassal.scans import picture_faults, scan_image
-
-FONTS = Fonts(
-    *(Font(ASSETS / "fonts" / f"RobotoCondensed-{n}.ttf") for n in ("Medium", "Bold", "MediumItalic"))
-)
+from pbem.vassal.board import explained, lay_out
+from pbem.vassal.legend import face_of, kinds_of, kinds_on, own_icon
+from pbem.vassal.own_art import fonts_of
+from pbem.vassal.scans import scan_image
 
 _LARGEST_PIECE = 24 * INCH
 _PIECE_PATTERNS = {"bunker": "building", "hill": "hills", "foxholes": "crater"}
@@ -61,12 +54,10 @@ class Artwork:
         self.board = lay_out(pack, folders, tabletop, shows_data=shows_data)
         self._shows_data = shows_data
         self.scale = self.board.counter / COUNTER
+        self.fonts = fonts_of(pack, folders)
 
-    def front(self, unit: Unit) -> bytes:
-        return png(self.unit_image(unit))
-
-    def back(self, unit: Unit) -> bytes | None:
-        return png(self.unit_image(unit, back=True)) if has_back(unit) else None
+    def face(self, unit: Unit, face: int) -> bytes:
+        return png(self.unit_image(unit, face))
 
     def marker(self, marker: Marker) -> bytes:
         return png(self.marker_image(marker))
@@ -85,24 +76,24 @@ class Artwork:
         return self._overlay(self.number_tag(name, value), name == "pins", 4)
 
     def chart(self, chart: Chart) -> bytes:
-        return png(chart_image(chart))
+        return png(self.chart_image(chart))
 
     def board_png(self) -> bytes:
         picture = self.board_image()
         return png(picture if self.board.picture else with_palette(picture))
 
-    def unit_image(
-        self, unit: Unit, *, back: bool = False, zoom: float = 1, bleed: bool = False
-    ) -> Image.Image:
+    def unit_image(self, unit: Unit, face: int = 0, *, zoom: float = 1, bleed: bool = False) -> Image.Image:
+        """One of `Unit.faces`."""
         scale = self.scale * zoom
         diameter = footprint(unit)
         size = round((diameter or COUNTER) * scale)
-        if own := self._own(unit.back_image if back else unit.image, (size, size)):
+        if own := self._own(unit.faces[face][1], (size, size)):
             return own
-        face = face_of(self.pack, unit, back=back)
-        return (
-            draw_figure(face, diameter, scale) if diameter else draw_counter(face, FONTS, scale, bleed=bleed)
-        )
+        look = face_of(self.pack, unit, face, self.folders)
+        if diameter:
+            return draw_figure(look, diameter, scale)
+        with explained():
+            return draw_counter(look, self.fonts, scale, bleed=bleed)
 
     def marker_image(self, marker: Marker, *, zoom: float = 1, bleed: bool = False) -> Image.Image:
         scale = self.scale * zoom
@@ -112,10 +103,12 @@ class Artwork:
             return own
         text = marker.text or marker.name
         if not extent:
-            return draw_marker(text, marker.colour, FONTS, scale, bleed=bleed)
+            icon = own_icon(self.folders, marker.icon)
+            with explained():
+                return draw_marker(text, marker.colour, self.fonts, scale, icon=icon, bleed=bleed)
         patterns = (_PIECE_PATTERNS.get(word, word) for word in words(marker.id))
         pattern = next((name for name in patterns if name in AREA_COLOURS or name in LINE_COLOURS), "clear")
-        return draw_terrain_piece(Kind(marker.name, pattern, marker.colour), text, extent, FONTS, scale)
+        return draw_terrain_piece(Kind(marker.name, pattern, marker.colour), text, extent, self.fonts, scale)
 
     def extent(self, marker: Marker) -> Point | None:
         """The size at 100% of a marker that is terrain on a tabletop."""
@@ -128,18 +121,22 @@ class Artwork:
     def marker_tag(self, marker: Marker) -> Image.Image:
         text = marker.text or marker.name
         if self.tabletop:
-            return draw_tag(text, marker.colour, FONTS, self.scale)
+            return draw_tag(text, marker.colour, self.fonts, self.scale)
         if len(text) > 5:
             parts = text.split()
             text = "".join(part[0] for part in parts).upper() if len(parts) > 1 else text[:4]
-        return draw_tag(text, marker.colour, FONTS, self.scale, 35)
+        return draw_tag(text, marker.colour, self.fonts, self.scale, 35)
 
     def number_tag(self, name: str, value: int) -> Image.Image:
         caption = {"men": "man", "pins": "pin"}.get(name, name) if value == 1 else name
-        return draw_tag(f"{value} {caption}", RED if name == "pins" else WHITE, FONTS, self.scale, 48)
+        return draw_tag(f"{value} {caption}", RED if name == "pins" else WHITE, self.fonts, self.scale, 48)
 
     def name_tag(self, unit: Unit, zoom: float = 1) -> Image.Image:
-        return draw_tag(unit.label, FRAME, FONTS, self.scale * zoom, max(footprint(unit) - 4, 68))
+        return draw_tag(unit.label, FRAME, self.fonts, self.scale * zoom, max(footprint(unit) - 4, 68))
+
+    def chart_image(self, chart: Chart, zoom: float = 1) -> Image.Image:
+        with explained(f"Split or shorten the chart {chart.title}."):
+            return draw_chart(table_of(chart), self.fonts, zoom)
 
     def board_image(self, zoom: float = 1) -> Image.Image:
         return self._draw_board(Pen.blank(*self.board.size, zoom, PAPER))
@@ -159,16 +156,17 @@ class Artwork:
             self._trace(pen)
         else:
             if self.tabletop:
-                draw_tabletop(pen, *self._table(self.tabletop), FONTS, board.field)
+                draw_tabletop(pen, *self._table(self.tabletop), self.fonts, board.field)
             elif self.pack.map and board.grid:
-                draw_hex_map(pen, self._hex_map(self.pack.map), board.grid, FONTS, board.field)
+                draw_hex_map(pen, self._hex_map(self.pack.map), board.grid, self.fonts, board.field)
             else:
                 pen.rectangle(board.field, AREA_COLOURS["clear"])
-            draw_margin(pen, board.field, board.size, board.legend, FONTS)
+            draw_margin(pen, board.field, board.size, board.legend, self.fonts)
             if self.tabletop:
-                draw_rulers(pen, board.field, FONTS)
+                draw_rulers(pen, board.field, self.fonts)
         if pen.view()[3] > board.panel_top:
-            draw_panel(pen.at((0, board.panel_top), self.scale), board.panel, board.legend, FONTS)
+            with explained():
+                draw_panel(pen.at((0, board.panel_top), self.scale), board.panel, board.legend, self.fonts)
         return pen.image
 
     def _trace(self, pen: Pen) -> None:
@@ -176,12 +174,12 @@ class Artwork:
         assert map and board.grid
         if traced := map if self._shows_data else stand_in_part(map):
             stand_ins = {board.centres[hex] for hex in stand_in_hexes(map)}
-            draw_tracing(pen, self._hex_map(traced), board.grid, FONTS, stand_ins)
+            draw_tracing(pen, self._hex_map(traced), board.grid, self.fonts, stand_ins)
 
     def _own(self, name: str, size: tuple[int, int]) -> Image.Image | None:
         path = pack_image(self.folders, name) if name else None
         with explained():
-            return fitted(read_picture(path), size) if path else None
+            return fitted(read_picture(path, self.fonts), size) if path else None
 
     def _overlay(self, tag: Image.Image, column: int, row: int) -> bytes:
         """A transparent picture, centred on the piece, with the tag against its left or right side."""
@@ -229,25 +227,6 @@ class Artwork:
         ]
 
 
-def check_pictures(pack: Pack, folders: Sequence[Path]) -> None:
-    """Raise `BadPack` unless each of the pack's own pictures can be read and its map's holds the grid."""
-    faults = []
-    for name in dict.fromkeys(name for _, name in image_names(pack)):
-        if path := pack_image(folders, name):
-            try:
-                read_picture(path)
-            except ArtError as error:
-                faults.append(Fault(Origin(name), str(error).replace(str(path), "the file"), SAVE_AGAIN))
-    if not faults and pack.map and (path := lay_out(pack, folders).picture):
-        faults += picture_faults(pack.map, read_picture(path))
-    if faults:
-        raise BadPack(faults)
-
-
-def has_back(unit: Unit) -> bool:
-    return bool(unit.back or unit.back_image)
-
-
 def footprint(unit: Unit) -> float:
     """The width at 100% of the round base of a figure for a tabletop; 0 for a cardboard counter."""
     return _inches(unit.extra.get("footprint"))
@@ -257,14 +236,13 @@ def track_marker(track: Track) -> Marker:
     return Marker(f"track {track.id}", track.name, GOLD)
 
 
-def chart_image(chart: Chart, zoom: float = 1) -> Image.Image:
+def table_of(chart: Chart) -> Table:
     heading = tuple(Cell(text) for text in (chart.corner, *chart.columns))
     rows = (
         (Cell(name), *(Cell(entry.text, entry.provenance == "stand-in") for entry in row))
         for name, row in chart.rows.items()
     )
-    with explained(f"Split or shorten the chart {chart.title}."):
-        return draw_chart(Table(chart.title, (heading, *rows), chart.notes), FONTS, zoom)
+    return Table(chart.title, (heading, *rows), chart.notes)
 
 
 def _inches(value: object) -> float:

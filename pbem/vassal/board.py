@@ -86,7 +86,7 @@ def lay_out(
         field = (MARGIN, MARGIN + 24, MARGIN + width, MARGIN + 24 + depth)
 
     scale = counter / COUNTER
-    legend = legend_of(pack, tabletop, own_picture=picture is not None, shows_data=shows_data)
+    legend = legend_of(pack, tabletop, folders, own_picture=picture is not None, shows_data=shows_data)
     width = max(field[2] + field[0], ceil(NARROWEST_PANEL * scale))
     panel = lay_out_panel(int(width / scale), [len(track.boxes) for track in pack.tracks], legend.entries)
     top = field[3] + (44 if tabletop else 20)

@@ -103,7 +103,7 @@ class Counters:
             "Type": unit.type,
             LAYER: LAYERS[1],
         }
-        front = picture("unit", profile(unit))
+        front = face_picture(unit, 0)
         return [
             *self._steps(unit, piece.losses),
             traits.marker({name: plain(value) for name, value in about.items()}),
@@ -167,7 +167,7 @@ class Counters:
         return [traits.send_to(self._unless_ordered("Eliminate", ELIMINATE), box)] if box else []
 
     def _steps(self, unit: Unit, losses: int) -> list[Trait]:
-        """The back after one loss. Where that does not tell, a number says how many steps are left."""
+        """The next face after each loss. Where that does not tell, a number says how many steps are left."""
         if unit.steps < 2 or self.places.tabletop:
             return []
         lost = min(losses, unit.steps - 1)
@@ -175,8 +175,8 @@ class Counters:
             self._unless_ordered("Lose a step", LOSE),
             self._unless_ordered("Restore a step", RESTORE),
         )
-        back = picture("back", profile(unit)) if has_back(unit) else ""
-        sides = [("", ""), *[(back, "+ (reduced)")] * (unit.steps - 1)]
+        faces = (unit.face(losses) for losses in range(1, unit.steps))
+        sides = [("", ""), *((face_picture(unit, face) if face else "", "+ (reduced)") for face in faces)]
         layers = [traits.layer(STEP, sides, lost, lose, restore, loops=False)]
         if numbers := steps_shown(unit):
             left = range(unit.steps, 0, -1)
@@ -201,13 +201,13 @@ def profile(unit: Unit) -> str:
     return unit.extra.get("profile", unit.id)
 
 
-def has_back(unit: Unit) -> bool:
-    return bool(unit.back or unit.back_image)
+def face_picture(unit: Unit, face: int) -> str:
+    return picture({0: "unit", 1: "back"}.get(face, f"face{face + 1}"), profile(unit))
 
 
 def steps_shown(unit: Unit) -> range:
-    """The numbers of steps left that neither side of the counter can show."""
-    return range(1, unit.steps - has_back(unit))
+    """The numbers of steps left that no face of the counter can show."""
+    return range(1, unit.steps - len(unit.faces) + 1)
 
 
 def status_layer(marker: Marker) -> str:

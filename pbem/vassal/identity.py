@@ -1,6 +1,6 @@
 """The name and version by which VASSAL knows a pack's module."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -12,6 +12,7 @@ from exporters.vassal.archive import Metadata
 from exporters.vassal.text import plain
 from pbem.engine.pack import Pack, Tabletop
 from pbem.engine.packs import pack_image
+from pbem.engine.packs.images import image_names
 from pbem.rules import rules_system
 from pbem.vassal.menus import Menus
 
@@ -27,18 +28,11 @@ def module_metadata(pack: Pack, folders: Sequence[Path] = (), tabletop: Tabletop
     if all(tabletop != scenario.tabletop for scenario in pack.scenarios) and tabletop:
         digest.update(msgspec.json.encode(tabletop))
     digest.update(repr(Menus.of(rules_system(pack.system))).encode())
-    for name in own_pictures(pack):
+    for name in dict.fromkeys(name for _, name in image_names(pack)):
         if path := pack_image(folders, name):
             digest.update(sha256(path.read_bytes()).digest())
     about = "For play by email with pbem, or at one table"
     return Metadata(module_name(pack), f"1.0-{digest.hexdigest()[:8]}", description=about)
-
-
-def own_pictures(pack: Pack) -> Iterator[str]:
-    yield from (name for unit in pack.units for name in (unit.image, unit.back_image) if name)
-    yield from (marker.image for marker in pack.markers if marker.image)
-    if pack.map and pack.map.picture:
-        yield pack.map.picture.file
 
 
 @cache
@@ -46,5 +40,8 @@ def _drawing_code() -> bytes:
     """A digest of the code itself, which unlike a revision number cannot be forgotten."""
     here = Path(__file__).parent
     sources = [*sorted((Path(exporters.__file__).parent / "art").glob("*.py"))]
-    sources += [here / f"{name}.py" for name in ("artwork", "board", "counters", "legend", "places", "scans")]
+    sources += [
+        here / f"{name}.py"
+        for name in ("artwork", "board", "counters", "legend", "own_art", "places", "scans")
+    ]
     return sha256(b"".join(path.read_bytes().replace(b"\r\n", b"\n") for path in sources)).digest()

@@ -1,10 +1,12 @@
 """A pack's units and terrain in the art's own terms, and the legend that explains them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
-from exporters.art.records import Face, Kind, Legend, Livery, Track
+from exporters.art.records import Face, Icon, Kind, Legend, Livery, Track
 from pbem.engine.pack import Map, Pack, Style, Tabletop, Terrain, Unit
+from pbem.engine.packs.images import icon_of, pack_image
 from pbem.engine.packs.stand_ins import stand_in_part
 
 _USUAL_STYLES = (
@@ -16,23 +18,30 @@ _USUAL_STYLES = (
 _NEVER_LISTED = ("land", "label")
 
 
-def face_of(pack: Pack, unit: Unit, *, back: bool = False) -> Face:
+def face_of(pack: Pack, unit: Unit, face: int = 0, folders: Sequence[Path] = ()) -> Face:
+    """One of `Unit.faces`. `folders` may hold its icon."""
     side = next((index for index, side in enumerate(pack.sides) if side.id == unit.side), 0)
     style = pack.styles.get(unit.style or unit.side, _USUAL_STYLES[side % len(_USUAL_STYLES)])
-    shown = ("unit", "back" if back else "front")
+    shown = ("unit", {0: "front", 1: "back"}.get(face, f"face_{face + 1}"))
     return Face(
         Livery(style.colour, style.ink, style.symbol, style.stripe, style.flag, side),
         unit.type,
         unit.name,
         unit.parent,
         unit.size,
-        unit.back if back else unit.front,
+        unit.faces[face][0],
         unit.steps,
-        reduced=back and unit.steps > 1,
+        lost=min(face, unit.steps - 1),
         motorized="motorized" in unit.flags and not style.symbol,
         stand_in=any(unit.provenance.get(column) == "stand-in" for column in shown),
         symbols=pack.art.symbols,
+        icon=own_icon(folders, icon_of(pack, unit)),
     )
+
+
+def own_icon(folders: Sequence[Path], name: str) -> Icon | None:
+    path = pack_image(folders, name) if name else None
+    return Icon(path, path.stat().st_mtime_ns) if path else None
 
 
 def kinds_of(pack: Pack, ids: Iterable[str]) -> dict[str, Kind]:
@@ -55,7 +64,12 @@ def kinds_on(board: Map | Tabletop) -> list[str]:
 
 
 def legend_of(
-    pack: Pack, tabletop: Tabletop | None, *, own_picture: bool, shows_data: bool = False
+    pack: Pack,
+    tabletop: Tabletop | None,
+    folders: Sequence[Path] = (),
+    *,
+    own_picture: bool,
+    shows_data: bool = False,
 ) -> Legend:
     board = tabletop or pack.map
     stand_ins = stand_in_part(pack.map) if pack.map else None
@@ -79,15 +93,15 @@ def legend_of(
         tuple(Track(track.name, track.boxes) for track in pack.tracks),
         tuple(kind for kind in kinds if kind.pattern not in _NEVER_LISTED),
         stars=isinstance(board, Map) and any(place.stars for place in board.places.values()),
-        counters=() if tabletop else sample_counters(pack),
+        counters=() if tabletop else sample_counters(pack, folders),
     )
 
 
-def sample_counters(pack: Pack) -> tuple[tuple[Face, str], ...]:
+def sample_counters(pack: Pack, folders: Sequence[Path] = ()) -> tuple[tuple[Face, str], ...]:
     """A counter of each side, a reduced one and a stand-in, where the pack has such."""
     drawn = [unit for unit in pack.units if not unit.image]
-    fronts = [face_of(pack, unit) for unit in drawn]
-    backs = (face_of(pack, unit, back=True) for unit in drawn if unit.back and unit.steps > 1)
+    fronts = [face_of(pack, unit, 0, folders) for unit in drawn]
+    backs = (face_of(pack, unit, 1, folders) for unit in drawn if unit.back and unit.steps > 1)
     samples = []
     for index, side in enumerate(pack.sides):
         if face := next((face for face in fronts if face.livery.side == index), None):

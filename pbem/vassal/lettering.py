@@ -1,18 +1,20 @@
-"""Which of a pack's words the bundled font cannot draw."""
+"""Which of a pack's words its fonts cannot draw."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from pbem.engine.pack import Pack
 from pbem.engine.packs.faults import quote, some
-from pbem.vassal.artwork import FONTS
+from pbem.vassal.own_art import fonts_of
 
 
-def undrawable(pack: Pack) -> list[str]:
+def undrawable(pack: Pack, folders: Sequence[Path] = ()) -> list[str]:
     """A line for each text that would be drawn with boxes, naming the letters."""
+    fonts = fonts_of(pack, folders)
     return [
         f"{what} {quote(text)}: {some(list(letters), 8)}"
         for what, text in dict.fromkeys(_drawn(pack))
-        if not text.isascii() and (letters := FONTS.bold.lacks(text))
+        if not text.isascii() and (letters := fonts.bold.lacks(text) or fonts.plain.lacks(text))
     ]
 
 
@@ -20,10 +22,10 @@ def _drawn(pack: Pack) -> Iterator[tuple[str, str]]:
     yield from (("title", pack.title), ("about", pack.about))
     yield from (("side", side.name) for side in pack.sides)
     for unit in pack.units:
-        if not unit.image or (unit.back and not unit.back_image):
+        if not all(image for _, image in unit.faces):
             yield from (("unit", unit.name), ("parent", unit.parent))
             yield from (("type", unit.type), ("size", unit.size))
-            yield from (("factors", unit.front), ("factors", unit.back))
+            yield from (("factors", factors) for factors, _ in unit.faces)
     yield from (("marker", marker.text or marker.name) for marker in pack.markers if not marker.image)
     for track in pack.tracks:
         yield from (("track", text) for text in (track.name, *track.boxes))

@@ -13,7 +13,7 @@ from pbem.engine.game import Game
 from pbem.engine.pack import Pack, Tabletop
 from pbem.rules import rules_system
 from pbem.vassal.artwork import Artwork
-from pbem.vassal.counters import LAYERS, UNIT_PROTOTYPE, Counters, picture, steps_shown
+from pbem.vassal.counters import LAYERS, UNIT_PROTOTYPE, Counters, face_picture, picture, steps_shown
 from pbem.vassal.help import help_page
 from pbem.vassal.identity import module_metadata
 from pbem.vassal.menus import Menus
@@ -80,9 +80,7 @@ def _palette(counters: Counters) -> dict[str, list[list[Trait]]]:
 def _counter_images(art: Artwork, counters: Counters) -> Iterator[tuple[str, bytes]]:
     pack = counters.pack
     for unit in pack.units:
-        yield picture("unit", unit.id), art.front(unit)
-        if back := art.back(unit):
-            yield picture("back", unit.id), back
+        yield from ((face_picture(unit, face), art.face(unit, face)) for face in range(len(unit.faces)))
     if not counters.places.tabletop:
         for steps in {steps for unit in pack.units for steps in steps_shown(unit)}:
             yield picture("steps", str(steps)), art.number("steps" if steps > 1 else "step", steps)

@@ -14,7 +14,7 @@ from pbem.engine.nodes import Event
 from pbem.engine.pack import Unit
 from pbem.engine.position import Piece, Position
 from pbem.vassal.artwork import Artwork
-from pbem.vassal.snapshot import facts_of, heading, is_flipped, marker_named, tags_of
+from pbem.vassal.snapshot import facts_of, heading, marker_named, tags_of
 
 _MOST_BOARD_PIXELS = 10_000_000
 """With this, the page of the largest bundled game is small enough to send by email."""
@@ -67,11 +67,11 @@ class Storyboard:
         return Replay(ground, tuple(self._sprites), board.legend.notice, art.tabletop is not None)
 
     def _token(self, piece: Piece, unit: Unit, at: Pixel, level: int) -> Token:
-        back = is_flipped(piece, unit)
-        (sprite,) = self._drawn((unit.id, back), lambda: [self._art.unit_image(unit, back=back)])
+        face = unit.face(piece.losses)
+        (sprite,) = self._drawn((unit.id, face), lambda: [self._art.unit_image(unit, face)])
         state = (unit.id, piece.losses, piece.marks, *piece.counts.items())
         tags = self._drawn(state, lambda: tags_of(self._art, piece, unit))
-        name = " ".join(filter(None, (unit.label, unit.back if back else unit.front, f"at {piece.place}")))
+        name = " ".join(filter(None, (unit.label, unit.factors(piece.losses), f"at {piece.place}")))
         return Token(name, sprite, at, level, piece.facing, tags)
 
     def _marker_pictures(self, id: str) -> list[Image.Image]:

@@ -15,7 +15,7 @@ from pbem.engine.game import Game
 from pbem.engine.pack import Marker, Pack, Unit
 from pbem.engine.position import Piece, Position
 from pbem.errors import PbemError
-from pbem.vassal.artwork import FONTS, Artwork, has_back
+from pbem.vassal.artwork import Artwork
 
 
 def position_png(game: Game[Any], folders: Sequence[Path] = ()) -> bytes:
@@ -43,7 +43,7 @@ def position_image(art: Artwork, position: Position, units: Sequence[Unit]) -> I
     for piece in position.pieces:
         if centre := board.locate(piece.place):
             unit = known[piece.unit]
-            token = Token(art.unit_image(unit, back=is_flipped(piece, unit)), tags_of(art, piece, unit))
+            token = Token(art.unit_image(unit, unit.face(piece.losses)), tags_of(art, piece, unit))
             if art.tabletop:
                 draw_model(image, centre, token, piece.facing)
             else:
@@ -56,18 +56,14 @@ def position_image(art: Artwork, position: Position, units: Sequence[Unit]) -> I
     facts = "  ·  ".join(f"{caption}: {value}" for caption, value in facts_of(art.pack, position))
     caption = Caption(title, (facts,), board.legend.notice)
     whole = (0, 36, board.size[0], board.panel_top - 8)
-    return frame_position(image, whole if art.tabletop else board.field, list(stacks), caption, FONTS)
-
-
-def is_flipped(piece: Piece, unit: Unit) -> bool:
-    return piece.losses > 0 and has_back(unit)
+    return frame_position(image, whole if art.tabletop else board.field, list(stacks), caption, art.fonts)
 
 
 def tags_of(art: Artwork, piece: Piece, unit: Unit) -> tuple[Image.Image, ...]:
     tags = [art.name_tag(unit)] if art.tabletop else []
     tags += (art.number_tag(name, value) for name, value in piece.counts.items() if value)
     tags += (art.marker_tag(marker_named(art.pack, id)) for id in piece.marks)
-    if not art.tabletop and not piece.marks and piece.losses > has_back(unit):
+    if not art.tabletop and not piece.marks and piece.losses >= len(unit.faces):
         tags.append(art.number_tag("lost", piece.losses))
     if art.tabletop and unit.steps > 1:
         tags.append(art.number_tag("men", unit.steps - piece.losses))

@@ -17,8 +17,9 @@ from exporters.art.soldiers import ANCIENT, HORSE_AND_MUSKET, draw_soldier
 from exporters.art.symbols import marks_of
 from pbem.engine.pack import Pack
 from pbem.engine.packs import bundled_packs, load_pack
-from pbem.vassal.artwork import FONTS, Artwork, footprint
+from pbem.vassal.artwork import Artwork, footprint
 from pbem.vassal.legend import face_of
+from pbem.vassal.own_art import FONTS
 
 FACE = Face(Livery("#c9a46a"), "infantry", "381", "109 Div", "III", "4-3-5", 2)
 
@@ -30,7 +31,7 @@ def pack(request: pytest.FixtureRequest) -> Pack:
 
 def faces(pack: Pack) -> list[Face]:
     cardboard = [unit for unit in pack.units if not footprint(unit)]
-    return [face_of(pack, u, back=back) for u in cardboard for back in (False, True)[: 1 + bool(u.back)]]
+    return [face_of(pack, unit, face) for unit in cardboard for face in range(len(unit.faces))]
 
 
 def assert_text_is_clear(face: Face) -> None:
@@ -87,7 +88,7 @@ def test_finnish_and_cyrillic_letters_are_in_every_font(letter: str) -> None:
         replace(FACE, livery=replace(FACE.livery, side=1)),
         replace(FACE, livery=replace(FACE.livery, stripe="#ffffff")),
         replace(FACE, livery=replace(FACE.livery, flag=("#0072ce", "#000000", "#ffffff"))),
-        replace(FACE, reduced=True),
+        replace(FACE, lost=1),
         replace(FACE, motorized=True),
         replace(FACE, stand_in=True),
         replace(FACE, type="cavalry"),

@@ -5,18 +5,23 @@ import re
 import shutil
 import subprocess
 from functools import partial
+from itertools import combinations
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
+from exporters.art.curves import overlap
 from exporters.art.paper import usable
 from exporters.art.pdf import Page, write_pdf
-from exporters.art.records import Point
+from exporters.art.play_aids import chart_pages
+from exporters.art.records import Cell, Point, Table
 from exporters.art.sheets import Cutout, sheet_pages
 from exporters.art.tiles import OVERLAP, tile_pages, tiling
+from pbem.engine.packs import load_pack
 from pbem.resources import ASSETS
-from pbem.vassal.artwork import FONTS
+from pbem.vassal.order_of_battle import order_of_battle
+from pbem.vassal.own_art import FONTS
 from pbem.vassal.printing import PAPERS
 from tests.packs.helpers import pbem, write
 
@@ -59,9 +64,54 @@ def test_each_back_lies_behind_its_front(paper: Point, number: int) -> None:
     assert len(seen) == number
 
 
+def test_a_cut_that_strays_between_two_colours_shows_neither_on_the_other():
+    red, blue = (200, 0, 0), (0, 0, 200)
+    pieces = [Cutout((12.7, 12.7), partial(plain, rgb), colour=f"#{bytes(rgb).hex()}") for rgb in (red, blue)]
+    (page,) = sheet_pages("Game", [pieces[0]] * 3 + [pieces[1]] * 3, PAPERS["a4"], FONTS)
+    cuts = sorted({a[0] for a, b in page.lines if a[0] == b[0] and a[1] < 100})
+    assert len(cuts) == 6
+    for y in (18, 30):
+        assert [{colour_at(page, x + stray, y) for stray in (-0.9, 0.9)} for x in cuts] == [{red}] * 3 + [
+            {blue}
+        ] * 3
+
+
+@pytest.mark.parametrize("paper", PAPERS.values())
+def test_charts_stay_on_the_page_and_clear_of_each_other(paper):
+    def table(rows, columns):
+        return Table("Chart", tuple(tuple(Cell(f"{r}.{c}") for c in range(columns)) for r in range(rows)))
+
+    pages = list(chart_pages("Game", [table(4, 2), table(9, 3), table(3, 30), table(41, 2)], paper, FONTS))
+    boxes = [[box for _, box in page.pictures[1:]] for page in pages]
+    assert sum(map(len, boxes)) == 5  # The longest is in two parts.
+    for box in (box for page in boxes for box in page):
+        assert overlap(box, usable(paper)) == pytest.approx(overlap(box, box))
+    assert not any(overlap(a, b) for page in boxes for a, b in combinations(page, 2))
+
+
+def test_an_order_of_battle_has_each_unit_once_under_its_turn(tmp_path):
+    units = "side,name,hex,turn,entry\nA,late,,10,0101\nA,soon,,2,0102\nA,here,0202,,\nB,foe,0303,,\n"
+    write(tmp_path / "units.csv", units)
+    write(tmp_path / "pack.toml", '[map]\ncorners = ["0101", "0303"]\n')
+    listed = [
+        (side, heading, it.unit.id, it.caption)
+        for side, forces in order_of_battle(load_pack(tmp_path), "1").items()
+        for heading, units in forces.items()
+        for it in units
+    ]
+    assert listed == [
+        ("a", "At the start", "here", "0202"),
+        ("a", "Turn 2", "soon", "0102"),
+        ("a", "Turn 10", "late", "0101"),
+        ("b", "At the start", "foe", "0303"),
+    ]
+    assert pbem("export", "order-of-battle", tmp_path, "-o", tmp_path / "a.pdf").exit_code == 0
+    assert b"/Count 2 " in (tmp_path / "a.pdf").read_bytes()
+
+
 @pytest.mark.skipif(not shutil.which("pdftoppm"), reason="needs Poppler's pdftoppm to draw a PDF")
 def test_a_counter_is_half_an_inch_wide_when_the_pdf_is_drawn(tmp_path: Path) -> None:
-    pdf = write_pdf("Игра (1)", sheet_pages("Game", cutouts(3), PAPERS["letter"], FONTS), lossless=True)
+    pdf = write_pdf("Игра (1)", sheet_pages("Game", cutouts(6), PAPERS["letter"], FONTS), lossless=True)
     (tmp_path / "a.pdf").write_bytes(pdf)
     command = ["pdftoppm", "-r", "100", "-singlefile", str(tmp_path / "a.pdf"), str(tmp_path / "a")]
     assert subprocess.run(command, capture_output=True, check=True).stderr == b""
@@ -125,6 +175,9 @@ def test_larger_counters_need_a_larger_map(tmp_path: Path) -> None:
             "neither a .png nor a .pdf",
         ),
         (("map", STARTER / "units.csv"), ("map", STARTER), 1, "has no map"),
+        (("charts", STARTER / "units.csv"), ("charts", STARTER), 1, "has no charts"),
+        (("charts", STARTER, "-o", "a.png"), ("charts", STARTER, "-o", "a.pdf"), 2, "End it with .pdf"),
+        (("order-of-battle", STARTER, "9"), ("order-of-battle", STARTER, "1"), 1, "no scenario '9'"),
         (("map", "ostfornt", "4"), ("map", "ostfront", "4"), 1, "Did you mean ostfront?"),
     ],
 )

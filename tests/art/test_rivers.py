@@ -10,7 +10,7 @@ from exporters.art.layout import HexGrid
 from exporters.art.pen import Pen
 from exporters.art.records import Feature, HexMap, Kind, MapHex
 from exporters.art.rivers import CROSSINGS
-from pbem.vassal.artwork import FONTS
+from pbem.vassal.own_art import FONTS
 
 GRID = HexGrid(60, 60, 78, 90, sideways=True)
 """Its hexes lie in rows, so the side between two of a row is upright."""

@@ -23,7 +23,7 @@ from pbem.engine.position import Piece
 from pbem.errors import PbemError
 from pbem.files import write_file
 from pbem.vassal.artwork import Artwork
-from pbem.vassal.snapshot import is_flipped, marker_named, tags_of
+from pbem.vassal.snapshot import marker_named, tags_of
 
 _TILE = 512
 _SPRITES = "sprites.json"
@@ -148,12 +148,12 @@ class Pictures:
     def _token(self, piece: Piece, unit: Unit) -> Token:
         state = msgspec.json.encode((piece, unit))
         if state not in self._tokens:
-            back = is_flipped(piece, unit)
-            sprite = self._name(partial(self._art.unit_image, unit, back=back), unit, back)
+            shown = unit.face(piece.losses)
+            sprite = self._name(partial(self._art.unit_image, unit, shown), unit, shown)
             tags = tuple(self._name(tag.copy, tag.tobytes()) for tag in tags_of(self._art, piece, unit))
             title = "" if self._art.tabletop else unit.type
             marks = (marker_named(self._art.pack, id).name for id in piece.marks)
-            face = " ".join(filter(None, (unit.label, title, unit.back if back else unit.front)))
+            face = " ".join(filter(None, (unit.label, title, unit.factors(piece.losses))))
             name = ", ".join((face, *marks))
             self._tokens[state] = Token(
                 unit.id, name, piece.place, sprite, unit.id, unit.side, piece.facing, tags

@@ -35,6 +35,10 @@ def factor_faults(units: Iterable[Unit]) -> list[str]:
     return [
         f"Unit {unit.id}: its {face} is {text!r}. Write factors such as 3-5-6 or (8)-1-2."
         for unit in units
-        for face, text in (("front", unit.front), ("back", unit.back or "0-0"))
+        for face, text in (
+            ("front", unit.front),
+            ("back", unit.back or "0-0"),
+            *((f"face {n}", factors or "0-0") for n, (factors, _) in enumerate(unit.faces[2:], 3)),
+        )
         if parse_factors(text) is None
     ]

@@ -75,7 +75,7 @@ class Forces:
     def factors(self, id: str) -> Factors:
         """As printed on the face that is up."""
         unit = self.unit[id]
-        return parse_factors((self.counters[id].losses and unit.back) or unit.front) or _NO_FACTORS
+        return parse_factors(unit.factors(self.counters[id].losses) or unit.front) or _NO_FACTORS
 
     def steps(self, id: str) -> int:
         """How many it has left."""

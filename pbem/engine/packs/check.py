@@ -11,7 +11,7 @@ from pbem.engine.orders import fold
 from pbem.engine.pack import Chart, Pack, Unit
 from pbem.engine.packs.check_map import map_flaws, tabletop_flaws
 from pbem.engine.packs.faults import Flaw, Part, quote, some
-from pbem.engine.packs.images import image_name_flaws
+from pbem.engine.packs.images import image_name_flaws, image_names
 
 MOST_VALUES = 400_000
 MOST_CHARACTERS = 3_000_000
@@ -52,8 +52,9 @@ def flaws(pack: Pack) -> Iterator[Flaw]:
     yield from _colour_flaws(pack)
     for index, unit in enumerate(pack.units):
         yield from _unit_flaws(pack, unit, ("units", index))
-    for index, marker in enumerate(pack.markers):
-        yield from image_name_flaws(marker.image, ("markers", index, "image"))
+    for part, name in image_names(pack):
+        if part[0] != "map":
+            yield from image_name_flaws(name, part)
     for id, chart in pack.charts.items():
         yield from _chart_flaws(chart, ("charts", id))
     for index, track in enumerate(pack.tracks):
@@ -199,8 +200,6 @@ def _unit_flaws(pack: Pack, unit: Unit, part: Part) -> Iterator[Flaw]:
         yield Flaw(part, f"a unit cannot have {unit.steps} steps", "Give it 1 to 99.")
     if len(unit.flags) > 50 or len(unit.extra) > 50:
         yield Flaw(part, "a unit has more than 50 flags or further columns", "Use fewer.")
-    yield from image_name_flaws(unit.image, part)
-    yield from image_name_flaws(unit.back_image, part)
 
 
 def _chart_flaws(chart: Chart, part: Part) -> Iterator[Flaw]:

@@ -61,13 +61,18 @@ def with_values(unit: Unit, cells: Mapping[str, str], like: str, origin: Origin,
                     faults.guess(origin, "a date is the factors that were typed, in the same order", AS_TEXT)
             elif column in ("image", "back_image"):
                 fields[column] = text.replace("\\", "/")
+            elif text and (face := re.fullmatch(r"face_[0-9](_image)?", column)):
+                extra[column] = text.replace("\\", "/") if face[1] else factors(text, like)
             elif column in COLUMNS:
                 fields[column] = text
             elif text:
                 extra[column] = text
             else:
                 extra.pop(column, None)
-    return replace(unit, extra=extra, **fields)
+    unit = replace(unit, extra=extra, **fields)
+    if "face_3" in cells and "steps" not in cells:
+        return replace(unit, steps=max(unit.steps, len(unit.faces)))
+    return unit
 
 
 def usual_factors(rows: Sequence[Row]) -> str:

@@ -33,6 +33,7 @@ class Action(Enum):
     CHOOSE_MATCH = auto()
     CHOOSE_MODULE = auto()
     CHOOSE_SETUP = auto()
+    CHOOSE_SIDES = auto()
     # Looking
     STATUS = auto()
     SHOW = auto()

@@ -92,7 +92,7 @@ class ForeignModule:
     def write_turn_files(self) -> ForeignFiles | ForeignStart:
         """Write what has happened since the player's last log."""
         match, logs = self._match, self._logs_to_show()
-        side = match.rules.pack.side_name(match.scene.seats[match.seat])
+        side = match.rules.pack.side_name(match.game().state.seats[match.seat])
         if not logs:
             return ForeignStart(self.title, self._game().scenario.title, side)
         *earlier, last = logs

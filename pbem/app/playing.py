@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pbem.app.played import Played, PlayedForeignLog, PlayedLog
 from pbem.app.vassal_files import PLAYED_IN_VASSAL, check_has_module, is_vassal_file, module_for
-from pbem.engine.nodes import Event
+from pbem.engine.nodes import Event, Option
 from pbem.engine.orders import fold
 from pbem.errors import PbemError, WrongUsage
 from pbem.files import decode_text, read_file
@@ -28,6 +28,7 @@ __all__ = [
     "say",
     "seal",
     "undo",
+    "usual_bids",
 ]
 
 LARGEST_ORDERS = 4 * 2**20
@@ -41,6 +42,13 @@ def play_order(match: Match, *orders: str) -> Played:
     with drafting(match) as draft:
         applied = [draft.order(order) for order in orders]
     return Played.of(applied)
+
+
+def usual_bids(match: Match) -> list[Option]:
+    """One for each side that the player can bid for now."""
+    if not (match.is_my_move and match.is_bidding) or (match.draft and match.draft.given):
+        return []
+    return [option for option in match.game().options() if option.verb == "bid"]
 
 
 def play_text(match: Match, text: str) -> Played:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from exporters.report.page import write_page
 from exporters.report.records import Draw, Report, Roll, Step, Tally
+from pbem.engine.game import BIDDERS
 from pbem.engine.pack import Pack
 from pbem.match.audit import Audit, Chapter, Verdict
 from pbem.rules import CannotJudge
@@ -33,7 +34,7 @@ def write_report(audit: Audit, folders: Sequence[Path] = ()) -> bytes:
         units, tabletop, seats = pack.units, scenario.tabletop, list(terms.sides or ("", ""))
     names = [
         f"{player.name} ({pack.side_name(side)})"
-        if side and pack.side_name(side) not in player.name
+        if side not in ("", *BIDDERS) and pack.side_name(side) not in player.name
         else player.name
         for player, side in zip(audit.players, seats, strict=True)
     ]

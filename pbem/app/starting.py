@@ -6,14 +6,18 @@ from pathlib import Path
 
 from pbem.app.comments import checked_comment
 from pbem.app.own_module import keep_pictures
+from pbem.engine.orders import fold
 from pbem.engine.pack import Pack
 from pbem.engine.packs import load_pack, picture_folders, provenance
 from pbem.errors import WrongUsage
 from pbem.match.durations import read_duration
 from pbem.match.home import Home
 from pbem.match.match import Match
-from pbem.match.opening import invite
+from pbem.match.opening import BY_BID, invite
+from pbem.next_steps import Action
 from pbem.protocol.messages import Keeper, Limits
+
+__all__ = ["BY_BID", "STRICT", "Offer", "Started", "start_foreign_match", "start_match", "start_text_match"]
 
 STRICT = {"volleys": "off", "standing": "off"}
 """The options by which every roll and decision comes in the rules' exact sequence."""
@@ -34,6 +38,12 @@ class Offer:
     move_limit: str = ""
     """Such as `7d`."""
     match_limit: str = ""
+    between: tuple[str, str] = ("", "")
+    """The sides to bid for, where there is no pack to name them. The first moves first."""
+
+    @property
+    def is_by_bid(self) -> bool:
+        return fold(self.side) == BY_BID
 
 
 @dataclass(frozen=True)
@@ -64,7 +74,8 @@ def start_foreign_match(home: Home, module: Path, offer: Offer, setup: str | Non
 
     home.require_identity()
     aliases = Aliases()
-    pack = module_pack(module, setup, offer.side, aliases)
+    side, other_side = offer.between if offer.is_by_bid else (offer.side, "")
+    pack = module_pack(module, setup, side, aliases, other_side)
     terms = module_of(pack)
     assert terms
     remember_copy(home, terms, module)
@@ -78,6 +89,10 @@ def start_text_match(home: Home, title: str, offer: Offer, other_side: str = "")
     from pbem.app.text_match import text_pack
 
     home.require_identity()
+    if offer.is_by_bid:
+        if not all(offer.between):
+            raise WrongUsage("Which sides are the bids for?", Action.CHOOSE_SIDES("Name the two."))
+        return _start(home, text_pack(title, *offer.between), offer)
     pack = text_pack(title, offer.side, other_side)
     return _start(home, pack, replace(offer, side=pack.sides[0].id))
 

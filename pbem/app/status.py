@@ -170,6 +170,8 @@ def _next(
         return Action.ROLL("your orders are signed: get their dice.")
     if draft and draft.needs_dice and match.keeper:
         return Action.ROLL("get the dice.") + "That makes your orders so far final."
+    if match.is_bidding and not _is_finished(match, draft):
+        return Action.OPTIONS("see how to bid,") + Action.PLAY("and seal your bid.")
     if cards_wait and not _is_finished(match, draft):
         return (
             Action.WAIT_FOR_CARDS("to see the cards before you go on, ask for them.")

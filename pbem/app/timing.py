@@ -54,7 +54,6 @@ def timing_of(match: Match, signed: Clock, holder: Seat | None) -> Timing:
     is_paused = holder is not None and signed.paused_until > now
     whose = "Your" if holder == match.seat else f"{opponent}'s"
     warning = _warning(deadline, whose, now) if deadline and not is_paused else ""
-    names = (opponent, header.me.name) if match.seat else (header.me.name, opponent)
     rows = [
         ("Your time", describe_spent(mine)),
         ("Their time", describe_spent(theirs)),
@@ -62,7 +61,7 @@ def timing_of(match: Match, signed: Clock, holder: Seat | None) -> Timing:
         ("Paused", f"until {show_date(signed.paused_until)}" if is_paused else ""),
         ("Due", f"{whose} time for the {deadline.of} ends at {show_date(deadline.at)}" if deadline else ""),
         ("Timed by", f"your clock and {opponent}'s, which date your files and theirs. Nothing checks them"),
-        *(("Note", doubt) for doubt in generate_doubts(signed, names)),
+        *(("Note", doubt) for doubt in generate_doubts(signed, header.names)),
         ("Note", _ahead(signed.at - now)),
     ]
     is_long_silence = not deadline and not is_paused and clock.wait >= _LONG_SILENCE

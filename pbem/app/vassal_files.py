@@ -62,7 +62,7 @@ def is_vassal_file(path: Path) -> bool:
 
 def write_turn_files(match: Match) -> "ToOpen | None":
     """When the player has something to look at, write it for VASSAL."""
-    if match.header.is_in_words:
+    if match.header.is_in_words or match.is_bidding:
         return None
     if not (match.is_my_move or (match.is_accepted and (match.result or _has_new_start(match)))):
         return None

@@ -17,6 +17,7 @@ SPELLINGS = {
     Action.CHOOSE_MATCH: "-m",
     Action.CHOOSE_MODULE: "--module FILE.vmod",
     Action.CHOOSE_SETUP: "--setup",
+    Action.CHOOSE_SIDES: "--between SIDE SIDE",
     Action.STATUS: "pbem status",
     Action.SHOW: "pbem show",
     Action.SHOW_STATE: "pbem show --state",

@@ -1,5 +1,6 @@
 """`pbem new`."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -26,7 +27,7 @@ from pbem.errors import WrongUsage
 @click.command("new")
 @click.argument("game", required=False, shell_complete=complete_game)
 @click.argument("scenario", required=False)
-@click.option("--side", required=True, help="The side that you play, or `bid` where the game has bids.")
+@click.option("--side", required=True, help="The side that you play, or `bid` for sealed bids.")
 @click.option(
     "--to",
     required=True,
@@ -42,6 +43,7 @@ from pbem.errors import WrongUsage
 @click.option("--setup", metavar="NAME", help="With --module: a predefined set-up, or a .vsav file.")
 @click.option("--text", "title", metavar="TITLE", help="Play in words, with fair dice and no module.")
 @click.option("--against", metavar="NAME", default="", help="With --text: the name of your opponent's side.")
+@click.option("--between", nargs=2, metavar="SIDE SIDE", help="With --side bid, and --text or --module.")
 @click.option("--keeper", metavar="URL|EMAIL", default="", help="A dice keeper, who gives dice at once.")
 @click.option(
     "--move-limit", metavar="TIME", default="", help="How long a player may hold the move: 36h, 7d."
@@ -61,6 +63,7 @@ def new_command(
     setup: str | None,
     title: str | None,
     against: str,
+    between: tuple[str, str] | None,
     keeper: str,
     move_limit: str,
     match_limit: str,
@@ -81,6 +84,10 @@ def new_command(
     offer = Offer(
         side, to, scenario or "", chosen, comment, keeper, move_limit=move_limit, match_limit=match_limit
     )
+    if between:
+        if game or against or not offer.is_by_bid:
+            raise WrongUsage("--between goes with --side bid, and with --text or --module.", "Leave it out.")
+        offer = replace(offer, between=between)
     if module:
         started = start_foreign_match(home, module, offer, setup)
     elif title is not None:

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from pbem.engine.attachments import Attachments
+from pbem.engine.bids import BidTerms
 from pbem.engine.editions import Edition, Erratum, Wording, spell, word
 from pbem.engine.enclosure import Enclosure
 from pbem.engine.nodes import (
@@ -36,7 +37,9 @@ from pbem.errors import PbemError
 from pbem.next_steps import Action
 
 BIDDERS = ("host", "guest")
-"""What the inviter and the invited are called until a bid has given them sides."""
+"""What the inviter and the invited are, in a state, until a bid has given them sides."""
+
+UNNAMED_PLAYERS = ("The inviter", "The invited player")
 
 ASK = "ask"
 """The value of any standing order that leaves the decision to the player."""
@@ -91,7 +94,8 @@ class Game(ABC, Generic[S]):
     """The standing orders. Each has `ASK` among its values."""
     former_policies: ClassVar[Mapping[Erratum, Choice]] = {}
     """What a standing order was before an erratum changed its values or its default."""
-    takes_bids: ClassVar[bool] = False
+    bid_terms: ClassVar[BidTerms | None] = None
+    """What its own rules make of a bid for sides, if anything."""
     state_type: type[S]
     state: S
 
@@ -108,6 +112,8 @@ class Game(ABC, Generic[S]):
         self.scenario = pack.scenario(scenario)
         self.option = self.settle_options(options or {})
         self.attachments = Attachments()
+        self.players: Sequence[str] = UNNAMED_PLAYERS
+        """Their names by seat, for wording alone."""
         self._events: list[Event] = []
 
     @classmethod
@@ -122,7 +128,7 @@ class Game(ABC, Generic[S]):
 
     def copy(self) -> Self:
         twin = type(self)(self.pack, self.scenario.id, self.option, self.edition)
-        twin.attachments = self.attachments
+        twin.attachments, twin.players = self.attachments, self.players
         twin.restore(self.save())
         return twin
 
@@ -155,7 +161,7 @@ class Game(ABC, Generic[S]):
     # Playing
 
     def start(self, seats: Sequence[str] | None = None) -> tuple[Event, ...]:
-        """Begin the scenario. `seats` are the two players' sides, or `BIDDERS`."""
+        """Begin the scenario. `seats` are the two players' sides; or `BIDDERS`, for a game `with_bids`."""
         self._events = []
         self.state = self.initial_state(list(seats or (side.id for side in self.pack.sides)))
         self.restored()
@@ -197,6 +203,11 @@ class Game(ABC, Generic[S]):
     def restore(self, saved: bytes) -> None:
         self.state = msgspec.json.decode(saved, type=self.state_type)
         self.restored()
+
+    def side_name(self, side: str) -> str:
+        """A bidder goes by their own name."""
+        is_bidder = side in BIDDERS and all(it.id != side for it in self.pack.sides)
+        return self.players[BIDDERS.index(side)] if is_bidder else self.pack.side_name(side)
 
     def policy(self, side: str, name: str) -> str:
         """A side's standing order."""
@@ -389,7 +400,7 @@ class Game(ABC, Generic[S]):
         name, _, value = text.partition(" ")
         name, value = _pick(self.standing_orders, "standing order", name, value)
         self.state.standing.setdefault(side, {})[name] = value
-        self.report("standing", f"{self.pack.side_name(side)} standing order: {name} {value}.", side)
+        self.report("standing", f"{self.side_name(side)} standing order: {name} {value}.", side)
         return f"standing {name} {value}"
 
 

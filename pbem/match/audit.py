@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec.structs import replace
 
+from pbem.engine.bidding import AWARD
 from pbem.engine.game import Game
 from pbem.engine.nodes import Event, Over, Roll
 from pbem.engine.pack import Pack
@@ -173,7 +174,12 @@ def audit(
     invitation = read_invitation(invited)
     players = (invitation.player, read_acceptance(invited, accepted).player)
     ledger = open_ledger(invited, accepted)
-    report = Audit(MatchRules(invitation.terms), players, ledger, KeeperAudit(ledger))
+    report = Audit(
+        MatchRules(invitation.terms, players=[player.name for player in players]),
+        players,
+        ledger,
+        KeeperAudit(ledger),
+    )
     places = {(1, 0): {accepted.hash}}
     try:
         check_terms(invitation, report.rules)
@@ -325,6 +331,7 @@ def _findings(report: Audit) -> Iterator[str]:
     elif orders := sum(chapter.orders for chapter in chapters if chapter.verdict == "checked"):
         yield f"{orders:,} orders were replayed, and break no rule that pbem enforces."
     yield from report.values.findings
+    yield from (event.text for chapter in chapters for event in chapter.events if event.kind == AWARD)
     remarks: dict[Verdict, str] = {
         "declared": "declared steps, which a player stated and nothing checked",
         "agreed, not re-checked": "agreed, not re-checked, since this pbem lacks the rules",

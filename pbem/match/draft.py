@@ -262,7 +262,7 @@ class Draft:
     def _why_finished(self) -> str:
         node = self.game.node()
         if isinstance(node, Decision):
-            return f"the next decision is {self.game.pack.side_name(node.side)}'s"
+            return f"the next decision is {self.game.side_name(node.side)}'s"
         if not isinstance(node, Chance):
             return "the game is over"
         return "dice are needed before any further order" if node.rolls else "it waits for cards"

@@ -119,7 +119,18 @@ class Match:
         from pbem.match.rules import MatchRules
         from pbem.protocol.chain import read_invitation
 
-        return MatchRules(read_invitation(self.invitation).terms, JournalAttachments(self.journal))
+        terms = read_invitation(self.invitation).terms
+        return MatchRules(terms, JournalAttachments(self.journal), self.header.names)
+
+    def set_header(self, header: Header) -> None:
+        self.journal.set_fact("header", header)
+        vars(self).pop("rules", None)  # They call the players by name.
+
+    @property
+    def is_bidding(self) -> bool:
+        """Whether the player has no side yet, with the draft played."""
+        draft = self.draft if self.is_accepted else None
+        return (draft.scene if draft else self.scene).seats[self.seat] not in ("", *self.header.side_names)
 
     @cached_property
     def invitation(self) -> "Signed":

@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from pbem.engine.game import BIDDERS
 from pbem.engine.orders import fold
 from pbem.engine.pack import Pack
 from pbem.errors import PbemError, TryAgain
@@ -66,7 +67,7 @@ def invite(
     terms = Terms(
         msgspec.Raw(msgspec.json.encode(pack)),
         pack.scenario(scenario).id,
-        _seats(pack, side, takes_bids=system.takes_bids),
+        _seats(pack, side),
         system.settle_options(options or {}),
         system.revision,
         DICE_SCHEME,
@@ -103,7 +104,7 @@ def check_terms(invitation: Invitation, rules: MatchRules) -> None:
         with own_faults("the pack"):
             faults = system.pack_faults(pack)
         sides = sorted(side.id for side in pack.sides)
-        if (sorted(terms.sides) != sides) if terms.sides else not system.takes_bids:
+        if (sorted(terms.sides) != sides) if terms.sides else not _can_bid(pack, terms.format):
             faults.append("its sides are not the game's")
     if not faults and standing_of(rules.start()[0], 1) != invitation.start:
         faults.append("its opening position is not the scenario's")
@@ -150,7 +151,7 @@ def begin(match: Match, accepted: Signed, *, send: bool = False) -> None:
         guest = read_acceptance(match.invitation, accepted).player
         opponent = Person(checked_name(guest.name), opponent.email, guest.keys.fingerprint)
     match.home.contacts.check(opponent.email, opponent.fingerprint)
-    match.journal.set_fact("header", replace(header, match=ledger.match, opponent=opponent))
+    match.set_header(replace(header, match=ledger.match, opponent=opponent))
     try:
         events = match.rules.start()[1]
     except CannotJudge:
@@ -164,9 +165,17 @@ def pin_opponent(match: Match) -> None:
         match.home.contacts.pin(opponent.email, opponent.name, opponent.fingerprint)
 
 
-def _seats(pack: Pack, side: str, *, takes_bids: bool) -> tuple[str, str] | None:
+def _can_bid(pack: Pack, format: int) -> bool:
+    """Format 1 has bids only where a game's own rules do."""
+    if format == 1:
+        return rules_system(pack.system).bid_terms is not None
+    return len(pack.sides) == 2 and not any(side.id in BIDDERS for side in pack.sides)
+
+
+def _seats(pack: Pack, side: str) -> tuple[str, str] | None:
     if len(pack.sides) != 2:
         raise PbemError(f"{pack.title} has {len(pack.sides)} sides, and a match needs two.", "Edit its pack.")
+    takes_bids = _can_bid(pack, FORMAT)
     for mine, theirs in (pack.sides, pack.sides[::-1]):
         if fold(side) in (fold(mine.id), fold(mine.name)):
             return mine.id, theirs.id

@@ -1,6 +1,6 @@
 """The rules that a match is played under, and judging signed turns by them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +10,7 @@ import msgspec
 
 from pbem.engine.attachments import Attachments
 from pbem.engine.editions import Edition, spell
-from pbem.engine.game import BIDDERS, Game
+from pbem.engine.game import BIDDERS, UNNAMED_PLAYERS, Game
 from pbem.engine.nodes import Chance, Decision, Event, Over, Roll
 from pbem.engine.orders import BadOrder
 from pbem.engine.pack import Pack
@@ -56,8 +56,11 @@ Watcher = Callable[[Beat, Game[Any]], None]
 
 
 class MatchRules:
-    def __init__(self, terms: Terms, attachments: Attachments | None = None) -> None:
+    def __init__(
+        self, terms: Terms, attachments: Attachments | None = None, players: Sequence[str] = UNNAMED_PLAYERS
+    ) -> None:
         self.terms = terms
+        self._players = players
         self._attachments = attachments or Attachments()
         self._games: dict[int, Game[Any]] = {}
 
@@ -80,16 +83,20 @@ class MatchRules:
 
     @property
     def side_names(self) -> list[str]:
-        """By seat, as the terms give them."""
-        return [self.pack.side_name(side) for side in self.terms.sides or BIDDERS]
+        """By seat, as the terms give them; where bids do, the players' own."""
+        return list(map(self.pack.side_name, self.terms.sides) if self.terms.sides else self._players)
 
     def new_game(self, revision: int | None) -> Game[Any]:
         """A game with no state yet, under that revision of the rules or else the latest."""
         system = rules_system(self.pack.system, revision)
+        if self.terms.sides is None:
+            from pbem.engine.bidding import with_bids
+
+            system = with_bids(system)
         edition = Edition(revision or system.revision, is_format_1=self.terms.format == 1)
         with own_faults("the terms"):
             game = system(self.pack, self.terms.scenario, self.terms.options, edition)
-        game.attachments = self._attachments
+        game.attachments, game.players = self._attachments, self._players
         return game
 
     def game_at(self, standing: Standing, revision: int) -> Game[Any]:

@@ -29,6 +29,11 @@ class Header(Struct, frozen=True):
     is_in_words: bool = False
     """It has no map, counters or module."""
 
+    @property
+    def names(self) -> tuple[str, str]:
+        """The players', by seat."""
+        return (self.opponent.name, self.me.name) if self.seat else (self.me.name, self.opponent.name)
+
 
 class Scene(Struct, frozen=True):
     """A position in a few words, so that `status` need not load the rules."""

@@ -17,7 +17,7 @@ def describe_invitation(invitation: Invitation, rules: MatchRules, values: "Valu
     terms, pack, host = invitation.terms, rules.pack, invitation.player
     scenario = pack.scenario(terms.scenario)
     checked = f"{pack.system}, revision {terms.revision}" if pack.system else "NOT checked; the dice are fair"
-    sides = "decided by sealed bids"
+    sides = f"{' and '.join(side.name for side in pack.sides)}, decided by sealed bids"
     if terms.sides:
         sides = (
             f"you play {pack.side_name(terms.sides[1])}, {host.name} plays {pack.side_name(terms.sides[0])}"

@@ -35,7 +35,13 @@ class Dice(Struct):
 @routes.get("/matches/{match}/desk")
 def show(call: Call) -> Json:
     log = log_of(call.match, None if "all" in call.query else _RECENT_FILES)
-    return {"files": log.files, "draft": log.draft, "notes": sealed_notes(call.match)}
+    notes, bids = sealed_notes(call.match), playing.usual_bids(call.match)
+    return {"files": log.files, "draft": log.draft, "notes": notes, "bids": bids}
+
+
+@routes.post("/matches/{match}/bid")
+def bid(call: Call) -> None:
+    playing.play_order(call.match, call.body(Words).text)
 
 
 @routes.post("/matches/{match}/say")

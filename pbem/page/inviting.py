@@ -30,6 +30,8 @@ class Invitation(Struct):
     setup: str = ""
     title: str = ""
     against: str = ""
+    by_bid: str = ""
+    """If it is set, `side` and `against` are the two sides to bid for."""
     keeper: str = ""
     move_limit: str = ""
     match_limit: str = ""
@@ -64,6 +66,8 @@ def invite(call: Call) -> Json:
     new, home = call.body(Invitation), call.home
     offer = starting.Offer(new.side, new.to, new.scenario, new.options, new.comment, new.keeper.strip())
     offer = replace(offer, move_limit=new.move_limit, match_limit=new.match_limit)
+    if new.by_bid:
+        offer = replace(offer, side=starting.BY_BID, between=(new.side, new.against))
     if new.module:
         module = keep_copy(home, call.upload(new.module))
         started = starting.start_foreign_match(home, module, offer, new.setup or None)
@@ -115,6 +119,5 @@ def _game(id: str) -> Json:
         "has_stand_ins": any(tally.stand_in for tally in provenance(pack)),
         "scenarios": [{"id": scenario.id, "title": scenario.title} for scenario in pack.scenarios],
         "sides": pack.sides,
-        "takes_bids": system.takes_bids,
         "options": system.choices,
     }

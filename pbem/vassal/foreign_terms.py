@@ -25,7 +25,7 @@ from pbem.engine.attachments import Attachments
 from pbem.engine.orders import fold
 from pbem.engine.pack import Pack, Scenario, Side
 from pbem.engine.packs import check_pack
-from pbem.errors import PbemError
+from pbem.errors import PbemError, WrongUsage
 from pbem.files import read_file, slug
 from pbem.instructions import FOREIGN_CAUTION
 from pbem.next_steps import Action
@@ -40,10 +40,13 @@ _PART = 10_000
 _LONGEST_OUTLINE = 1_500_000
 
 
-def module_pack(path: Path, setup: str | None, side: str, aliases: Aliases | None = None) -> Pack:
+def module_pack(
+    path: Path, setup: str | None, side: str, aliases: Aliases | None = None, other_side: str = ""
+) -> Pack:
     """`setup` is the name of one of the module's, or the path of a game saved from it.
 
-    The set-up's file goes in the pack, with the passwords in it added to `aliases`.
+    The set-up's file goes in the pack, with the passwords in it added to `aliases`. With no `side`,
+    the module must have just two.
     """
     aliases = aliases or Aliases()
     with _reading(path):
@@ -58,7 +61,7 @@ def module_pack(path: Path, setup: str | None, side: str, aliases: Aliases | Non
     pack = Pack(
         slug(terms.name) or "module",
         terms.name,
-        _sides(module, side),
+        _sides(module, side, other_side),
         about=_about(terms),
         scenarios=(scenario,),
         data={"module": msgspec.json.decode(msgspec.json.encode(terms))},
@@ -205,17 +208,27 @@ def _choose_setup(module: Module, asked: str | None) -> Setup:
     )
 
 
-def _sides(module: Module, asked: str) -> tuple[Side, Side]:
+def _sides(module: Module, asked: str, other: str) -> tuple[Side, Side]:
     """The inviter's side and the other. Where a module lists more than two, the opponent has the rest."""
     names = [name for side in module.sides if fold(name := one_line(side, 60)) not in _NOT_SIDES]
-    mine = next((name for name in names if fold(asked) in (fold(name), slug(name))), None)
-    if mine is None and names:
-        raise PbemError(f"The module has no side {asked!r}.", f"Choose one of: {', '.join(names)}.")
-    mine = mine or one_line(asked, 60)
+    if not asked and len(names) != 2:
+        raise WrongUsage(
+            f"Bids are between two sides, and the module has {', '.join(names) or 'none'}.",
+            Action.CHOOSE_SIDES("Name the two."),
+        )
+    mine = _side_named(asked or names[0], names)
     others = [name for name in names if name != mine]
-    theirs = others[0] if len(others) == 1 else "Opponent"
+    theirs = _side_named(other, others) if other else others[0] if len(others) == 1 else "Opponent"
     ids = slug(mine) or "first", slug(theirs) or "second"
     return Side(ids[0], mine), Side(ids[1] if ids[1] != ids[0] else f"{ids[1]}-2", theirs)
+
+
+def _side_named(asked: str, names: list[str]) -> str:
+    """A module that lists no sides takes any name."""
+    found = next((name for name in names if fold(asked) in (fold(name), slug(name))), None)
+    if found is None and names:
+        raise PbemError(f"The module has no side {asked!r}.", f"Choose one of: {', '.join(names)}.")
+    return found or one_line(asked, 60)
 
 
 def _misstated(path: Path) -> PbemError:

@@ -56,11 +56,11 @@ def _briefing(game: Game[Any], is_suggested: bool) -> list[str]:
     """Chat lines that say where the game stands and what it waits for."""
     position, node = game.position(), game.node()
     if isinstance(node, Decision):
-        waiting = f"{game.pack.side_name(node.side)} to play. {node.prompt.replace('`', '')}"
+        waiting = f"{game.side_name(node.side)} to play. {node.prompt.replace('`', '')}"
     elif isinstance(node, Chance):
         waiting = "Dice are needed: nothing more can be done until the next exchange of files."
     else:
-        waiting = f"{game.pack.side_name(node.winner) + ' wins' if node.winner else 'A draw'}: {node.reason}"
+        waiting = f"{game.side_name(node.winner) + ' wins' if node.winner else 'A draw'}: {node.reason}"
     if is_suggested:
         waiting += " Your units stand as suggested: drag any that you want elsewhere, then end the phase."
     facts = [_say(f"{caption}: {fact}") for caption, fact in position.facts.items()]

@@ -2,6 +2,7 @@
 
 import random
 
+from pbem.engine.bidding import with_bids
 from pbem.engine.enclosure import Enclosure
 from pbem.engine.game import BIDDERS
 from pbem.engine.nodes import Chance, Over
@@ -26,7 +27,8 @@ class RandomPlay:
         system = rules_system(pack.system)
         choices = [c for c in system.choices if not edition or c.since <= edition.revision]
         options = {choice.name: self.random.choice(choice.values) for choice in choices} if seed else {}
-        seats = BIDDERS if system.takes_bids and seed % 2 else None
+        seats = BIDDERS if system.bid_terms and seed % 2 else None
+        system = with_bids(system) if seats else system
         self.game, self.copy = (system(pack, scenario, options, edition) for _ in range(2))
         assert self.game.start(seats) == self.copy.start(seats)
         self.enclosures = (Enclosure(), Enclosure())

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import NamedTuple
 
+from pbem.engine.bidding import with_bids
 from pbem.engine.enclosure import Enclosure
 from pbem.engine.game import BIDDERS
 from pbem.engine.hexwar.game import HexGame
@@ -75,7 +76,8 @@ class VerbSearch:
 
     def _start(self, trial):
         options = {"standing": "off", **(trial.options or {})}
-        game = rules_system(self.pack.system)(self.pack, trial.scenario, options, self.edition)
+        system = rules_system(self.pack.system)
+        game = (with_bids(system) if trial.bids else system)(self.pack, trial.scenario, options, self.edition)
         game.start(BIDDERS if trial.bids else None)
         return game
 

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from pbem.engine.bidding import with_bids
 from pbem.engine.enclosure import Enclosure
 from pbem.engine.game import BIDDERS
 from pbem.engine.nodes import Over
@@ -15,7 +16,7 @@ LENINGRAD = "2A:0831 2A:0931 2A:1031"
 
 
 def bid(host, guest):
-    game, enclosures = Drill(REAL, "1"), (Enclosure(), Enclosure())
+    game, enclosures = with_bids(Drill)(REAL, "1"), (Enclosure(), Enclosure())
     game.start(BIDDERS)
     game.refuses("36", "auto", "not settled", unless=started())
     assert (

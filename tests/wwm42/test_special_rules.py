@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from pbem.engine.bidding import with_bids
 from pbem.engine.enclosure import Enclosure
 from pbem.engine.game import BIDDERS
 from pbem.engine.nodes import Chance, Decision
@@ -12,7 +13,7 @@ from pbem.rules.wwm42.allies import area_ban
 from pbem.rules.wwm42.scenario import TURNS
 from pbem.rules.wwm42.state import ARMS, LENINGRAD, Account
 from pbem.rules.wwm42.victory import result, victory_points
-from tests.wwm42.drill import at_step, drill
+from tests.wwm42.drill import PACK, Drill, at_step, drill
 
 FRONTIERS = {"Batum": "3Mtn 4Mtn", "S3513": "72Rif", "S3803": "73Rif"}
 
@@ -353,7 +354,7 @@ def test_33_7_and_33_8_the_game_ends_with_dec_2_and_a_bid_is_won_by_equalling_it
     ],
 )
 def test_33_8_the_higher_bidder_plays_the_axis_and_a_die_settles_a_tie(host, guest, die, seats):
-    game, enclosures = at_step(1), {"host": Enclosure(), "guest": Enclosure()}
+    game, enclosures = with_bids(Drill)(PACK, "1"), {"host": Enclosure(), "guest": Enclosure()}
     game.start(BIDDERS)
     game.refuses("33.8", "auto", unless=at_step(1))
     for bidder, order in (("guest", f"bid {guest}"), ("host", f"bid {host}")):

@@ -8,7 +8,7 @@ import { newcomerForms } from "./identity.js";
 import { sendOpening } from "./sending.js";
 
 /**
- * @typedef {{id: string, title: string, about: string, has_stand_ins: boolean, takes_bids: boolean,
+ * @typedef {{id: string, title: string, about: string, has_stand_ins: boolean,
  *   scenarios: {id: string, title: string}[], sides: {id: string, name: string}[],
  *   options: {name: string, values: string[], help: string}[]}} Game
  */
@@ -56,7 +56,7 @@ async function invite(values) {
 function gameFields(game) {
   /** @type {[string, string][]} */
   const sides = game.sides.map(({ id, name }) => [id, name]);
-  if (game.takes_bids) sides.push(["bid", "Decide by sealed bids"]);
+  sides.push(["bid", "Decide by sealed bids"]);
   const options = game.options.map(({ name, values, help }) => field(name, select(OPTION + name, values.map(twice)), help));
   const about = game.has_stand_ins ? "Some of its data is stand-in, not the published game's" : "About this game";
   return [
@@ -83,6 +83,7 @@ function moduleFields() {
       el("p", {}, el("strong", {}, title)),
       setups.length > 0 && field("Set-up", select("setup", setups.map(twice))),
       field("You play", sides.length ? select("side", sides.map(twice)) : input("side", { required: true })),
+      bidChoice(sides.length !== 2 && field("The other side to bid for", sides.length ? select("against", sides.map(twice)) : input("against"))),
     );
   };
   picker.addEventListener("change", () => {
@@ -93,11 +94,19 @@ function moduleFields() {
   return [field("The module", picker, "It is not sent: your opponent needs the same file."), choices, el("p", { class: "quiet" }, UNCHECKED)];
 }
 
+/** @param {HTMLElement | false} more What must then be filled in as well. */
+function bidChoice(more) {
+  const fields = el("div");
+  const box = input("by_bid", { type: "checkbox", onchange: () => fill(fields, box.checked && more) });
+  return el("div", {}, el("p", {}, el("label", {}, box, " Decide who plays which side by sealed bids")), fields);
+}
+
 function wordsFields() {
   return [
     field("The game's title", input("title", { required: true })),
     field("Your side, which moves first", input("side", { required: true })),
     field("Their side (optional)", input("against")),
+    bidChoice(false),
     el("p", { class: "quiet" }, UNCHECKED),
   ];
 }

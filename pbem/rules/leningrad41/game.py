@@ -1,16 +1,15 @@
-"""Leningrad: 1941 as a player meets it: the bidding, the orders, and the help with them."""
+"""Leningrad: 1941 as a player meets it: the orders, and the help with them."""
 
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from pbem.engine.bids import BID_ENDINGS, Auction
 from pbem.engine.enclosure import Enclosure
 from pbem.engine.hexwar.game import refuse_more
 from pbem.engine.hexwar.spelling import overrun
 from pbem.engine.hexwar.state import ELIMINATED
 from pbem.engine.hexwar.verbs import ADVANCES
-from pbem.engine.nodes import Decision, Dice, Node, Option
+from pbem.engine.nodes import Decision, Option
 from pbem.engine.orders import Ban, Illegal
 from pbem.engine.pack import Pack
 from pbem.engine.position import Position
@@ -29,7 +28,6 @@ class Leningrad(LeningradPhases):
     revision = 2
     errata = ERRATA
     endings = {
-        **BID_ENDINGS,
         "illegal-target": "The Axis sealed an illegal target for {0}, and forfeits.",
         "final-score": victory.word_final_score,
     }
@@ -38,7 +36,7 @@ class Leningrad(LeningradPhases):
     choices = CHOICES
     policies = POLICIES
     former_policies = {GUARDED_ADVANCE: ADVANCES}
-    takes_bids = True
+    bid_terms = BIDDING
     listing = options.LeningradListing
     hex_status = display.hex_status
     marks = display.marks
@@ -47,38 +45,12 @@ class Leningrad(LeningradPhases):
     def pack_faults(cls, pack: Pack) -> list[str]:
         return faults.pack_faults(pack)
 
-    # The bidding comes before the first phase
-
-    def restored(self) -> None:
-        super().restored()
-        self.auction = Auction(self, self.state.bids, BIDDING)
-
-    def node(self) -> Node:
-        return self.auction.node() if self.auction.is_open else super().node()
-
-    def enter_phase(self, index: int) -> None:
-        if not self.auction.is_open:
-            super().enter_phase(index)
-
-    def resolve(self, dice: Sequence[Dice]) -> None:
-        if self.auction.is_open:
-            self.auction.resolve(dice)
-            self.enter_phase(0)
-        else:
-            super().resolve(dice)
-
     def automatic(self, enclosure: Enclosure) -> str | None:
-        if self.auction.is_open:
-            return self.auction.automatic()
         return "reveal" if self.phase.id == "operations" and not self.state.outcome else None
 
     # Orders
 
     def obey(self, side: str, verb: str, rest: str, enclosure: Enclosure) -> str:
-        if self.auction.is_open:
-            order = self.auction.obey(verb, rest, enclosure)
-            self.enter_phase(0)
-            return order
         self.check_verb(verb)
         if verb == "plan":
             return landings.seal_operation(self, rest, enclosure)
@@ -116,8 +88,6 @@ class Leningrad(LeningradPhases):
         return options.prompt(self) or super().prompt()
 
     def options(self, about: str = "") -> list[Option]:
-        if self.auction.is_open:
-            return self.auction.options() if isinstance(self.node(), Decision) else []
         if not about or self.results.asked or self.grid.find(about) or not isinstance(self.node(), Decision):
             return super().options(about)
         return [option for id in self.own(about, on_map=False) for option in self.generate_options(id)]
@@ -130,19 +100,18 @@ class Leningrad(LeningradPhases):
         return next(filter(None, grounded), None) or super().idle_ban(units)
 
     def suggest(self, enclosure: Enclosure) -> str:
-        return self.auction.suggest() if self.auction.is_open else player.suggest(self)
+        return player.suggest(self)
 
     def position(self) -> Position:
         position = super().position()
         pieces = (*self.fleet.pieces(), *self.air.pieces(), *position.pieces)
-        phase = "Bidding" if self.auction.is_open else position.phase
-        return replace(position, turn=TURNS[self.state.turn], phase=phase, pieces=pieces)
+        return replace(position, turn=TURNS[self.state.turn], pieces=pieces)
 
     def tracks(self) -> dict[str, str]:
         return {"turn": TURNS[self.state.turn]} if self.state.turn else {}
 
     def facts(self) -> dict[str, str]:
-        return {} if self.auction.is_open else display.facts(self)
+        return display.facts(self)
 
     def breaches(self) -> list[str]:
         return [*super().breaches(), *display.generate_breaches(self)]

@@ -1,12 +1,12 @@
 """The orders, options and standing orders of the game."""
 
-from pbem.engine.bids import BID_VERBS, Terms
+from pbem.engine.bids import BID_VERBS, BidTerms
 from pbem.engine.game import ASK, STANDING, VOLLEYS
 from pbem.engine.hexwar.verbs import COMMON_VERBS
 from pbem.engine.nodes import Choice, Menu, Verb
 from pbem.rules.leningrad41.state import SOVIET
 
-BIDDING = Terms(SOVIET, -99, 99, 45, "36", "The Soviet lead in victory points must then exceed that bid.")
+BIDDING = BidTerms(SOVIET, -99, 99, 45, "36", "The Soviet lead in victory points must then exceed that bid.")
 
 
 def _on_units(name: str, label: str, help: str, usage: str = "UNIT") -> Verb:

@@ -91,6 +91,8 @@ class Unchecked(Game[UncheckedState]):
 
     def initial_state(self, seats: list[str]) -> UncheckedState:
         first = self.scenario.data.get("first")
+        if is_on_foreign_module(self.pack) and not self.edition.is_format_1:
+            first = self.pack.sides[0].id
         listed = self.scenario.data.get("pieces") if self.edition.is_format_1 else None
         pieces = msgspec.convert(listed, list[Lying] | None)
         return UncheckedState(seats=seats, mover=str(first) if first in seats else seats[0], pieces=pieces)

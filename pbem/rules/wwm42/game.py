@@ -1,13 +1,11 @@
-"""War Without Mercy as a player meets it: the bids, the orders, and the help with them."""
+"""War Without Mercy as a player meets it: the orders, and the help with them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from pbem.engine.bids import Auction
 from pbem.engine.enclosure import Enclosure
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.game import refuse_more, split_destination
 from pbem.engine.hexwar.verbs import ADVANCES
-from pbem.engine.nodes import Dice, Node, Option
 from pbem.engine.orders import Ban, Illegal, Unreadable, fold, parse_hex, parse_hexes, split_clauses
 from pbem.engine.pack import Pack
 from pbem.rules.wwm42 import (
@@ -49,33 +47,13 @@ class WarWithoutMercy(WarPhases):
     hex_status = display.hex_status
     marks = display.marks
     facts = display.facts
-    takes_bids = True
+    bid_terms = TOURNAMENT
 
     @classmethod
     def pack_faults(cls, pack: Pack) -> list[str]:
         return list(generate_faults(pack))
 
-    # The tournament's bids come before all else
-
-    def restored(self) -> None:
-        super().restored()
-        self.auction = Auction(self, self.state.bids, TOURNAMENT)
-
-    def node(self) -> Node:
-        return self.auction.node() if self.auction.is_open else super().node()
-
-    def resolve(self, dice: Sequence[Dice]) -> None:
-        if self.auction.is_open:
-            self.auction.resolve(dice)
-        else:
-            super().resolve(dice)
-
-    def automatic(self, enclosure: Enclosure) -> str | None:
-        return self.auction.automatic() if self.auction.is_open else None
-
     def obey(self, side: str, verb: str, rest: str, enclosure: Enclosure) -> str:
-        if self.auction.is_open:
-            return self.auction.obey(verb, rest, enclosure)
         if verb not in ("plan", "launch", "cancel"):
             return super().obey(side, verb, rest, enclosure)
         self.check_verb(verb)
@@ -100,10 +78,6 @@ class WarWithoutMercy(WarPhases):
             super().place(units, hex)
 
     def auto_orders(self, side: str, enclosure: Enclosure) -> Iterator[str]:
-        if self.auction.is_open:
-            raise Illegal(
-                TOURNAMENT.rule, "the sides are not settled yet", f"Order: {self.auction.suggest()}"
-            )
         self.check_verb("auto")
         if self.phase.setup:
             yield from self._orders_for(layout.suggest_layout(self))
@@ -212,9 +186,6 @@ class WarWithoutMercy(WarPhases):
 
     # Help for the player
 
-    def options(self, about: str = "") -> list[Option]:
-        return self.auction.options() if self.auction.is_open else super().options(about)
-
     def idle_ban(self, units: Sequence[str]) -> Ban:
         wings = self.forces.only(filter(self.forces.is_on_map, units), *WINGS)
         if not wings or "move" not in self.phase.verbs or self.state.pending:
@@ -231,7 +202,7 @@ class WarWithoutMercy(WarPhases):
         return f"place {names} at {end}" if "place" in self.phase.verbs else super().drag(units, path)
 
     def suggest(self, enclosure: Enclosure) -> str:
-        return self.auction.suggest() if self.auction.is_open else player.suggest(self)
+        return player.suggest(self)
 
     def tracks(self) -> dict[str, str]:
         return {"month": self.turn_name(), "weather": self.state.weather} if self.state.turn else {}

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from math import floor
 
-from pbem.engine.bids import BID_ENDINGS, Terms
+from pbem.engine.bids import BidTerms
 from pbem.engine.editions import Wording
 from pbem.engine.hexwar.charts import DiceTable
 from pbem.engine.nodes import Over
@@ -13,7 +13,7 @@ from pbem.rules.wwm42.rules import WarRules
 from pbem.rules.wwm42.state import AXIS, SIDES, SOVIET
 from pbem.rules.wwm42.supply import supply_test
 
-TOURNAMENT = Terms(AXIS, 0, 99, 34, "33.8", "The Axis wins by scoring at least that many victory points.")
+TOURNAMENT = BidTerms(AXIS, 0, 99, 34, "33.8", "The Axis wins by scoring at least that many victory points.")
 
 
 def victory_points(game: WarRules) -> Fraction:
@@ -49,7 +49,6 @@ def _scored(halves: int) -> str:
 
 
 ENDINGS: Wording = {
-    **BID_ENDINGS,
     "score": lambda game, halves, level, winner: (
         f"{_scored(halves)}: a {level} {game.pack.side_name(winner)} victory."
     ),

@@ -1,5 +1,6 @@
 // The panel of a player who is giving orders.
 
+import { bidForm } from "../bidding.js";
 import { button, el, fill } from "../dom.js";
 import { showArmyBuilder } from "./army.js";
 import { MOVES } from "./surface.js";
@@ -135,7 +136,7 @@ function title(play, text) {
  * @param {Offer} offer
  */
 function listedButton(play, offer) {
-  if (offer.verb === "bid") return bidding(play, offer);
+  if (offer.verb === "bid") return bidForm(offer, (order) => play.give({ order }));
   const { units, view } = play.selection;
   const isOnMap = play.surface.locate(offer.path.at(-1) ?? "") !== undefined;
   const isSample = !units.length && !view.choice && offer.units.length > 0 && isOnMap && !offer.target;
@@ -143,17 +144,6 @@ function listedButton(play, offer) {
   const work = () => (isSample ? play.choose(offer.units, offer.verb) : offer.target ? play.aim(offer) : play.give(offer));
   const preview = () => play.preview(isSample ? { ...offer, path: [], target: offer.units[0], units: [] } : offer);
   return offerButton(shown, work, { onpointerenter: preview, onfocus: preview, onpointerleave: () => play.preview() });
-}
-
-/**
- * A game lists only its usual bid, and says in a note which others it takes.
- * @param {Play} play
- * @param {Offer} offer
- */
-function bidding(play, { order, verb, note }) {
-  const points = el("input", { type: "number", value: order.slice(verb.length + 1), "aria-label": "Your bid" });
-  const seal = button("Seal this bid", () => play.give({ order: `${verb} ${points.value}` }), { class: "primary", "data-verb": verb });
-  return el("div", {}, el("div", { class: "row bid" }, points, seal), el("p", { class: "quiet" }, `Bid this, ${note}.`));
 }
 
 /** @param {Play} play */

@@ -1,7 +1,9 @@
 // The desk: the story of the match so far, beside what the player can add to it.
 
 import { change, get, matchPath } from "../api.js";
+import { bidForm } from "../bidding.js";
 import { button, el, fill, offerActions } from "../dom.js";
+import { card } from "../frame.js";
 import { eventList } from "../words.js";
 import { CardTable } from "./cards.js";
 import { diceCard, notesCard, wordsCard } from "./tools.js";
@@ -15,6 +17,7 @@ import { vassalCard } from "./vassal.js";
 
 export class Desk {
   #story = el("section", { class: "card story", "aria-label": "The match so far", tabindex: 0 });
+  #bids = el("div", { hidden: true });
   #showsAll = false;
   #notes;
   #cards;
@@ -33,7 +36,7 @@ export class Desk {
     this.#notes = notesCard(this);
     this.#cards = new CardTable(this);
     const words = wordsCard(this);
-    const tools = el("div", { class: "tools" }, match.medium !== "words" && vassalCard(this));
+    const tools = el("div", { class: "tools" }, this.#bids, match.medium !== "words" && vassalCard(this));
     if (!isChecked) tools.append(this.#cards.element, ...(match.medium === "words" ? [words, diceCard(this)] : [diceCard(this), words]), this.#notes.element);
     fill(element, el("div", { class: "desk" }, this.#story, tools));
     const focus = (/** @type {string} */ name) => /** @type {HTMLElement | null} */ (tools.querySelector(`[name=${name}]`))?.focus();
@@ -46,8 +49,8 @@ export class Desk {
   }
 
   get canPlay() {
-    const { to_move, ready_to_send, needs_dice, live } = this.match;
-    return to_move === "me" && live && !ready_to_send && !needs_dice;
+    const { to_move, ready_to_send, needs_dice, live, side, side_names } = this.match;
+    return to_move === "me" && live && !ready_to_send && !needs_dice && side in side_names;
   }
 
   /**
@@ -73,12 +76,21 @@ export class Desk {
   async update(match) {
     this.match = match;
     const path = matchPath(match);
-    const [{ files, draft, notes }, cards] = await Promise.all([get(`${path}/desk`, this.#showsAll ? { all: 1 } : {}), get(`${path}/cards`)]);
+    const [{ files, draft, notes, bids }, cards] = await Promise.all([get(`${path}/desk`, this.#showsAll ? { all: 1 } : {}), get(`${path}/cards`)]);
     this.#tell(files, draft);
     this.#notes.show(notes);
+    this.#offerBids(bids);
     this.#cards.show(cards);
     this.#tools = this.#tools.filter((group) => group.isConnected);
     for (const group of this.#tools) group.disabled = !this.canPlay;
+  }
+
+  /** @param {{order: string, note: string}[]} bids */
+  #offerBids(bids) {
+    if (this.#bids.hidden === (bids.length === 0)) return; // What has been typed stays.
+    const forms = bids.map((usual) => bidForm(usual, (text) => this.act("/bid", { text })));
+    fill(this.#bids, card("Bid for a side", el("p", {}, this.match.prompt), forms));
+    this.#bids.hidden = bids.length === 0;
   }
 
   /**

@@ -1,13 +1,18 @@
 """Check a match record of format 1 or 2 by docs/protocol.md and docs/protocol-keeper.md alone.
 
-It skips the game's rules, cards, and fields that no check reads. It is one file, to be copied anywhere.
+It skips the game's rules, and fields that no check reads. It can be copied anywhere, and checks cards
+if check_cards.py is beside it.
 """
 
 import json
+import runpy
 import sys
 import zlib
 from base64 import b64decode
+from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import cache, partial
 from hashlib import sha256
 from itertools import accumulate
 from pathlib import Path
@@ -61,6 +66,12 @@ def verify(key: bytes, signature: bytes, signed: bytes, reason: str) -> None:
 def split(data: bytes, sizes: list[int], reason: str) -> list[bytes]:
     need(len(data) == sum(sizes), reason)
     return [data[end - size : end] for size, end in zip(sizes, accumulate(sizes), strict=True)]
+
+
+@cache
+def card_checks() -> Json | None:
+    path = Path(__file__).with_name("check_cards.py")
+    return runpy.run_path(str(path)) if path.exists() else None
 
 
 class Message:
@@ -151,6 +162,11 @@ class Ledger:
         self.lapsed: list[Appointment] = []
         self.at_keeper: KeeperDraw | None = None
         self.dropped: list[Request] = []
+        self.has_card_keys = any(player.get("cards") for player in players)
+        need(self.format == 2 or not self.has_card_keys, "malformed")
+        checks = card_checks()
+        self.cards = checks["Table"](self.match, players) if checks and self.format == 2 else None
+        self.shown: tuple[bytes, int] | None = None  # The seed and number of the draw that a turn shows.
         if keeper := terms.get("keeper"):
             self.appoint(b64decode(keeper["keys"]["signing"]), invitation.hash, "bad-terms")
 
@@ -183,10 +199,10 @@ class Ledger:
             link = digest("link", self.keys[seat], index.to_bytes(4), link)
         need(link == known, "wrong-link")
 
-    def die(self, seed: bytes, draw: int, k: int, faces: int) -> int:
+    def die(self, salt: bytes, seed: bytes, draw: int, k: int, faces: int) -> int:
         need(1 <= faces <= 1_000_000, "malformed")
         infos = (b"pbem v1 die\0" + b"".join(n.to_bytes(4) for n in (draw, k, a)) for a in range(2**32))
-        tries = (int.from_bytes(HKDF(SHA256(), 4, self.match, info).derive(seed)) for info in infos)
+        tries = (int.from_bytes(HKDF(SHA256(), 4, salt, info).derive(seed)) for info in infos)
         return 1 + next(n for n in tries if n < 2**32 - 2**32 % faces) % faces
 
     def check_dice(self, asked: list[Json], rolled: list[Json], seed: bytes, draw: int) -> None:
@@ -194,10 +210,9 @@ class Ledger:
         given = [(roll["label"], len(roll["shown"]), roll["faces"]) for roll in rolled]
         need(given[: len(wanted)] == wanted, "false-dice")
         dice = [(roll["faces"], face) for roll in rolled for face in roll["shown"]]
-        need(
-            all(face == self.die(seed, draw, k, faces) for k, (faces, face) in enumerate(dice)), "false-dice"
-        )
-        self.dice += len(dice)
+        die = partial(self.die, self.match, seed, draw)
+        need(all(face == die(k, faces) for k, (faces, face) in enumerate(dice)), "false-dice")
+        self.dice, self.shown = self.dice + len(dice), (seed, draw)
 
     # Turns
 
@@ -207,6 +222,7 @@ class Ledger:
         need(seat == self.standing["holder"], "out-of-turn")
         goes_on = turn.get("steps") or turn.get("draw") or turn.get("keeper_draw")
         need(not turn.get("link_only") or (turn.get("answer") and not goes_on), "malformed")
+        self.shown = None
         self.close_draw(seat, turn.get("answer"))
         self.close_keeper_draw(turn.get("keeper_answer"))
         for step in turn.get("steps", []):
@@ -224,6 +240,9 @@ class Ledger:
             self.at_keeper = KeeperDraw(appointment, seat, message)
         has_cards = (turn.get("cards") or {}).get("facts")
         need(turn.get("answer") or turn.get("keeper_answer") or has_cards or goes_on, "malformed")
+        if self.cards:
+            picks = self.shown and partial(self.die, digest("card picks", self.match), *self.shown)
+            self.cards.turn(seat, turn, picks)
 
     def close_draw(self, seat: int, answer: Json | None) -> None:
         need(bool(answer) == bool(self.open), "open-draw" if self.open else "wrong-link")
@@ -290,6 +309,7 @@ class Ledger:
         terms, change = proposal.body, proposal.body["change"]
         need({name for name in CHANGE_FIELDS if terms.get(name)} in CHANGES[change], "unagreed")
         need(proposer == holder if change == "void" else not self.at_keeper, "unagreed")
+        first_undone = self.try_voided(terms.get("voided", [])) if change == "void" else terms.get("back_to")
         turns = [self.pass_turn(proposer, text) for text in terms.get("voided", [])]
         requests = [self.pass_request(proposer, text) for text in terms.get("requests", [])]
         need((terms["sequence"], b64decode(terms["head"])) == (self.sequence, self.head), "unagreed")
@@ -323,6 +343,17 @@ class Ledger:
             end = terms.get("end") or self.standing | {"holder": None, "result": {"winner": None}}
             self.open, self.standing, self.sealed = 0, end, terms.get("sealed") or self.sealed
         self.check_standing("unagreed")
+        if self.cards and first_undone:
+            self.cards.undo(first_undone, self.sequence)
+
+    def try_voided(self, voided: list[str]) -> int:
+        """Put the turns' cards on the table, up to the first that fails. Gives the first one's number."""
+        if self.cards:
+            trial = deepcopy(self, {id(self.cards): self.cards})
+            with suppress(Exception):
+                for text in voided:
+                    trial.turn(Message(text))
+        return self.sequence + 1
 
     def pass_turn(self, proposer: int, text: str) -> Message:
         author, turn = self.enclosed(text, "turn")
@@ -426,6 +457,11 @@ def main(path: str) -> None:
     except Exception as error:  # Anything unforeseen is JSON of the wrong shape.
         sys.exit(f"Fault in {place}: {error if isinstance(error, AssertionError | OSError) else 'malformed'}")
     print(f"{1 + len(chain + others)} messages, {ledger.dice} dice, position {position}. Rules not checked.")
+    if ledger.has_card_keys:
+        for line in (
+            ledger.cards.report() if ledger.cards else ["Cards not checked: no check_cards.py is here."]
+        ):
+            print(line)
     for number, appointment in enumerate(ledger.appointments, 1):
         checked = "checked" if appointment.counted else "not checked"
         print(f"Appointment {number}: receipts {appointment.count}, last count {checked}.")

@@ -1,4 +1,4 @@
-"""The published sets of vectors, one for each format."""
+"""The published sets of vectors, one for each format and one for cards."""
 
 import json
 from pathlib import Path
@@ -11,6 +11,7 @@ HERE = Path(__file__).parent
 class VectorSet:
     def __init__(self, format, folder):
         self.format, self.folder = format, folder
+        self.name = "cards" if folder.name == "cards" else f"format {format}"
         self.index = json.loads((folder / "vectors.json").read_bytes())
         self.record = json.loads((folder / "record.json").read_bytes())
 
@@ -22,9 +23,13 @@ class VectorSet:
         return self.record | {"counts": [bad["count"], *self.record["counts"][1:]]}
 
 
-FORMAT_1, FORMAT_2 = SETS = VectorSet(1, HERE), VectorSet(2, HERE / "2")
+FORMAT_1, FORMAT_2, CARDS = SETS = (
+    VectorSet(1, HERE),
+    VectorSet(2, HERE / "2"),
+    VectorSet(2, HERE / "2/cards"),
+)
 
-each_set = pytest.mark.parametrize("vectors", SETS, ids=lambda vectors: f"format {vectors.format}")
+each_set = pytest.mark.parametrize("vectors", SETS, ids=lambda vectors: vectors.name)
 each_bad_count = pytest.mark.parametrize("bad", FORMAT_2.index["bad_counts"], ids=lambda bad: bad["name"])
 
 

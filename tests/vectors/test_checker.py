@@ -4,6 +4,7 @@ import ast
 import json
 import lzma
 import re
+import shutil
 import subprocess
 import sys
 import zlib
@@ -18,7 +19,7 @@ from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
-from tests.vectors.sets import FORMAT_1, FORMAT_2, HERE, each_bad_count, each_bad_file, each_set
+from tests.vectors.sets import CARDS, FORMAT_1, FORMAT_2, HERE, each_bad_count, each_bad_file, each_set
 from tools import check_record
 
 CHECKER = Path(check_record.__file__)
@@ -108,8 +109,18 @@ def test_the_good_record_passes(vectors, size, receipts):
     ]
 
 
+def test_the_cards_are_checked_only_beside_their_own_checker(tmp_path, check):
+    assert check(CARDS.record).splitlines()[1:-1] == [
+        f"Deck {name!r}, proved: {', '.join(f'{pile} {size}' for pile, size in sizes.items())}."
+        for name, sizes in CARDS.index["decks"].items()
+    ]
+    command = [sys.executable, "-I", shutil.copy(CHECKER, tmp_path), CARDS.folder / "record.json"]
+    assert "Cards not checked" in subprocess.check_output(command, text=True, timeout=60)
+
+
 def test_it_imports_nothing_of_ours() -> None:
-    nodes = list(ast.walk(ast.parse(CHECKER.read_bytes())))
+    sources = (CHECKER, CHECKER.with_name("check_cards.py"))
+    nodes = [node for source in sources for node in ast.walk(ast.parse(source.read_bytes()))]
     names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     names += ["." * node.level + (node.module or "") for node in nodes if isinstance(node, ast.ImportFrom)]
     assert {name.split(".")[0] for name in names} - sys.stdlib_module_names == {"cryptography"}

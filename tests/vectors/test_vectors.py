@@ -3,6 +3,7 @@
 import msgspec
 import pytest
 
+from pbem.app.card_table import hand_of
 from pbem.match.audit import audit
 from pbem.match.home import Home
 from pbem.match.identity import Identity
@@ -10,7 +11,8 @@ from pbem.match.receiving import receive
 from pbem.match.record import Record, read_record, record_of
 from pbem.protocol.keys import Secret
 from tests.vectors.make import make
-from tests.vectors.sets import FORMAT_2, VectorSet, each_bad_count, each_bad_file, each_set
+from tests.vectors.make_cards import make_cards
+from tests.vectors.sets import CARDS, FORMAT_2, VectorSet, each_bad_count, each_bad_file, each_set
 
 
 def reader(folder, vectors, seat, after=None):
@@ -66,8 +68,15 @@ def test_a_bad_count_fails_or_proves_a_dropped_roll(bad):
         assert report.failure.reason == bad["reason"]
 
 
-def test_a_new_set_can_be_made_and_replaces_none(tmp_path):
-    make(tmp_path / "set")
-    assert VectorSet(2, tmp_path / "set").index["bad"][: len(FORMAT_2.index["bad"])] == FORMAT_2.index["bad"]
+@pytest.mark.parametrize("seat", [0, 1])
+def test_each_secret_reads_its_own_hand(tmp_path, seat):
+    held = hand_of(reader(tmp_path, CARDS, seat).match()).hand
+    assert [card.card for card in held] == CARDS.index["hands"][seat] != []
+
+
+@pytest.mark.parametrize(("vectors", "write"), [(FORMAT_2, make), (CARDS, make_cards)], ids=["dice", "cards"])
+def test_a_new_set_can_be_made_and_replaces_none(tmp_path, vectors, write):
+    write(tmp_path / "set")
+    assert VectorSet(2, tmp_path / "set").index["bad"][: len(vectors.index["bad"])] == vectors.index["bad"]
     with pytest.raises(FileExistsError):
-        make(tmp_path / "set")
+        write(tmp_path / "set")

@@ -125,7 +125,7 @@ class Writer:
     def count_fault(self, name, reason, count):
         self.bad_counts.append({"name": name, "reason": reason, "count": msgspec.to_builtins(count)})
 
-    def finish(self, counts):
+    def finish(self, counts, **more):
         ledger = self.matches[0].ledger
         index = {
             "secrets": [match.home.secret.data.hex() for match in self.matches],
@@ -137,7 +137,7 @@ class Writer:
             "bad": self.bad,
             "bad_counts": self.bad_counts,
         }
-        self._write("vectors.json", json.dumps(index, indent=1) + "\n")
+        self._write("vectors.json", json.dumps(index | more, indent=1) + "\n")
         self._write("record.json", replace(record_of(self.matches[0]), counts=counts).encode().decode())
         self.self_play.close()
 

@@ -30,7 +30,7 @@ MOST = {
     "scenarios": 100,
 }
 
-_HOLDERS = (Struct, dict, list, tuple)
+_HOLDERS = (tuple, list, dict, Struct)
 _PROSE = ("about", "credits", "notes", "data", "text", "extra")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _ID = re.compile(r"[^\W_][\w.-]{0,59}")
@@ -97,7 +97,7 @@ def _value_flaws(pack: Pack) -> Iterator[Flaw]:
             )
             return
         for key, value in _items(holder):
-            if isinstance(value, _HOLDERS):
+            if not isinstance(value, str) and isinstance(value, _HOLDERS):  # Asking for a Struct is slow.
                 if value:
                     waiting.append(((*part, key), value))
                 continue

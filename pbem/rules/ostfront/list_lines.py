@@ -2,6 +2,7 @@
 
 import re
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import NamedTuple
 
 from pbem.engine.nodes import Key
@@ -31,6 +32,7 @@ class Line(NamedTuple):
     faults: list[Key]
 
 
+@lru_cache(maxsize=4096)
 def slug(text: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", fold(text)))
 
@@ -76,9 +78,12 @@ def read_line(charts: Charts, side: str, text: str) -> Line:
     words = slug(head).split("-") + [slug(part) for part in parts if slug(part) in _QUALITY]
     parts = [part for part in parts if slug(part) and slug(part) not in _QUALITY]
     name, quality, notes = _split_head(charts, side, words)
-    profile = _find(charts, side, name, notes)
-    if not isinstance(profile, Unit):
-        return Line([], [profile])
+    nation = _nation(charts, side, notes)
+    profile = _find(charts, nation, name)
+    if profile is None:
+        names = _names(charts, nation)
+        near = dict.fromkeys(short_id(names[key].id) for key in get_close_matches(name[:60], names))
+        return Line([], [("unknown-unit", nation, name[:40], *near)])
     builders = [_Builder(charts, side, profile, quality, notes, parts) for _ in range(copies)]
     return Line([builder.troop for builder in builders], builders[0].faults)
 
@@ -88,7 +93,7 @@ def _split_head(charts: Charts, side: str, words: list[str]) -> tuple[str, str, 
     notes = [word for word in known if word in words]
     words = [word for word in words if word not in notes]
     whole = "-".join(words)
-    if isinstance(_find(charts, side, whole, notes), Unit):  # As in `veteran-squad`.
+    if _find(charts, _nation(charts, side, notes), whole):  # As in `veteran-squad`.
         return whole, "", notes
     for index in (0, -1):
         if words and words[index] in _QUALITY:
@@ -97,18 +102,19 @@ def _split_head(charts: Charts, side: str, words: list[str]) -> tuple[str, str, 
     return whole, "", notes
 
 
-def _find(charts: Charts, side: str, name: str, notes: list[str]) -> Unit | Key:
-    """The profile of that name, or what is wrong."""
+def _nation(charts: Charts, side: str, notes: list[str]) -> str:
     forces, is_enemys = charts.scenario.forces, "captured" in notes or IMPOSTOR in notes
-    nation = next(force.nation for owner, force in forces.items() if (owner != side) == is_enemys)
-    if exact := charts.pack.unit.get(f"{nation}-{name}"):
-        return exact
+    return next(force.nation for owner, force in forces.items() if (owner != side) == is_enemys)
+
+
+def _find(charts: Charts, nation: str, name: str) -> Unit | None:
+    return charts.pack.unit.get(f"{nation}-{name}") or _names(charts, nation).get(name)
+
+
+def _names(charts: Charts, nation: str) -> dict[str, Unit]:
+    """Each way to name one of a nation's profiles."""
     own = [unit for unit in charts.pack.units if unit.style == nation]
-    names = {key: unit for unit in own for key in (slug(unit.name), unit.id, short_id(unit.id))}
-    if name in names:
-        return names[name]
-    near = dict.fromkeys(short_id(names[key].id) for key in get_close_matches(name[:60], names))
-    return "unknown-unit", nation, name[:40], *near
+    return {key: unit for unit in own for key in (slug(unit.name), unit.id, short_id(unit.id))}
 
 
 class _Builder:

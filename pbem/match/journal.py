@@ -14,6 +14,7 @@ from pbem.next_steps import Action
 from pbem.protocol.messages import FORMAT, Seat
 
 LOCK_SECONDS = 15.0
+DURABILITY = "EXTRA"
 
 T = TypeVar("T")
 
@@ -59,7 +60,7 @@ class Journal:
             self._db = sqlite3.connect(
                 address, timeout=LOCK_SECONDS, isolation_level=None, uri=True, check_same_thread=False
             )
-        self._run("PRAGMA synchronous = EXTRA")
+        self._run(f"PRAGMA synchronous = {DURABILITY}")
         version = self._run("PRAGMA user_version")[0][0]
         if version > FORMAT:
             raise PbemError(f"{path} is a match in format {version}, which is newer.", "Upgrade pbem.")

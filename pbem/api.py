@@ -8,6 +8,7 @@ from typing import Literal
 
 from pbem.app import auditing, homes, identity, playing, receiving, sending, settling, starting, viewing
 from pbem.app.exporting import GameSource, draw_module
+from pbem.app.open_disputes import dispute_of
 from pbem.app.status import status_of
 from pbem.engine.nodes import Event
 from pbem.engine.packs import bundled_packs
@@ -18,6 +19,7 @@ __all__ = [
     "Match",
     "PbemError",
     "Player",
+    "Proposal",
     "Received",
     "Roll",
     "Status",
@@ -62,6 +64,10 @@ class Verdict:
     result: str | None
     winner: Player | None
     provisional: bool
+    final: bool
+    """Both players have closed it, the loser has resigned, or the referee has ruled."""
+    claimed_by: Player | None
+    """Who signed a result that is not final."""
     rolls: tuple[Roll, ...]
 
 
@@ -82,7 +88,20 @@ class Status:
     winner: _Who | None
     """None until the match is over."""
     result: str | None
+    final: bool
+    claimed_by: Literal["me", "opponent"] | None
     next: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Proposal:
+    """An open one of the opponent's."""
+
+    id: str
+    summary: str
+    details: tuple[str, ...]
+    """What agreeing would do."""
+    comment: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,6 +144,8 @@ class Match:
             outbox=status.outbox,
             winner=status.winner,
             result=status.result,
+            final=status.final,
+            claimed_by=status.claimed_by,
             next=str(status.next),
         )
 
@@ -147,15 +168,21 @@ class Match:
         return playing.undo(self._match, number)
 
     def send(self, folder: _Path, *, comment: str = "") -> list[Path]:
-        """Sign the turn if it is finished, and write all that waits to a folder, for the opponent."""
+        """Sign a finished turn or a closing note, and write all that waits to a folder, for the opponent."""
         return sending.send(self._match, comment, out=Path(folder)).written
 
     def offer_draw(self, *, comment: str = "") -> None:
         settling.propose(self._match, "draw", comment)
 
-    def agree(self, *, comment: str = "") -> None:
-        """Agree to the opponent's proposal."""
-        settling.agree(self._match, comment)
+    def proposals(self) -> list[Proposal]:
+        return [
+            Proposal(id=it.id, summary=it.summary, details=tuple(it.details), comment=it.comment)
+            for it in dispute_of(self._match).offered
+        ]
+
+    def agree(self, proposal: Proposal | None = None, *, comment: str = "") -> None:
+        """Agree to that very proposal. Without one, this is refused if more than one could be meant."""
+        settling.agree(self._match, comment, proposal_id=proposal.id if proposal else "")
 
     def refuse(self, reason: str = "") -> None:
         """Decline the opponent's proposal or, with none, dispute their last turn."""
@@ -195,9 +222,10 @@ class Home:
         to: str,
         options: Mapping[str, str] | None = None,
         comment: str = "",
+        referee: str = "",
     ) -> Match:
         """Start a match of a bundled game or a pack's folder. The invitation waits for `Match.send`."""
-        offer = starting.Offer(side, to, scenario, options, comment)
+        offer = starting.Offer(side, to, scenario, options, comment, referee=referee)
         return Match(starting.start_match(self._home, _game(game), offer).match)
 
     def receive(self, *files: _Path | bytes, accept: bool = False) -> list[Received]:
@@ -225,9 +253,9 @@ def games() -> list[str]:
     return list(bundled_packs())
 
 
-def audit_record(path: _Path) -> Verdict:
-    """Check a file from `pbem export record`. Raises `PbemError` if it is not a record at all."""
-    report = auditing.audit_match(Path(path))
+def audit_record(path: _Path, *others: _Path) -> Verdict:
+    """Check one match's files from `pbem export record`. Raises `PbemError` if they are none."""
+    report = auditing.audit_records([Path(record) for record in (path, *others)])
     players = tuple(
         Player(name=p.name, email=p.email, fingerprint=p.keys.fingerprint) for p in report.players
     )
@@ -244,6 +272,8 @@ def audit_record(path: _Path) -> Verdict:
         result=result.reason if result else None,
         winner=players[result.winner] if result and result.winner is not None else None,
         provisional=report.provisional,
+        final=report.final,
+        claimed_by=None if report.claimed_by is None else players[report.claimed_by],
         rolls=tuple(Roll(label=roll.label, faces=roll.faces, dice=roll.shown) for roll in report.rolls),
     )
 

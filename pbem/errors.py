@@ -11,6 +11,8 @@ class PbemError(Exception):
     exit_code = 1
     reason = "refused"
     """A stable word for the kind of failure, for programs and tests."""
+    is_listing = False
+    """Its message has a line for each fault in the player's own files. Any other is shown as one line."""
 
     def __init__(self, message: str, hint: Hint = "", *, reason: str = "") -> None:
         super().__init__(message)

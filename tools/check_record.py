@@ -25,7 +25,14 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 Json = dict[str, Any]
 
-NOTES = {"refusal", "resignation", "proposal", "agreement"}
+NOTES = {"refusal", "resignation", "proposal", "agreement", "closing"}
+DECISIONS = {  # Which of these fields a ruling has.
+    "position": {"end", "sealed"},
+    "void": {"end", "sealed"},
+    "forfeit": {"winner"},
+    "win": {"winner"},
+    "draw": set(),
+}
 FORMAT_2_TURN = {"keeper_answer", "keeper_draw", "link_only", "cards", "seen"}
 FORMAT_2_FIELDS = FORMAT_2_TURN | {"time", "receipts", "requests", "keeper", "until"}
 LINKED = {"type", "time", "comment", "sequence", "previous"}
@@ -74,6 +81,10 @@ def card_checks() -> Json | None:
     return runpy.run_path(str(path)) if path.exists() else None
 
 
+def fingerprint(keys: Json) -> str:
+    return digest("fingerprint", b64decode(keys["signing"]), b64decode(keys["encryption"]))[:16].hex(" ", 2)
+
+
 class Message:
     def __init__(self, text: str, forged: str = "forged") -> None:
         signed, stream = b64decode(text, validate=True), zlib.decompressobj()
@@ -87,6 +98,7 @@ class Message:
     def check_format(self, number: int) -> None:
         if number == 1:
             need(FORMAT_2_FIELDS.isdisjoint(self.body), "malformed")
+            need(self.type not in ("closing", "ruling"), "malformed")
             need(self.body.get("change") not in ("keeper", "module", "pause"), "malformed")
         else:
             need(self.body["time"] > 0, "malformed")
@@ -144,7 +156,7 @@ class Ledger:
         terms = invitation.body["terms"]
         need(terms["dice"] == "two-party-v1" and terms.get("format", 2) == 2, "unknown-format")
         self.format = terms.get("format", 1)
-        need(self.format == 2 or {"keeper", "limits"}.isdisjoint(terms), "malformed")
+        need(self.format == 2 or {"keeper", "limits", "referee"}.isdisjoint(terms), "malformed")
         invitation.check_format(self.format)
         acceptance.check_format(self.format)
         players = [invitation.body["player"], acceptance.body["player"]]
@@ -167,6 +179,13 @@ class Ledger:
         checks = card_checks()
         self.cards = checks["Table"](self.match, players) if checks and self.format == 2 else None
         self.shown: tuple[bytes, int] | None = None  # The seed and number of the draw that a turn shows.
+        self.referee = terms.get("referee", {}).get("fingerprint")
+        need(self.referee not in [fingerprint(player["keys"]) for player in players], "bad-terms")
+        self.writer, self.ruled = 1, 0  # Who signed the head, and the last ruling that was carried out.
+        self.rulings: list[Json] = []
+        self.outside: list[int] = []  # The numbers of turns and amendments that are not in the chain.
+        self.resigned: set[int] = set()
+        self.stances: dict[tuple[int, str, bytes], bool] = {}
         if keeper := terms.get("keeper"):
             self.appoint(b64decode(keeper["keys"]["signing"]), invitation.hash, "bad-terms")
 
@@ -184,7 +203,8 @@ class Ledger:
 
     def extend(self, message: Message) -> None:
         {"turn": self.turn, "amendment": self.amendment}[message.type](message)
-        self.heads[self.head] = self.sequence
+        self.heads[self.head], self.writer = self.sequence, self.seat(message)
+        self.take_stances(message)
 
     def check_standing(self, reason: str) -> None:
         need(self.standing["holder"] in ([None] if self.standing.get("result") else [0, 1]), reason)
@@ -305,6 +325,9 @@ class Ledger:
 
     def amendment(self, message: Message) -> None:
         seat, holder = self.seat(message), self.standing["holder"]
+        if (ruled := Message(message.body["proposal"], "unagreed")).type == "ruling":
+            self.carry_out(seat, message, ruled)
+            return
         proposer, proposal = self.enclosed(message.body["proposal"], "proposal")
         terms, change = proposal.body, proposal.body["change"]
         need({name for name in CHANGE_FIELDS if terms.get(name)} in CHANGES[change], "unagreed")
@@ -382,11 +405,90 @@ class Ledger:
             old.voided |= {(request.sequence, request.turn) for request in requests}
             self.appoint(old.keeper, proposal.hash, "unagreed")
 
+    # Rulings and the result
+
+    def ruling(self, message: Message, reason: str = "") -> Json:
+        ruling, keys = message.body, message.body["keys"]
+        need(message.match == self.match, reason or "other-match")
+        is_own_key = b64decode(keys["signing"]) == message.author and message.author not in self.keys
+        need(is_own_key and fingerprint(keys) == self.referee, reason or "forged")
+        message.check_format(self.format)
+        fields = {name for name in ("end", "sealed", "winner") if ruling.get(name) is not None}
+        need(ruling["number"] > 0 and fields == DECISIONS[ruling["decision"]], reason or "malformed")
+        self.rulings.append(ruling)
+        return dict(ruling)
+
+    @property
+    def next_writer(self) -> int:
+        return 1 - self.writer if self.standing["holder"] is None else int(self.standing["holder"])
+
+    def is_due(self, ruling: Json) -> bool:
+        is_new = ruling.get("end") and ruling["number"] > self.ruled
+        return bool(is_new) and b64decode(ruling["head"]) in self.heads
+
+    def carry_out(self, seat: int, message: Message, ruled: Message) -> None:
+        need(self.is_due(ruling := self.ruling(ruled, "unagreed")), "unagreed")
+        self.follow(message)
+        need(seat == self.next_writer, "out-of-turn")
+        if self.open:
+            self.show(seat, self.open, message.body.get("link"))
+        if waiting := self.at_keeper:
+            old = waiting.appointment
+            old.voided.add((waiting.turn.body["sequence"], waiting.turn.hash))
+            if old.ended is None:
+                old.ended = self.sequence
+                self.appoint(old.keeper, ruled.hash, "unagreed")
+        self.open, self.at_keeper, self.ruled = 0, None, ruling["number"]
+        self.standing, self.sealed = ruling["end"], ruling["sealed"]
+        if self.cards:
+            self.cards.undo(ruling["sequence"] + 1, self.sequence)
+        self.check_standing("unagreed")
+
+    def take_stances(self, message: Message) -> None:
+        body, stances = message.body, []
+        if message.type == "refusal":
+            stances = [("agrees to", b64decode(body["head"]), False)]
+        elif message.type == "agreement":
+            stances = [("agrees to", b64decode(body["proposal"]), True)]
+        elif message.type == "closing":
+            stances = [("closes at", b64decode(body["head"]), True)]
+        elif message.type == "amendment":
+            enclosed = b64decode(body["proposal"])
+            proposal = digest("message", enclosed[:64], enclosed[128:])
+            stances = [("agrees to", proposal, True), ("closes at", b64decode(body["previous"]), False)]
+        for question, about, answer in stances:
+            earlier = self.stances.setdefault((self.seat(message), question, about), answer)
+            need(earlier == answer, "double-signed")
+
+    def result(self) -> str:
+        def outcome(winner: int | None) -> str:
+            return "a draw" if winner is None else f"a win for seat {winner:d}"
+
+        if decided := [ruling for ruling in self.rulings if not ruling.get("end")]:
+            last = max(
+                decided, key=lambda it: (it["number"], it["time"], it["decision"], it.get("winner") or 0)
+            )
+            return f"Final, by ruling {last['number']}: {outcome(last.get('winner'))}."
+        if self.resigned:
+            return f"Final, by resignation: {outcome(min({0, 1} - self.resigned, default=None))}."
+        closed = [self.stances.get((seat, "closes at", self.head)) for seat in (0, 1)]
+        is_ruled_on = any(map(self.is_due, self.rulings)) and not closed[self.next_writer]
+        if is_ruled_on or not (result := self.standing.get("result")):
+            return "Not over."
+        how = "Final, by both closing notes" if all(closed) else f"Claimed by seat {self.writer}"
+        return f"{how}: {outcome(result['winner'])}."
+
     # What a record holds beside its chain
 
     def other(self, message: Message) -> None:
+        if message.type == "ruling":
+            self.ruling(message)
+            return
         if (message.type, message.match, message.author) != ("acceptance", self.invitation, self.keys[1]):
             self.seat(message)
+        if message.type == "resignation":
+            self.resigned.add(self.seat(message))
+        self.take_stances(message)
         if (
             message.type == "proposal"
             and message.body.get("keeper")
@@ -396,6 +498,8 @@ class Ledger:
             self.lapsed.append(Appointment(keeper, message.hash + b"".join(self.keys), ended=self.sequence))
         if message.type not in NOTES:
             place = message.author, 0 if message.type == "acceptance" else message.body["sequence"]
+            if place not in self.signed:
+                self.outside.append(place[1])
             need(self.signed.setdefault(place, message.hash) == message.hash, "double-signed")
 
     def count(self, check: Json) -> None:
@@ -424,6 +528,8 @@ class Ledger:
             return False
         if self.at_keeper and request.turn == self.at_keeper.turn.hash:
             return False
+        if appointment.voided:
+            return request.sequence <= max(appointment.voided)[0]
         return appointment.ended is not None or request.sequence <= self.sequence
 
     def position(self) -> str:
@@ -453,10 +559,13 @@ def main(path: str) -> None:
             request = ledger.dropped[0]
             place = f"seat {request.seat}'s request {request.number}"
             raise AssertionError("dropped-roll")
-        position = ledger.position()
+        position, result = ledger.position(), ledger.result()
     except Exception as error:  # Anything unforeseen is JSON of the wrong shape.
         sys.exit(f"Fault in {place}: {error if isinstance(error, AssertionError | OSError) else 'malformed'}")
     print(f"{1 + len(chain + others)} messages, {ledger.dice} dice, position {position}. Rules not checked.")
+    print(result)
+    if aside := sorted(ledger.outside):
+        print(f"Signed, but outside the chain: {', '.join(map(str, aside))}.")
     if ledger.has_card_keys:
         for line in (
             ledger.cards.report() if ledger.cards else ["Cards not checked: no check_cards.py is here."]

@@ -1,22 +1,41 @@
 """A match's record: writing it, checking it again, and making a web page of it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from pbem.app.progress import Progress, quietly
 from pbem.files import write_file
-from pbem.match.audit import Audit, audit
+from pbem.match.audit import Audit, audit, audit_together
 from pbem.match.keeper_audit import KeeperService
 from pbem.match.match import Match
 from pbem.match.record import Record, read_record, record_of
 from pbem.match.values import Values
 from pbem.protocol.receipts import Receipt
 
-__all__ = ["Audit", "KeeperService", "Receipt", "Values", "audit_match", "export_record", "export_report"]
+__all__ = [
+    "Audit",
+    "KeeperService",
+    "Receipt",
+    "Values",
+    "audit_match",
+    "audit_records",
+    "export_record",
+    "export_report",
+]
 
 
 def audit_match(match: Match | Path, progress: Progress = quietly) -> Audit:
     """Check one of the player's matches, or anyone's record, from the start."""
     return audit(_record(match), progress=progress)
+
+
+def audit_records(paths: Sequence[Path], progress: Progress = quietly) -> Audit:
+    """Check one match from the records of one player or both."""
+    return audit_together(read_records(paths), progress)
+
+
+def read_records(paths: Sequence[Path]) -> dict[str, Record]:
+    return {str(path): read_record(path) for path in paths}
 
 
 def export_record(match: Match, out: Path | None = None) -> Path:

@@ -9,7 +9,6 @@ from pbem.keeper.addresses import is_url
 from pbem.match import counts
 from pbem.match.confirming import catch_up
 from pbem.match.match import Match
-from pbem.match.pending import pending_notes
 from pbem.next_steps import Action
 from pbem.protocol.amendments import voided_places, voided_requests
 from pbem.protocol.keeper_draws import book_of
@@ -61,15 +60,11 @@ def check_keepers(match: Match, *, afresh: bool = False, wait: bool = False) -> 
     return check if due else None
 
 
-def check_before_agreeing(match: Match) -> list[bytes]:
+def check_before_agreeing(match: Match, proposal: Proposal) -> list[bytes]:
     """Gives the keeper's answers to the requests that the opponent's proposal voids, as far as it has any.
 
     Those that have had no dice are cancelled first, so that they never will.
     """
-    offered = pending_notes(match).offered
-    proposal = offered.message if offered else None
-    if not isinstance(proposal, Proposal):
-        return []
     if check := check_keepers(match, afresh=True, wait=True):
         check.stop_for_news()
     to_be_voided = voided_places(proposal)

@@ -58,7 +58,8 @@ def medium_of(match: Match) -> Medium:
 def version_of(match: Match) -> str:
     """It changes with all that a player might sign or answer: the chain, the notes and the draft."""
     last, draft = match.journal.last(), match.draft if match.is_accepted else None
-    parts = [last.hash if last else b"", *(note.hash for note in match.journal.shelf("note"))]
+    notes = (*match.journal.shelf("note"), *match.journal.shelf("ruling"))
+    parts = [last.hash if last else b"", *(note.hash for note in notes)]
     parts.append(msgspec.json.encode(draft.steps if draft else ()))
     return hashlib.sha256(b"\n".join(parts)).hexdigest()[:16]
 

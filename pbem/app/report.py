@@ -17,6 +17,8 @@ _VERDICTS: dict[Verdict, str] = {
     "checked": "Signature, dice and orders checked.",
     "declared": "Signature and dice checked. It holds declared steps, which nothing checked.",
     "agreed": "An amendment that both players signed.",
+    "ruled": "An amendment that carries out the referee's ruling.",
+    "void": "Signature and dice checked. Its orders are void by the referee's ruling.",
     "agreed, not re-checked": "Agreed, not re-checked: this pbem lacks its rules.",
     "not re-checked": "Not re-checked: this pbem lacks its rules.",
 }

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from pbem.app.comments import checked_comment
 from pbem.errors import PbemError
 from pbem.files import write_file
+from pbem.match.closing import close_if_due
 from pbem.match.draft import ends_at_dice, sign_if_ready
 from pbem.match.match import Match, Outgoing
-from pbem.match.pending import pending_notes
+from pbem.match.pending import is_closing_due, pending_notes
 from pbem.match.people import checked_address
 from pbem.next_steps import Action
 
@@ -29,6 +30,8 @@ class Delivery:
     to: str
     signed: int | None = None
     """The number of the turn that was signed for it."""
+    closed: bool = False
+    """Whether a closing note was signed for it."""
     rolls: "Rolls | None" = None
     """The dice that the keeper gave on the way."""
     mailed: list[Outgoing] = field(default_factory=list)
@@ -55,7 +58,7 @@ def send(
     out: Path | None = None,
     by_hand: Path | None = None,
 ) -> Delivery:
-    """Sign the turn if it is ready, or `now` as it is, and deliver all that waits.
+    """Sign the turn if it is ready, or `now` as it is, or else a closing note, and deliver all that waits.
 
     With a keeper, dice that the turn ends on are got first, unless they are to come `by_links` from the
     opponent. If they leave the player a decision, the sitting goes on and nothing more is signed.
@@ -63,7 +66,7 @@ def send(
     Files are written to `out` if that is given, and otherwise mailed. With no account they are written,
     each with a ready email, to the folder `by_hand` or else to one of the match's own.
     """
-    rolls, signed, fault = None, None, None
+    rolls, signed, closed, fault = None, None, False, None
     comment = checked_comment(comment)
     try:
         if match.is_my_move and match.appointments:
@@ -72,17 +75,29 @@ def send(
         is_to_go_on = draft is not None and draft.end.holder == match.seat and not now
         if not is_to_go_on and sign_if_ready(match, comment, now=now):
             signed = match.ledger.sequence
+        closed = _close(match, comment)
     except PbemError as error:
         if not match.journal.outbox():
             raise
         fault = error  # What is signed already goes all the same.
     delivery = _deliver(match, match.outbox(), out, by_hand)
-    return replace(delivery, signed=signed, rolls=rolls, fault=delivery.fault or fault)
+    return replace(delivery, signed=signed, closed=closed, rolls=rolls, fault=delivery.fault or fault)
 
 
 def send_signed(match: Match) -> Delivery:
     """Deliver what waits, such as a proposal, and sign nothing more."""
     return _deliver(match, match.outbox(), None, None)
+
+
+def _close(match: Match, comment: str) -> bool:
+    if not is_closing_due(match):
+        return False
+    if match.appointments:
+        from pbem.app.keeper_checks import check_keepers
+
+        if check := check_keepers(match):
+            check.stop_for_news()
+    return close_if_due(match, comment)
 
 
 def _consult_keeper(match: Match, *, now: bool, by_links: bool) -> "Rolls | None":

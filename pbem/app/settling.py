@@ -10,7 +10,7 @@ from pbem.files import decode_text, read_file
 from pbem.match import confirming, notes, proposals
 from pbem.match.durations import read_end
 from pbem.match.match import Match
-from pbem.match.pending import pending_notes
+from pbem.match.pending import id_of, named_offer, pending_notes
 from pbem.next_steps import Action
 from pbem.protocol.messages import Change, Proposal
 from pbem.protocol.signed import LARGEST_MESSAGE
@@ -66,16 +66,25 @@ def propose(
         return Proposed(change, proposals.describe(proposal), proposals.examine(match, proposal))
 
 
-def agree(match: Match, comment: str = "", module: Path | None = None) -> Proposed:
-    """To go on with another version of a foreign module, give the player's own copy of it."""
-    _check_offered_module(match, module)
-    receipts = []
+def agree(match: Match, comment: str = "", module: Path | None = None, *, proposal_id: str = "") -> Proposed:
+    """Agree to the proposal that was shown with this id. It needs none if no other can have been meant.
+
+    To go on with another version of a foreign module, give the player's own copy of it.
+    """
+    signed = named_offer(match, proposal_id)
+    proposal, receipts = signed.message, []
+    assert isinstance(proposal, Proposal)
+    details = proposals.examine(match, proposal)
+    if proposal.end and is_on_foreign_module(match.rules.pack):
+        from pbem.app.module_versions import check_proposed_module
+
+        check_proposed_module(match, proposal.end.state, module)
     if match.appointments:
         from pbem.app.keeper_checks import check_before_agreeing
 
-        receipts = check_before_agreeing(match)
-    proposal = notes.agree(match, checked_comment(comment), receipts)
-    return Proposed(proposal.change, proposals.describe(proposal), [])
+        receipts = check_before_agreeing(match, proposal)
+    notes.agree(match, checked_comment(comment), receipts, id_of(signed.hash))
+    return Proposed(proposal.change, proposals.describe(proposal), details)
 
 
 def confirm(match: Match, *, force: bool = False) -> None:
@@ -92,18 +101,10 @@ def resign(match: Match, comment: str = "") -> None:
     notes.resign(match, checked_comment(comment))
 
 
-def refuse(match: Match, reason: str = "") -> str:
-    """Decline the opponent's proposal or, with none, dispute their last turn. Says which it was."""
-    return notes.refuse(match, checked_comment(reason[:_LONGEST_REASON]) or "No reason was given.")
-
-
-def _check_offered_module(match: Match, module: Path | None) -> None:
-    offered = pending_notes(match).offered
-    end = offered.message.end if offered and isinstance(offered.message, Proposal) else None
-    if end and is_on_foreign_module(match.rules.pack):
-        from pbem.app.module_versions import check_proposed_module
-
-        check_proposed_module(match, end.state, module)
+def refuse(match: Match, reason: str = "", *, proposal_id: str = "") -> str:
+    """Decline a proposal, or else all that are open; with none, dispute the last turn. Says which it was."""
+    reason = checked_comment(reason[:_LONGEST_REASON]) or "No reason was given."
+    return notes.refuse(match, reason, proposal_id)
 
 
 def _try_for_dice(match: Match) -> None:

@@ -14,8 +14,9 @@ from pbem.match.durations import read_duration
 from pbem.match.home import Home
 from pbem.match.match import Match
 from pbem.match.opening import BY_BID, invite
+from pbem.match.people import read_referee
 from pbem.next_steps import Action
-from pbem.protocol.messages import Keeper, Limits
+from pbem.protocol.messages import Keeper, Limits, Referee
 
 __all__ = ["BY_BID", "STRICT", "Offer", "Started", "start_foreign_match", "start_match", "start_text_match"]
 
@@ -40,6 +41,8 @@ class Offer:
     match_limit: str = ""
     between: tuple[str, str] = ("", "")
     """The sides to bid for, where there is no pack to name them. The first moves first."""
+    referee: str = ""
+    """A referee's fingerprint, after their name and address if those are known."""
 
     @property
     def is_by_bid(self) -> bool:
@@ -54,6 +57,7 @@ class Started:
     rules_checked: bool
     has_stand_ins: bool
     keeper: Keeper | None
+    referee: Referee | None
 
 
 def start_match(home: Home, game: str | Path, offer: Offer, values: Path | None = None) -> Started:
@@ -101,12 +105,17 @@ def _start(home: Home, pack: Pack, offer: Offer) -> Started:
     scenario = offer.scenario or _only_scenario(pack)
     comment, keeper = checked_comment(offer.comment), None
     limits = _limits(offer)
+    referee = read_referee(offer.referee) if offer.referee else None
     if offer.keeper:
         from pbem.app.keeper_line import find_keeper
 
         keeper = find_keeper(home.folder, offer.keeper)
-    match = invite(home, pack, scenario, offer.side, offer.to, offer.options, comment, keeper, limits=limits)
-    return Started(match, bool(pack.system), any(tally.stand_in for tally in provenance(pack)), keeper)
+    match = invite(
+        home, pack, scenario, offer.side, offer.to, offer.options, comment, keeper, limits, referee
+    )
+    return Started(
+        match, bool(pack.system), any(tally.stand_in for tally in provenance(pack)), keeper, referee
+    )
 
 
 def _limits(offer: Offer) -> Limits | None:

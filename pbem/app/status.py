@@ -7,11 +7,12 @@ from msgspec import Struct
 from pbem.app.timing import Timing, timing_of
 from pbem.match.live import CATCH_UP
 from pbem.match.match import Match
-from pbem.match.pending import PendingNotes, pending_notes
+from pbem.match.pending import PendingNotes, id_of, is_closing_due, pending_notes
 from pbem.match.stored import Person, SavedDraft
 from pbem.next_steps import Action, NextStep
+from pbem.protocol.endings import Ending
 from pbem.protocol.ledger import position_hash
-from pbem.protocol.messages import Result
+from pbem.protocol.messages import Referee, Result
 
 if TYPE_CHECKING:
     from pbem.app.card_table import Wait
@@ -36,6 +37,15 @@ class Status(Struct, frozen=True):
     result: str | None
     provisional: bool
     """The winner still has sealed values that were never opened."""
+    final: bool
+    """Both players have closed it, the loser has resigned, or the referee has ruled."""
+    claimed_by: Literal["me", "opponent"] | None
+    """Who signed a result that is not final."""
+    closing_due: bool
+    """Sending will sign the player's closing note."""
+    referee: Referee | None
+    proposals: tuple[str, ...]
+    """The id of each of the opponent's that is open."""
     draft_orders: int
     ready_to_send: bool
     outbox: int
@@ -66,13 +76,15 @@ def heading_of(match: Match) -> Heading:
 
 
 def status_of(match: Match) -> Status:
-    header, result = match.header, match.result
+    header, ending = match.header, match.ending
+    result, claimant = (ending.result, ending.claimed_by) if ending else (None, None)
     ledger = match.ledger if match.is_accepted else None
     holder = ledger.standing.holder if ledger and not result else None
     draft = match.draft if holder == match.seat else None
     scene = draft.scene if draft else match.scene
     outbox = len(match.journal.outbox())
-    pending = pending_notes(match) if ledger else PendingNotes()
+    is_final = ending is not None and ending.is_final
+    pending = pending_notes(match) if ledger and not is_final else PendingNotes()
     waits = _card_waits(match) if match.has_cards and not result else []
     cards_wait = any(wait.cards for wait in waits)
     next_step = _next(match, pending, draft, outbox, my_move=holder == match.seat, cards_wait=cards_wait)
@@ -97,7 +109,12 @@ def status_of(match: Match) -> Status:
         prompt="" if result else scene.prompt,
         winner=_winner(match, result) if result else None,
         result=result.reason if result else None,
-        provisional=bool(ledger and result and result.winner is not None and ledger.sealed[result.winner]),
+        provisional=bool(ledger and result and match.last_words.unopened(ledger, result.winner)),
+        final=is_final,
+        claimed_by=None if claimant is None else "me" if claimant == match.seat else "opponent",
+        closing_due=is_closing_due(match),
+        referee=header.referee,
+        proposals=tuple(id_of(signed.hash) for signed in pending.offered),
         draft_orders=len(draft.given) if draft else 0,
         ready_to_send=_is_finished(match, draft),
         outbox=outbox,
@@ -125,6 +142,19 @@ def _is_finished(match: Match, draft: SavedDraft | None) -> bool:
     return draft is not None and draft.end.holder != match.seat
 
 
+def _after_the_end(match: Match, ending: Ending) -> NextStep:
+    if not is_closing_due(match):
+        return Action.AUDIT("check the whole match,") + Action.EXPORT_REPORT("and make a page of it.")
+    opens = "opens your sealed values"
+    if ending.is_final:
+        return Action.SEND("send your closing note.") + f"It {opens}, so that your win is not provisional."
+    close = Action.SEND("make the result final: send your closing note.")
+    if ending.result.winner == match.seat and match.ledger.sealed[match.seat]:
+        close += f"It {opens}."
+    last = match.journal.last()
+    return close + Action.REFUSE("Or dispute the last turn.") if last and last.kind == "turn" else close
+
+
 def _next(
     match: Match,
     pending: PendingNotes,
@@ -135,12 +165,20 @@ def _next(
     cards_wait: bool,
 ) -> NextStep:
     opponent = match.header.opponent.name
-    if not match.is_live and not match.result:
+    if not match.is_live and (not match.result or is_closing_due(match)):
         return "this copy of the match was moved, restored or rebuilt." + CATCH_UP
     if outbox:
         return Action.SEND("send what waits.")
+    if len(pending.offered) > 1:
+        choose = Action.AGREE(f"agree to one of {opponent}'s proposals,", "ID")
+        return choose + Action.REFUSE("or decline them.")
     if pending.offered:
-        return Action.AGREE(f"agree to {opponent}'s proposal,") + Action.REFUSE("or decline it.")
+        return Action.AGREE(
+            f"agree to {opponent}'s proposal,", id_of(pending.offered[0].hash)
+        ) + Action.REFUSE("or decline it.")
+    if ruling := match.open_ruling:
+        awaited = f"wait for {opponent}'s file, which ruling {ruling.number} needs,"
+        return awaited + Action.RECEIVE("then take it in.")
     if pending.objection and not pending.awaits_void:
         refusal = f"{opponent} refused turn {pending.objection.sequence}."
         return refusal + Action.PROPOSE("To play it again, ask to void it.", "void")
@@ -160,8 +198,8 @@ def _next(
     if match.journal.shelf("early"):
         missing = match.ledger.sequence + 1
         return f"turn {missing} is missing." + Action.RESEND(f"Ask {opponent} to send it again.", missing)
-    if match.result:
-        return Action.AUDIT("check the whole match,") + Action.EXPORT_REPORT("and make a page of it.")
+    if ending := match.ending:
+        return _after_the_end(match, ending)
     if not my_move:
         return (
             f"wait for {opponent}'s file," + Action.RECEIVE("then take it in,") + Action.SYNC("or fetch it.")

@@ -17,8 +17,8 @@ from pbem.mail.imap import Mailbox, open_mailbox
 from pbem.mail.sending import file_copies
 from pbem.match.home import Home
 from pbem.match.match import Match
-from pbem.match.pending import pending_notes
-from pbem.match.unattended import answer_unattended, why_unanswered
+from pbem.match.pending import is_closing_due, pending_notes
+from pbem.match.unattended import answer_unattended, close_unattended, why_unanswered
 from pbem.rules import CannotJudge
 
 
@@ -113,6 +113,7 @@ class MailSync:
         round.in_play = [match for match in matches if not match.result]
         for match in round.in_play:
             self._warn_of_time(match, round)
+        for match in matches:
             if (need := _need_for_a_person(match)) and need != self._needs.get(match.name):
                 self._needs[match.name] = need
                 round.calling.append(match)
@@ -133,7 +134,7 @@ class MailSync:
         rebuilding = everything or not matches or not all(m.is_live or m.result for m in matches)
         # Sent mail shows whether another copy of a match has signed something.
         folders = mailbox.all_folders() if rebuilding else mailbox.arrival_folders() + mailbox.sent_folders()
-        senders = sorted({match.address for match in matches if not match.result})
+        senders = sorted({address for match in matches if not match.result for address in _writers(match)})
         findings = Findings()
         for folder in dict.fromkeys(folders):
             self._progress(f"Searching {folder}")
@@ -176,6 +177,7 @@ class MailSync:
         try:
             if self._answer(match, round):
                 delivery.signed = match.ledger.sequence
+            close_unattended(match)
         except CannotJudge as error:
             self._say_why(match, error.message.rstrip("."), round)
         except PbemError as error:
@@ -193,11 +195,18 @@ class MailSync:
             round.deliveries.append(delivery)
 
 
+def _writers(match: Match) -> list[str]:
+    referee = match.header.referee
+    return [match.address, referee.email] if referee and referee.email else [match.address]
+
+
 def _need_for_a_person(match: Match) -> object:
     """Nothing if the match needs nobody, and otherwise a value that changes with each new need."""
     if not match.is_accepted:
         return None
     pending, head = pending_notes(match), match.ledger.head
+    if (ending := match.ending) and ending.is_final:
+        return None
     if pending.offered or pending.objection:
-        return head, pending.offered and pending.offered.hash, pending.objection
-    return head if match.is_my_move else None
+        return head, [signed.hash for signed in pending.offered], pending.objection
+    return head if match.is_my_move or is_closing_due(match) else None

@@ -10,7 +10,7 @@ from typing import Any
 import click
 import msgspec
 
-from pbem.app.auditing import Audit, KeeperService, Receipt, audit_match, export_record
+from pbem.app.auditing import Audit, KeeperService, Receipt, audit_match, audit_records, export_record
 from pbem.app.timing import PlayerTime
 from pbem.cli.completion import PATH
 from pbem.cli.homes import open_match
@@ -24,16 +24,17 @@ _LONGEST_DICE = 70
 
 
 @click.command("audit")
-@click.argument("record", type=PATH, required=False)
+@click.argument("records", type=PATH, nargs=-1, metavar="[RECORD]...")
 @match_option
 @json_option
-def audit_command(record: Path | None, match_name: str | None) -> None:
+def audit_command(records: tuple[Path, ...], match_name: str | None) -> None:
     """Check a whole match again, with dice statistics.
 
-    RECORD is a file from `pbem export record`, which anyone can audit, with no key.
+    RECORD is a file from `pbem export record`, which anyone can audit, with no key. Give both
+    players' to find where they differ, and who has signed twice.
     """
     with progress() as show:
-        report = audit_match(record or open_match(match_name), show)
+        report = audit_records(records, show) if records else audit_match(open_match(match_name), show)
     emit(_audit_json(report))
     say_audit(report)
     if not report.passed:
@@ -41,7 +42,7 @@ def audit_command(record: Path | None, match_name: str | None) -> None:
         click.get_current_context().exit(PbemError.exit_code)
     say_next(
         "compare the fingerprints above with the players' own."
-        if record
+        if records
         else "`pbem export record` writes the match for anyone to audit."
     )
 
@@ -60,7 +61,7 @@ def record_command(out: Path | None, match_name: str | None) -> None:
 
 def say_audit(report: Audit, most_receipts: int | None = None) -> None:
     pack = report.pack
-    say(f"{pack.title}, scenario {report.scenario}. Match {report.match_id[:16]}.")
+    say(f"Match {report.match_id[:16]}: {pack.title}, scenario {report.scenario}.")
     say_table(
         ((player.name, f"<{player.email}>", player.keys.fingerprint) for player in report.players), "  "
     )
@@ -87,10 +88,11 @@ def say_audit(report: Audit, most_receipts: int | None = None) -> None:
 
 
 def _audit_json(report: Audit) -> dict[str, Any]:
-    result = report.result
+    result, evidence, referee = report.result, report.evidence, report.referee
+    failure = report.failure or next((other.failure for other in report.others if other.failure), None)
     return {
         "passed": report.passed,
-        "error": error_json(report.failure) if report.failure else None,
+        "error": error_json(failure) if failure else None,
         "match_id": report.match_id,
         "game": report.pack.id,
         "scenario": report.scenario,
@@ -103,6 +105,21 @@ def _audit_json(report: Audit) -> dict[str, Any]:
         "winner": result.winner if result else None,
         "result": result.reason if result else None,
         "provisional": report.provisional,
+        "final": report.final,
+        "claimed_by": report.claimed_by,
+        "referee": msgspec.to_builtins(referee),
+        "rulings": [
+            {
+                "number": it.number,
+                "sequence": it.sequence,
+                "decision": it.decision,
+                "winner": it.winner,
+                "reason": it.comment,
+            }
+            for it in evidence.last_words.rulings
+        ],
+        "forks": [{"record": it.name, "sequence": it.fork} for it in report.others if it.fork is not None],
+        "set_aside": [place._asdict() for place in evidence.set_aside],
         "orders": sum(chapter.orders for chapter in report.chapters),
         "turns": [{"sequence": c.sequence, "seat": c.seat, "verdict": c.verdict} for c in report.chapters],
         "rolls": [asdict(roll) for roll in report.rolls],

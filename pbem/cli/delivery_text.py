@@ -8,7 +8,8 @@ from pbem.cli.output import say, warn
 
 def say_delivery(delivery: Delivery) -> None:
     for file in delivery.mailed:
-        what = f"turn file {file.sequence}" if file.kind == "turn" else f"the {file.kind}"
+        names = {"turn": f"turn file {file.sequence}", "closing": "the closing note"}
+        what = names.get(file.kind, f"the {file.kind}")
         say(f"Mailed {what} to {delivery.to}.")
     if delivery.written:
         what = "these files" if len(delivery.written) > 1 else "this file"

@@ -81,7 +81,7 @@ def _narrate(demo: Demo) -> tuple[int, list[Caught]]:
                 continue
             if isinstance(step, Caught):
                 caught.append(step)
-                say(f"CHEAT: the {step.cheat} {step.deed}.\n  Caught. {step.error.message}")
+                say(f"CHEAT: the {step.cheat} {step.deed}.", f"  Caught. {step.error.message}")
                 continue
             exchanged += 1
             sequence, has_dice = (

@@ -96,7 +96,9 @@ def _say_choices(heading: str, choices: Sequence[Choice]) -> None:
 def _say_wrapped(text: str, indent: str = "") -> None:
     for paragraph in text.strip().split("\n\n"):
         hanging = "      " if indent else ""
-        say(textwrap.fill(" ".join(paragraph.split()), 100, initial_indent=indent, subsequent_indent=hanging))
+        say(
+            *textwrap.wrap(" ".join(paragraph.split()), 100, initial_indent=indent, subsequent_indent=hanging)
+        )
 
 
 def _rules_json(pack: Pack, system: type[Game[Any]]) -> dict[str, object]:

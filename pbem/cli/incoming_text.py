@@ -6,7 +6,15 @@ from pbem.app.receiving import Incoming, Received, by_sitting
 from pbem.app.status import status_of
 from pbem.cli.commands import spell
 from pbem.cli.keeper_text import check_json, say_check
-from pbem.cli.match_text import events_json, say_events, say_state, status_json, values_json
+from pbem.cli.match_text import (
+    events_json,
+    say_comment,
+    say_dispute,
+    say_events,
+    say_state,
+    status_json,
+    values_json,
+)
 from pbem.cli.output import error_json, say, say_next, warn
 
 _MOST_IN_FULL = 6
@@ -40,8 +48,7 @@ def say_received(file: Received, *, brief: bool, kept: bool) -> None:
     if kept and file.values and file.values.is_long:
         say("  `pbem verify`, given the same file, lists every difference in full.")
     say_events(file.events, brief=kept)
-    for line in file.comment.splitlines():
-        say(f"  > {line}")
+    say_comment(file.comment)
 
 
 def incoming_json(incoming: Incoming) -> dict[str, Any]:
@@ -58,6 +65,7 @@ def incoming_json(incoming: Incoming) -> dict[str, Any]:
                 "values": values_json(file.values) if file.values else None,
                 "events": events_json(file.events),
                 "comment": file.comment,
+                "proposal": file.proposal or None,
                 "error": error_json(file.error) if file.error else None,
             }
             for file in incoming.files
@@ -84,6 +92,9 @@ def follow_up(incoming: Incoming) -> dict[str, Any]:
             say(f"\n{match.name}, against {status.opponent.name}:")
         if not status.verified and status.sequence <= 1 and status.opponent.fingerprint:
             say("Their keys are unverified until you compare fingerprints: see `pbem identity`.")
+        shown = {file.proposal for file in incoming.files}
+        if len(status.proposals) > 1 or not shown.issuperset(status.proposals):
+            say_dispute(match)
         say_state(status)
         say_next(status.next)
     for file in incoming.files:

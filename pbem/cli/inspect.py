@@ -55,8 +55,8 @@ def _stack(names: list[str]) -> str:
 
 def _module(contents: "ModuleContents") -> Report:
     module, digest = contents.module, contents.sha256
-    say(f"A module: {_title(module.metadata)}.\nSHA-256: {digest}")
-    say(f"Sides: {', '.join(module.sides) or 'none'}\nPieces that it defines: {module.slots:,}")
+    say(f"A module: {_title(module.metadata)}.", f"SHA-256: {digest}")
+    say(f"Sides: {', '.join(module.sides) or 'none'}", f"Pieces that it defines: {module.slots:,}")
     say(f"Set-ups: {'; '.join(setup.full_name for setup in module.setups) or 'none'}")
     if module.extensions:
         say(f"Extensions: {'; '.join(f'{e.name} version {e.version}' for e in module.extensions)}")
@@ -91,7 +91,7 @@ def _game(game: "GameContents") -> Report:
         say(f"The module given is {_title(game.named_by, False)}, so hex names may be wrong.")
     if not wants_json():
         if lines := [f"{n:5}  {line}" for n, step in enumerate(steps, 1) for line in step_lines(step)]:
-            say("\n".join(["\nSteps", *lines, "\nAt the end"]))
+            say("\nSteps", *lines, "\nAt the end")
         say_pieces(pieces)
     return {
         "kind": kind,

@@ -105,4 +105,4 @@ def _say_answered(call: Answered) -> None:
 
 
 def _say_trouble(error: PbemError) -> None:
-    warn(f"Error: {error.message}\nNext: {spell(error.next_step)}")
+    warn(f"Error: {error.message}", f"Next: {spell(error.next_step)}")

@@ -27,7 +27,7 @@ def say_rolls(match: Match, rolls: "Rolls") -> dict[str, Any]:
 
 def say_check(check: "KeeperCheck") -> None:
     for fault in check.faults:
-        warn(f"CHEATING: {fault.message}\nNext: {spell(fault.next_step)}")
+        warn(f"CHEATING: {fault.message}", f"Next: {spell(fault.next_step)}")
     for warning in check.warnings:
         warn(warning)
     if check.silence:

@@ -41,7 +41,7 @@ COMMANDS = {
         "send": "send",
     },
     "Mail": {"mail": "mail", "sync": "sync", "watch": "sync", "resend": "send", "remind": "remind"},
-    "For a club or a director": {"keeper": "keeper"},
+    "For a club or a director": {"keeper": "keeper", "referee": "referee"},
     "Disputes and endings": {
         "propose": "settle",
         "agree": "settle",
@@ -121,7 +121,8 @@ def _with_match(name: str) -> dict[str, Any]:
 
 def _fail(context: click.Context, error: PbemError) -> None:
     emit({"error": error_json(error)})
-    warn(f"Error: {error.describe(spell)}")
+    text = f"Error: {error.describe(spell)}"
+    warn(*(text.split("\n") if error.is_listing else [text]))
     if error.hint:
         warn(f"Next: {spell(error.next_step)}")
     context.exit(error.exit_code)

@@ -14,8 +14,10 @@ from pbem.engine.nodes import Event
 
 if TYPE_CHECKING:
     from pbem.app.auditing import Values
+    from pbem.app.open_disputes import Offered
 
 _FOLDED = {"place": "placement", "move": "move"}
+_COMMENT_WIDTH = 74
 _LONGEST_RUN = 12
 _LONGEST_ORDER = 100
 """As it is shown. `auto` is signed with all that it did, which can fill a screen."""
@@ -38,6 +40,34 @@ def event_lines(events: Iterable[Event], *, brief: bool = False) -> Iterator[str
         for event in run:
             line = " ".join(event.text.split())
             yield f"{line} (declared, not checked)" if event.declared else line
+
+
+def say_comment(comment: str) -> None:
+    """Someone else's words. Every line is marked, and is too short for a terminal to wrap."""
+    for paragraph in comment.splitlines():
+        import textwrap
+
+        for line in textwrap.wrap(paragraph, _COMMENT_WIDTH) or [""]:
+            say(f"  > {line}")
+
+
+def say_offer(opponent: str, offered: "Offered") -> None:
+    say(f"Proposal {offered.id}, from {opponent}: {offered.summary}.")
+    for line in offered.details:
+        say(f"  {line}")
+    say_comment(offered.comment)
+
+
+def say_dispute(match: Match) -> None:
+    """The opponent's open proposals and the referee's latest ruling, in full."""
+    from pbem.app.open_disputes import dispute_of
+
+    dispute = dispute_of(match)
+    if ruling := dispute.ruling:
+        say(ruling.summary)
+        say_comment(ruling.reason)
+    for offered in dispute.offered:
+        say_offer(status_of(match).opponent.name, offered)
 
 
 def say_undone(orders: Sequence[str]) -> None:
@@ -79,6 +109,13 @@ def say_state(status: Status) -> None:
     if status.over:
         outcome = {"me": "You win.", "opponent": f"{status.opponent.name} wins."}.get(str(status.winner))
         say(f"The match is over. {outcome or 'It is a draw.'} {status.result}")
+        if status.claimed_by:
+            signer = "you" if status.claimed_by == "me" else status.opponent.name
+            say(
+                f"To a referee that is a claim by {signer}, and not a final result that you have both closed."
+            )
+        else:
+            say("The result is final.")
         if status.provisional:
             say("The result is provisional: the winner has sealed values that were never opened.")
     elif status.to_move == "me" and not (status.ready_to_send or status.needs_dice):
@@ -96,5 +133,7 @@ def conclude(match: Match, report: dict[str, Any] | None = None) -> None:
     """End a command with where the match stands and what to do next."""
     status = status_of(match)
     emit({**(report or {}), "status": status_json(status)})
+    if status.proposals:
+        say_dispute(match)
     say_state(status)
     say_next(status.next)

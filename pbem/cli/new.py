@@ -49,6 +49,7 @@ from pbem.errors import WrongUsage
     "--move-limit", metavar="TIME", default="", help="How long a player may hold the move: 36h, 7d."
 )
 @click.option("--match-limit", metavar="TIME", default="", help="How long each player may take in all.")
+@click.option("--referee", metavar="[NAME] FINGERPRINT", default="", help="Whose rulings bind you both.")
 @comment_option
 @json_option
 def new_command(
@@ -67,6 +68,7 @@ def new_command(
     keeper: str,
     move_limit: str,
     match_limit: str,
+    referee: str,
     comment: str,
 ) -> None:
     """Start a match. The invitation waits in the outbox.
@@ -82,7 +84,15 @@ def new_command(
     home = open_home()
     chosen = (STRICT if strict else {}) | dict(map(_option, options))
     offer = Offer(
-        side, to, scenario or "", chosen, comment, keeper, move_limit=move_limit, match_limit=match_limit
+        side,
+        to,
+        scenario or "",
+        chosen,
+        comment,
+        keeper,
+        move_limit=move_limit,
+        match_limit=match_limit,
+        referee=referee,
     )
     if between:
         if game or against or not offer.is_by_bid:
@@ -101,6 +111,8 @@ def new_command(
     say(f"The match is called {match.name}.")
     if named := started.keeper:
         say(f"Its dice keeper is {named.name!r}, fingerprint {named.keys.fingerprint}.")
+    if started.referee:
+        say(f"Its referee has the fingerprint {started.referee.fingerprint}.")
     if not started.rules_checked:
         say("Its rules will NOT be checked. Its turns are signed, and its dice are fair.")
     elif started.has_stand_ins:

@@ -20,6 +20,7 @@ from pbem.next_steps import Hint
 F = TypeVar("F", bound=Callable[..., Any])
 
 _CONTROLS = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+_INNER_BREAKS = r"(?<=[^\n])\n+(?=[^\n])|\t"
 _JSON = "pbem.json"
 _READER_LEFT = "pbem.reader-left"
 
@@ -59,9 +60,10 @@ def wants_json() -> bool:
 
 
 def printable(text: str) -> str:
-    if text.replace("\n", "").isprintable():  # As is usual, and the pattern is slow to compile.
+    """One line, with any blank ones around it. No text from a file can then begin a line of its own."""
+    if text.strip("\n").isprintable():  # As is usual, and the pattern is slow to compile.
         return text
-    return re.sub(_CONTROLS, "\ufffd", text)
+    return re.sub(_CONTROLS, "\ufffd", re.sub(_INNER_BREAKS, " ", text))
 
 
 def write_line(text: str, *, err: bool = False) -> None:
@@ -82,13 +84,13 @@ def has_reader_left() -> bool:
     return bool(click.get_current_context().meta.get(_READER_LEFT))
 
 
-def say(text: str = "") -> None:
+def say(*lines: str) -> None:
     if not wants_json():
-        write_line(printable(text))
+        write_line("\n".join(map(printable, lines)))
 
 
-def warn(text: str) -> None:
-    write_line(printable(text), err=True)
+def warn(*lines: str) -> None:
+    write_line("\n".join(map(printable, lines)), err=True)
 
 
 def say_next(step: Hint) -> None:

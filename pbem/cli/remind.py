@@ -23,8 +23,8 @@ def remind_command(as_text: bool, match_name: str | None) -> None:
     match = open_match(match_name)
     reminder = write_reminder(match) if as_text else send_reminder(match)
     emit(asdict(reminder))
-    say(f"To: {reminder.to}\nSubject: {reminder.subject}")
+    say(f"To: {reminder.to}", f"Subject: {reminder.subject}")
     for paragraph in reminder.body.strip().split("\n\n"):
-        say(f"\n{textwrap.fill(paragraph, 72)}")
+        say("", *textwrap.wrap(paragraph, 72))
     step = "it is mailed." if reminder.mailed else "copy this into an email."
     say_next(step + Action.RESEND("If they lack your last file, send it again."))

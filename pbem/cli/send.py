@@ -37,6 +37,8 @@ def send_command(out: Path | None, now: bool, links: bool, comment: str, match_n
     report = say_rolls(match, delivery.rolls) if delivery.rolls else {}
     if delivery.signed:
         say(f"Signed turn file {delivery.signed}.")
+    elif delivery.closed:
+        say("Signed your closing note.")
     elif comment:
         say("No turn was signed now, so the comment was not used.")
     if delivery.is_empty:

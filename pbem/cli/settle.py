@@ -6,10 +6,12 @@ from typing import get_args
 import click
 
 from pbem.app import settling
+from pbem.app.open_disputes import offer_named
 from pbem.app.settling import Change
+from pbem.app.status import status_of
 from pbem.cli.completion import PATH
 from pbem.cli.homes import can_ask, open_match
-from pbem.cli.match_text import conclude
+from pbem.cli.match_text import conclude, say_offer
 from pbem.cli.output import comment_option, json_option, match_option, say
 from pbem.errors import WrongUsage
 
@@ -68,26 +70,36 @@ def propose_command(change: Change, detail: str | None, comment: str, match_name
 
 
 @click.command("agree")
+@click.argument("id", default="")
 @click.option("--module", type=PATH, help="To go on with another version of the module: your copy of it.")
 @comment_option
 @match_option
 @json_option
-def agree_command(module: Path | None, comment: str, match_name: str | None) -> None:
-    """Agree to your opponent's proposal."""
+def agree_command(id: str, module: Path | None, comment: str, match_name: str | None) -> None:
+    """Agree to your opponent's proposal.
+
+    ID is the one that `pbem status` shows it with. Without it, a terminal shows the proposal and asks, and
+    nothing is signed if your opponent has made another that you may have in mind.
+    """
     match = open_match(match_name)
-    proposal = settling.agree(match, comment, module)
+    offered = offer_named(match, id)
+    say_offer(status_of(match).opponent.name, offered)
+    if can_ask() and not id:
+        click.confirm("Agree to that?", abort=True)
+    proposal = settling.agree(match, comment, module, proposal_id=offered.id)
     say(f"You agree {proposal.summary}.")
-    conclude(match, {"change": proposal.change})
+    conclude(match, {"change": proposal.change, "details": proposal.details})
 
 
 @click.command("refuse")
 @click.argument("reason", nargs=-1)
+@click.option("--proposal", "id", metavar="ID", default="", help="Decline only this one of several.")
 @match_option
 @json_option
-def refuse_command(reason: tuple[str, ...], match_name: str | None) -> None:
+def refuse_command(reason: tuple[str, ...], id: str, match_name: str | None) -> None:
     """Decline a proposal, or dispute a turn that you have not answered."""
     match = open_match(match_name)
-    refused = settling.refuse(match, " ".join(reason))
+    refused = settling.refuse(match, " ".join(reason), proposal_id=id)
     say(f"You refuse the {refused}.")
     conclude(match, {"refused": refused})
 

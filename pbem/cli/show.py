@@ -26,6 +26,7 @@ from pbem.cli.match_text import (
     conclude,
     events_json,
     moment,
+    say_comment,
     say_events,
 )
 from pbem.cli.output import (
@@ -90,8 +91,7 @@ def log_command(last: int | None, match_name: str | None) -> None:
         kind = "Turn file" if file.kind == "turn" else "Amendment"
         say(f"{kind} {file.sequence}, by {file.author}" if file.sequence else "Opening")
         say_events(file.events)
-        for line in file.comment.splitlines():
-            say(f"  > {line}")
+        say_comment(file.comment)
         if wants_json():
             turns.append(vars(file) | {"events": events_json(file.events)})
     if log.draft:

@@ -7,6 +7,7 @@ from pbem.app.status import heading_of, status_of
 from pbem.cli.homes import open_home
 from pbem.cli.match_text import (
     moment,
+    say_dispute,
     say_state,
     status_json,
 )
@@ -35,13 +36,14 @@ def status_command(match_name: str | None, every: bool) -> None:
 def _describe(match: Match) -> None:
     status, heading = status_of(match), heading_of(match)
     emit(status_json(status))
-    opponent = status.opponent
+    opponent, referee = status.opponent, status.referee
     rows = [
         ("Match", f"{match.name}: {heading.title}, {heading.scenario_title}"),
         ("You play", heading.side_names.get(status.side, "the side that the bids give you")),
         ("Opponent", f"{opponent.name} <{opponent.email}>" if opponent.fingerprint else opponent.email),
         ("Their keys", _keys(opponent.fingerprint, verified=status.verified)),
         ("Dice keeper", status.keeper or ""),
+        ("Referee", f"{referee.name} {referee.fingerprint}".strip() if referee else ""),
         ("Now", moment(status.turn, status.phase)),
         ("Position", f"{status.position_hash[:16]}, after {count(status.sequence, 'turn file')}"),
         ("To move", {"me": "you", "opponent": opponent.name}.get(status.to_move, "nobody")),
@@ -56,6 +58,8 @@ def _describe(match: Match) -> None:
         *(status.time.rows if status.time else ()),
     ]
     say_table(row for row in rows if row[1])
+    if status.proposals or referee:
+        say_dispute(match)
     say_state(status)
     say_next(status.next)
 
@@ -71,7 +75,12 @@ def _list(home: Home) -> None:
     emit({"matches": [status_json(status) for status in statuses]})
     whose = {"me": "your move", "opponent": "their move", "nobody": "over"}
     say_table(
-        (s.match, s.opponent.name, "files to send" if s.outbox else whose[s.to_move], moment(s.turn, s.phase))
+        (
+            s.match,
+            s.opponent.name,
+            "files to send" if s.outbox or s.closing_due else whose[s.to_move],
+            moment(s.turn, s.phase),
+        )
         for s in statuses
     )
     for status in statuses:

@@ -110,7 +110,7 @@ def _say_round(round: Round) -> dict[str, Any]:
     for match, warning in round.time_warnings:
         say(f"{match.name}: {warning}")
     for error in round.errors:
-        warn(f"Error: {error.message}\nNext: {spell(error.next_step)}")
+        warn(f"Error: {error.message}", f"Next: {spell(error.next_step)}")
     mailed = [file.name for delivery in round.deliveries for file in delivery.mailed]
     report = incoming_json(round.incoming) | follow_up(round.incoming) | {"mailed": mailed}
     report["unanswered"] = [{"match": match.name, "reason": reason} for match, reason in round.unanswered]

@@ -1,28 +1,43 @@
 """What each kind of message does to the match that it belongs to. Callers hold the match's lock."""
 
 from collections.abc import Container
+from contextlib import suppress
 
 from pbem.errors import PbemError
 from pbem.match import live, notes, proposals
 from pbem.match.filing import entry_for, extend_chain, follow_cards, shelve
 from pbem.match.match import Match
 from pbem.match.opening import begin
-from pbem.match.pending import is_current
+from pbem.match.pending import id_of, is_current
+from pbem.match.quoting import opening_lines, quoted
 from pbem.match.received import Received, Rules, Tally
+from pbem.match.rulings import take_ruling
 from pbem.next_steps import Action
-from pbem.protocol.amendments import after_amendment, base_of, check_proposal, proposal_in
+from pbem.protocol.amendments import (
+    after_amendment,
+    base_of,
+    check_proposal,
+    check_ruled_head,
+    proposal_in,
+    ruling_in,
+)
 from pbem.protocol.chain import after_turn, author_of, read_acceptance
+from pbem.protocol.endings import LastWords
 from pbem.protocol.faults import BadFile, Foul
 from pbem.protocol.messages import (
     Agreement,
     Amendment,
+    Closing,
     Proposal,
     Refusal,
     Resignation,
+    Ruling,
     Seat,
     Turn,
+    other,
 )
 from pbem.protocol.signed import Signed
+from pbem.protocol.stances import stances_of
 from pbem.rules import CannotJudge
 
 MOST_EARLY = 2000
@@ -48,6 +63,8 @@ class Arrival:
             seat = known.seat
         elif signed.match == match.header.invitation:
             seat, received = 1, self._acceptance()
+        elif isinstance(signed.message, Ruling):
+            seat, received = other(match.seat), take_ruling(match, signed)
         else:
             seat = author_of(match.ledger, signed)
             received = self._judge(seat, again=known is not None)
@@ -65,6 +82,8 @@ class Arrival:
         numbered = isinstance(message, Turn | Amendment)
         if isinstance(message, Turn | Amendment) and (double := self._double(seat, message.sequence)):
             return double
+        if contradiction := self._contradiction(seat):
+            return self._keep_as_proof(seat, contradiction)
         try:
             received = self._by_kind(seat)
         except CannotJudge as error:
@@ -111,6 +130,8 @@ class Arrival:
             received = self._agreement(seat, message, who)
         elif isinstance(message, Refusal):
             received = self._refusal(seat, message, who)
+        elif isinstance(message, Closing):
+            received = self._closing(seat, message, who)
         elif isinstance(message, Resignation):
             received = Received("applied", f"Resignation by {who}.", checked=[f"signed by {who}"])
         else:
@@ -141,11 +162,26 @@ class Arrival:
         first = next((e for e in self.match.journal.at(sequence, seat) if e.shelf != "double"), None)
         if first is None or first.hash == self.signed.hash:
             return None
-        if not self.match.journal.entry(self.signed.hash):
-            shelve(self.match, self.signed, "double", seat)
-        who = "Your key" if seat == self.match.seat else f"{self.match.header.opponent.name}'s key"
         what = f"messages numbered {sequence}" if sequence else "acceptances of one invitation"
-        foul = Foul("double-signed", f"{who} has signed two different {what}. The first stands.")
+        return self._keep_as_proof(seat, f"two different {what}")
+
+    def _contradiction(self, seat: Seat) -> str:
+        """What its author has signed, if this goes against an earlier message of theirs."""
+        match, stances = self.match, stances_of(self.signed.message)
+        for entry in (*match.journal.shelf("note"), *match.journal.shelf("chain")) if stances else ():
+            if entry.seat == seat and entry.kind != "turn":
+                earlier = stances_of(match.signed(entry.hash).message)
+                if clash := next((stance for stance in stances if stance.opposite in earlier), None):
+                    return clash.contradiction
+        return ""
+
+    def _keep_as_proof(self, seat: Seat, what: str) -> Received:
+        if not (known := self.match.journal.entry(self.signed.hash)):
+            shelve(self.match, self.signed, "double", seat)
+        elif known.shelf == "refused":
+            self.match.journal.move(known.hash, "double")
+        who = "Your key" if seat == self.match.seat else f"{self.match.header.opponent.name}'s key"
+        foul = Foul("double-signed", f"{who} has signed {what}. The first stands.")
         foul.next_step = (
             "Both are kept, as proof that anyone can check"
             + Action.EXPORT_RECORD("once you write the record.")
@@ -162,9 +198,11 @@ class Arrival:
         try:
             events = match.rules.judge(before, seat, turn)
         except (CannotJudge, Foul):
-            if seat != match.seat and self.signed.hash not in self._settled:
+            if not match.open_ruling and seat != match.seat and self.signed.hash not in self._settled:
                 raise
             events, rules = [], "agreed"
+        if match.open_ruling:
+            rules = "void"
         if rules == "checked" and any(event.declared for event in events):
             rules = "declared"
         match.journal.drop_unsettled(self.signed.hash)
@@ -174,29 +212,41 @@ class Arrival:
 
     def _amendment(self, seat: Seat, amendment: Amendment) -> Received:
         match, proposal = self.match, proposal_in(amendment)
+        if (ruled := ruling_in(amendment)) and not match.journal.entry(ruled.hash):
+            with suppress(BadFile):  # It may be what lets in the turns before this.
+                take_ruling(match, ruled)
         if base_of(proposal) > match.ledger.sequence:
             return self._early()
         if not is_current(match, proposal):
             raise Foul("broken-chain", "The amendment rests on a proposal that had lapsed.")
         amended = after_amendment(proposals.base_ledger(match, proposal), self.signed, amendment)
+        check_ruled_head(amended, match.is_in_chain)
         match.journal.drop_unsettled(self.signed.hash)
         notes.file_amendment(match, self.signed, seat, amended)
         events = list(match.events(entry_for(self.signed, "chain", seat)))
-        return Received(
-            "applied", f"Amendment {amendment.sequence}.", checked=["signed by both"], events=events
-        )
+        checked = ["it does what the referee ruled" if ruled else "signed by both"]
+        return Received("applied", f"Amendment {amendment.sequence}.", checked=checked, events=events)
+
+    def _closing(self, seat: Seat, closing: Closing, who: str) -> Received:
+        ledger = self.match.ledger
+        if closing.sequence > ledger.sequence:
+            return self._early()
+        if not self.match.is_in_chain(closing.head):
+            return Received("lapsed", f"Closing note from {who}, for a turn that is not in force.")
+        opened = opening_lines(LastWords(closings=[(seat, closing)]).openings(ledger, seat))
+        return Received("applied", f"Closing note from {who}.", checked=[f"signed by {who}"], details=opened)
 
     def _proposal(self, seat: Seat, proposal: Proposal, who: str) -> Received:
         match = self.match
         if base_of(proposal) > match.ledger.sequence:
             return self._early()
+        id = id_of(self.signed.hash)
         summary = f"Proposal from {who} {proposals.describe(proposal)}."
         if not is_current(match, proposal):
             return Received("lapsed", f"{summary} It has lapsed, since play has moved on.")
         check_proposal(proposals.base_ledger(match, proposal), seat, proposal)
-        return Received(
-            "applied", summary, checked=[f"signed by {who}"], details=proposals.examine(match, proposal)
-        )
+        details = proposals.examine(match, proposal)
+        return Received("applied", summary, checked=[f"signed by {who}"], details=details, proposal=id)
 
     def _agreement(self, seat: Seat, agreement: Agreement, who: str) -> Received:
         match = self.match
@@ -211,7 +261,7 @@ class Arrival:
         match, refused = self.match, self.match.journal.entry(refusal.head)
         what = "the proposal" if refused and refused.kind == "proposal" else f"turn {refusal.sequence}"
         received = Received(
-            "applied", f"Refusal of {what} by {who}: {refusal.reason}", checked=[f"signed by {who}"]
+            "applied", f"Refusal of {what} by {who}: {quoted(refusal.reason)}", checked=[f"signed by {who}"]
         )
         if seat != match.seat and refused and (refused.kind, refused.shelf) == ("turn", "chain"):
             received.details = [self._second_opinion(refused.sequence, match.signed(refused.hash))]
@@ -229,9 +279,7 @@ class Arrival:
         return f"Checked again here, the turn breaks no rule that pbem enforces.{drew}"
 
     def _may_sign(self, seat: Seat) -> bool:
-        match = self.match
-        is_sure = match.is_live and not (match.lost_sitting or match.must_check_keeper)
-        return self._reply and seat != match.seat and is_sure
+        return self._reply and seat != self.match.seat and self.match.may_sign
 
     def _early(self) -> Received:
         missing = self.match.ledger.sequence + 1

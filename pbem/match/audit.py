@@ -1,6 +1,6 @@
 """Checking a whole match from its record: every signature, roll and order."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,21 +16,31 @@ from pbem.engine.pack import Pack
 from pbem.engine.position import Position
 from pbem.errors import PbemError
 from pbem.match.card_events import undoing_events
+from pbem.match.evidence import Evidence, Place
+from pbem.match.findings import (
+    OtherRecord,
+    ending_findings,
+    evidence_findings,
+    names_of,
+    record_findings,
+    ruling_findings,
+)
 from pbem.match.keeper_audit import KeeperAudit
 from pbem.match.luck import Luck, tally_luck
-from pbem.match.match import resignation_result
 from pbem.match.opening import check_terms
-from pbem.match.proposals import amendment_events
+from pbem.match.proposals import amendment_events, roll_events
+from pbem.match.quoting import one_line
 from pbem.match.record import Record
 from pbem.match.rules import Beat, MatchRules, own_faults
 from pbem.match.time_used import time_findings
 from pbem.match.values import Values, values_of
-from pbem.protocol.amendments import after_amendment, proposal_in, touches_cards
+from pbem.protocol.amendments import after_amendment, check_ruled_head, touches_cards
 from pbem.protocol.chain import after_turn, author_of, cup_of, open_ledger, read_acceptance, read_invitation
 from pbem.protocol.clock import Clock
-from pbem.protocol.faults import BadFile
+from pbem.protocol.endings import Ending
+from pbem.protocol.faults import BadFile, Foul
 from pbem.protocol.ledger import Ledger
-from pbem.protocol.messages import Amendment, Player, Proposal, Refusal, Resignation, Result, Seat, Turn
+from pbem.protocol.messages import Amendment, Player, Proposal, Referee, Result, Rolled, Ruling, Seat, Turn
 from pbem.protocol.receipts import Receipt
 from pbem.protocol.signed import Signed
 from pbem.rules import UNCHECKED, CannotJudge, rules_system
@@ -38,8 +48,13 @@ from pbem.rules import UNCHECKED, CannotJudge, rules_system
 if TYPE_CHECKING:
     from pbem.protocol.cards.history import CardHistory
 
-Verdict = Literal["checked", "declared", "agreed", "agreed, not re-checked", "not re-checked"]
-"""`declared` is a turn with a step that the rules do not check, and `agreed` an amendment."""
+Verdict = Literal[
+    "checked", "declared", "agreed", "ruled", "void", "agreed, not re-checked", "not re-checked"
+]
+"""`declared` is a turn with a step that the rules do not check, and `agreed` or `ruled` an amendment.
+
+`void` is a turn that a ruling has voided, which need not be legal.
+"""
 
 
 @dataclass(frozen=True)
@@ -75,6 +90,7 @@ class Chapter:
     position: Position | None = None
     receipt: Receipt | None = None
     link_only: bool = False
+    rolled: tuple[Rolled, ...] = ()
 
 
 @dataclass
@@ -84,12 +100,13 @@ class Audit:
     ledger: Ledger
     """After the last message that passed."""
     keepers: KeeperAudit
+    evidence: Evidence
     chapters: list[Chapter] = field(default_factory=list)
     failure: PbemError | None = None
-    resigned: list[Seat] = field(default_factory=list)
-    doubles: list[tuple[Seat, int]] = field(default_factory=list)
-    """Who signed two different messages under which number."""
-    refusals: list[tuple[Seat, Refusal]] = field(default_factory=list)
+    record: str = ""
+    """The name of the one whose chain it follows."""
+    others: list[OtherRecord] = field(default_factory=list)
+    """The match's other records, if it was audited from several."""
     cards: "CardHistory | None" = None
 
     @property
@@ -99,6 +116,10 @@ class Audit:
     @property
     def scenario(self) -> str:
         return self.rules.terms.scenario
+
+    @property
+    def referee(self) -> Referee | None:
+        return self.rules.terms.referee
 
     @property
     def match_id(self) -> str:
@@ -116,19 +137,46 @@ class Audit:
     def rules_checked(self) -> bool:
         """No step was declared, and this release has the rules of every turn."""
         has_rules = self.pack.system not in ("", UNCHECKED)
-        return has_rules and all(chapter.verdict in ("checked", "agreed") for chapter in self.chapters)
+        return has_rules and all(
+            chapter.verdict in ("checked", "agreed", "ruled", "void") for chapter in self.chapters
+        )
 
     @property
     def passed(self) -> bool:
-        return self.failure is None
+        return self.failure is None and not any(other.failure for other in self.others)
+
+    @property
+    def doubles(self) -> list[Place]:
+        """Who signed two messages that cannot both stand, and under which number."""
+        return list(dict.fromkeys(double.place for double in self.evidence.doubles))
+
+    @property
+    def open_ruling(self) -> Ruling | None:
+        return self.evidence.last_words.open_ruling(self.ledger, self.evidence.is_in_chain)
+
+    @property
+    def ending(self) -> Ending | None:
+        return self.evidence.last_words.ending(self.ledger, self.chapters[-1].seat, self.evidence.is_in_chain)
+
+    @property
+    def final(self) -> bool:
+        """Both players have closed it, the loser has resigned, or the referee has ruled."""
+        return self.failure is None and self.ending is not None and self.ending.is_final
+
+    @property
+    def claimed_by(self) -> Seat | None:
+        """Who signed a result that is not final."""
+        return self.ending.claimed_by if self.ending else None
 
     @property
     def result(self) -> Result | None:
-        if result := resignation_result(self.resigned):
-            return result
-        result = self.ledger.standing.result
+        result = self.ending.result if self.ending else None
         with suppress(CannotJudge):
-            if result and isinstance(node := self.game().node(), Over):
+            if (
+                result
+                and not self.evidence.last_words.imposed
+                and isinstance(node := self.game().node(), Over)
+            ):
                 return Result(result.winner, node.reason)
         return result
 
@@ -136,7 +184,7 @@ class Audit:
     def provisional(self) -> bool:
         """The winner has sealed values that were never opened."""
         winner = self.result.winner if self.result else None
-        return winner is not None and bool(self.ledger.sealed[winner])
+        return bool(self.evidence.last_words.unopened(self.ledger, winner))
 
     @property
     def rolls(self) -> list[Proof]:
@@ -159,8 +207,8 @@ class Audit:
         return self.rules.game_at(self.ledger.standing, self.ledger.revision)
 
     def findings(self) -> list[str]:
-        """The verdict in plain sentences, the main one first."""
-        return list(_findings(self))
+        """The verdict in plain sentences, the main one first. Each is one line that pbem's words begin."""
+        return list(map(one_line, _findings(self)))
 
 
 def audit(
@@ -179,8 +227,8 @@ def audit(
         players,
         ledger,
         KeeperAudit(ledger),
+        Evidence(ledger, accepted.hash),
     )
-    places = {(1, 0): {accepted.hash}}
     try:
         check_terms(invitation, report.rules)
         opening = Chapter(0, 0, "checked", list(report.rules.start()[1]), invitation.comment)
@@ -188,28 +236,75 @@ def audit(
         opening = Chapter(0, 0, "not re-checked", [], invitation.comment)
     _add(report, opening, positions)
     try:
+        _read_rulings(report, record)
         for number, data in enumerate(islice(record.chain, 1, None), 1):
             progress(f"Checking file {number} of {len(record.chain) - 1}")
             signed = Signed.read(data)
             chapter = _follow(report, signed)
-            places[chapter.seat, chapter.sequence] = {signed.hash}
-            if isinstance(signed.message, Amendment):
-                for voided in proposal_in(signed.message).voided:
-                    _weigh(report, Signed(voided), places)
+            report.evidence.follow(signed)
             _add(report, chapter, positions)
         for signed in map(Signed.read, record.others):
-            if signed.match == invited.hash and signed.author == accepted.author:
-                read_acceptance(invited, signed)
-                places[1, 0].add(signed.hash)
-            else:
-                _weigh(report, signed, places)
+            _weigh(report, invited, signed)
         for count in record.counts or ():
             report.keepers.weigh(report.ledger, count)
     except PbemError as error:
         report.failure = error
-    report.doubles = [(1 if seat else 0, n) for (seat, n), hashes in places.items() if len(hashes) > 1]
     _mark_agreed(report.chapters)
     return report
+
+
+def audit_together(records: Mapping[str, Record], progress: Callable[[str], None] = lambda _: None) -> Audit:
+    """Check records of one match, by their names, and weigh all that they hold against one chain.
+
+    Where they fork, that is the chain which both players have gone on with.
+    """
+    reports = {name: audit(record, progress=progress) for name, record in records.items()}
+    if len({record.invitation for record in records.values()}) > 1:
+        raise PbemError(
+            f"{' and '.join(records)} are not records of one match.",
+            "Give one match's records at a time.",
+            reason="other-match",
+        )
+    chosen = max(reports, key=lambda name: _standing_among(reports[name], reports.values()))
+    report = reports.pop(chosen)
+    report.others = [_compared(name, other, report) for name, other in reports.items()]
+    for name, other in reports.items():
+        _weigh_record(report, records[name], len(other.chapters))
+    report.record = chosen
+    return report
+
+
+def _standing_among(report: Audit, reports: Iterable[Audit]) -> tuple[bool, int, bool, int]:
+    """Where only one player stands behind each side of a fork, a claimed result does not prevail."""
+    own = {hash for other in reports for hash in report.evidence.beyond(other.evidence)}
+    return report.passed, len(report.evidence.backers(own)), report.claimed_by is None, report.sequence
+
+
+def _compared(name: str, other: Audit, report: Audit) -> OtherRecord:
+    beyond = other.evidence.beyond(report.evidence)
+    fork = min((other.evidence.chain[hash] for hash in beyond), default=None)
+    return OtherRecord(name, other.sequence, fork, other.failure)
+
+
+def _weigh_record(report: Audit, record: Record, passed: int) -> None:
+    """Its faults are its own audit's to tell. What a player signed in it counts all the same."""
+    invited = Signed(record.invitation)
+    for part in (islice(record.chain, passed + 1), record.others):
+        with suppress(PbemError):
+            for data in part:
+                with suppress(PbemError):
+                    _weigh(report, invited, Signed.read(data))
+    for count in record.counts or ():
+        with suppress(PbemError):
+            report.keepers.weigh(report.ledger, count)
+
+
+def _read_rulings(report: Audit, record: Record) -> None:
+    """They are needed before the chain, since they say which of its turns are void."""
+    for signed in map(Signed, record.others) if report.ledger.referee else ():
+        with suppress(PbemError):  # It is reported in its turn.
+            if report.ledger.seat_of(signed.author) is None:
+                report.evidence.weigh(Signed.read(signed.data))
 
 
 def _add(report: Audit, chapter: Chapter, positions: bool) -> None:
@@ -227,6 +322,7 @@ def _follow(report: Audit, signed: Signed) -> Chapter:
     seat, message = author_of(before, signed), signed.message
     if isinstance(message, Amendment):
         amended = after_amendment(before, signed, message)
+        check_ruled_head(amended, report.evidence.is_in_chain)
         report.ledger = amended.ledger
         report.keepers.follow_amendment(before, amended)
         events = amendment_events(amended, report.rules, _undone(report, amended.proposal))
@@ -236,7 +332,9 @@ def _follow(report: Audit, signed: Signed) -> Chapter:
                 report.rules.side_names, history.follow_amendment(before, amended.proposal)
             )
             report.ledger = replace(report.ledger, cards=history.table.hash)
-        return Chapter(message.sequence, seat, "agreed", events, message.comment)
+        return Chapter(
+            message.sequence, seat, "ruled" if amended.ruling else "agreed", events, message.comment
+        )
     if not isinstance(message, Turn):
         raise BadFile("The record's chain holds a message that is no turn.", reason="malformed")
     after = after_turn(before, signed, message)
@@ -250,10 +348,14 @@ def _follow(report: Audit, signed: Signed) -> Chapter:
         asked.extend(roll for roll, _ in beat.rolls)
 
     chapter = Chapter(message.sequence, seat, "not re-checked", [], message.comment, len(message.steps))
-    if _has_rules(report.rules, before.revision):
+    if report.evidence.voids_next_turn(before):
+        chapter.verdict = "void"
+        with suppress(Foul, CannotJudge):
+            chapter.events = report.rules.judge(before, seat, message, note_rolls)
+    elif _has_rules(report.rules, before.revision):
         chapter.events = report.rules.judge(before, seat, message, note_rolls)
         chapter.verdict = "declared" if any(event.declared for event in chapter.events) else "checked"
-    chapter.rolls = list(_proofs(before, message, asked))
+    chapter.rolls, chapter.rolled = list(_proofs(before, message, asked)), message.rolled
     chapter.receipt, chapter.link_only = report.keepers.follow_turn(before, message, after), message.link_only
     report.ledger = after
     return chapter
@@ -268,8 +370,8 @@ def _card_history(report: Audit) -> "CardHistory":
 
 def _undone(report: Audit, proposal: Proposal) -> Iterator[Event]:
     for chapter in report.chapters if proposal.change == "take-back" else ():
-        if chapter.sequence > proposal.back_to and chapter.verdict != "agreed":
-            yield from chapter.events
+        if chapter.sequence > proposal.back_to and chapter.rolled:
+            yield from roll_events(chapter.rolled, chapter.events)
 
 
 def _has_rules(rules: MatchRules, revision: int) -> bool:
@@ -292,16 +394,13 @@ def _proofs(before: Ledger, turn: Turn, asked: list[Roll]) -> Iterator[Proof]:
             ordinal += len(roll.shown)
 
 
-def _weigh(report: Audit, signed: Signed, places: dict[tuple[int, int], set[bytes]]) -> None:
-    seat, message = author_of(report.ledger, signed), signed.message
-    if isinstance(message, Turn | Amendment):
-        places.setdefault((seat, message.sequence), set()).add(signed.hash)
-    elif isinstance(message, Proposal):
+def _weigh(report: Audit, invited: Signed, signed: Signed) -> None:
+    if signed.match == invited.hash and signed.author == report.ledger.keys[1].signing:
+        read_acceptance(invited, signed)
+        report.evidence.weigh_acceptance(signed)
+    else:
+        report.evidence.weigh(signed)
         report.keepers.follow_note(report.ledger, signed)
-    elif isinstance(message, Resignation):
-        report.resigned.append(seat)
-    elif isinstance(message, Refusal):
-        report.refusals.append((seat, message))
 
 
 def _mark_agreed(chapters: list[Chapter]) -> None:
@@ -320,12 +419,13 @@ def _unsettled(chapters: list[Chapter]) -> Chapter | None:
 
 
 def _findings(report: Audit) -> Iterator[str]:
-    names = [player.name for player in report.players]
+    names = names_of(report.players)
     chapters = report.chapters[1:]
     if report.failure:
         yield f"The audit FAILS after turn {report.ledger.sequence}. {report.failure.message}"
     else:
         yield f"The audit passes, to file {report.ledger.sequence}: every signature and roll is genuine."
+    yield from record_findings(report.record, report.others)
     if not report.rules.pack.system:
         yield "The game's rules were NOT checked: this match has no rules engine."
     elif orders := sum(chapter.orders for chapter in chapters if chapter.verdict == "checked"):
@@ -334,6 +434,7 @@ def _findings(report: Audit) -> Iterator[str]:
     yield from (event.text for chapter in chapters for event in chapter.events if event.kind == AWARD)
     remarks: dict[Verdict, str] = {
         "declared": "declared steps, which a player stated and nothing checked",
+        "void": "void by the referee's ruling",
         "agreed, not re-checked": "agreed, not re-checked, since this pbem lacks the rules",
         "not re-checked": "neither agreed nor re-checked, since this pbem lacks the rules",
     }
@@ -342,7 +443,7 @@ def _findings(report: Audit) -> Iterator[str]:
             listed = ", ".join(numbers[:20]) + (" and more" if len(numbers) > 20 else "")
             yield f"{'Turns' if len(numbers) > 1 else 'Turn'} {listed}: {remark}."
     for chapter in chapters:
-        if chapter.verdict == "agreed":
+        if chapter.verdict in ("agreed", "ruled"):
             yield f"At {chapter.sequence}: {' '.join(event.text for event in chapter.events)}"
     if report.cards and (decks := report.cards.table.decks):
         yield (
@@ -355,20 +456,10 @@ def _findings(report: Audit) -> Iterator[str]:
             report.clock, None if report.result else report.ledger.standing.holder, names
         )
     if unsettled := _unsettled(chapters):
-        yield f"{names[unsettled.seat]}'s file {unsettled.sequence} answers dice, and accepts no move."
-    for seat, refusal in report.refusals:
-        yield f"{names[seat]} refused a message numbered {refusal.sequence}: {refusal.reason}"
-    for seat, sequence in report.doubles:
-        yield (
-            f"{names[seat]}'s key signed two different messages numbered {sequence}. "
-            "That proves double signing, not intent."
-        )
-    if report.failure:
-        return
-    if result := report.result:
-        outcome = "A draw." if result.winner is None else f"{names[result.winner]} wins."
-        yield f"{outcome} {result.reason}"
-        if report.provisional:
-            yield "The result is provisional: the winner has sealed values that were never opened."
-    else:
-        yield "The match is not over in this record."
+        yield f"File {unsettled.sequence}, by {names[unsettled.seat]}, answers dice, and accepts no move."
+    yield from evidence_findings(report.evidence, report.sequence, names)
+    if referee := report.referee:
+        yield from ruling_findings(referee, report.evidence.last_words.rulings, report.open_ruling, names)
+    if not report.failure:
+        ending = Ending(report.result, report.claimed_by) if report.result else None
+        yield from ending_findings(ending, report.ledger, report.evidence.last_words, names)

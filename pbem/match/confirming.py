@@ -5,7 +5,7 @@ from contextlib import suppress
 from pbem.errors import PbemError
 from pbem.match import live
 from pbem.match.match import Match
-from pbem.match.notes import amend_as_agreed
+from pbem.match.notes import amend_as_agreed, carry_out_ruling
 from pbem.next_steps import Action
 from pbem.protocol.faults import Foul
 
@@ -43,10 +43,11 @@ def confirm(match: Match, *, force: bool = False) -> None:
 
 
 def catch_up(match: Match) -> None:
-    """Sign the amendments that were agreed while the match could not."""
+    """Sign the amendments that were agreed or ruled while the match could not."""
     with match.changing():
         if not match.is_accepted or match.must_check_keeper or match.lost_sitting:
             return
+        carry_out_ruling(match)
         for entry in match.journal.shelf("note"):
             if entry.seat != match.seat and entry.kind == "agreement":
                 with suppress(Foul):

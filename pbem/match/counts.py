@@ -111,8 +111,8 @@ def unsent_rolls(match: Match) -> list[Receipt]:
 
 def _judge(match: Match, appointment: Appointment, receipts: list[Receipt]) -> Findings:
     ledger, pending, findings = match.ledger, pending_notes(match), Findings()
-    offer = pending.offered.message if pending.offered else None
-    to_be_voided = voided_places(offer) if isinstance(offer, Proposal) else ()
+    offers = (signed.message for signed in pending.offered)
+    to_be_voided = [place for it in offers if isinstance(it, Proposal) for place in voided_places(it)]
     for receipt in receipts:
         request = receipt.request
         # Agreeing to a take-back would have given the opponent the move, by a file that has yet to come.

@@ -14,11 +14,12 @@ from pbem.match.match import Match
 from pbem.match.rules import scene_of
 from pbem.match.stored import Arrived
 from pbem.next_steps import Action
+from pbem.protocol.amendments import ruling_in
 from pbem.protocol.dice import link_by_shortcut, make_shortcut, own_link
 from pbem.protocol.envelope import bundle_file, encrypted_file
 from pbem.protocol.formats import stamped
 from pbem.protocol.ledger import LINKS, Ledger
-from pbem.protocol.messages import Amendment, Message, Resignation, Seat, Turn
+from pbem.protocol.messages import Amendment, Closing, Message, Resignation, Seat, Turn
 from pbem.protocol.signed import Signed
 from pbem.rules import CannotJudge
 
@@ -39,17 +40,22 @@ def extend_chain(
 ) -> None:
     message = signed.message
     is_held = send and isinstance(message, Turn) and message.keeper_draw is not None
+    closing = _closing_with(match, signed, ledger) if send else []
     match.journal.add(
         entry_for(signed, "chain", seat),
         signed.data,
         ledger=ledger,
         events=events,
         memo=message.memo if isinstance(message, Turn) and seat == match.seat else b"",
-        file=_file(match, signed, ledger, send=send) if seat == match.seat and not is_held else None,
+        file=_file(match, signed, ledger, *closing, send=send)
+        if seat == match.seat and not is_held
+        else None,
         waiting=send and not is_held,
     )
     if seat != match.seat and ledger.clock:
         match.journal.set_fact("arrived", Arrived(ledger.head, int(time.time())))
+    for note in closing:
+        match.journal.add(entry_for(note, "note", seat), note.data)
     if is_held:
         sitting.hold(match, signed)
     if seat == match.seat and isinstance(message, Turn):
@@ -76,11 +82,22 @@ def sign(match: Match, message: Message) -> Signed:
             live.CATCH_UP,
             reason="not-live",
         )
+    if isinstance(message, Turn):
+        check_no_open_ruling(match)
     if isinstance(message, Turn | Amendment):
         check_nothing_lost(match)
         message = replace(message, seen=match.arrived_at)
     live.claim(match.journal)
     return Signed.write(match.home.secret, match.header.match, stamped(message, match.ledger.format))
+
+
+def check_no_open_ruling(match: Match) -> None:
+    if ruling := match.open_ruling:
+        raise PbemError(
+            f"The referee's ruling {ruling.number} has to be carried out first.",
+            Action.STATUS("See what it waits for."),
+            reason="open-ruling",
+        )
 
 
 def check_nothing_lost(match: Match) -> None:
@@ -118,11 +135,20 @@ def file_of(signed: Signed, ledger: Ledger) -> str:
     return encrypted_file(signed, ledger.keys) if ledger.format == 1 else bundle_file([signed], ledger.keys)
 
 
-def _file(match: Match, signed: Signed, ledger: Ledger, *, send: bool) -> str:
+def _closing_with(match: Match, signed: Signed, ledger: Ledger) -> list[Signed]:
+    """A message that ends the game takes a closing note along. It may be voided, so no seal is opened."""
+    if ledger.format == 1 or not ledger.standing.result:
+        return []
+    return [sign(match, Closing(ledger.sequence, signed.hash))]
+
+
+def _file(match: Match, signed: Signed, ledger: Ledger, *riding: Signed, send: bool) -> str:
     """A message that is going takes the player's sitting with it."""
-    if not (send and match.held):
+    if not (send and (match.held or riding)):
         return file_of(signed, ledger)
-    keeps_nonce = match.awaits_keeper and not isinstance(signed.message, Resignation)
-    return bundle_file(
-        [*sitting.release(match, but=match.ledger.head if keeps_nonce else b""), signed], ledger.keys
+    message = signed.message
+    wants_no_dice = isinstance(message, Resignation) or (
+        isinstance(message, Amendment) and ruling_in(message)
     )
+    kept = match.ledger.head if match.awaits_keeper and not wants_no_dice else b""
+    return bundle_file([*sitting.release(match, but=kept), signed, *riding], ledger.keys)

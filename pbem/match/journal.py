@@ -18,8 +18,11 @@ DURABILITY = "EXTRA"
 
 T = TypeVar("T")
 
-Shelf = Literal["opening", "chain", "note", "voided", "refused", "early", "double"]
-"""Where a message is kept. The chain starts with the acceptance, as number 0."""
+Shelf = Literal["opening", "chain", "note", "ruling", "voided", "refused", "early", "double"]
+"""Where a message is kept. The chain starts with the acceptance, as number 0.
+
+A ruling is neither player's, and is filed under the opponent's seat like all else that comes in.
+"""
 
 _SCHEMA = """
 CREATE TABLE facts (name TEXT PRIMARY KEY, value BLOB NOT NULL);

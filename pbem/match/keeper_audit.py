@@ -26,7 +26,7 @@ class KeeperService:
     dropped: list[Receipt] = field(default_factory=list)
     """Dice that it gave for turns that are nowhere in the record."""
     past_the_end: list[Receipt] = field(default_factory=list)
-    """Dice that it gave for turns later than the record's last. Whoever holds a record can cut it short."""
+    """Dice that it gave for turns later than the record's last, or than the last that were voided."""
     ended_at: int | None = None
     checked_at: int | None = None
     """The message after which its count was last checked."""
@@ -84,7 +84,7 @@ class KeeperAudit:
                     self.services.append(service)
                 due = list(range(appointment.count + 1, count.receipts + 1))
                 if kept.head in self._heads and [receipt.request.number for receipt in unseen] == due:
-                    service.checked_at = self._heads[kept.head]
+                    service.checked_at = max(service.checked_at or 0, self._heads[kept.head])
                     service.is_last_count_checked = service.checked_at >= (
                         service.ended_at or ledger.sequence
                     )
@@ -111,13 +111,13 @@ class KeeperAudit:
                 )
             for request in (receipt.request for receipt in service.past_the_end[:1]):
                 yield (
-                    f"{names[request.seat]}'s key got receipt {request.number} "
+                    f"Receipt {request.number} went to {names[request.seat]}'s key "
                     f"for a turn {request.sequence}, past the end of this record. "
                     "Either that roll was dropped or the record is cut short: ask for their own."
                 )
             for request in (receipt.request for receipt in service.voided):
                 yield (
-                    f"Turn {request.sequence} was voided by agreement, though the keeper had given "
+                    f"Turn {request.sequence} was voided, though the keeper had given "
                     f"{names[request.seat]} its dice (receipt {request.number})."
                 )
 
@@ -125,10 +125,17 @@ class KeeperAudit:
         self, ledger: Ledger, appointment: Appointment, service: KeeperService, unseen: list[Receipt]
     ) -> None:
         for receipt in unseen:
-            if receipt in service.dropped or receipt in service.voided:
+            if receipt in (*service.dropped, *service.voided, *service.past_the_end):
                 continue
             if is_dropped_roll(ledger, appointment, receipt):
-                is_proof = appointment.has_ended or receipt.request.sequence <= ledger.sequence
+                is_proof = _is_proof(ledger, appointment, receipt.request.sequence)
                 (service.dropped if is_proof else service.past_the_end).append(receipt)
             elif receipt.share and receipt.request.place in appointment.voided:
                 service.voided.append(receipt)
+
+
+def _is_proof(ledger: Ledger, appointment: Appointment, sequence: int) -> bool:
+    """Whoever holds a record can cut it short, or agree to a void that they declined and saw played past."""
+    if appointment.voided:
+        return sequence <= max(number for number, _ in appointment.voided)
+    return appointment.has_ended or sequence <= ledger.sequence

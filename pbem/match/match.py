@@ -15,8 +15,9 @@ from pbem.match.journal import Entry, Journal
 from pbem.match.profile import Profile
 from pbem.match.stored import Arrived, Dropped, Header, KeptCount, KeptReceipt, LostSitting, SavedDraft, Scene
 from pbem.next_steps import Action
+from pbem.protocol.endings import Ending, LastWords
 from pbem.protocol.ledger import Appointment, Ledger, lapsed_appointment
-from pbem.protocol.messages import Agreement, Keeper, Result, Seat, Standing, other
+from pbem.protocol.messages import Agreement, Closing, Keeper, Result, Ruling, Seat, Standing
 
 if TYPE_CHECKING:
     from pbem.engine.game import Game
@@ -57,6 +58,12 @@ class Match:
         return self.header.seat
 
     @property
+    def names(self) -> tuple[str, str]:
+        """The players', by seat."""
+        me, opponent = self.header.me.name, self.header.opponent.name
+        return (opponent, me) if self.seat else (me, opponent)
+
+    @property
     def scene(self) -> Scene:
         """The last signed position, in brief."""
         return self._fact("scene", Scene)
@@ -91,12 +98,42 @@ class Match:
         return self.ledger.standing if self.is_accepted else self._fact("start", Standing)
 
     @property
+    def last_words(self) -> LastWords:
+        words = LastWords()
+        for entry in (*self.journal.shelf("note"), *self.journal.shelf("ruling")):
+            if entry.kind == "resignation":
+                words.resigned.add(entry.seat)
+            elif entry.kind in ("closing", "ruling"):
+                note = self.signed(entry.hash).message
+                if isinstance(note, Closing):
+                    words.closings.append((entry.seat, note))
+                elif isinstance(note, Ruling):
+                    words.rulings.append(note)
+        return words
+
+    @property
+    def ending(self) -> Ending | None:
+        last, words = self.journal.last(), self.last_words
+        ending = words.ending(self.ledger, last.seat, self.is_in_chain) if last else None
+        if ending and self.scene.result and not words.imposed:
+            return Ending(Result(ending.result.winner, self.scene.result), ending.claimed_by)
+        return ending
+
+    @property
     def result(self) -> Result | None:
-        resigned = [note.seat for note in self.journal.shelf("note") if note.kind == "resignation"]
-        if result := resignation_result(resigned):
-            return result
-        result = self.standing.result
-        return result and Result(result.winner, self.scene.result or result.reason)
+        ending = self.ending
+        return ending.result if ending else None
+
+    @property
+    def open_ruling(self) -> Ruling | None:
+        """The referee's ruling that has yet to be carried out."""
+        if not self.journal.shelf("ruling"):
+            return None
+        return self.last_words.open_ruling(self.ledger, self.is_in_chain)
+
+    def is_in_chain(self, hash: bytes) -> bool:
+        entry = self.journal.entry(hash)
+        return entry.shelf == "chain" if entry else hash == self.header.match
 
     @property
     def is_my_move(self) -> bool:
@@ -234,6 +271,11 @@ class Match:
         """A rebuilt match signs no turn until the keeper has told it of any sitting that was lost."""
         return bool(self.journal.fact("must-check", bool) and self.keeper and self.is_my_move)
 
+    @property
+    def may_sign(self) -> bool:
+        """Whether this copy is sure to know all that the player has signed."""
+        return self.is_live and not (self.lost_sitting or self.must_check_keeper)
+
     # The outbox
 
     def outbox(self) -> list[Outgoing]:
@@ -289,10 +331,3 @@ def basis(ledger: Ledger) -> str:
     cards = f"/{ledger.cards.hex()}" if ledger.cards else ""
     draws = f"{ledger.draws}/{ledger.open is not None}{at_keeper}"
     return f"{ledger.position_hash}/{ledger.revision}/{draws}{cards}"
-
-
-def resignation_result(resigned: list[Seat]) -> Result | None:
-    """A resignation outranks any turn that crossed with it."""
-    if len(set(resigned)) == 2:
-        return Result(None, "Both players resigned.")
-    return Result(other(resigned[0]), "It ended by resignation.") if resigned else None

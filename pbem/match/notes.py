@@ -1,4 +1,4 @@
-"""Refusing, resigning, and changing a match by agreement."""
+"""Refusing, resigning, and changing a match by agreement or by a ruling."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,15 +8,16 @@ from msgspec.structs import replace
 from pbem.engine.nodes import Event
 from pbem.errors import PbemError
 from pbem.match.draft import Draft
-from pbem.match.filing import extend_chain, link_for, shelve, sign
+from pbem.match.filing import check_no_open_ruling, extend_chain, link_for, shelve, sign
 from pbem.match.match import Match
-from pbem.match.pending import pending_notes
+from pbem.match.pending import named_offer, pending_notes
 from pbem.match.proposals import (
     amendment_events,
     base_ledger,
     before_orders,
     corrected,
     corrections,
+    describe,
     undone_dice,
 )
 from pbem.match.sitting import keep_receipt, request_for
@@ -57,13 +58,16 @@ def resign(match: Match, comment: str = "") -> None:
         _send_note(match, Resignation(ledger.sequence, ledger.head, comment=comment))
 
 
-def refuse(match: Match, reason: str) -> str:
-    """Decline the opponent's proposal or, with none, dispute their last turn. Says which it was."""
+def refuse(match: Match, reason: str, proposal_id: str = "") -> str:
+    """Decline a proposal, or else all that are open; with none, dispute the last turn. Says which it was."""
     with match.changing():
-        if offered := pending_notes(match).offered:
-            _send_note(match, Refusal(_proposal(offered).sequence, offered.hash, reason))
+        offered = [named_offer(match, proposal_id)] if proposal_id else pending_notes(match).offered
+        for signed in offered:
+            _send_note(match, Refusal(_proposal(signed).sequence, signed.hash, reason))
+        if offered:
             return "proposal"
-        _playing(match)
+        if _is_closed_to(match, match.seat):
+            match.check_not_over()
         unjudged = match.journal.shelf("refused", match.ledger.sequence + 1)
         turns = [entry for entry in (*match.unanswered(), *unjudged) if entry.kind == "turn"]
         if not turns and (unsettled := _answered_by_link(match)):
@@ -100,6 +104,7 @@ def propose(
     """Ask for an amendment: `back_to` a take-back's turn, to a corrected `state`, or a pause `until` then."""
     with match.changing():
         ledger = _playing(match) if change in ("draw", "links", "pause") else match.ledger
+        _check_may_propose(match, change)
         if ledger.at_keeper and match.is_my_move and change != "void":
             raise PbemError(
                 "You have rolled dice that your opponent has not seen.",
@@ -141,16 +146,12 @@ def propose(
         return proposal
 
 
-def agree(match: Match, comment: str = "", receipts: Sequence[bytes] = ()) -> Proposal:
+def agree(match: Match, comment: str = "", receipts: Sequence[bytes] = (), proposal_id: str = "") -> Proposal:
     """Consent to the opponent's proposal. `receipts` are the keeper's for any requests that it voids."""
     with match.changing():
-        offered = pending_notes(match).offered
-        if offered is None:
-            raise PbemError(
-                "No proposal is waiting; one lapses when play moves on.",
-                Action.ACCEPT("If you mean an invitation, take it."),
-            )
+        offered = named_offer(match, proposal_id)
         proposal = _proposal(offered)
+        _check_may_amend(match, match.seat, proposal.change)
         if proposal.revision:
             corrections(match, proposal.revision)
         base = base_ledger(match, proposal)
@@ -175,10 +176,26 @@ def amend_as_agreed(match: Match, agreed: Signed) -> Proposal | None:
     agreement = agreed.message
     assert isinstance(agreement, Agreement)
     for signed in pending_notes(match).proposed:
-        if signed.hash == agreement.proposal and not _may_be_amended(match):
+        if signed.hash == agreement.proposal and not (_may_be_amended(match) or match.open_ruling):
             sign_amendment(match, signed, agreed)
             return _proposal(signed)
     return None
+
+
+def carry_out_ruling(match: Match) -> bool:
+    """Sign the amendment that an open ruling calls for, if that falls to the player. Says whether it did."""
+    ruling = match.open_ruling
+    if ruling is None or not match.may_sign or match.ledger.next_writer != match.seat:
+        return False
+    if _may_be_amended(match):
+        return False
+    base, filed = match.ledger, (match.signed(entry.hash) for entry in match.journal.shelf("ruling"))
+    ruled = next(signed for signed in filed if signed.message == ruling)
+    link = link_for(match, base, base.open.number) if base.open else None
+    amendment = Amendment(base.sequence + 1, base.head, ruled.data, link=link)
+    signed = sign(match, amendment)
+    file_amendment(match, signed, match.seat, after_amendment(base, signed, amendment), send=True)
+    return True
 
 
 def sign_amendment(
@@ -278,6 +295,39 @@ def _voiding(match: Match, proposal: Proposal) -> Proposal:
         last = Request.parse(requests[-1])
         proposal = replace(proposal, sequence=last.sequence, head=last.turn)
     return replace(proposal, voided=tuple(map(match.journal.signed, turns)), requests=requests)
+
+
+def _check_may_propose(match: Match, change: Change) -> None:
+    """A refused turn can always be voided: its reader may be unable to answer what was proposed after it."""
+    _check_may_amend(match, other(match.seat), change)
+    if change != "void":
+        _check_may_amend(match, match.seat, change)
+    pending = pending_notes(match)
+    if pending.awaits_void or (pending.proposed and change != "void"):
+        raise PbemError(
+            f"You have proposed {describe(_proposal(pending.proposed[0]))}. Only one can be open at a time.",
+            f"Wait for {match.header.opponent.name}'s answer, or until play moves on."
+            + Action.RESEND("If it may be lost, send it again."),
+            reason="open-matter",
+        )
+
+
+def _check_may_amend(match: Match, seat: Seat, change: Change) -> None:
+    if _is_closed_to(match, seat):
+        who = "you have" if seat == match.seat else f"{match.header.opponent.name} has"
+        why = "its result is final" if match.last_words.imposed else f"{who} closed it"
+        raise PbemError(
+            f"The match is over and {why}, so nothing in it can be changed.",
+            Action.STATUS("See where it stands."),
+            reason="over",
+        )
+    if change != "void":
+        check_no_open_ruling(match)
+
+
+def _is_closed_to(match: Match, seat: Seat) -> bool:
+    words = match.last_words
+    return bool(words.imposed) or words.has_closed(seat, match.ledger.head)
 
 
 def _may_be_amended(match: Match) -> bool:

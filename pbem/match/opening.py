@@ -36,9 +36,11 @@ from pbem.protocol.messages import (
     Keeper,
     Limits,
     Player,
+    Referee,
     Seat,
     Terms,
 )
+from pbem.protocol.rulings import check_referee
 from pbem.protocol.signed import NO_MATCH, Signed
 from pbem.rules import UNCHECKED, CannotJudge, is_in_words, rules_system
 
@@ -55,6 +57,7 @@ def invite(
     comment: str = "",
     keeper: Keeper | None = None,
     limits: Limits | None = None,
+    referee: Referee | None = None,
 ) -> Match:
     """Start a match, with the invitation in its outbox. `side` is the inviter's, or `BY_BID`."""
     to, system = checked_address(to), rules_system(pack.system)
@@ -64,6 +67,8 @@ def invite(
         )
     if keeper:
         check_keeper(keeper, (home.identity.keys,))
+    if referee:
+        check_referee(referee, home.identity.keys)
     terms = Terms(
         msgspec.Raw(msgspec.json.encode(pack)),
         pack.scenario(scenario).id,
@@ -74,6 +79,7 @@ def invite(
         FORMAT,
         keeper,
         limits=limits,
+        referee=referee,
     )
     game, _ = MatchRules(terms).start()
     invitation = Invitation(_player(home, terms), to, terms, standing_of(game, 1), comment=comment)
@@ -257,4 +263,12 @@ def _header(home: Home, invited: Signed, seat: Seat) -> Header:
     )
     sides = {side.id: side.name for side in pack.sides}
     what = (pack.id, pack.title, scenario.id, scenario.title, sides)
-    return Header(invited.hash, *what, seat, me, opponent, is_in_words=is_in_words(pack))
+    return Header(
+        invited.hash,
+        *what,
+        seat,
+        me,
+        opponent,
+        is_in_words=is_in_words(pack),
+        referee=invitation.terms.referee,
+    )

@@ -19,6 +19,8 @@ NumberedOrder = tuple[int, str]
 
 
 class BadOrders(BadOrder):
+    is_listing = True
+
     def __init__(self, faults: Sequence[tuple[NumberedOrder, BadOrder]]) -> None:
         self._faults = faults
         super().__init__(

@@ -4,16 +4,19 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from pbem.errors import PbemError
+from pbem.match.journal import Entry
 from pbem.match.match import Match
-from pbem.protocol.messages import Agreement, Proposal, Refusal
+from pbem.next_steps import Action
+from pbem.protocol.messages import Agreement, Amendment, Proposal, Refusal
 
 if TYPE_CHECKING:
     from pbem.protocol.signed import Signed
 
 
 class PendingNotes(Struct):
-    offered: "Signed | None" = None
-    """The opponent's proposal, not yet answered."""
+    offered: list["Signed"] = []
+    """The opponent's proposals, not yet answered. There may be several from other software."""
     proposed: list["Signed"] = []
     """The player's own proposals, not yet answered."""
     objection: Refusal | None = None
@@ -49,16 +52,83 @@ def pending_notes(match: Match) -> PendingNotes:
             elif signed.hash in agreed:
                 pending.agreed = True
             else:
-                pending.offered = signed
+                pending.offered.append(signed)
         elif isinstance(note, Refusal) and (turn := match.journal.entry(note.head)) and turn.kind == "turn":
             refuser = mine if own else theirs
             if turn.shelf == "voided" or (refuser and refuser.sequence >= turn.sequence):
+                continue
+            if match.ledger_before(turn.sequence + 1).rulings < match.ledger.rulings:
                 continue
             if own:
                 pending.refused = note
             elif turn.seat == match.seat:
                 pending.objection = pending.objection or note
     return pending
+
+
+def is_closing_due(match: Match) -> bool:
+    """Whether a closing note of the player's would make the result final, or less provisional."""
+    ending = match.ending
+    if ending is None or (ledger := match.ledger).format == 1:
+        return False
+    words = match.last_words
+    if ending.is_final:
+        return ending.result.winner == match.seat and bool(words.unopened(ledger, match.seat))
+    return not (words.has_closed(match.seat, ledger.head) or pending_notes(match).any)
+
+
+def id_of(proposal: bytes) -> str:
+    """What a player calls the proposal with this hash."""
+    return proposal[:4].hex()
+
+
+def named_offer(match: Match, id: str = "") -> "Signed":
+    """The opponent's open proposal with this id. It needs none if no other can have been meant."""
+    offered, id = pending_notes(match).offered, id.strip().lower()
+    if not offered:
+        raise PbemError(
+            "No proposal is waiting; one lapses when play moves on.",
+            Action.ACCEPT("If you mean an invitation, take it."),
+        )
+    made = [e for e in match.journal.shelf("note") if e.kind == "proposal" and e.seat != match.seat]
+    meant = {e.hash for e in made if id_of(e.hash) == id} if id else _unanswered(match, made)
+    if len(meant | {signed.hash for signed in offered if not id}) > 1:
+        raise PbemError(
+            f"{match.header.opponent.name} has made more than one proposal"
+            f"{' with that id' if id else ''}, so you may have read another than is open now.",
+            Action.REFUSE("Decline them.")
+            if id
+            else Action.STATUS("Read what is open,") + Action.AGREE("and name the one that you mean.", "ID"),
+            reason="which-proposal",
+        )
+    if chosen := next((signed for signed in offered if not id or signed.hash in meant), None):
+        return chosen
+    raise PbemError(
+        f"No open proposal has the id {id[:20]!r}, so nothing was signed.",
+        Action.STATUS("Read what is open now."),
+        reason="which-proposal",
+    )
+
+
+def _unanswered(match: Match, proposals: list[Entry]) -> set[bytes]:
+    """Those since the player last gave orders that they have signed nothing about, open or not."""
+    since = match.journal.fact("played", int) or 0
+    recent = {entry.hash for entry in proposals if entry.sequence >= since}
+    if len(recent) < 2:
+        return recent
+
+    from pbem.protocol.signed import Signed
+
+    for entry in (*match.journal.shelf("note", since), *match.journal.shelf("chain", since)):
+        if entry.seat == match.seat and entry.kind != "turn":
+            answer = match.signed(entry.hash).message
+            if isinstance(answer, Refusal):
+                recent.discard(answer.head)
+            elif isinstance(answer, Agreement):
+                recent.discard(answer.proposal)
+            elif isinstance(answer, Amendment):
+                recent.discard(Signed(answer.proposal).hash)
+    return recent
 
 
 def is_current(match: Match, proposal: Proposal) -> bool:

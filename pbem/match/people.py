@@ -7,9 +7,10 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from pbem.errors import PbemError
+from pbem.errors import PbemError, WrongUsage
 from pbem.files import write_file
 from pbem.next_steps import Action
+from pbem.protocol.messages import Referee
 
 _ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w-]+(\.[\w-]+)*")
 
@@ -28,6 +29,24 @@ def checked_address(email: str) -> str:
     if len(email) > 254 or not _ADDRESS.fullmatch(email):
         raise PbemError(f"{email[:80]!r} is not an email address.", "Write it like player@example.org.")
     return email
+
+
+def read_referee(text: str) -> Referee:
+    """A fingerprint, after a name and an address or either or neither."""
+    found = re.fullmatch(
+        r"(|.*?[\s>,:])((?:[0-9a-f][\s:-]*){32})", " ".join(text.split())[:600].rstrip("."), re.I
+    )
+    who = re.sub(r"\W*\b(your )?fingerprint\W*$", "", found[1], flags=re.I) if found else ""
+    if not found or re.search(r"(^|\s)[0-9a-f]{4}\s$", who):
+        raise WrongUsage(
+            f"{text[:80]!r} does not end in a fingerprint, which has 32 digits.",
+            Action.SHOW_FINGERPRINTS("The referee can look theirs up.")
+            + "Write it like: Club referee <referee@example.org> 1a2b 3c4d 5e6f 7a8b 9c0d 1e2f 3a4b 5c6d",
+        )
+    address = _ADDRESS.search(who)
+    name = (who.replace(address[0], "") if address else who).strip(' <>,:"')
+    fingerprint = bytes.fromhex(re.sub(r"[\s:-]", "", found[2])).hex(" ", 2)
+    return Referee(name and checked_name(name), checked_address(address[0]) if address else "", fingerprint)
 
 
 class Contact(Struct, frozen=True):

@@ -1,7 +1,9 @@
 """What a proposal would change, checked and in plain words."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
+from pbem.engine.game import Game
 from pbem.engine.nodes import Event
 from pbem.errors import PbemError
 from pbem.match.durations import show_date
@@ -21,18 +23,25 @@ from pbem.protocol.faults import Foul
 from pbem.protocol.ledger import Ledger
 from pbem.protocol.messages import (
     Proposal,
+    Rolled,
+    Ruling,
     Sealed,
+    Seat,
     Standing,
     Turn,
+    other,
 )
 from pbem.protocol.signed import Signed
 from pbem.rules import CannotJudge
 
 
 def amendment_events(amended: Amended, rules: MatchRules, undone: Iterable[Event]) -> list[Event]:
-    """`undone` is all that happened in the turns that it takes back."""
+    """`undone` are the rolls of the turns that it takes back."""
     labels = rules.labels(amended.asked_at, amended.ledger.revision) if amended.asked_at else {}
-    events = [Event("amendment", f"Both players agreed {describe(amended.proposal)}.")]
+    if amended.ruling:
+        events = [Event("amendment", _carried_out(amended.ruling, amended.proposal))]
+    else:
+        events = [Event("amendment", f"Both players agreed {describe(amended.proposal)}.")]
     for roll in amended.cancelled:
         label = labels.get(roll.label, roll.label)
         events.append(Event("cancelled", f"{label} would have been {faces(roll.shown)}.", dice=roll.shown))
@@ -49,16 +58,39 @@ def amendment_events(amended: Amended, rules: MatchRules, undone: Iterable[Event
 
 
 def undone_dice(match: Match, proposal: Proposal) -> list[Event]:
-    """What happened after the orders that a take-back undoes."""
+    """The rolls after the orders that a take-back undoes."""
     entries = match.journal.shelf("chain", proposal.back_to + 1) if proposal.change == "take-back" else []
-    return [event for entry in entries if entry.kind == "turn" for event in match.events(entry)]
+    turns = ((match.signed(entry.hash).message, match.events(entry)) for entry in entries)
+    return [roll for turn, told in turns if isinstance(turn, Turn) for roll in roll_events(turn.rolled, told)]
+
+
+def roll_events(rolled: Sequence[Rolled], told: Iterable[Event] = ()) -> list[Event]:
+    """A turn's rolls in the rules' words or, unless those tell of every die, as they were signed."""
+    events = [event for event in told if event.dice]
+    if sum(len(event.dice) for event in events) >= sum(len(roll.shown) for roll in rolled):
+        return events
+    return [Event("roll", f"{roll.label}: {faces(roll.shown)}.", dice=roll.shown) for roll in rolled]
+
+
+def _carried_out(ruling: Ruling, take_back: Proposal) -> str:
+    first, last = take_back.back_to, take_back.sequence
+    void = (
+        ""
+        if first > last
+        else f" {_turns(first, last).capitalize()} {'is' if first == last else 'are'} void."
+    )
+    return f"The referee's ruling {ruling.number} is carried out.{void}"
+
+
+def _turns(first: int, last: int) -> str:
+    return f"turn {last}" if first == last else f"turns {first} to {last}"
 
 
 def _voided_dice(proposal: Proposal) -> Iterator[Event]:
     """The dice that the first voided turn began with still stand."""
     for turn in (Signed(data).message for data in proposal.voided[1:]):
-        for roll in turn.rolled if isinstance(turn, Turn) else ():
-            yield Event("roll", f"{roll.label}: {faces(roll.shown)}.", dice=roll.shown)
+        if isinstance(turn, Turn):
+            yield from roll_events(turn.rolled)
 
 
 def _undoing(events: Iterable[Event]) -> list[Event]:
@@ -78,7 +110,7 @@ def describe(proposal: Proposal) -> str:
         "pause": f"to stop both clocks from {show_date(proposal.time) if proposal.time else 'now'} "
         f"until {show_date(proposal.until)}",
         "links": "to commit to more dice",
-        "void": f"to void turn {last}" if first == last else f"to void turns {first} to {last}",
+        "void": f"to void {_turns(first, last)}",
         "keeper": f"to take dice from the keeper {keeper.name!r}"
         if keeper
         else "to do without the dice keeper",
@@ -87,10 +119,15 @@ def describe(proposal: Proposal) -> str:
 
 def examine(match: Match, proposal: Proposal) -> list[str]:
     """Check that a proposed position is what it claims to be, and say what it would change."""
-    ledger, seen = match.ledger, []
+    ledger, seen = match.ledger, list(_outcome(match, proposal))
     if ledger.open and cancelled_draw(ledger, proposal) == ledger.open.number:
         who = "you" if ledger.open.opener != match.seat else match.header.opponent.name
         seen.append(f"It cancels the dice that were last asked for, which {who} can already see.")
+        if draft := match.draft:
+            seen += (
+                f"Cancelled: {roll.text}"
+                for roll in roll_events(draft.dice.rolled if draft.dice else (), draft.events)
+            )
     seen += (event.text for event in _undoing([*undone_dice(match, proposal), *_voided_dice(proposal)]))
     if touches_cards(ledger, proposal):
         from pbem.match import cards
@@ -112,19 +149,63 @@ def examine(match: Match, proposal: Proposal) -> list[str]:
             raise Foul("false-position", f"The take-back is not to the position of turn {proposal.back_to}.")
     elif proposal.end != corrected(match, proposal.end.state):
         raise Foul("false-position", "The proposed position does not give the move or result that it claims.")
-    now = match.rules.game_at(ledger.standing, ledger.revision).position()
-    game = match.rules.game_at(proposal.end, ledger.revision)
-    with own_faults("the position"):
-        found = changes(now, game.position()) + [f"Not reachable by legal play: {b}" for b in game.breaches()]
+    found = position_changes(match.rules, ledger, proposal.end)
+    parts = _changed_parts(ledger.standing.state, proposal.end.state)
     if proposal.change == "position":
-        parts = _changed_parts(ledger.standing.state, proposal.end.state)
         found.append(f"Parts of the state that change: {', '.join(parts) or 'none'}")
-    if proposal.change == "module":
-        if _changed_parts(ledger.standing.state, proposal.end.state) != ["module"]:
-            raise Foul("false-position", "The proposal does not change the module, and nothing else.")
-        if match.draft and match.draft.given:
-            found.append("Your unsent orders would have to be given again.")
-    return found + seen
+    if proposal.change == "module" and parts != ["module"]:
+        raise Foul("false-position", "The proposal does not change the module, and nothing else.")
+    return seen + found
+
+
+def _outcome(match: Match, proposal: Proposal) -> Iterator[str]:
+    """What matters most: whose orders are undone, who has won or is to move, and what was sealed."""
+    ledger, end, opponent = match.ledger, proposal.end, match.header.opponent.name
+    if proposal.change == "draw":
+        yield "The match ends at once, and NEITHER player wins."
+    elif proposal.change == "links":
+        yield "Each player commits to new dice. The position and every roll so far stay as they are."
+    elif proposal.change == "keeper" and proposal.keeper is None:
+        yield "Each draw of dice will wait for the other player's reply."
+    elif proposal.change == "void":
+        yield "Those orders are undone, and their author plays again. Dice thrown before them stand."
+    elif proposal.change == "take-back":
+        yield from _orders_undone(match, proposal.back_to)
+        if any(
+            then.keys() - now.keys() for then, now in zip(proposal.sealed or (), ledger.sealed, strict=False)
+        ):
+            yield "Sealed values that were opened since count as sealed again, though they have been seen."
+    if end and end.result:
+        winner = end.result.winner
+        outcome = "a draw" if winner is None else f"a win for {'you' if winner == match.seat else opponent}"
+        yield f"It ENDS the match, as {outcome}."
+    elif end:
+        reopens = "The match is no longer over. " if ledger.standing.result else ""
+        yield f"{reopens}The next to move will be {'you' if end.holder == match.seat else opponent}."
+    if end and match.draft and match.draft.given:
+        yield "Your unsent orders would have to be given again."
+
+
+def _orders_undone(match: Match, first: int) -> Iterator[str]:
+    orders = [0, 0]
+    for entry in match.journal.shelf("chain", first):
+        message = match.signed(entry.hash).message
+        if isinstance(message, Turn):
+            orders[entry.seat] += len(message.steps)
+        elif entry.sequence:
+            yield f"Any change that amendment {entry.sequence} made to the position is undone."
+    theirs = f"{orders[other(match.seat)]:,} of {match.header.opponent.name}'s"
+    yield f"Orders undone: {orders[match.seat]:,} of yours, and {theirs}."
+
+
+def position_changes(rules: MatchRules, ledger: Ledger, end: Standing) -> list[str]:
+    game = rules.game_at(ledger.standing, ledger.revision)
+    now, seats = game.position(), list(game.state.seats)
+    game = rules.game_at(end, ledger.revision)
+    with own_faults("the position"):
+        found = [] if game.state.seats == seats else ["It changes who plays which side."]
+        found += changes(now, game.position())
+        return found + [f"Not reachable by legal play: {breach}" for breach in game.breaches()]
 
 
 def base_ledger(match: Match, proposal: Proposal) -> Ledger:
@@ -138,9 +219,15 @@ def before_orders(match: Match, sequence: int) -> tuple[Standing, Sealed]:
         raise PbemError(f"There is no turn {sequence} to take back.", Action.LOG("See the turns' numbers."))
     ledger, turn = match.ledger_before(sequence), match.signed(entry.hash).message
     assert isinstance(turn, Turn)
-    game = match.rules.game_at(ledger.standing, match.ledger.revision)
+    return after_dice(
+        match.rules.game_at(ledger.standing, match.ledger.revision), ledger, entry.seat, turn
+    ), ledger.sealed
+
+
+def after_dice(game: Game[Any], ledger: Ledger, seat: Seat, turn: Turn) -> Standing:
+    """Move a game from the ledger's position to where a turn's orders begin."""
     list(run_draw(game, ledger, turn.dice))
-    return standing_of(game, entry.seat), ledger.sealed
+    return standing_of(game, seat)
 
 
 def corrections(match: Match, revision: int) -> list[str]:
@@ -169,13 +256,17 @@ def _changed_parts(old: str, new: str) -> list[str]:
 
 
 def corrected(match: Match, state: str) -> Standing:
-    ledger = match.ledger
-    game = match.rules.new_game(ledger.revision)
+    return standing_in(match.rules, match.ledger, state)
+
+
+def standing_in(rules: MatchRules, ledger: Ledger, state: str) -> Standing:
+    """Of a state that someone has edited."""
+    game = rules.new_game(ledger.revision)
     try:
         with own_faults("the position"):
             game.restore(state.encode())
             game.position()
-            return standing_of(game, match.ledger.standing.holder or 0)
+            return standing_of(game, ledger.standing.holder or 0)
     except PbemError as error:
         raise PbemError(
             f"That is not a position of this game. {error.__cause__ or error.message}",

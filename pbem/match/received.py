@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 Outcome = Literal["applied", "invitation", "duplicate", "early", "lapsed", "refused"]
 """`invitation` is one that is sound but not accepted. Only `refused` is a failure."""
 
-Rules = Literal["checked", "declared", "unchecked", "agreed"]
+Rules = Literal["checked", "declared", "unchecked", "agreed", "void"]
 """How far a turn's orders were checked."""
 
 
@@ -69,6 +69,8 @@ class Tally(Struct, frozen=True):
             checked.append(f"{_several(self.link_rolls, 'roll')} from both players' committed dice")
         if self.keeper_rolls:
             checked.append(f"{_several(self.keeper_rolls, 'roll')} by the keeper's receipts")
+        if self.rules == "void":
+            return [*checked, "its orders are VOID by the referee's ruling"]
         if self.rules == "agreed":
             return [*checked, "agreed before, so not re-checked"]
         if self.is_link_only:
@@ -104,6 +106,8 @@ class Received:
     """Where an invitation waits to be accepted."""
     values: "Values | None" = None
     """For an invitation. Only a check that keeps nothing is sure to list them all in `details`."""
+    proposal: str = ""
+    """The id of a proposal that is open."""
     tally: Tally | None = None
     """For a turn that was judged."""
 

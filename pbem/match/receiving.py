@@ -11,6 +11,7 @@ from pbem.match.draft import Draft
 from pbem.match.filing import shelve
 from pbem.match.home import Home
 from pbem.match.match import Match
+from pbem.match.notes import carry_out_ruling
 from pbem.match.opening import accept, examine_invitation, pin_opponent, rebuild
 from pbem.match.received import Received
 from pbem.match.terms import describe_invitation
@@ -124,8 +125,10 @@ class _Receiver:
             self._trial.enter_context(match.changing(keep=False))
         with match.changing():
             arrived = [Arrival(match, signed, self._settled, reply=self._keep).take()]
-            if arrived[0].outcome == "applied":
+            if arrived[0].outcome == "applied" or match.open_ruling:
                 arrived += self._waiting(match)
+                if self._keep and carry_out_ruling(match):
+                    arrived[-1].events += match.events(match.journal.shelf("chain", match.ledger.sequence)[0])
                 _begin_draft(match, arrived)
         if self._keep and arrived[0].kind == "acceptance":
             pin_opponent(match)
@@ -133,7 +136,7 @@ class _Receiver:
 
     def _waiting(self, match: Match) -> Iterator[Received]:
         """Take the files that came early and now can be."""
-        for entry in match.journal.shelf("early"):
+        for entry in sorted(match.journal.shelf("early"), key=lambda it: (it.sequence, it.kind != "turn")):
             still = match.journal.entry(entry.hash)
             if still is None or still.shelf != "early":
                 continue

@@ -55,7 +55,7 @@ class Record(Struct, frozen=True, forbid_unknown_fields=True):
     chain: Sequence[bytes]
     """The acceptance, then every turn and amendment in force."""
     others: Sequence[bytes] = ()
-    """Notes, and messages that were refused or signed twice."""
+    """Notes, rulings, and messages that were refused or signed twice."""
     counts: tuple[KeptCount, ...] | UnsetType = UNSET
     """The last of each keeper. Format 1 has no such field."""
 
@@ -83,7 +83,10 @@ def record_of(match: Match, *, streamed: bool = False) -> Record:
         format = match.ledger.format
         doubled = {(entry.seat, entry.sequence) for entry in journal.shelf("double")}
         twins = (entry for entry in journal.shelf("early") if (entry.seat, entry.sequence) in doubled)
-        others = (*shelved("note", "refused", "double"), *(journal.signed(entry.hash) for entry in twins))
+        others = (
+            *shelved("note", "ruling", "refused", "double"),
+            *(journal.signed(entry.hash) for entry in twins),
+        )
         hashes = [entry.hash for entry in journal.shelf("chain")]
         chain = _Unread(hashes, journal.signed) if streamed else shelved("chain")
         return Record(format, match.invitation.data, chain, others, tuple(match.counts.values()) or UNSET)

@@ -7,6 +7,7 @@ from pathlib import Path
 from pbem.engine.nodes import Event
 from pbem.engine.pack import Pack
 from pbem.errors import PbemError
+from pbem.match.closing import close_if_due
 from pbem.match.draft import drafting, sign_turn
 from pbem.match.home import Home
 from pbem.match.identity import Identity
@@ -16,7 +17,7 @@ from pbem.match.received import Received, by_sitting
 from pbem.match.receiving import receive
 from pbem.match.unattended import answer_unattended, needs_no_person
 from pbem.protocol.keys import Secret
-from pbem.protocol.messages import Keeper
+from pbem.protocol.messages import Keeper, Referee
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class SelfPlay:
         side: str = "",
         options: Mapping[str, str] | None = None,
         keeper: tuple[Keeper, Callable[[Match], object]] | None = None,
+        referee: Referee | None = None,
     ) -> None:
         """Make both players, and have the second accept the first's invitation. `side` is the first's.
 
@@ -51,7 +53,9 @@ class SelfPlay:
             _new_home(folder / role, role, pack.side_name(role))
             for role in (("host", "guest") if side == BY_BID else (side, other))
         )
-        inviter = invite(host, pack, scenario, side, guest.identity.email, options, keeper=appointed)
+        inviter = invite(
+            host, pack, scenario, side, guest.identity.email, options, keeper=appointed, referee=referee
+        )
         invitation = self._carry(inviter, guest, None)
         assert invitation.received.match
         self.homes = (host, guest)
@@ -71,10 +75,15 @@ class SelfPlay:
         return self.matches[1 - self.writer.seat]
 
     def exchange(self) -> Exchange:
-        """Have the player who holds the move write one file, and the other verify it."""
+        """Have the player who holds the move write one file, and the other verify it. The last is closed."""
         writer, reader = self.writer, self.reader
         by_person = self._write(writer)
         exchange = self._carry(writer, self.homes[reader.seat], reader, by_person=by_person)
+        for sender, receiver in ((reader, writer), (writer, reader)):
+            if close_if_due(sender):
+                (closing,) = sender.outbox()
+                sender.mark_sent(closing)
+                receive(self.homes[receiver.seat], [closing.text], only=receiver)
         if writer.ledger != reader.ledger:
             raise PbemError("The two players disagree on the position.", "Report this as a fault in pbem.")
         return exchange
@@ -108,7 +117,8 @@ class SelfPlay:
         events = tuple(
             event for entry in sender.journal.shelf("chain", first) for event in sender.events(entry)
         )
-        return Exchange(file, list(by_sitting(taken))[-1], events, by_person)
+        turns = (received for received in taken if received.kind != "closing")
+        return Exchange(file, list(by_sitting(turns))[-1], events, by_person)
 
 
 def _new_home(folder: Path, role: str, title: str) -> Home:

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from pbem.engine.nodes import Event
-from pbem.protocol.messages import Answer, Cards, KeeperAnswer, Opening, Seat, Standing, Step
+from pbem.protocol.messages import Answer, Cards, KeeperAnswer, Opening, Referee, Seat, Standing, Step
 
 
 class Person(Struct, frozen=True):
@@ -28,6 +28,7 @@ class Header(Struct, frozen=True):
     match: bytes = b""
     is_in_words: bool = False
     """It has no map, counters or module."""
+    referee: Referee | None = None
 
     @property
     def names(self) -> tuple[str, str]:

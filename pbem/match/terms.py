@@ -3,9 +3,10 @@
 from typing import TYPE_CHECKING
 
 from pbem.engine.pack import Pack
+from pbem.match.quoting import referee_named
 from pbem.match.rules import MatchRules
 from pbem.match.time_used import describe_limits
-from pbem.protocol.messages import Invitation, Keeper
+from pbem.protocol.messages import Invitation, Keeper, Referee
 from pbem.rules import is_in_words
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ def describe_invitation(invitation: Invitation, rules: MatchRules, values: "Valu
         f"Options: {', '.join(f'{name}={value}' for name, value in terms.options.items()) or 'none'}",
         f"Rules: {checked}",
         *(describe_keeper(terms.keeper) if terms.keeper else ()),
+        *(describe_referee(terms.referee) if terms.referee else ()),
         *([f"Time limit: {describe_limits(terms.limits)}"] if terms.limits else ()),
         _describe_game(pack, values),
     ]
@@ -47,3 +49,11 @@ def _describe_game(pack: Pack, values: "Values") -> str:
     if values.source != "none":
         return values.for_the_invited
     return "It is played in words, with no module." if is_in_words(pack) else pack.about
+
+
+def describe_referee(referee: Referee) -> list[str]:
+    return [
+        f"Referee: {referee_named(referee)}",
+        "  Whoever has that key can correct the position, void turns and decide the result, and your pbem",
+        "  would obey. Get the fingerprint from the referee, and make sure that it is this one.",
+    ]

@@ -1,8 +1,9 @@
 """What may be signed with no person present."""
 
+from pbem.match.closing import close_if_due
 from pbem.match.draft import Draft, sign_turn
 from pbem.match.match import Match
-from pbem.match.pending import pending_notes
+from pbem.match.pending import is_closing_due, pending_notes
 from pbem.rules import UNCHECKED
 
 
@@ -16,6 +17,18 @@ def answer_unattended(match: Match) -> bool:
             return False
         sign_turn(match, link_only=link_only)
         return True
+
+
+def close_unattended(match: Match) -> bool:
+    """Sign the closing note if it accepts nothing unchecked, and say whether it did."""
+    if not is_closing_due(match):
+        return False
+    with match.changing():
+        last, ending = match.journal.last(), match.ending
+        is_agreed = bool(ending and ending.is_final) or bool(last and last.kind == "amendment")
+        if not match.is_live or match.dropped_roll or (_has_declared_steps(match) and not is_agreed):
+            return False
+        return close_if_due(match)
 
 
 def needs_no_person(match: Match) -> bool:

@@ -21,6 +21,8 @@ class Proposal(Struct):
 
 
 class Answer(Struct):
+    proposal: str = ""
+    """The id of the one that was shown."""
     comment: str = ""
     module: str = ""
 
@@ -56,12 +58,13 @@ def state(call: Call) -> File:
 def agree(call: Call) -> object:
     answer = call.body(Answer)
     module = keep_copy(call.home, call.upload(answer.module)) if answer.module else None
-    return settling.agree(call.match, answer.comment, module)
+    return settling.agree(call.match, answer.comment, module, proposal_id=answer.proposal)
 
 
 @routes.post("/matches/{match}/refuse")
 def refuse(call: Call) -> str:
-    return settling.refuse(call.match, call.body(Answer).comment)
+    answer = call.body(Answer)
+    return settling.refuse(call.match, answer.comment, proposal_id=answer.proposal)
 
 
 @routes.post("/matches/{match}/resign")

@@ -35,6 +35,7 @@ class Invitation(Struct):
     keeper: str = ""
     move_limit: str = ""
     match_limit: str = ""
+    referee: str = ""
     comment: str = ""
 
 
@@ -65,7 +66,9 @@ def module_choices(call: Call) -> Json:
 def invite(call: Call) -> Json:
     new, home = call.body(Invitation), call.home
     offer = starting.Offer(new.side, new.to, new.scenario, new.options, new.comment, new.keeper.strip())
-    offer = replace(offer, move_limit=new.move_limit, match_limit=new.match_limit)
+    offer = replace(
+        offer, move_limit=new.move_limit, match_limit=new.match_limit, referee=new.referee.strip()
+    )
     if new.by_bid:
         offer = replace(offer, side=starting.BY_BID, between=(new.side, new.against))
     if new.module:

@@ -1,14 +1,15 @@
-"""Changes that both players have signed."""
+"""Changes that both players have signed, or that their referee has ruled."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from pbem.protocol.chain import author_of, check_asked, check_place, show_link
+from pbem.protocol.chain import author_of, check_asked, check_place, show_link, with_head
 from pbem.protocol.clock import clock_after
 from pbem.protocol.dice import Cup, is_link
 from pbem.protocol.faults import BadFile, Foul
-from pbem.protocol.keeper_draws import book_of, reappoint
+from pbem.protocol.keeper_draws import abandon_keeper_draw, book_of, reappoint
 from pbem.protocol.ledger import Ledger, Links, OpenDraw
 from pbem.protocol.messages import (
     Agreement,
@@ -18,12 +19,14 @@ from pbem.protocol.messages import (
     Proposal,
     Result,
     Rolled,
+    Ruling,
     Seat,
     Standing,
     Turn,
     other,
 )
 from pbem.protocol.receipts import Receipt, Request
+from pbem.protocol.rulings import read_ruling, take_back_of
 from pbem.protocol.signed import Signed
 
 AGREED_DRAW = Result(None, "The players agreed on a draw.")
@@ -52,13 +55,22 @@ class Amended:
     """The position that asked for them."""
     receipts: tuple[Receipt, ...]
     """What the keeper said of the voided requests."""
+    ruling: Ruling | None = None
 
 
 def proposal_in(amendment: Amendment) -> Proposal:
+    """For one that carries out a ruling, the take-back which that comes to."""
     proposal = _enclosed(amendment.proposal).message
+    if isinstance(proposal, Ruling):
+        return take_back_of(proposal, amendment)
     if not isinstance(proposal, Proposal):
         raise _unagreed("The amendment holds no proposal.")
     return proposal
+
+
+def ruling_in(amendment: Amendment) -> Signed | None:
+    enclosed = _enclosed(amendment.proposal)
+    return enclosed if isinstance(enclosed.message, Ruling) else None
 
 
 def base_of(proposal: Proposal) -> int:
@@ -145,6 +157,8 @@ def cancelled_draw(base: Ledger, proposal: Proposal) -> int | None:
 
 def after_amendment(base: Ledger, signed: Signed, amendment: Amendment) -> Amended:
     seat = author_of(base, signed)
+    if ruled := ruling_in(amendment):
+        return _after_ruling(base, seat, signed, amendment, ruled)
     proposal = proposal_in(amendment)
     proposer = author_of(base, _enclosed(amendment.proposal))
     ledger = check_proposal(base, proposer, proposal)
@@ -161,14 +175,47 @@ def after_amendment(base: Ledger, signed: Signed, amendment: Amendment) -> Amend
     elif base.appointment and voids_keeper_draws(proposal):
         # Whether the keeper has used their numbers may be unknown, so its count begins again.
         ledger = reappoint(ledger, base.appointment.keeper, proposed, voided_places(proposal))
-    if base.clock:
-        holder, pause = base.standing.holder, proposal if proposal.change == "pause" else None
-        clock = clock_after(
-            base.clock, holder, seat, amendment, pause=pause, held_until=_held_until(amendment)
-        )
-        ledger = replace(ledger, clock=clock.passed(holder, ledger.standing.holder))
+    ledger = _timed(base, ledger, seat, amendment, proposal if proposal.change == "pause" else None)
     asked_at = _asked_at(base, proposal) if cancelled else None
-    return Amended(replace(ledger, head=signed.hash), proposal, cancelled, asked_at, receipts)
+    return Amended(with_head(ledger, signed, seat), proposal, cancelled, asked_at, receipts)
+
+
+def _after_ruling(base: Ledger, seat: Seat, signed: Signed, amendment: Amendment, ruled: Signed) -> Amended:
+    try:
+        ruling = read_ruling(base, ruled)
+    except BadFile as error:
+        raise _unagreed(error.message) from error
+    if ruling.end is None or ruling.sealed is None or ruling.number <= base.rulings:
+        raise _unagreed(f"Ruling {ruling.number} leaves nothing to be carried out.")
+    check_place(base, amendment)
+    if seat != base.next_writer:
+        raise Foul("out-of-turn", "The amendment's author did not hold the move.")
+    take_back = take_back_of(ruling, amendment)
+    ledger, cancelled = _cancel_draw(abandon_keeper_draw(base, ruled.hash), seat, amendment, take_back)
+    ledger = replace(
+        ledger, sequence=amendment.sequence, standing=ruling.end, sealed=ruling.sealed, rulings=ruling.number
+    )
+    ledger, asked_at = _timed(base, ledger, seat, amendment), base.standing if cancelled else None
+    return Amended(with_head(ledger, signed, seat), take_back, cancelled, asked_at, (), ruling)
+
+
+def check_ruled_head(amended: Amended, is_in_chain: Callable[[bytes], bool]) -> None:
+    """A ledger does not say what came before its head, so whoever holds the chain must ask this too."""
+    if amended.ruling and not is_in_chain(amended.ruling.head):
+        raise _unagreed(
+            f"Ruling {amended.ruling.number} was made on a record that is not this match's chain."
+        )
+
+
+def _timed(
+    base: Ledger, after: Ledger, seat: Seat, amendment: Amendment, pause: Proposal | None = None
+) -> Ledger:
+    if base.clock is None:
+        return after
+    clock = clock_after(
+        base.clock, base.standing.holder, seat, amendment, pause=pause, held_until=_held_until(amendment)
+    )
+    return replace(after, clock=clock.passed(base.standing.holder, after.standing.holder))
 
 
 def _held_until(amendment: Amendment) -> int:

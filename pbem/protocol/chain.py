@@ -35,6 +35,7 @@ from pbem.protocol.messages import (
     other,
 )
 from pbem.protocol.receipts import Receipt
+from pbem.protocol.rulings import check_referee
 from pbem.protocol.sealed import commitment
 from pbem.protocol.signed import NO_MATCH, Signed
 
@@ -55,6 +56,8 @@ def read_invitation(signed: Signed) -> Invitation:
     check_format(invitation, invitation.terms.format)
     if invitation.terms.keeper:
         check_keeper(invitation.terms.keeper, (invitation.player.keys,))
+    if invitation.terms.referee:
+        check_referee(invitation.terms.referee, invitation.player.keys)
     return invitation
 
 
@@ -67,6 +70,8 @@ def read_acceptance(invitation: Signed, signed: Signed) -> Acceptance:
     check_format(acceptance, terms.format)
     if terms.keeper:
         check_keeper(terms.keeper, (acceptance.player.keys,))
+    if terms.referee:
+        check_referee(terms.referee, acceptance.player.keys)
     if signed.author == invitation.author:
         raise BadFile(
             "The invitation was accepted with the identity that wrote it.",
@@ -84,8 +89,8 @@ def open_ledger(invited: Signed, accepted: Signed) -> Ledger:
     invitation = read_invitation(invited)
     host, guest = invitation.player, read_acceptance(invited, accepted).player
     check_card_keys(host, guest)
-    match, keeper = match_id(accepted), invitation.terms.keeper
     clock = start_clock(invitation.time, accepted.message.time, invitation.terms.limits)
+    match, keeper, referee = match_id(accepted), invitation.terms.keeper, invitation.terms.referee
     return Ledger(
         match,
         keys=(host.keys, guest.keys),
@@ -98,6 +103,7 @@ def open_ledger(invited: Signed, accepted: Signed) -> Ledger:
         format=invitation.terms.format,
         appointments=(Appointment(keeper, invited.hash),) if keeper else (),
         clock=None if invitation.terms.format == 1 else clock,
+        referee=referee.fingerprint if referee else "",
     )
 
 
@@ -144,7 +150,11 @@ def after_turn(ledger: Ledger, signed: Signed, turn: Turn) -> Ledger:
         receipt_at = Receipt.parse(turn.keeper_answer.receipt).time if turn.keeper_answer else None
         clock = clock_after(ledger.clock, seat, seat, turn, receipt_at=receipt_at)
         ledger = replace(ledger, clock=clock.passed(seat, turn.end.holder))
-    return replace(ledger, sequence=turn.sequence, head=signed.hash, standing=turn.end, sealed=sealed)
+    return with_head(replace(ledger, sequence=turn.sequence, standing=turn.end, sealed=sealed), signed, seat)
+
+
+def with_head(ledger: Ledger, signed: Signed, seat: Seat) -> Ledger:
+    return replace(ledger, head=signed.hash, writer=seat if ledger.referee else None)
 
 
 def cup_of(ledger: Ledger, answer: Answer | KeeperAnswer | None) -> Cup | None:

@@ -6,7 +6,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from pbem.protocol.faults import ASK_AGAIN, BadFile
-from pbem.protocol.messages import Acceptance, Invitation, Message, Proposal, Turn
+from pbem.protocol.messages import Acceptance, Closing, Invitation, Message, Proposal, Ruling, Turn
 
 M = TypeVar("M", bound=Message)
 
@@ -36,7 +36,11 @@ def check_format(message: Message, format: int) -> None:
 
 
 def _needs_format_2(message: Message) -> bool:
-    if isinstance(message, Invitation) and (message.terms.keeper or message.terms.limits):
+    if isinstance(message, Closing | Ruling):
+        return True
+    if isinstance(message, Invitation) and (
+        message.terms.keeper or message.terms.limits or message.terms.referee
+    ):
         return True
     if isinstance(message, Invitation | Acceptance) and message.player.cards:
         return True

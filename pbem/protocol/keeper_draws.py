@@ -86,6 +86,21 @@ def reappoint(
     return replace(ledger, appointments=tuple(appointments))
 
 
+def abandon_keeper_draw(ledger: Ledger, ruling: bytes) -> Ledger:
+    """Void the turn that waits for a receipt, whether or not the keeper has given one."""
+    draw = ledger.at_keeper
+    if draw is None:
+        return ledger
+    appointments = list(ledger.appointments)
+    old = appointments[draw.appointment]
+    appointments[draw.appointment] = replace(
+        old, has_ended=True, voided=(*old.voided, (draw.sequence, draw.turn))
+    )
+    if not old.has_ended:
+        appointments.append(Appointment(old.keeper, ruling))
+    return replace(ledger, appointments=tuple(appointments), at_keeper=None)
+
+
 def is_dropped_roll(ledger: Ledger, appointment: Appointment, receipt: Receipt) -> bool:
     """Whether a receipt past the ledger's count shows that its player signed a turn and kept it back."""
     request, draw = receipt.request, ledger.at_keeper

@@ -14,6 +14,7 @@ from pbem.protocol.messages import (
     Seat,
     Standing,
     digest,
+    other,
 )
 
 LINKS = 65_536
@@ -87,6 +88,18 @@ class Ledger(Part, frozen=True):
     """The hash of the card table, once there is one. `pbem.protocol.cards` follows the table itself."""
     clock: Clock | None = None
     """Format 1 has no dates, and so none."""
+    referee: str = ""
+    """The fingerprint of the one whom the terms name."""
+    rulings: int = 0
+    """The number of the last ruling that was carried out."""
+    writer: Seat | None = None
+    """Who signed the head. It is kept only where there is a referee."""
+
+    @property
+    def next_writer(self) -> Seat:
+        """Who would carry out a ruling: the holder or, once the game is over, the reader of the head."""
+        holder = self.standing.holder
+        return other(self.writer or 0) if holder is None else holder
 
     @property
     def appointment(self) -> Appointment | None:

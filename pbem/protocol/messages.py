@@ -99,6 +99,15 @@ class Limits(Part, frozen=True):
     match: Count = 0
 
 
+class Referee(Part, frozen=True):
+    """A third person, whose rulings bind both players."""
+
+    name: Word
+    email: Word
+    """This and the name are the inviter's word, and either may be empty."""
+    fingerprint: Annotated[str, Meta(max_length=39, pattern="^[0-9a-f]{4}( [0-9a-f]{4}){7}$")]
+
+
 class Terms(Part, frozen=True):
     pack: Raw
     scenario: Word
@@ -110,6 +119,7 @@ class Terms(Part, frozen=True):
     format: Count = 1
     keeper: Keeper | None = None
     limits: Limits | None = None
+    referee: Referee | None = None
 
 
 class Asked(Part, frozen=True):
@@ -269,6 +279,28 @@ class Resignation(Note, frozen=True):
     pass
 
 
+class Closing(Note, frozen=True):
+    """Its author takes the match to have ended at its head, and will sign no amendment there."""
+
+    opens: dict[Word, Opening] = {}
+
+
+Decision = Literal["position", "void", "forfeit", "win", "draw"]
+
+
+class Ruling(Note, frozen=True):
+    """The referee's. Its head is the last message that stays in force, and its comment the reason."""
+
+    number: Count
+    keys: Keys
+    """The terms hold only their fingerprint."""
+    decision: Decision
+    end: Standing | None = None
+    """The position to go on from, unless it decides the result."""
+    sealed: Sealed | None = None
+    winner: Seat | None = None
+
+
 class Proposal(Note, frozen=True):
     change: Change
     end: Standing | None = None
@@ -297,11 +329,12 @@ class Agreement(Note, frozen=True):
 
 
 class Amendment(Body, frozen=True):
-    """A change that both have signed. It is numbered like a turn, so it cannot cross with one."""
+    """A change that both have signed, or that the referee has ruled. It is numbered like a turn."""
 
     sequence: Count
     previous: Hash
     proposal: bytes
+    """As signed; or the ruling that it carries out."""
     agreement: bytes = b""
     """Needed when the proposal is the amender's own."""
     dice: DiceCommitment | None = None
@@ -312,4 +345,15 @@ class Amendment(Body, frozen=True):
     seen: Time = 0
 
 
-Message = Invitation | Acceptance | Turn | Amendment | Refusal | Resignation | Proposal | Agreement
+Message = (
+    Invitation
+    | Acceptance
+    | Turn
+    | Amendment
+    | Refusal
+    | Resignation
+    | Proposal
+    | Agreement
+    | Closing
+    | Ruling
+)

@@ -29,7 +29,6 @@ def test_a_record_that_is_cut_short_proves_no_dropped_roll(players):
     assert "cut short" not in " ".join(red.json("audit")["findings"])
 
 
-@pytest.mark.xfail(strict=True, reason="A player can still agree to a proposal that they have declined.")
 def test_agreeing_to_a_void_after_declining_it(players, club):
     blue, red = players
     blue.play("roll 9d6: attack", "wait")
@@ -43,6 +42,8 @@ def test_agreeing_to_a_void_after_declining_it(players, club):
     blue.json("roll", "d6", "pursuit")
     notes.agree(red.match)
     assert dropped(red) == []
+    assert blue.refused("receive", *red.post())["reason"] == "double-signed"
+    assert [double["seat"] for double in blue.json("audit")["double_signed"]] == [1]
 
 
 @pytest.mark.parametrize("address", ["ftp://127.0.0.1", "http://127.0.0.1:1/a b", "a@example.org\nBcc: b"])

@@ -73,7 +73,7 @@ def test_a_request_that_names_a_resignation_does_not_withdraw_it(players):
     blue, red = players
     resignation = sign(blue.match, Resignation(1, bytes(32)))
     give(blue, red, resignation, sign(blue.match, voiding(request(blue.match, 1, 1, resignation.hash))))
-    red.json("agree")
+    assert red.refused("agree")["reason"] == "over"
     assert red.status["over"]
 
 

@@ -1,9 +1,13 @@
 """A cheating client. It holds a player's real keys, and signs whatever it likes."""
 
+from msgspec.structs import replace
+
 from pbem.match.cheats import honest_turn
 from pbem.match.filing import file_of
 from pbem.match.receiving import receive
+from pbem.match.record import record_of
 from pbem.protocol.formats import stamped
+from pbem.protocol.messages import Proposal
 from pbem.protocol.signed import Signed
 
 
@@ -11,6 +15,19 @@ def forge(match, message, secret=None):
     message = message if message.time else stamped(message, match.ledger.format)
     signed = Signed.write(secret or match.home.secret, match.header.match, message)
     return file_of(signed, match.ledger)
+
+
+def propose_again(match, change, **fields):
+    """A proposal, whatever others of the cheat's are open."""
+    ledger = match.ledger
+    return forge(match, Proposal(ledger.sequence, ledger.head, change, **fields))
+
+
+def record_file(player, name="record", **parts):
+    """The player's record, with any of its parts swapped for others."""
+    path = player.folder.with_name(f"{player.name}-{name}.json")
+    path.write_bytes(replace(record_of(player.match), **parts).encode())
+    return path
 
 
 def caught(victim, file, *, keep=False):

@@ -5,7 +5,7 @@ import os
 import pytest
 from msgspec.structs import replace
 
-from pbem.match import arrivals
+from pbem.match import arrivals, notes, opening
 from pbem.match.audit import audit
 from pbem.match.cheats import honest_turn
 from pbem.match.home import Home
@@ -136,23 +136,27 @@ def test_an_amendment_cannot_cross_with_a_void(players):
     assert not in_step(blue, red)["over"]
 
 
-def test_an_agreement_cannot_cross_with_a_void(players):
+def test_an_agreement_cannot_cross_with_a_void(players, monkeypatch):
     blue, red = players
     blue.play("move 7 to 0904")
     blue.send_to(red, "--now")
     ask_to_void(blue, red)
     blue.send_to(red)
-    blue.json("propose", "draw")
+    with monkeypatch.context() as release:
+        release.setattr(notes, "_check_may_propose", lambda *_: None)
+        blue.json("propose", "draw")
     blue.send_to(red)
-    red.json("agree")
-    red.send_to(blue)
-    red.json("agree")
-    red.send_to(blue)
+    void, draw = red.status["proposals"]
+    for id in (draw, void):
+        red.json("agree", id)
+        red.send_to(blue)
     assert not in_step(blue, red)["over"]
 
 
-def test_take_backs_that_cross_after_the_end_give_one_amendment(players):
-    blue, red = players
+def test_take_backs_that_cross_after_the_end_give_one_amendment(tmp_path, monkeypatch):
+    """In format 2 the match is closed by then."""
+    monkeypatch.setattr(opening, "FORMAT", 1)
+    blue, red = players = begin(tmp_path, names=("blue", "red"))
     turn(blue, red, "end")
     red.json("propose", "draw")
     settle(red, blue)

@@ -2,11 +2,9 @@
 
 import time
 
-import pytest
 from msgspec.structs import replace
 
 from pbem.engine.packs import load_pack
-from pbem.match import opening
 from pbem.match.cheats import honest_turn
 from pbem.match.filing import file_of
 from pbem.match.receiving import receive
@@ -24,12 +22,6 @@ def sign(match, message):
 
 def taken(reader, file):
     return [received.outcome for received in receive(reader.home, [file])]
-
-
-@pytest.fixture(params=[1, 2])
-def format(request, monkeypatch):
-    monkeypatch.setattr(opening, "FORMAT", request.param)
-    return request.param
 
 
 def test_a_message_has_its_time_in_format_2_and_none_in_format_1(tmp_path, format):

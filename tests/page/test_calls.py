@@ -149,8 +149,10 @@ def test_a_disputed_turn_is_voided_by_agreement(serve, tmp_path):
     assert blue.get(path)["dispute"]["objection"] == "Ships cannot fly"
     blue.post(f"{path}/propose", change="void", comment="Sorry")
     take_in(red, blue.post(f"{path}/deliver"))
-    assert red.get(path)["dispute"]["offered"]["comment"] == "Sorry"
-    red.post(f"{path}/agree")
+    (offer,) = red.get(path)["dispute"]["offered"]
+    assert offer["comment"] == "Sorry"
+    assert red.refused(f"{path}/agree", proposal="00000000")["reason"] == "which-proposal"
+    red.post(f"{path}/agree", proposal=offer["id"])
     take_in(blue, red.post(f"{path}/deliver"))
     assert in_step(*players)["to_move"] == "me"
     assert blue.post(f"{path}/audit")["passed"]

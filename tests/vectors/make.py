@@ -9,13 +9,15 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from pbem.match import notes
+from pbem.match.closing import close_if_due
 from pbem.protocol.armour import armour, unarmour
 from pbem.protocol.envelope import _BUNDLE, _encrypt, bundle_file, readable_file
 from pbem.protocol.keys import Secret
-from pbem.protocol.messages import Amendment, Draw, KeeperAnswer, KeeperDraw, Proposal, Rolled, Step
+from pbem.protocol.messages import Amendment, Draw, KeeperAnswer, KeeperDraw, Proposal, Rolled, Ruling, Step
 from pbem.protocol.receipts import Count, Receipt
 from pbem.protocol.signed import NO_MATCH, Signed
-from tests.vectors.writer import Writer, altered, keeper_of
+from tests.vectors.writer import Writer, altered, keeper_of, referee_of
 
 OTHER = b"x" * 32
 
@@ -27,6 +29,7 @@ def opening(writer):
     invitation = host.invitation.message
     for name, reason, terms in (
         ("keeper-is-the-inviter", "bad-terms", {"keeper": keeper_of(host.home.secret)}),
+        ("referee-is-the-inviter", "bad-terms", {"referee": referee_of(host.home.secret)}),
         ("terms-of-format-3", "unknown-format", {"format": 3}),
     ):
         changed = replace(invitation, terms=replace(invitation.terms, **terms))
@@ -117,11 +120,11 @@ def blanks(writer):
 
 def proposing(writer, name, **changes):
     """The waiting amendment, on a proposal that its proposer has changed and signed."""
-    signed = writer.messages[-1]
+    signed = writer.messages[0]
     proposed = Signed(signed.message.proposal)
     proposer = next(match for match in writer.matches if match.home.secret.keys.signing == proposed.author)
     proposal = Signed.write(proposer.home.secret, signed.match, replace(proposed.message, **changes))
-    writer.change(name, "unagreed", proposal=proposal.data)
+    writer.change(name, "unagreed", 0, proposal=proposal.data)
 
 
 def void_by_request(writer):
@@ -181,8 +184,72 @@ def changes_of_keeper(writer):
     writer.carry()
     writer.sign("end")
     writer.carry()
-    writer.agree(1, "draw")
+
+
+def ruling(writer):
+    """The referee corrects a position, and a turn that asks for dice crosses that."""
+    ledger, referee, writes = writer.mover.ledger, writer.referee, writer.mover
+    good = Ruling(
+        ledger.sequence, ledger.head, 1, referee.keys, "position", ledger.standing, ledger.sealed, time=1
+    )
+    writer.sign("roll d6: crossing", "end")
+    writer.carry()
+    stranger = Secret()
+    for name, reason, signer, changes in (
+        ("strangers-ruling", "forged", stranger, {"keys": stranger.keys}),
+        ("ruling-under-the-referees-keys", "forged", writes.home.secret, {}),
+        ("ruling-0", "malformed", referee, {"number": 0}),
+        ("ruling-with-a-position-and-a-winner", "malformed", referee, {"winner": 0}),
+    ):
+        writer.fault(name, reason, writer.file(signer, replace(good, **changes)), reader=0)
+    writer.rule(good)
+    for name, signer, changes in (
+        ("a-strangers-ruling", stranger, {"keys": stranger.keys}),
+        ("a-ruling-on-another-head", referee, {"head": OTHER}),
+    ):
+        ruled = Signed.write(signer, ledger.match, replace(good, **changes))
+        writer.change(f"carrying-out-{name}", "unagreed", proposal=ruled.data)
+    writer.change("carrying-out-without-a-link", "wrong-link", link=None)
+    amendment = writer.messages[0].message
+    writer.fault(
+        "carrying-out-out-of-turn",
+        "out-of-turn",
+        writer.file(writes.home.secret, amendment),
+        reader=1 - writes.seat,
+    )
+    writer.carry()
+
+
+def ending(writer):
+    """A draw is declined, and then agreed. The amendment takes its author's closing note along."""
+    holder, proposer = writer.mover, writer.matches[1 - writer.mover.seat]
+    notes.propose(proposer, "draw", "Shall we stop?")
+    (declined,) = writer.messages
+    writer.carry()
+    notes.refuse(holder, "Not yet.")
+    writer.carry()
+    ledger = holder.ledger
+    consent = Amendment(ledger.sequence + 1, ledger.head, declined.data, time=1)
+    writer.fault(
+        "consent-after-a-refusal",
+        "double-signed",
+        writer.file(holder.home.secret, consent),
+        reader=proposer.seat,
+    )
+    writer.agree(proposer.seat, "draw")
     proposing(writer, "no-keeper-to-drop", change="keeper")
+    writer.carry()
+    end = holder.ledger
+    reopening = Proposal(end.sequence, end.head, "position", ledger.standing, time=1)
+    proposed = Signed.write(proposer.home.secret, end.match, reopening)
+    amendment = Amendment(end.sequence + 1, end.head, proposed.data, time=1)
+    writer.fault(
+        "amendment-after-closing",
+        "double-signed",
+        writer.file(holder.home.secret, amendment),
+        reader=proposer.seat,
+    )
+    close_if_due(proposer)
     writer.carry()
 
 
@@ -224,7 +291,8 @@ def make(out):
         for part in (opening, link_draw, link_only_answer, sitting, blanks):
             part(writer)
         voided = void_by_request(writer)
-        changes_of_keeper(writer)
+        for part in (changes_of_keeper, ruling, ending):
+            part(writer)
         writer.finish(counts(writer, voided))
 
 

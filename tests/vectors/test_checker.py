@@ -97,20 +97,24 @@ def check(tmp_path, capsys):
 
 
 @pytest.mark.parametrize(
-    ("vectors", "size", "receipts"),
-    [(FORMAT_1, "17 messages, 8 dice", []), (FORMAT_2, "27 messages, 20 dice", [6, 1, 1])],
+    ("vectors", "size", "result", "receipts"),
+    [
+        (FORMAT_1, "17 messages, 8 dice", "Claimed by seat 0", []),
+        (FORMAT_2, "34 messages, 20 dice", "Final, by both closing notes", [6, 1, 1]),
+    ],
     ids=["format 1", "format 2"],
 )
-def test_the_good_record_passes(vectors, size, receipts):
+def test_the_good_record_passes(vectors, size, result, receipts):
     command = [sys.executable, "-I", CHECKER, vectors.folder / "record.json"]
     assert subprocess.check_output(command, text=True, timeout=60).splitlines() == [
         f"{size}, position {vectors.index['position_hash']}. Rules not checked.",
+        f"{result}: a draw.",
         *(f"Appointment {n}: receipts {count}, last count checked." for n, count in enumerate(receipts, 1)),
     ]
 
 
 def test_the_cards_are_checked_only_beside_their_own_checker(tmp_path, check):
-    assert check(CARDS.record).splitlines()[1:-1] == [
+    assert check(CARDS.record).splitlines()[2:-1] == [
         f"Deck {name!r}, proved: {', '.join(f'{pile} {size}' for pile, size in sizes.items())}."
         for name, sizes in CARDS.index["decks"].items()
     ]
@@ -132,6 +136,11 @@ def test_a_golden_match_passes(game, check):
     assert f"position {golden['position_hash']}." in check(golden["record"])
 
 
+def is_ruling(vectors, message):
+    """Some of format 1's bad messages cannot be read at all."""
+    return vectors is FORMAT_2 and body(message)["type"] == "ruling"
+
+
 def is_in_a_chain(bad):
     return bad["after"] and not (
         bad["reason"] in UNOPENED or bad["file"] in UNBUNDLED or bad.get("needs_rules")
@@ -142,11 +151,11 @@ def is_in_a_chain(bad):
 def test_a_bad_vector_fails_for_its_reason(vectors, bad, check):
     record, messages = record_of(vectors, bad["after"]), unwrap(vectors, bad["file"])
     # A record keeps the second of two messages signed at one place outside the chain.
-    part = "others" if bad["reason"] == "double-signed" else "chain"
+    part = "others" if bad["reason"] == "double-signed" or is_ruling(vectors, messages[-1]) else "chain"
     record[part] += messages[:-1]
     assert "Fault" not in check(record)
     if part == "others":
-        place = "other message 1"
+        place = f"other message {len(record[part]) + 1}"
     elif bad.get("proof"):
         place = "seat 0's request 3"
     else:

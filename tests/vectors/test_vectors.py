@@ -41,6 +41,7 @@ def test_the_record(vectors):
     report = audit(read_record(vectors.folder / "record.json"))
     assert (report.passed, dropped_rolls(report)) == (True, 0)
     assert report.ledger.position_hash == vectors.index["position_hash"]
+    assert (report.final, report.doubles) == (vectors is FORMAT_2, [])
     assert all(service.is_last_count_checked for service in report.keepers.services)
 
 

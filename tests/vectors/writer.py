@@ -17,7 +17,7 @@ from pbem.match.stored import KeptCount
 from pbem.protocol.envelope import bundle_file, open_file
 from pbem.protocol.keeper_draws import book_of
 from pbem.protocol.keys import Secret
-from pbem.protocol.messages import Keeper
+from pbem.protocol.messages import Keeper, Referee
 from pbem.protocol.receipts import Count, Receipt, Request, challenge_for
 from pbem.protocol.signed import Signed
 from tests.players import STARTER
@@ -27,6 +27,10 @@ def keeper_of(secret):
     return Keeper("The club", secret.keys, "https://keeper.invalid")
 
 
+def referee_of(secret):
+    return Referee("The director", "director@example.org", secret.keys.fingerprint)
+
+
 def altered(request, secret, **changes):
     fields = ("book", "seat", "number", "sequence", "turn", "previous")
     return Request.write(secret, **({name: getattr(request, name) for name in fields} | changes))
@@ -34,10 +38,12 @@ def altered(request, secret, **changes):
 
 class Writer:
     def __init__(self, out, homes):
-        self.out, self.keepers = out, [Secret()]
+        self.out, self.keepers, self.referee = out, [Secret()], Secret()
         self.good, self.bad, self.bad_counts = [], [], []
         keeper = keeper_of(self.keepers[0]), None
-        self.self_play = SelfPlay(homes, load_pack(STARTER), "1", "blue", keeper=keeper)
+        self.self_play = SelfPlay(
+            homes, load_pack(STARTER), "1", "blue", keeper=keeper, referee=referee_of(self.referee)
+        )
         self.matches = self.self_play.matches
 
     # Honest play
@@ -86,7 +92,20 @@ class Writer:
         self.keep(file)
 
     def keep(self, file):
-        self.good.append(self._write(f"good/{len(self.good):02}-{file.kind}.pbem", file.text))
+        self._keep(file.kind, file.text)
+
+    def file(self, secret, message):
+        ledger = self.matches[0].ledger
+        return bundle_file([Signed.write(secret, ledger.match, message)], ledger.keys)
+
+    def rule(self, ruling):
+        text = self.file(self.referee, ruling)
+        for match in self.matches:
+            assert not any(it.error for it in receive(match.home, [text]))
+        self._keep("ruling", text)
+
+    def _keep(self, kind, text):
+        self.good.append(self._write(f"good/{len(self.good):02}-{kind}.pbem", text))
 
     # Faults
 
@@ -130,6 +149,7 @@ class Writer:
         index = {
             "secrets": [match.home.secret.data.hex() for match in self.matches],
             "keeper_secrets": [secret.data.hex() for secret in self.keepers],
+            "referee_secret": self.referee.data.hex(),
             "fingerprints": [keys.fingerprint for keys in ledger.keys],
             "match_id": ledger.match.hex(),
             "position_hash": ledger.position_hash,

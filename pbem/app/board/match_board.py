@@ -20,6 +20,7 @@ from pbem.rules import CannotJudge
 _OPENING = "Both players signed these terms."
 _CHECKED = "Verified: the signature, the dice, and every order against the rules."
 _DECLARED = "Verified: the signature, the dice, and every order but those marked as declared."
+_RULED = "An amendment that carries out the referee's ruling."
 _AGREED = "Both players signed this change."
 _SETTLED = "Signed and settled. This pbem cannot check its orders again."
 _DRAFT = "Any dice here are verified and final. Orders here are not signed yet."
@@ -121,6 +122,8 @@ class MatchBoard(Board):
             except (CannotJudge, Foul):
                 pass  # It is settled, so it is shown as one leap.
         watch(events, rules.game_at(after.standing, match.ledger.revision))
+        if after.rulings > before.rulings:
+            return _RULED
         return _SETTLED if isinstance(message, Turn) else _AGREED
 
     def _replay_draft(self, watch: Watcher) -> str:

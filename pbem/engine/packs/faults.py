@@ -57,6 +57,7 @@ class BadPack(PbemError):
     """Files of game data that were refused, with every fault in them."""
 
     reason = "bad-pack"
+    is_listing = True
 
     def __init__(self, faults: Sequence[Fault]) -> None:
         self.faults = sorted(dict.fromkeys(faults))

@@ -31,6 +31,10 @@
  * @property {"me" | "opponent" | "nobody" | null} winner
  * @property {string | null} result
  * @property {boolean} provisional
+ * @property {boolean} final
+ * @property {"me" | "opponent" | null} claimed_by
+ * @property {boolean} closing_due
+ * @property {{name: string, email: string, fingerprint: string} | null} referee
  * @property {number} draft_orders
  * @property {boolean} ready_to_send
  * @property {boolean} needs_dice
@@ -43,8 +47,10 @@
  */
 
 /**
+ * @typedef {{id: string, change: string, summary: string, details: string[], comment: string}} Offer
  * @typedef {object} Dispute
- * @property {{change: string, summary: string, details: string[], comment: string} | null} offered
+ * @property {Offer[]} offered
+ * @property {{summary: string, reason: string, details: string[]} | null} ruling
  * @property {string[]} proposed
  * @property {string} objection
  * @property {string} refusal

@@ -1,4 +1,4 @@
-// Proposals, refusals, resigning, and making a copy the live one.
+// Proposals, refusals, rulings, resigning, and making a copy the live one.
 
 import { change, download, matchPath } from "./api.js";
 import { button, el, fill, showNotice } from "./dom.js";
@@ -58,36 +58,44 @@ const CHANGES = {
  * @param {Refresh} refresh
  */
 export function disputePanel(match, refresh) {
-  const { offered, proposed, objection, refusal } = match.dispute;
+  const { offered, proposed, objection, refusal, ruling } = match.dispute;
   const { name } = match.opponent;
   return [
-    offered &&
+    ruling && el("section", { "aria-label": "Ruling" }, el("h2", {}, ruling.summary), ruling.reason && el("blockquote", {}, ruling.reason), list(ruling.details)),
+    ...offered.map((offer) =>
       el(
         "section",
         { "aria-label": "Proposal" },
-        el("h2", {}, `${name} proposes ${offered.summary}`),
-        offered.comment && el("blockquote", {}, offered.comment),
-        el("ul", {}, offered.details.map((line) => el("li", {}, line))),
+        el("h2", {}, `${name} proposes ${offer.summary}`),
+        offer.comment && el("blockquote", {}, offer.comment),
+        list(offer.details),
         el(
           "p",
           { class: "row" },
-          button("Agree", () => agree(match, refresh), { class: "primary" }),
-          button("Decline", () => offerRefusal(match, refresh)),
+          button("Agree", () => agree(match, offer, refresh), { class: "primary" }),
+          button("Decline", () => offerRefusal(match, refresh, offer.id)),
         ),
       ),
+    ),
     objection && el("section", {}, el("h2", {}, `${name} refused your turn`), el("blockquote", {}, objection)),
     refusal && el("section", {}, el("h2", {}, "You refused their turn"), el("blockquote", {}, refusal)),
     ...proposed.map((summary) => el("p", {}, `You have proposed ${summary}. It lapses if play moves on first.`)),
   ];
 }
 
+/** @param {string[]} lines */
+function list(lines) {
+  return lines.length > 0 && el("ul", {}, lines.map((line) => el("li", {}, line)));
+}
+
 /**
  * @param {Match} match
+ * @param {import("./api.js").Offer} offer
  * @param {Refresh} refresh
  */
-function agree(match, refresh) {
-  const sign = (/** @type {Values} */ values) => signAndSend(match, "/agree", values, refresh);
-  if (match.dispute.offered?.change !== "module") return sign({});
+function agree(match, offer, refresh) {
+  const sign = (/** @type {Values} */ values) => signAndSend(match, "/agree", { ...values, proposal: offer.id }, refresh);
+  if (offer.change !== "module") return sign({});
   const copy = field("Your copy of that version", input("module", { type: "file", accept: ".vmod", required: true }));
   return formDialog("Agree to the new version", "Agree", sign, copy);
 }
@@ -111,10 +119,11 @@ export function offerProposal(match, refresh, subject = "") {
 /**
  * @param {Match} match
  * @param {Refresh} refresh
+ * @param {string} [proposal] The id of one. With none, all that are open are declined.
  */
-export function offerRefusal(match, refresh) {
-  const refuse = (/** @type {Values} */ values) => signAndSend(match, "/refuse", values, refresh);
-  if (match.dispute.offered) return formDialog("Decline the proposal", "Decline it", refuse, remarkField("Why (optional)"));
+export function offerRefusal(match, refresh, proposal = "") {
+  const refuse = (/** @type {Values} */ values) => signAndSend(match, "/refuse", { ...values, proposal }, refresh);
+  if (match.dispute.offered.length) return formDialog("Decline the proposal", "Decline it", refuse, remarkField("Why (optional)"));
   const about = "You can dispute a turn until you have answered it. Your opponent may then ask to void it, and play it again.";
   return formDialog("Dispute their turn", "Dispute it", refuse, el("p", {}, about), remarkField("What is wrong with it"));
 }

@@ -32,10 +32,12 @@ export async function inviteScreen() {
   });
   const addresses = el("datalist", { id: "opponents" }, known.me.opponents.map(({ email }) => el("option", { value: email })));
   const keeperHelp = "A third party's keeper gives dice at once. Without one, each batch of rolls waits for your opponent's reply.";
+  const refereeHelp = "Their rulings bind you both. The fingerprint is enough, and comes last.";
   const opponent = [
     field("Their email address", input("to", { required: true, inputmode: "email", list: "opponents" })),
     field("Dice keeper's URL or email address (optional)", input("keeper"), keeperHelp),
     el("div", { class: "columns" }, field("Time for a move (optional)", input("move_limit", { placeholder: "7 days" })), field("Time each, in all (optional)", input("match_limit", { placeholder: "12 weeks" }))),
+    field("Referee's name, address and fingerprint (optional)", input("referee"), refereeHelp),
     remarkField(),
   ];
   const choices = el("div", { class: "tiles", role: "radiogroup", "aria-label": "Game" }, tiles);

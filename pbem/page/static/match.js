@@ -9,7 +9,7 @@ import { brand, go, known } from "./frame.js";
 import { compareFingerprints } from "./identity.js";
 import { offerResend, send, showDice } from "./sending.js";
 import { offerReminder, showTime, timeWarning } from "./time.js";
-import { moment, whoseMove } from "./words.js";
+import { ending, moment, whoseMove } from "./words.js";
 
 /** @typedef {import("./api.js").Match} Match */
 
@@ -109,8 +109,9 @@ class MatchScreen {
     const side = match.side_names[match.side];
     const focused = this.#bar.contains(document.activeElement) && document.activeElement?.id;
     const canRoll = match.to_move === "me" && match.needs_dice && match.keeper !== null;
-    const canSend = match.outbox > 0 || match.to_move === "me";
-    const isReady = match.outbox > 0 || (!canRoll && (match.ready_to_send || (match.medium !== "checked" && match.draft_orders + match.unsent_draws > 0)));
+    const hasFiles = match.outbox > 0 || match.closing_due;
+    const canSend = hasFiles || match.to_move === "me";
+    const isReady = hasFiles || (!canRoll && (match.ready_to_send || (match.medium !== "checked" && match.draft_orders + match.unsent_draws > 0)));
     fill(
       this.#bar,
       brand(),
@@ -123,7 +124,7 @@ class MatchScreen {
       this.#menu(),
     );
     if (focused) document.getElementById(focused)?.focus();
-    const result = match.over && el("strong", {}, `${match.result}${match.provisional ? " (Provisional: sealed values were never opened.)" : ""} `);
+    const result = match.over && el("strong", {}, `${ending(match)} `);
     const unverified = match.accepted && !match.verified && !match.over;
     fill(this.#step, result, timeWarning(match), nextStep(wantedOf(match)), unverified && button("Keys not verified", compareFingerprints, { class: "link aside" }));
     this.#remark.hidden = match.to_move !== "me";
@@ -141,7 +142,7 @@ class MatchScreen {
       match.to_move === "opponent" && button("Remind them", () => offerReminder(match)),
       match.accepted && button("Audit the match", () => this.#audit()),
       inPlay && button("Propose a change", () => offerProposal(match, this.refresh)),
-      inPlay && !match.dispute.offered && button("Dispute their turn", () => offerRefusal(match, this.refresh)),
+      inPlay && !match.dispute.offered.length && button("Dispute their turn", () => offerRefusal(match, this.refresh)),
       inPlay && button("Resign", () => offerResignation(match, this.refresh)),
     ];
     const menu = el("div", { id: "menu", popover: "auto" }, items);

@@ -23,7 +23,7 @@ export function moment({ turn, phase }) {
 export function needsMe(match) {
   const asks = match.next.some(({ action }) => action === "AGREE" || action === "PROPOSE" || action === "CONFIRM");
   const waits = match.next[0]?.words.startsWith("wait");
-  return match.outbox > 0 || asks || (match.to_move === "me" && !waits);
+  return match.outbox > 0 || match.closing_due || asks || (match.to_move === "me" && !waits);
 }
 
 /** @param {Match} match */
@@ -34,7 +34,7 @@ export function whoseMove(match) {
 
 /** @param {Match} match */
 function standing(match) {
-  if (match.outbox) return ["mine", "Not sent yet"];
+  if (match.outbox || match.closing_due) return ["mine", "Not sent yet"];
   if (match.over) return ["over", { me: "You won", opponent: "You lost", nobody: "Drawn" }[match.winner ?? "nobody"]];
   if (!match.accepted) return ["theirs", "Invited"];
   if (needsMe(match)) return ["mine", match.to_move === "me" ? "Your move" : "Needs you"];
@@ -58,4 +58,13 @@ export function eventList(events) {
 function eventLine({ kind, text, dice = [], declared }) {
   const drawn = dice.length > MOST_DICE_DRAWN ? [] : dice.map((face) => el("span", { class: "pip", "aria-hidden": "true" }, String(face)));
   return el("li", { "data-kind": kind }, drawn, text, declared && el("small", { class: "quiet" }, " (declared, not checked)"));
+}
+
+/**
+ * How a finished match ended, and whose word that rests on.
+ * @param {Match} match
+ */
+export function ending({ result, claimed_by, provisional, opponent }) {
+  const standing = claimed_by ? `Claimed by ${claimed_by === "me" ? "you" : opponent.name}, and not final.` : "The result is final.";
+  return `${result} ${standing}${provisional ? " (Provisional: sealed values were never opened.)" : ""}`;
 }

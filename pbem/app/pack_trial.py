@@ -1,6 +1,6 @@
 """Trying a pack that has been read: whether its rules can play it, and what nothing will use."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from exporters.art.symbols import marks_of
 from pbem.engine.pack import Pack, Scenario
@@ -20,7 +20,7 @@ def try_rules(reading: Reading, whole: Origin) -> None:
     pack = reading.pack
     if not has_rules(pack.system):
         return
-    problems: Sequence[str | Flaw] = rules_system(pack.system).pack_faults(pack)
+    problems = rules_system(pack.system).located_faults(pack)
     faults = [
         Fault(reading.origin(found.part), found.problem, found.fix)
         if isinstance(found, Flaw)
@@ -54,7 +54,7 @@ def _idle_columns(reading: Reading) -> Iterator[Remark]:
     if pack.system in ONE_GAME_SYSTEMS:
         used = set(_further_columns(load_pack(pack.system)))
     else:
-        used = {*PLACING, *rules_system(pack.system).further_columns}
+        used = {*PLACING, *rules_system(pack.system).for_pack(pack).further_columns}
     idle: dict[str, list[str]] = {}
     for column, part in _further_columns(pack).items():
         if column not in used:

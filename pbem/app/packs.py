@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pbem.engine.pack import Pack
 from pbem.engine.packs import (
+    FIRST_GAME,
     BadPack,
     bundled_packs,
     differences,
@@ -24,6 +25,8 @@ from pbem.errors import PbemError
 from pbem.files import slug, write_file
 from pbem.resources import ASSETS
 
+NO_RULES = "none"
+
 
 @dataclass(frozen=True)
 class CheckedPack:
@@ -36,8 +39,8 @@ class CheckedPack:
 
 
 def new_pack(folder: Path, copy_of: str | None = None) -> list[str]:
-    """Write a small working game, or a copy of a bundled one, and name its files."""
-    source = _bundled(copy_of) if copy_of else ASSETS / "starter"
+    """Write a copy of a bundled game, or with `NO_RULES` a small game with no rules, and name its files."""
+    source = ASSETS / "starter" if copy_of == NO_RULES else _bundled(copy_of or FIRST_GAME)
     return _write_new(folder, _copy(source, folder.resolve().name))
 
 
@@ -99,6 +102,9 @@ def _copy(source: Path, title: str) -> dict[str, bytes]:
     for key, value in settings.items():
         if old := re.search(rf'^{key} = (""".*?"""|[^\n]*)', text.partition("\n[")[0], re.M | re.S):
             text = text[: old.start(1)] + json.dumps(value, ensure_ascii=False) + text[old.end(1) :]
+    if source.name == FIRST_GAME:  # It stands in for nothing once it is the designer's own.
+        text = text.replace('provenance = "stand-in"\n', "")
+        files["units.csv"] = re.sub(rb",(Provenance|stand-in)\b", b"", files["units.csv"])
     return files | {"pack.toml": text.encode()}
 
 

@@ -56,7 +56,7 @@ def games_command() -> None:
 def rules_command(game: str, values: Path | None) -> None:
     """Say what is published or stand-in, and what is enforced or declared."""
     pack = load_pack(game, values)
-    system = rules_system(pack.system)
+    system = rules_system(pack.system).for_pack(pack)
     emit(_rules_json(pack, system))
     say(f"{pack.title}, rules revision {system.revision}\n")
     _say_wrapped(pack.about)

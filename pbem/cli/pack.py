@@ -34,10 +34,14 @@ def pack_command() -> None:
     "--from", "game", metavar="GAME", help="Write this game's values, to correct from your own copy."
 )
 @click.option("--csv", "as_csv", is_flag=True, help="With --from: CSV files instead of one workbook.")
-@click.option("--rules", metavar="GAME", help="Start from a copy of this game, to keep its rules checked.")
+@click.option(
+    "--rules",
+    metavar="GAME",
+    help="Start from a copy of this game, with its rules; or with `none`, from a game that has none.",
+)
 @json_option
 def new(folder: Path, game: str | None, as_csv: bool, rules: str | None) -> None:
-    """Write a small working game to FOLDER, for you to turn into your own."""
+    """Write a small game, with its rules, to FOLDER, for you to turn into your own."""
     if as_csv and not game:
         raise WrongUsage("--csv goes with --from.", "Leave it out: a new pack is in CSV already.")
     if game and rules:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property
-from typing import ClassVar, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -35,6 +35,9 @@ from pbem.engine.position import Position
 from pbem.engine.queries import Area, Feature, PendingChoice, UnitOptions, map_features
 from pbem.errors import PbemError
 from pbem.next_steps import Action
+
+if TYPE_CHECKING:
+    from pbem.engine.packs.faults import Flaw
 
 BIDDERS = ("host", "guest")
 """What the inviter and the invited are, in a state, until a bid has given them sides."""
@@ -115,6 +118,11 @@ class Game(ABC, Generic[S]):
         self.players: Sequence[str] = UNNAMED_PLAYERS
         """Their names by seat, for wording alone."""
         self._events: list[Event] = []
+
+    @classmethod
+    def for_pack(cls, pack: Pack) -> type[Self]:
+        """These rules with the verbs, rule numbers and standing orders of one pack, where packs differ."""
+        return cls
 
     @classmethod
     def settle_options(cls, chosen: Mapping[str, str]) -> dict[str, str]:
@@ -304,6 +312,11 @@ class Game(ABC, Generic[S]):
     def pack_faults(cls, pack: Pack) -> list[str]:
         """Why these rules cannot be played with this pack: a chart that is missing, a factor misspelt."""
         return []
+
+    @classmethod
+    def located_faults(cls, pack: Pack) -> "Sequence[str | Flaw]":
+        """The same, each with the part of the pack that it is in where the rules can tell."""
+        return cls.pack_faults(pack)
 
     # What a front end may ask. No answer changes anything or tells a secret.
 

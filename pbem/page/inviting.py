@@ -114,7 +114,7 @@ def _accepted_before() -> PbemError:
 @cache
 def _game(id: str) -> Json:
     pack = load_pack(id)
-    system = rules_system(pack.system)
+    system = rules_system(pack.system).for_pack(pack)
     return {
         "id": pack.id,
         "title": pack.title,

@@ -27,7 +27,7 @@ def module_metadata(pack: Pack, folders: Sequence[Path] = (), tabletop: Tabletop
     digest.update(msgspec.json.encode(pack, order="deterministic"))
     if all(tabletop != scenario.tabletop for scenario in pack.scenarios) and tabletop:
         digest.update(msgspec.json.encode(tabletop))
-    digest.update(repr(Menus.of(rules_system(pack.system))).encode())
+    digest.update(repr(Menus.of(rules_system(pack.system).for_pack(pack))).encode())
     for name in dict.fromkeys(name for _, name in image_names(pack)):
         if path := pack_image(folders, name):
             digest.update(sha256(path.read_bytes()).digest())

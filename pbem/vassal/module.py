@@ -26,7 +26,7 @@ _DICE = ((1, 6), (2, 6), (1, 10))
 
 def build_module(pack: Pack, folders: Sequence[Path] = (), playing: Game[Any] | None = None) -> bytes:
     """The `.vmod`. `folders` hold the pack's own pictures; `playing` adds a table that its players agreed."""
-    rules = rules_system(pack.system)
+    rules = rules_system(pack.system).for_pack(pack)
     games = [set_up(pack, scenario.id) for scenario in pack.scenarios]
     tables = list(dict.fromkeys(game.tabletop() for game in (*games, playing) if game)) or [None]
     metadata = module_metadata(pack, folders, playing.tabletop() if playing else None)

@@ -15,7 +15,8 @@ import pytest
 
 from pbem.engine.editions import Edition
 from pbem.engine.orders import BadOrder
-from pbem.engine.packs import bundled_packs, load_pack
+from pbem.engine.packs import load_pack
+from pbem.engine.systems import ONE_GAME_SYSTEMS
 from tests.compat.release import RELEASE, needs_release
 from tests.games.random_play import RandomPlay
 from tests.needs import on_demand
@@ -96,13 +97,13 @@ def compare(game, seed, beats):
     assert {signed is None for _, signed, _ in play.seen} == {True, False}
 
 
-@pytest.mark.parametrize("game", bundled_packs())
+@pytest.mark.parametrize("game", ONE_GAME_SYSTEMS)
 def test_an_opening(game):
     compare(game, 1, 700)
 
 
 @on_demand
-@pytest.mark.parametrize("game", bundled_packs())
+@pytest.mark.parametrize("game", ONE_GAME_SYSTEMS)
 @pytest.mark.parametrize("seed", range(12))
 def test_whole_games(game, seed):
     compare(game, seed, 6000)

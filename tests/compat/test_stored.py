@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from pbem.engine.packs import bundled_packs
+from pbem.engine.systems import ONE_GAME_SYSTEMS
 from tests.compat.make import HERE, PASSPHRASE
 from tests.players import Player, exchange, in_step
 
@@ -21,7 +21,7 @@ def stored(request, tmp_path):
 
 
 def test_every_game_has_a_stored_match():
-    assert {path.stem for path in HERE.glob("*/*.zip")} == {*bundled_packs(), "unchecked"}
+    assert {path.stem for path in HERE.glob("*/*.zip")} == {*ONE_GAME_SYSTEMS, "unchecked"}
 
 
 def test_a_match_opens_and_goes_on(stored, tmp_path):

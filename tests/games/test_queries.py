@@ -155,8 +155,9 @@ def test_the_areas_are_those_that_the_rules_use(game):
     for side in game.state.seats:
         stacks = set(game.forces.stacks(side))
         assert stacks & areas["play", ""]
-        assert stacks & areas["supply", side]
-        assert not areas["supply", side] & set(game.forces.stacks(game.enemy(side)))
+        if game.supply_sources(side):
+            assert stacks & areas["supply", side]
+            assert not areas["supply", side] & set(game.forces.stacks(game.enemy(side)))
         assert areas["control", side] == {
             h for id in game.forces.on_map(side) for h in game.controlled_by(id)
         }

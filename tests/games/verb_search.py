@@ -55,7 +55,7 @@ def verbs_due(game, side):
 class VerbSearch:
     def __init__(self, pack, edition=None):
         self.pack, self.edition = pack, edition
-        plan = import_module(f"tests.{pack.id}.verbs")
+        plan = import_module(f"tests.{pack.system}.verbs")
         self.trials, self.lacks = plan.TRIALS, plan.LACKS
         self.is_fluke = getattr(plan, "is_fluke", lambda game, order: False)
         self.due = {side.id: set() for side in pack.sides}

@@ -20,7 +20,7 @@ from pbem.engine.game import Game
 from pbem.engine.nodes import Chance, Decision, Dice, Event, Over
 from pbem.engine.orders import BadOrder
 from pbem.engine.pack import Pack
-from pbem.engine.packs import bundled_packs, load_pack
+from pbem.engine.packs import FIRST_GAME, bundled_packs, load_pack
 from pbem.errors import PbemError
 from pbem.files import write_file
 from pbem.match.home import Home
@@ -96,7 +96,7 @@ def practice_games(home: Home) -> list[PracticeGame]:
             {side.id: side.name for side in pack.sides},
             pack.id in _names(home),
         )
-        for pack in map(_bundled, bundled_packs())
+        for pack in map(_bundled, sorted(bundled_packs(), key=lambda id: id != FIRST_GAME))
     ]
 
 

@@ -52,6 +52,16 @@ class Lineup(Struct):
     """`advance` or `hold`, if the order overrides the standing one."""
     stance: str = ""
     """How the defenders have been ordered to fight, in a game that lets them be."""
+    others: list[Hex] = []
+    """Further hexes that the same attack is on."""
+    limit: str = ""
+    """A worse column that the attacker has chosen."""
+    posts: dict[str, Hex] = {}
+    """Where single units will be, in an attack that is only planned."""
+
+    @property
+    def hexes(self) -> list[Hex]:
+        return [self.hex, *self.others]
 
 
 class Combat(ABC, Generic[G]):
@@ -158,7 +168,7 @@ class Combat(ABC, Generic[G]):
         lineup.named.append(id)
 
     def origin(self, id: str, lineup: Lineup) -> Hex:
-        return lineup.start or self.game.forces.place(id)
+        return lineup.start or lineup.posts.get(id) or self.game.forces.place(id)
 
     # The odds
 

@@ -46,7 +46,10 @@ class HexGame(HexRules[H]):
 
     def restored(self) -> None:
         super().restored()
-        self.results = ResultQueue(self)
+        self.results = self.result_queue()
+
+    def result_queue(self) -> ResultQueue:
+        return ResultQueue(self)
 
     # What a game adds
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.paths import MP, StepCost, path_cost, reach, show_mp
+from pbem.engine.hexwar.paths import MP, StepCost, path_cost, reach, show_mp, slowest
 from pbem.engine.hexwar.rules import HexRules
 from pbem.engine.hexwar.spelling import along
 from pbem.engine.nodes import Option
@@ -39,15 +39,18 @@ class Move(NamedTuple):
         return along(verb, self.units, self.path, show_mp(self.cost), self.cost / MP)
 
 
-def plan_move(game: HexRules[Any], units: Sequence[str], waypoints: Sequence[Hex], extra: int = 0) -> Move:
+def plan_move(
+    game: HexRules[Any], units: Sequence[str], waypoints: Sequence[Hex], extra: int = 0, *, stays: bool = True
+) -> Move:
     """The legal move through these hexes, or `Illegal`. `extra` is paid at the end, as for an overrun.
 
     Between adjacent waypoints it steps straight, so a whole path is checked as given and needs no search.
+    Unless it `stays`, as one that leaves the map does not, the stack needs no room in the last hex.
     """
     start = starting_hex(game, units)
     path = [start]
     own_costs = [game.step_cost(id) for id in units]
-    step_cost = _dearest(own_costs)
+    step_cost = slowest(own_costs)
     for waypoint in waypoints:
         path += _leg(game, units, step_cost, path[-1], waypoint)
         if len(path) > LONGEST_PATH:
@@ -56,7 +59,7 @@ def plan_move(game: HexRules[Any], units: Sequence[str], waypoints: Sequence[Hex
     if len(path) == 1 and not extra:
         raise Illegal(game.cite("movement"), f"{listed(units)} would not leave {start}", "Name another hex.")
     cost = max(_afford(game, id, own, path, extra) for id, own in zip(units, own_costs, strict=True))
-    if ban := game.stop_ban(units, path):
+    if stays and (ban := game.stop_ban(units, path)):
         raise ban.error(f"{listed(units)} cannot stop in {path[-1]}")
     return Move(units, path, cost)
 
@@ -123,19 +126,7 @@ def immobile_ban(game: HexRules[Any], units: Sequence[str]) -> Ban:
 
 def stack_cost(game: HexRules[Any], units: Sequence[str]) -> StepCost:
     """A stack's path is found at the pace of whoever is slowest in each hex."""
-    return _dearest([game.step_cost(id) for id in units])
-
-
-def _dearest(costs: Sequence[StepCost]) -> StepCost:
-    def dearest(start: Hex, end: Hex) -> int | Ban:
-        most = 0
-        for step_cost in costs:
-            if isinstance(cost := step_cost(start, end), Ban):
-                return cost
-            most = max(most, cost)
-        return most
-
-    return dearest if len(costs) > 1 else costs[0]
+    return slowest([game.step_cost(id) for id in units])
 
 
 def _leg(game: HexRules[Any], units: Sequence[str], step_cost: StepCost, start: Hex, end: Hex) -> list[Hex]:

@@ -31,6 +31,9 @@ from pbem.resources import ASSETS
 
 FORMAT = 1
 
+FIRST_GAME = "amsel"
+"""A small game of our own, for a newcomer to practise on and for a designer to start from."""
+
 _GAMES = ASSETS / "games"
 _MOST_CAUSES = 10
 _SETTINGS = ("format", *(field for field in Pack.__struct_fields__ if field not in ("units", "scenarios")))

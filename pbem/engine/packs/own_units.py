@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from pbem.engine.orders import fold
-from pbem.engine.pack import Side, Style, Unit
+from pbem.engine.pack import Provenance, Side, Style, Unit
 from pbem.engine.packs.colours import COUNTERS, counter_style, read_colour
 from pbem.engine.packs.faults import BadValue, Faults, Origin, choose, quote
 from pbem.engine.packs.mangled import whole_number
@@ -94,6 +94,7 @@ class OwnUnits:
 
     def _add(self, origin: Origin, row: dict[str, str], like: str) -> None:
         cells = {column: text for column, text in row.items() if column != "provenance"}
+        source: Provenance = "stand-in" if row.get("provenance", "").lower() == "stand-in" else "owner"
         stated_id = _as_id(cells.pop("id", ""))
         if not stated_id and "name" not in cells:
             raise BadValue("the unit has no name", "Give it one, or delete the line.")
@@ -115,7 +116,7 @@ class OwnUnits:
             if count == 1 and stem and id != stem:
                 self._faults.guess(origin, f"this is a second unit of that name, which orders call {id}")
             self._faults.origins["units", len(self.units)] = origin
-            self.units.append(replace(unit, id=id, provenance={"unit": "owner"}))
+            self.units.append(replace(unit, id=id, provenance={"unit": source}))
             if "hex" in cells:
                 self.places[id] = (cells["hex"], origin)
 

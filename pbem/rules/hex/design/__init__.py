@@ -1,0 +1,1 @@
+"""Reading the rules that a designer wrote. Nothing here knows a position, except through `Scene`."""

@@ -1,4 +1,4 @@
-"""Writes the tables of switches in the manual, from the switches themselves: `python -m tools.hex_switches`."""
+"""Writes the manual's tables of switches from the switches themselves: `python -m tools.hex_switches`."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -24,7 +24,10 @@ def test_a_bundled_pack_survives_an_invitation(game: str) -> None:
     pack = load_pack(game)
     carried = msgspec.json.decode(msgspec.json.encode(pack), type=Pack)
     assert carried == pack
-    assert "art" not in msgspec.to_builtins(pack)  # The first release refuses a field that it does not know.
+    if (
+        pack.system != "hex"
+    ):  # The first release, which has the others, refuses a field that it does not know.
+        assert "art" not in msgspec.to_builtins(pack)
     assert check_pack(carried) == []
 
 

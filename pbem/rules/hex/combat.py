@@ -197,8 +197,9 @@ class DataCombat(VolleyCombat[DataRules, Attack]):
         if not lineup.points or lineup.points <= (most := self.air_for(lineup)):
             return None
         if most or not game.state.air.get(side):
-            switch = Air.most if most == game.get(Air.most, side) else Air.points
-            return game.ban(switch, side, f"it can have {counted(most, 'air point')}")
+            why = f"it can have {counted(most, 'air point')}"
+            is_limit = most == game.get(Air.most, side)
+            return game.ban(Air.most, side, why) if is_limit else game.ban(Air.points, side, why)
         return game.ban(Air.where, side, f"air points are used only at: {game.get(Air.where, side).text}")
 
     def _needs_counter(self, side: str, odds: Odds) -> bool:

@@ -41,7 +41,7 @@ def pack_command() -> None:
 )
 @json_option
 def new(folder: Path, game: str | None, as_csv: bool, rules: str | None) -> None:
-    """Write a small game, with its rules, to FOLDER, for you to turn into your own."""
+    """Write a small checked game to FOLDER, to turn into your own."""
     if as_csv and not game:
         raise WrongUsage("--csv goes with --from.", "Leave it out: a new pack is in CSV already.")
     if game and rules:
@@ -61,7 +61,7 @@ def new(folder: Path, game: str | None, as_csv: bool, rules: str | None) -> None
 @values_option
 @json_option
 def check(game: str, values: Path | None) -> None:
-    """Report every fault in a pack, with its file, line and fix; and all that was not used or was guessed.
+    """Report every fault in a pack, and all that was not used or guessed.
 
     FOLDER may also be a unit spreadsheet, or the id of a bundled game.
     """

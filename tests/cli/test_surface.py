@@ -35,9 +35,9 @@ def test_before_init_a_command_says_how_to_begin(tmp_path, name):
     assert "pbem " in Player(tmp_path, "new", init=False).refused(name)["next"]
 
 
-def test_games_lists_the_five(tmp_path):
+def test_games_lists_those_bundled(tmp_path):
     games = {game["id"]: game for game in Player(tmp_path, "new", init=False).json("games")}
-    assert sorted(games) == ["karelia44", "leningrad41", "ostfront", "tallinn41", "wwm42"]
+    assert sorted(games) == ["amsel", "karelia44", "leningrad41", "ostfront", "tallinn41", "wwm42"]
     assert [scenario["id"] for scenario in games["karelia44"]["scenarios"]] == ["1", "2", "3"]
     assert games["karelia44"]["sides"] == ["soviet", "finnish"]
 

@@ -5,7 +5,7 @@ FIRST_RELEASE := 0bef6d9
 # The tests start hundreds of processes, each of which would compile pbem afresh.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint bench fuzz
+.PHONY: demo test lint bench fuzz windows
 
 demo: $(READY) ## Play a match between two throwaway players, and export its module
 	$(BIN)/pbem demo
@@ -17,6 +17,7 @@ lint: $(READY) node_modules/.package-lock.json ## Only this needs Node, for the 
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/windows --package pbem.desktop
 	npm run --silent lint
 
 bench: $(READY) ## Measure speed, memory and emails; ONLY=speed picks one benchmark
@@ -25,6 +26,10 @@ bench: $(READY) ## Measure speed, memory and emails; ONLY=speed picks one benchm
 fuzz: $(READY) ## Fuzz each parser for SECONDS
 	$(BIN)/pip install --quiet atheris
 	$(BIN)/python -m tests.fuzz.run $(or $(SECONDS),60) $(ONLY)
+
+windows: $(READY) ## Build dist/pbem-windows.zip, with Python inside; needs micromamba
+	$(BIN)/pip install --quiet distlib uv
+	$(BIN)/python -m tools.windows_folder
 
 # The tests play against it. In a copy with no history it cannot be had, and those tests skip.
 .venv/release: | $(READY)

@@ -78,3 +78,7 @@ MORE_CHANGES = "There are {number:,} more, which `pbem inspect` lists."
 
 CHECK_VALUES = "To see what your values change: pbem pack check GAME --values THIS-FOLDER"
 COPY_UNIT_ID = "Copy its id from `pbem pack new --from`."
+
+
+DESKTOP_OPENS, DESKTOP_WATCHES = ("open", "--desktop"), ("watch", "--desktop")
+"""What launchers run, with the home after it. Those that players have made must go on working."""

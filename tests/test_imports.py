@@ -8,13 +8,14 @@ import pytest
 from tests.needs import ROOT
 
 BASE = ("pbem.errors", "pbem.next_steps", "pbem.instructions", "pbem.files", "pbem.stamps", "pbem.resources")
-BELOW_THE_APP = ("match", "mail", "vassal", "keeper", "protocol", "rules", "engine")
+BELOW_THE_APP = ("match", "mail", "vassal", "keeper", "desktop", "protocol", "rules", "engine")
 MAY_IMPORT = {
     "pbem.cli": (*BASE, "pbem.app", "pbem.rules", "pbem.engine", "pbem.page.server"),
     "pbem.page": (*BASE, "pbem.app", "pbem.rules", "pbem.engine"),
     "pbem.api": (*BASE, "pbem.app", "pbem.rules", "pbem.engine"),
     "pbem.app": (*BASE, *(f"pbem.{name}" for name in BELOW_THE_APP), "exporters"),
     "pbem.match": (*BASE, "pbem.protocol", "pbem.rules", "pbem.engine"),
+    "pbem.desktop": BASE,
     "pbem.mail": (*BASE, "pbem.protocol.armour"),
     "pbem.vassal": (*BASE, "pbem.rules", "pbem.engine", "exporters"),
     "pbem.rules.unchecked": (

@@ -1,1 +1,1 @@
-"""Programs for those who work on pbem. None of them is installed with it."""
+"""Scripts that build what is handed to players."""

@@ -18,6 +18,7 @@ COMMANDS = {
         "open": "open",
         "demo": "demo",
         "init": "identity",
+        "desktop": "desktop",
         "games": "games",
         "rules": "games",
         "new": "new",

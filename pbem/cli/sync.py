@@ -7,12 +7,14 @@ from typing import Any
 
 import click
 
+from pbem.app.desktop import call_the_player, why_not_watching
 from pbem.app.homes import Match
 from pbem.app.status import status_of
 from pbem.app.syncing import MailSync, Round
 from pbem.app.watching import Outage
 from pbem.cli.commands import spell
 from pbem.cli.delivery_text import say_delivery
+from pbem.cli.desktop import desktop_option, started_by_desktop
 from pbem.cli.homes import open_home
 from pbem.cli.incoming_text import follow_up, incoming_json, say_incoming
 from pbem.cli.output import (
@@ -60,24 +62,29 @@ def sync_command(everything: bool, match_name: str | None) -> None:
     show_default=True,
     help="How often to look, besides when the server tells of new mail.",
 )
+@desktop_option
 @match_option
 @json_option
-def watch_command(on_move: str | None, interval: float, match_name: str | None) -> None:
+def watch_command(
+    on_move: str | None, interval: float, desktop_home: str | None, match_name: str | None
+) -> None:
     """Sync whenever mail comes, so that dice go back with nobody present.
 
     It never accepts an invitation, a proposal or a move that is not checked.
     With --json, each report is one line.
     """
     try:
-        with progress() as show:
+        with started_by_desktop(desktop_home), progress() as show:
+            if desktop_home is not None and why_not_watching(open_home()):
+                return
             sync = MailSync(open_home(), match_name, show)
             say(f"Watching {sync.address}. Press Ctrl+C to stop.")
-            _watch(sync, interval, on_move)
+            _watch(sync, interval, on_move, with_notices=desktop_home is not None)
     except KeyboardInterrupt:
         say("Stopped.")
 
 
-def _watch(sync: MailSync, interval: float, on_move: str | None) -> None:
+def _watch(sync: MailSync, interval: float, on_move: str | None, *, with_notices: bool) -> None:
     running: list[subprocess.Popen[bytes]] = []
     with closing(sync.watch(interval)) as reports:
         for report in reports:
@@ -90,6 +97,8 @@ def _watch(sync: MailSync, interval: float, on_move: str | None) -> None:
             running = [command for command in running if command.poll() is None]
             if on_move:
                 running += (_call_a_person(on_move, match) for match in report.calling)
+            if with_notices:
+                call_the_player(report)
             if has_reader_left():
                 return
 

@@ -42,6 +42,8 @@ class Guard:
         self._app, self._token = app, token
         self._host = f"{LOOPBACK}:{port}"
         self._ticket = ""
+        self.calls = 0
+        """How many it has let in."""
         self.origin = f"http://{self._host}"
 
     def new_ticket(self) -> str:
@@ -63,6 +65,7 @@ class Guard:
         key = scope["path"].removeprefix("/").partition("/")[0]
         if self._is_from_here(scope):
             if _is_secret(key, self._token):
+                self.calls += 1
                 return self._app
             if self._ticket and _is_secret(key, self._ticket):
                 self._ticket = ""

@@ -8,6 +8,7 @@ import webbrowser
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from time import sleep
 
 import uvicorn
 from starlette.applications import Starlette
@@ -20,6 +21,7 @@ from pbem.page import (
     board,
     cards,
     desk,
+    desktop,
     disputes,
     identity,
     inviting,
@@ -40,6 +42,7 @@ _API = (
     board.routes,
     cards.routes,
     desk.routes,
+    desktop.routes,
     disputes.routes,
     identity.routes,
     inviting.routes,
@@ -52,6 +55,8 @@ _API = (
 _STATIC = Path(__file__).with_name("static")
 _PATIENCE = 5
 """Seconds that calls in progress get, once the server is told to stop."""
+CLOSED_AFTER = 300
+"""Seconds without a call that show that no tab is left. A hidden one calls about once a minute."""
 
 
 class Page:
@@ -80,6 +85,18 @@ class Page:
     def show_in_browser(self) -> None:
         """In a thread, since some browsers' commands do not return until the browser closes."""
         threading.Thread(target=webbrowser.open, args=[self._guard.new_ticket()], daemon=True).start()
+
+    def stop_when_closed(self) -> None:
+        """For a page that has no terminal to be stopped from."""
+
+        def wait() -> None:
+            seen, quiet = 0, 0
+            while quiet < 10:  # Looks are counted, and not seconds, since the computer may sleep.
+                sleep(CLOSED_AFTER / 10)
+                seen, quiet = self._guard.calls, quiet + 1 if seen == self._guard.calls else 0
+            self._server.should_exit = True
+
+        threading.Thread(target=wait, daemon=True).start()
 
     def run(self) -> None:
         """Serve until interrupted."""

@@ -8,6 +8,7 @@ import pytest
 
 from pbem.mail.finding import find_turns
 from pbem.mail.secret import VARIABLE
+from tests.desktop.programs import stand_in
 from tests.mail.correspondents import Correspondent, begin_by_mail
 from tests.mail.servers import PASSWORD, Provider, dovecot_problem, wait_until
 from tests.match.crashing import at_each_write, fault_server
@@ -128,14 +129,16 @@ def test_a_turn_among_ten_thousand_messages(pair, provider):
         assert client.search(None, "SEEN")[1] == [b""]
 
 
-def test_watch_leaves_invitations_proposals_and_declared_steps_to_a_person(pair, tmp_path):
+def test_watch_leaves_invitations_proposals_and_declared_steps_to_a_person(pair, tmp_path, monkeypatch):
     host, guest = pair
     calls = tmp_path / "calls"
     (tmp_path / "call.py").write_text(
         f"import os; print(os.environ['PBEM_MATCH'], file=open({str(calls)!r}, 'a'))"
     )
     name = host.status["match"]
-    with guest.watching("--on-move", f'"{sys.executable}" "{tmp_path / "call.py"}"') as printed:
+    notices = stand_in(tmp_path, monkeypatch, "notify-send")
+    on_move = ("--on-move", f'"{sys.executable}" "{tmp_path / "call.py"}"')
+    with guest.watching(*on_move, "--desktop", guest.folder) as printed:
         host.json("propose", "draw")
         host.json("send")
         wait_until(lambda: calls.exists() and calls.read_text(), "the call for a person")
@@ -144,6 +147,8 @@ def test_watch_leaves_invitations_proposals_and_declared_steps_to_a_person(pair,
         host.json("new", STARTER, "--side", "red", "--to", guest.email)
         host.json("sync")
         wait_until(lambda: "receive --accept" in printed(), "the invitation")
+        wait_until(lambda: "An invitation has come" in notices()[-1], "its notice")
+    assert "against host needs you" in notices()[0][-1]
     assert set(calls.read_text().split()) == {name}
     assert (guest.status["match"], guest.status["sequence"], guest.status["over"]) == (name, 1, False)
     assert len(host.inbox) == 1

@@ -2,6 +2,7 @@
 
 import { get } from "./api.js";
 import { pickFiles } from "./arrivals.js";
+import { desktopOffer } from "./desktop.js";
 import { button, el, fill } from "./dom.js";
 import { known, matchAddress, sheet } from "./frame.js";
 import { newcomerForms } from "./identity.js";
@@ -36,7 +37,7 @@ export async function homeScreen() {
     return { ...sheet("Welcome to pbem", el("div", { class: "row corner" }, practice), about, list, newcomerForms(), drop), refresh };
   }
   const invite = el("a", { class: "button primary", href: "#/invite" }, "Invite an opponent");
-  return { ...sheet("Your matches", el("div", { class: "row corner" }, practice, invite), list, drop), refresh };
+  return { ...sheet("Your matches", el("div", { class: "row corner" }, practice, invite), list, drop, await desktopOffer()), refresh };
 }
 
 /** @param {Listing} listing */

@@ -1,6 +1,7 @@
 // The player's keys: making, locking, backing up and restoring them, and comparing fingerprints.
 
 import { download, post, Refusal } from "./api.js";
+import { desktopCard } from "./desktop.js";
 import { button, el, showNotice } from "./dom.js";
 import { field, form, formDialog, input } from "./forms.js";
 import { card, fingerprint, go, known, sheet } from "./frame.js";
@@ -9,10 +10,10 @@ import { card, fingerprint, go, known, sheet } from "./frame.js";
 
 const secret = { type: "password" };
 
-export function identityScreen() {
+export async function identityScreen() {
   const { me } = known;
   if (!me) return sheet("Your keys", newcomerForms());
-  return sheet("Your keys", el("div", { class: "columns" }, ownKeys(me), opponents(me)));
+  return sheet("Your keys", el("div", { class: "columns" }, ownKeys(me), el("div", { class: "stacked" }, opponents(me), await desktopCard())));
 }
 
 export function unlockScreen() {

@@ -22,6 +22,7 @@ NAMES = (
     "tempo",
     "dice_by_mail",
     "keeper",
+    "standings",
     "wins",
 )
 

@@ -42,7 +42,7 @@ COMMANDS = {
         "send": "send",
     },
     "Mail": {"mail": "mail", "sync": "sync", "watch": "sync", "resend": "send", "remind": "remind"},
-    "For a club or a director": {"keeper": "keeper", "referee": "referee"},
+    "For a club or a director": {"keeper": "keeper", "referee": "referee", "standings": "standings"},
     "Disputes and endings": {
         "propose": "settle",
         "agree": "settle",

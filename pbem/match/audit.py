@@ -223,7 +223,7 @@ def audit(
     players = (invitation.player, read_acceptance(invited, accepted).player)
     ledger = open_ledger(invited, accepted)
     report = Audit(
-        MatchRules(invitation.terms, players=[player.name for player in players]),
+        MatchRules(invitation.terms, players=names_of(players)),
         players,
         ledger,
         KeeperAudit(ledger),
@@ -431,7 +431,8 @@ def _findings(report: Audit) -> Iterator[str]:
     elif orders := sum(chapter.orders for chapter in chapters if chapter.verdict == "checked"):
         yield f"{orders:,} orders were replayed, and break no rule that pbem enforces."
     yield from report.values.findings
-    yield from (event.text for chapter in chapters for event in chapter.events if event.kind == AWARD)
+    if awards := [event.text for chapter in chapters for event in chapter.events if event.kind == AWARD]:
+        yield f"By sealed bids: {awards[-1]}"
     remarks: dict[Verdict, str] = {
         "declared": "declared steps, which a player stated and nothing checked",
         "void": "void by the referee's ruling",

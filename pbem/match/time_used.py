@@ -68,7 +68,8 @@ def time_findings(clock: Clock, holder: Seat | None, names: Sequence[str]) -> It
     """For an audit. They do not depend on when it is made."""
     for name, spent in zip(names, clock.spent, strict=True):
         over = " and ".join(f"the {of}" for of in overruns(spent, clock.limits))
-        yield f"{name} used {describe_spent(spent)}.{f' That is OVER the limit for {over}.' if over else ''}"
+        used = f"Time: {name} used {describe_spent(spent)}."
+        yield f"{used} That is OVER the limit for {over}." if over else used
     basis = "Each wait runs from one player's date to the other's, by their own clocks, which nothing checks."
     if receipts := sum(spent.by_keeper for spent in clock.spent):
         basis += f" The keeper's clock gives the earliest date for {counted(receipts, 'turn')}."
@@ -77,7 +78,8 @@ def time_findings(clock: Clock, holder: Seat | None, names: Sequence[str]) -> It
     if clock.limits:
         yield f"The time limit is {describe_limits(clock.limits)}."
     if holder is not None:
-        wait = f"{names[holder]} has the move, and no time after {show_date(clock.at)} is counted above."
+        since = show_date(clock.at)
+        wait = f"Waiting: {names[holder]} has the move, and no time after {since} is counted above."
         if clock.paused_until > clock.at:
             wait += f" Both clocks are stopped until {show_date(clock.paused_until)}."
         if deadline := deadline_of(clock, holder):

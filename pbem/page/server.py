@@ -29,6 +29,7 @@ from pbem.page import (
     matches,
     reminding,
     sending,
+    standings,
     vassal,
 )
 from pbem.page.guard import LOOPBACK, Guard
@@ -50,6 +51,7 @@ _API = (
     matches.routes,
     reminding.routes,
     sending.routes,
+    standings.routes,
     vassal.routes,
 )
 _STATIC = Path(__file__).with_name("static")

@@ -55,7 +55,9 @@ def bidding(game, scenario, sealed):
     return game
 
 
-@pytest.mark.parametrize(("id", "scenario"), [("karelia44", "2"), ("tallinn41", "1"), ("ostfront", "1")])
+@pytest.mark.parametrize(
+    ("id", "scenario"), [("karelia44", "2"), ("tallinn41", "1"), ("ostfront", "1"), ("amsel", "1")]
+)
 def test_a_checked_game_then_begins_just_as_if_those_sides_had_been_chosen(id, scenario):
     first, second = (side.id for side in load_pack(id).sides)
     game = bidding(id, scenario, (f"2 for {first}", f"3 for {first}"))

@@ -25,6 +25,7 @@ const SCREENS = {
   mail: mailScreen,
   match: matchScreen,
   practice: async (name) => (await import("./board/practice.js")).practiceScreen(name),
+  standings: async () => (await import("./standings.js")).standingsScreen(),
 };
 
 /** @type {Screen | undefined} */

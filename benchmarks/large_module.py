@@ -27,7 +27,6 @@ from tests.anygame.pair import begin_on
 from tests.anygame.tiny import ABOUT, build_file, write_module
 
 LOGS = 700
-MEASURED = (2, 3, 4, 349, 350, 351, 698, 699, 700)
 MOVES = 12
 UNITS, MARKERS, PROPERTIES = 200, 630, 225
 
@@ -100,7 +99,8 @@ def turn_file(writer: Match, log: SavedGame) -> str:
     return file.text
 
 
-def run() -> None:
+def run(logs: int = LOGS) -> None:
+    measured = (2, 3, 4, logs // 2, logs - 2, logs - 1, logs)
     with tempfile.TemporaryDirectory() as name:
         folder, table = Path(name), Table()
         start = table.log(0)
@@ -111,10 +111,10 @@ def run() -> None:
         print(f"A position: {len(format_commands(start)) / 1e6:.1f} MB decoded.")
         print(f"The invitation: {len(writer.own_files()[0].text) / 1e3:.0f} KB.")
         sizes = []
-        for number in range(1, LOGS + 1):
+        for number in range(1, logs + 1):
             text = turn_file(writer, table.log(1 if number == 1 else MOVES))
             sizes.append(len(text) / 1e3)
-            if number in MEASURED:
+            if number in measured:
                 (folder / "turn.pbem").write_text(text)
                 cost = measure("receive", folder / "turn.pbem", home=reader.home.folder)
                 print(f"receive of log {number:3}: {cost}", flush=True)

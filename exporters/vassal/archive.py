@@ -24,6 +24,7 @@ MOST_MEMBERS = 100_000
 MOST_ELEMENTS = 1_000_000
 
 _LARGEST_METADATA = 2**20
+_SLOW_TO_PACK = 8 * 2**20
 _LEADS_OUT = re.compile(r"^[/\\]|^[A-Za-z]:[/\\]|(^|[/\\])\.\.([/\\]|$)")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OverflowError)
 
@@ -105,7 +106,8 @@ def write_archive(members: Mapping[str, bytes]) -> bytes:
             entry.create_system = 3
             entry.external_attr = 0o644 << 16
             packed = name.endswith((".png", ".jpg", ".vsav"))
-            archive.writestr(entry, data, zipfile.ZIP_STORED if packed else zipfile.ZIP_DEFLATED)
+            level = zlib.Z_BEST_SPEED if len(data) > _SLOW_TO_PACK else None
+            archive.writestr(entry, data, zipfile.ZIP_STORED if packed else zipfile.ZIP_DEFLATED, level)
     return buffer.getvalue()
 
 

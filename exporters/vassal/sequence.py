@@ -70,15 +70,18 @@ def _regular_items(text: str) -> list[str] | None:
     *parts, last = text.split("\t")
     items: list[str] = []
     pending: list[str] = []
+    backslashes = ""
     for part in parts:
-        backslashes, depth = len(part) - len(part.rstrip("\\")), len(items)
-        if backslashes < depth:
+        if not part.endswith(backslashes):
             return None
-        if backslashes > depth:
-            pending.append(part[: len(part) - depth])
-        else:
-            items.append("".join(f"{inner[:-1]}\t" for inner in pending) + part[: len(part) - depth])
-            pending = []
+        item = part.removesuffix(backslashes)
+        if item.endswith("\\"):
+            pending.append(item)
+            continue
+        if pending:
+            item, pending = "".join(f"{inner[:-1]}\t" for inner in pending) + item, []
+        items.append(item)
+        backslashes += "\\"
     if len(items) < len(parts) and len(items) * len(text) > _MOST_PEELING:
         return None
     return [*items, "\t".join((*pending, last))]

@@ -29,23 +29,27 @@ class Automation:
     random_properties: frozenset[str] = frozenset()
     acts_at_random: bool = False
     """Chance may decide where it goes, or which of its commands run."""
+    has_label: bool = False
 
 
 @lru_cache(maxsize=2048)
 def automation_of(type: str) -> Automation:
-    traits = [_of_trait(text) for text in unchain(type)]
+    chain = [(index, trait) for index, trait in enumerate(map(_of_trait, unchain(type))) if trait]
+    traits = [trait for _, trait in chain]
     return Automation(
         frozenset().union(*(trait.sets for trait in traits)),
         frozenset().union(*(trait.shows for trait in traits)),
-        tuple(index for index, trait in enumerate(traits) if trait.random_states),
+        tuple(index for index, trait in chain if trait.random_states),
         frozenset().union(*(trait.random_reports for trait in traits)),
         frozenset().union(*(trait.random_properties for trait in traits)),
         any(trait.acts_at_random for trait in traits),
+        any(trait.has_label for trait in traits),
     )
 
 
 @lru_cache(maxsize=8192)
-def _of_trait(type: str) -> Automation:
+def _of_trait(type: str) -> Automation | None:
+    """None for one that has no part in it, as most have not."""
     trait, is_random = Trait(type), bool(RANDOM.search(type))
     if trait.kind == "setprop":
         names = frozenset([field_of(trait, 0)])
@@ -59,7 +63,8 @@ def _of_trait(type: str) -> Automation:
         return Automation(shows=frozenset({followed} | properties_in(followed)), acts_at_random=is_random)
     if trait.kind in _KEEPS_ITS_RESULT:
         return Automation(random_states=(0,) if is_random or _has_random_command(trait) else ())
-    return Automation(acts_at_random=is_random)
+    is_label = trait.kind == "label"
+    return Automation(acts_at_random=is_random, has_label=is_label) if is_random or is_label else None
 
 
 def _has_random_command(trait: Trait) -> bool:

@@ -1,6 +1,8 @@
 """How pieces change from one moment to another, in players' words."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+
+from msgspec import Struct
 
 from exporters.vassal.commands import Spot
 from exporters.vassal.foreign.looks import Look, look_at
@@ -10,16 +12,19 @@ from exporters.vassal.table import Table
 CONCEALED = "a concealed piece"
 
 
-@dataclass(frozen=True, slots=True)
-class Placed:
+class Placed(Struct, frozen=True):
     """A piece at one moment."""
 
     type: str
-    state: str = field(repr=False)
+    state: str
     spot: Spot
     deck: str = ""
     """The type of the deck that it is in."""
     face_down: bool = False
+
+    def __repr__(self) -> str:
+        """Without its state, which may hold a password."""
+        return f"Placed({self.type!r}, {self.spot!r})"
 
     @property
     def in_deck(self) -> bool:

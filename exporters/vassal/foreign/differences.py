@@ -155,7 +155,8 @@ def _property_differences(old: Moment, new: Moment, controls: Controls) -> Itera
     if not changed:
         return
     automations = [automation_of(type) for type in {piece.type for piece in new.pieces.values()}]
-    labels = {s.value for piece in new.pieces.values() for s in piece.look.settings if s.caption == "label"}
+    labelled = (piece.look for piece in new.pieces.values() if automation_of(piece.type).has_label)
+    labels = {setting.value for look in labelled for setting in look.settings if setting.caption == "label"}
     shown = controls.by_hand.union(*(each.shows for each in automations), *map(properties_in, labels))
     targets = frozenset[str]().union(*(each.sets for each in automations))
     formats = [target for target in targets if "$" in target or "{" in target]

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from msgspec import Struct
+
 from exporters.vassal.commands import (
     BEGIN_SAVE,
     END_SAVE,
@@ -32,8 +34,7 @@ _SWITCHES = ("SGKC", "LOCKSPOTAB", "SETUP_STACK")
 _NOTES = {"NOTES": "the scenario notes", "PNOTES": "the public notes"}
 
 
-@dataclass(frozen=True, slots=True)
-class Pile:
+class Pile(Struct, frozen=True):
     """A stack or a deck."""
 
     spot: Spot
@@ -74,10 +75,12 @@ class Position:
         self.table = Table()
         self.records = Records(boards=self.table.boards)
         self._restacked = 0
+        self._moment: Moment | None = None
         for text in commands:
             self.follow(text, parsed(text))
 
     def follow(self, text: str, command: Command | None) -> None:
+        self._moment = None
         self.table.apply(command)
         match command:
             case MovePiece(id, _, under):
@@ -92,6 +95,10 @@ class Position:
                 self._record(text)
 
     def moment(self) -> Moment:
+        self._moment = self._moment or self._freeze()
+        return self._moment
+
+    def _freeze(self) -> Moment:
         if len(self.table.pieces) > MOST_PIECES:
             raise VassalError(f"it has more than {MOST_PIECES:,} pieces")
         piles = tuple(

@@ -73,7 +73,7 @@ class Wait(Struct, frozen=True):
     """How many cards it keeps the player from seeing."""
     text: str
     from_hand: int = 0
-    """How many cards of their own hand the player is about to unlock."""
+    """How many cards of the player's hand the opponent is to get or see."""
 
 
 def hand_of(match: Match) -> Hand:
@@ -182,7 +182,8 @@ def _waits(match: Match, deck: Deck) -> Iterator[Wait]:
         text = f"{deck.name} waits for a shuffle in {whose[seat]} next file{then}."
         yield Wait(deck.name, "shuffle", _who(seat, me), wanted, text)
     if deck.waits_for_dice:
-        yield Wait(deck.name, "dice", None, wanted, f"{deck.name} waits for dice, for {asked}.")
+        claimed = sum(each.count for each in deck.requests if each.source == HANDS[me] and each.seat != me)
+        yield Wait(deck.name, "dice", None, wanted, f"{deck.name} waits for dice, for {asked}.", claimed)
     places = {HANDS[seat]: f"{whose[seat]} hand" for seat in BOTH}
     for seat in BOTH:
         for pile, number in Counter(slot.pile for slot in deck.shares_owed(seat)).items():

@@ -88,7 +88,7 @@ def status_of(match: Match) -> Status:
     waits = _card_waits(match) if match.has_cards and not result else []
     cards_wait = any(wait.cards for wait in waits)
     next_step = _next(match, pending, draft, outbox, my_move=holder == match.seat, cards_wait=cards_wait)
-    if any(wait.from_hand for wait in waits):
+    if draft and any(wait.from_hand for wait in waits):
         next_step += Action.DECLINE_CARDS("If the rules give no right to your cards, keep them.")
     timing = timing_of(match, ledger.clock, holder) if ledger and ledger.clock else None
     if timing and timing.is_opponent_slow and not outbox and not pending.offered:

@@ -21,12 +21,12 @@ _SENTENCES = {
     "ask-draw": "{side} is to draw {cards} from {deck}.",
     "ask-look": "{side} is to look at the top {cards} of {deck}.",
     "ask-flip": "{side} is to turn up {cards} from {deck}.",
-    "ask-take-random": "{side} is to take {cards} of {deck} at random from {opponent}'s hand.",
+    "ask-take-random": "{side} is to take {cards} of {deck} at random from {opponents} hand.",
     "ask-discard-random": "{side} is to discard {cards} of {deck} at random.",
     "draw": "{side} draws {cards} from {deck}.",
     "look": "{side} looks at the top {cards} of {deck}.",
     "flip": "{side} moves {cards} from the top of {deck} to its discards.",
-    "take-random": "{side} takes {cards} of {deck} from {opponent}'s hand, picked by dice.",
+    "take-random": "{side} takes {cards} of {deck} from {opponents} hand, picked by dice.",
     "discard-random": "{side} discards {cards} of {deck}, picked by dice.",
     "play": "{side} plays {named}{source}.",
     "lay": "{side} lays {named} on the table.",
@@ -72,8 +72,8 @@ def pile_name(pile: str, names: Sequence[str]) -> str:
         "stock": "the top cards",
         "discards": "the discards",
         "removed": "the removed cards",
-        **{f"hand{seat}": f"{name}'s hand" for seat, name in enumerate(names)},
-        **{f"table{seat}": f"{name}'s table" for seat, name in enumerate(names)},
+        **{f"hand{seat}": f"{_whose(name)} hand" for seat, name in enumerate(names)},
+        **{f"table{seat}": f"{_whose(name)} table" for seat, name in enumerate(names)},
     }.get(pile, "")
 
 
@@ -88,6 +88,7 @@ def _sentence(fact: CardFact, names: Sequence[str]) -> str:
     return _SENTENCES.get(fact.kind, "").format(
         side=names[fact.seat],
         opponent=names[other(fact.seat)],
+        opponents=_whose(names[other(fact.seat)]),
         deck=fact.deck,
         count=fact.count,
         cards=several_cards(fact.count),
@@ -97,10 +98,14 @@ def _sentence(fact: CardFact, names: Sequence[str]) -> str:
         back="on top of the deck" if fact.pile == "stock" else f"in {pile}",
         source="" if is_own_hand else f" from {pile}",
         taken_from="" if is_own_hand else f", out of {pile}",
-        ownership=f"{owner}'s own deck" if owner else "shared",
+        ownership=f"{_whose(owner)} own deck" if owner else "shared",
         shuffled=f"their hand of {fact.deck}" if is_own_hand else fact.deck,
         with_discards=f" with {several_cards(fact.count)} from its discards" if fact.count else "",
     )
+
+
+def _whose(side: str) -> str:
+    return f"{side}'" if side.endswith("s") else f"{side}'s"
 
 
 def _named(fact: CardFact) -> str:

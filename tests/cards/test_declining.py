@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from pbem.match.draft import Draft
 from pbem.protocol.cards import acts
-from tests.cards.players import cards, check_in_step, deck_of, declare, hand, list_of, refused, told
+from tests.cards.players import cards, check_in_step, dealt, deck_of, declare, hand, list_of, refused, told
 from tests.cards.table import Pair
 from tests.cards.test_cheats import is_accepted, why_refused, with_acts
 from tests.cards.test_undoing import void
@@ -94,6 +94,21 @@ def test_a_decline_that_is_not_told_or_a_share_kept_back_without_one(players):
     untold = with_acts(giving.cards, acts.Decline("Events"))
     assert why_refused(red, blue, replace(turn, cards=untold)) == "false-card"
     assert why_refused(red, blue, replace(turn, cards=with_acts(turn.cards))) == "cards-owed"
+
+
+def test_a_claim_that_waits_for_a_keepers_dice_is_declined_before_they_pick(tmp_path, club, monkeypatch):
+    blue, red = dealt(tmp_path, "--keeper", club.url)
+    held = hand(red)
+    cards(blue, "take-random", "Events", 2, "--queue")
+    with monkeypatch.context() as patch:  # Blue leaves the dice to come with Red's own.
+        patch.setattr(Draft, "_cards_await", lambda _: "")
+        blue.send_to(red)
+    assert "pbem cards decline" in red.status["next"]
+    cards(red, "decline", "Events")
+    red.json("roll", "d6", "weather")
+    assert "declines what was still to be dealt or picked of Events: 2 cards" in told(red.send_to(blue))
+    assert (hand(red), len(hand(blue))) == (held, 3)
+    check_in_step(blue, red)
 
 
 def test_declined_cards_go_back_on_top_in_their_order():

@@ -14,6 +14,8 @@ class Played:
     orders: Sequence[str] = ()
     """In full, as they will be signed."""
     events: Sequence[Event] = ()
+    headings: Sequence[tuple[int, str]] = ()
+    """The lines of a file that were passed over as a title or the name of a phase, by number."""
 
     @classmethod
     def of(cls, applied: Sequence[Applied]) -> "Played":

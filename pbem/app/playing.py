@@ -1,6 +1,7 @@
 """Adding orders to the draft of a turn, and taking them back."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from pbem.app.played import Played, PlayedForeignLog, PlayedLog
@@ -11,7 +12,8 @@ from pbem.errors import PbemError, WrongUsage
 from pbem.files import decode_text, read_file
 from pbem.match.draft import check_my_move, drafting
 from pbem.match.match import Match
-from pbem.match.order_file import NumberedOrder, play_orders, read_orders
+from pbem.match.order_file import NumberedOrder, bare, give_order, play_orders, read_orders
+from pbem.match.order_headings import orders_in_rows, split_headings
 from pbem.next_steps import Action
 from pbem.rules import UNCHECKED
 
@@ -38,9 +40,9 @@ _DOCUMENTS = (b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"%PDF")
 
 
 def play_order(match: Match, *orders: str) -> Played:
-    """Add orders exactly as they are written: all of them, or none and the refusal of the first at fault."""
+    """Add whole orders: all of them, or none and the refusal of the first at fault."""
     with drafting(match) as draft:
-        applied = [draft.order(order) for order in orders]
+        applied = [give_order(draft, order) for order in orders]
     return Played.of(applied)
 
 
@@ -61,8 +63,11 @@ def play_file(match: Match, path: Path) -> Played | PlayedLog | PlayedForeignLog
     if path.suffix.lower() in _SPREADSHEETS:
         from pbem.engine.packs.sheets import read_sheets
 
-        rows = [line.cells for table in read_sheets(path) for line in table.lines]
-        return play_lines(match, list(enumerate(match.game().orders_from_rows(rows), 1)))
+        rows = [line for table in read_sheets(path) for line in table.lines]
+        orders = match.game().orders_from_rows([row.cells for row in rows])
+        if orders == [" ".join(filter(None, row.cells)) for row in rows]:
+            return play_lines(match, orders_in_rows(rows))
+        return play_lines(match, list(enumerate(orders, 1)))  # The rules read such a sheet themselves.
     if is_vassal_file(path):
         check_has_module(match)
         played = module_for(match).play(path)
@@ -111,7 +116,7 @@ def undo(match: Match, number: int | None = 1) -> list[str]:
 
 def is_verb(match: Match, word: str) -> bool:
     """Whether an order of this game can begin with the word."""
-    return any(fold(word) in (verb.name, *verb.aliases) for verb in match.game().all_verbs())
+    return any(fold(bare(word)) in (verb.name, *verb.aliases) for verb in match.game().all_verbs())
 
 
 # Where the rules are not checked, the player has words and secrets.
@@ -160,8 +165,10 @@ def play_lines(match: Match, lines: Sequence[NumberedOrder]) -> Played:
         if whole != texts:  # The lines make one order, as an army list's do.
             first_line, _ = lines[0]
             lines = [(first_line, order) for order in whole]
-        applied = play_orders(draft, lines)
-    return Played.of(applied)
+        verbs = [name for verb in draft.game.all_verbs() for name in (verb.name, *verb.aliases)]
+        orders, headings = split_headings(lines, verbs, draft.game.pack)
+        applied = play_orders(draft, orders)
+    return replace(Played.of(applied), headings=headings)
 
 
 def text_of(path: Path) -> str:

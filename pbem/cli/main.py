@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from pbem.cli.arguments import mend_argument
 from pbem.cli.commands import spell
 from pbem.cli.output import emit, error_json, match_option, warn
 from pbem.cli.streams import prepare_streams
@@ -65,6 +66,9 @@ _MODULES = {name: module for section in COMMANDS.values() for name, module in se
 
 
 class _Pbem(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, list(map(mend_argument, args)))
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
 

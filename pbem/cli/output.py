@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import click
 
 from pbem.app.comments import LONGEST_COMMENT
+from pbem.cli.arguments import mend_text
 from pbem.cli.commands import spell
 from pbem.cli.completion import complete_match
 from pbem.errors import PbemError, WrongUsage
@@ -139,8 +140,8 @@ def count(number: int, noun: str) -> str:
 
 
 def typed_text(*words: str) -> str:
-    """Words from the command line as one text, without the bytes that a terminal could not decode."""
-    return " ".join(words).encode("utf-8", "replace").decode()
+    """Words from the command line as one text, whatever the terminal's encoding."""
+    return mend_text(" ".join(words))
 
 
 def _read_comment(_: click.Context, __: click.Parameter, text: str) -> str:

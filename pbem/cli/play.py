@@ -125,9 +125,11 @@ def _say_foreign_log(log: PlayedForeignLog) -> dict[str, Any]:
 
 
 def _say_played(played: Played) -> dict[str, Any]:
+    for number, text in played.headings:
+        say(f"Line {number} was taken for a heading: {text}")
     say(f"Added {count(len(played.orders), 'order')} to your turn.")
     say_events(played.events)
-    return _played_json(played)
+    return _played_json(played) | {"headings": [text for _, text in played.headings]}
 
 
 def _played_json(played: Played) -> dict[str, Any]:

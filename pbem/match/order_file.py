@@ -4,14 +4,24 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from pbem.engine.nodes import Applied
-from pbem.engine.orders import BadOrder
+from pbem.engine.orders import BadOrder, Unreadable
 from pbem.match.draft import Draft
 from pbem.next_steps import NextStep
 
 MOST_FAULTS = 100
 
 _REMARK = re.compile(r"(^|\s)(#|//)(\s.*|$)|^\s*(#|//).*")
-_BULLET = re.compile(r"^\s*(\d{1,4}[.)]|[-*•>]+)\s+")
+_SIGN = r"[‒–—―•‣⁃·∙▪▫■□●○◦◆◇►▶➢➤→⇒✓✔☐☑\uf000-\uf0ff]"
+"""Word's own bullets come as letters of its symbol fonts."""
+_COUNT = r"(\d{1,4}(\.\d{1,2}){0,2}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})"
+_BULLETS = (
+    _SIGN,
+    r"[-*+>]+\s|[->](?=[^\W\d])|o\t",
+    rf"\(?{_COUNT}[.)]\s|\d{{1,4}}(:\s|\.\d\t|[.)](?=[^\W\d]{{3}}))",
+    r"\[[ xX]?\]|```\w*$",
+)
+_BULLET = re.compile(rf"^(\s*({'|'.join(_BULLETS)})){{1,6}}")
+_QUOTES = "\"'`*_“”‘’"
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff\x1a"))
 _TYPOGRAPHY = str.maketrans("‘’“”‐‑−", "''\"\"---")
 
@@ -55,6 +65,21 @@ def read_orders(text: str) -> list[NumberedOrder]:
     return [(number, order) for number, order in enumerate(tidied, 1) if order]
 
 
+def bare(order: str) -> str:
+    """Without the full stop of a sentence, or quotes or emphasis around it."""
+    return order.lstrip(f"{_QUOTES} ").rstrip(f"{_QUOTES} .!;,…。")
+
+
+def give_order(draft: Draft, order: str) -> Applied:
+    """As it is written if it can be read so, since a name or a message may end in a full stop."""
+    try:
+        return draft.order(order)
+    except Unreadable:
+        if bare(order) in (order, ""):
+            raise
+    return draft.order(bare(order))
+
+
 def play_orders(draft: Draft, orders: Iterable[NumberedOrder]) -> list[Applied]:
     """Try every order, then raise `BadOrders` if any failed. The draft is then not to be saved."""
     applied: list[Applied] = []
@@ -62,7 +87,7 @@ def play_orders(draft: Draft, orders: Iterable[NumberedOrder]) -> list[Applied]:
     for order in orders:
         ended = draft.is_finished
         try:
-            applied.append(draft.order(order[1]))
+            applied.append(give_order(draft, order[1]))
         except BadOrder as error:
             faults.append((order, error))
             if ended:

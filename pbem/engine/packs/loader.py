@@ -205,7 +205,7 @@ def _settings(folder: Path | None, faults: Faults) -> Settings:
 
 def _described(settings: Settings, name: str) -> Pack:
     """All that `pack.toml` says by itself."""
-    title = settings.text("title") or name or "My game"
+    title = settings.text("title") or name.encode("utf-8", "replace").decode() or "My game"
     return Pack(
         settings.text("id") or slug(title) or "game",
         title,

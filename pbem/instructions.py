@@ -13,29 +13,48 @@ Drop the attachment on the page that `pbem open` shows. Or save it and run:
 If pbem is set up with your mail account, `pbem sync` fetches it for you. Only the two of you can read it.
 """
 
-INVITATION_EMAIL = """\
+_INTRODUCTION = """\
 {sender} invites you to play {game} by email.
 
 The match is played with pbem, a free program for Windows, macOS and Linux. You each run it on your own \
-computer and exchange small files like the one attached. It checks moves against the rules that it knows, \
-and rolls dice that neither of you can foresee or alter. There is no server and nothing to sign up for.
+computer, move your counters in your browser or in VASSAL, and email each other small files like this one. \
+It checks moves against the rules that it knows, and rolls dice that neither of you can foresee or alter. \
+There is no server and nothing to sign up for. The file is only data: it cannot run anything.
 
-If you do not have pbem yet, ask {sender} for it. Once it is installed, run `pbem open` and drop the \
-attachment on the page that it shows. Or save it and run these \
-commands. The first is needed only once, the second shows the terms, and the third accepts them.
+To begin:
 
-    pbem init --name "Your name" --email {address}
-    pbem receive {filename}
-    pbem receive {filename} --accept
+1. Ask {sender} for pbem. For Windows it is pbem-windows.zip, which you unzip; nothing else is needed. On a \
+Mac or Linux, install it as its README says.
 
-Each command says what to do next. To decline, do nothing.
+2. Double-click "Open pbem" in that folder, or run `pbem open`. A page opens in your browser, and asks for your name and your email \
+address. Give {address}.
+
 """
 
-PASTED_EMAIL = """\
-{sender} {what} {game}.
+_AFTERWARDS = """\
+You are shown the scenario, your side and all the terms. Nothing is signed until you accept.
 
-Copy all of this message, and paste it anywhere on the page that `pbem open` shows. pbem is a free program \
-for playing wargames by email; if you do not have it yet, ask {sender} for it.
+4. Accept, and email back the file that pbem makes. The page says what to do from then on.
+
+To decline, do nothing.
+"""
+
+INVITATION_EMAIL = f"""\
+{_INTRODUCTION}3. Save the attachment, and drop it on that page. {_AFTERWARDS}
+If you prefer commands, these are the same steps:
+
+    pbem init --name "Your name" --email {{address}}
+    pbem receive {{filename}}
+    pbem receive {{filename}} --accept
+    pbem send
+"""
+
+PASTED_INVITATION = f"{_INTRODUCTION}3. Copy all of this message, and paste it on that page. {_AFTERWARDS}"
+
+PASTED_TURN_EMAIL = """\
+{sender} has sent you the next file in your match of {game}.
+
+Copy all of this message, and paste it anywhere on the page that `pbem open` shows, or into `pbem receive -`.
 """
 
 REMINDER_EMAIL = """\
@@ -47,7 +66,11 @@ please tell me.
 {sender}
 """
 
-CHECK_EMAIL = "You sent this with `pbem mail check`. Delete it at will."
+CHECK_EMAIL = """\
+You sent this with `pbem mail check`. Delete it at will.
+
+    {words} starts a turn, so pbem searches for it.
+"""
 
 MODULE_HELP = """\
 <h2>A turn by email</h2>

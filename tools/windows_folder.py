@@ -31,7 +31,7 @@ _LIBRARIES = (
 )
 _UNUSED = ("site-packages", "__pycache__", "test", "_test*", "idlelib", "*tkinter*", "turtle*", "ensurepip")
 
-_COMMANDS = "from pbem.cli.main import main\nmain()\n"
+_COMMANDS = "from pbem.__main__ import main\nmain()\n"
 _OPEN = f"""import sys
 from pbem.match.home import Home
 sys.argv[1:1] = ["open", "--desktop", str(Home().folder)]

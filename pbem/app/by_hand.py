@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pbem.app.sending import Delivery, letter_for
-from pbem.instructions import PASTED_EMAIL
-from pbem.mail.compose import compose, draft
+from pbem.mail.compose import draft, pasteable, subject_of
 from pbem.match.match import Match
 
 
@@ -36,7 +35,4 @@ def ready_message(match: Match, delivery: Delivery) -> ReadyMessage | None:
     if not letters:
         return None
     files = [Attachment(letter.filename, letter.data.decode(), draft(letter).decode()) for letter in letters]
-    what = "invites you to play" if letters[0].invitation else "has sent you the next file in your match of"
-    greeting = PASTED_EMAIL.format(sender=me.name, what=what, game=match.header.title)
-    body = "\n".join([greeting, *(file.text for file in files)])
-    return ReadyMessage(delivery.to, str(compose(letters[0])["Subject"]), body, files)
+    return ReadyMessage(delivery.to, subject_of(letters[0]), pasteable(letters), files)

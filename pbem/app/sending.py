@@ -1,6 +1,6 @@
 """Signing a turn, and getting signed files to the opponent: by mail, by hand, or into a folder."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -35,10 +35,14 @@ class Delivery:
     rolls: "Rolls | None" = None
     """The dice that the keeper gave on the way."""
     mailed: list[Outgoing] = field(default_factory=list)
+    overtaken: list[Outgoing] = field(default_factory=list)
+    """Those that another pbem, such as one that watches, mailed while this one was about to."""
     written: list[Path] = field(default_factory=list)
     """Files for the player to attach."""
     drafts: list[Path] = field(default_factory=list)
     """For each of those, an email that is ready to be sent."""
+    to_paste: Path | None = None
+    """The text of one message that holds them all, for a mail program that opens no such email."""
     fault: PbemError | None = None
     """Why the rest is still in the outbox, or why the turn was not signed."""
     copy_fault: PbemError | None = None
@@ -46,7 +50,7 @@ class Delivery:
 
     @property
     def is_empty(self) -> bool:
-        return not (self.mailed or self.written or self.fault)
+        return not (self.mailed or self.overtaken or self.written or self.fault)
 
 
 def send(
@@ -135,23 +139,39 @@ def resend(
         )
     if to:
         match.redirect(checked_address(to))
-    return _deliver(match, files, out, by_hand)
+    return _deliver(match, files, out, by_hand, again=True)
 
 
-def mail_files(match: Match, files: Sequence[Outgoing], account: "Account") -> Delivery:
-    """Mail them in turn, up to the first that fails."""
+def mail_files(
+    match: Match,
+    files: Sequence[Outgoing],
+    account: "Account",
+    *,
+    again: bool = False,
+    automatic: Collection[bytes] = (),
+) -> Delivery:
+    """Mail them in turn, up to the first that fails. Unless `again`, only those that still wait.
+
+    `automatic` has the hashes of those that were signed with nobody present.
+    """
+    from pbem.mail.lock import sending_alone
     from pbem.mail.sending import send_letter
 
-    delivery = Delivery(match.address)
+    delivery, home = Delivery(match.address), match.home.folder
     for file in files:
         try:
-            send_letter(match.home.folder, account, letter_for(match, file, account.address))
+            with sending_alone(home):
+                if not again and all(entry.hash != file.hash for entry in match.journal.outbox()):
+                    delivery.overtaken.append(file)
+                    continue
+                letter = letter_for(match, file, account.address)
+                send_letter(home, account, replace(letter, automatic=file.hash in automatic))
+                delivery.mailed.append(file)
+                match.mark_sent(file)
         except PbemError as error:
             error.next_step += "The file is signed and kept:" + Action.SEND("send it again.")
             delivery.fault = error
             break
-        match.mark_sent(file)
-        delivery.mailed.append(file)
     return delivery
 
 
@@ -166,7 +186,9 @@ def _unanswered(match: Match, own: list[Outgoing]) -> list[Outgoing]:
     ]
 
 
-def _deliver(match: Match, files: Sequence[Outgoing], out: Path | None, by_hand: Path | None) -> Delivery:
+def _deliver(
+    match: Match, files: Sequence[Outgoing], out: Path | None, by_hand: Path | None, *, again: bool = False
+) -> Delivery:
     if not files:
         return Delivery(match.address)
     if out:
@@ -177,7 +199,7 @@ def _deliver(match: Match, files: Sequence[Outgoing], out: Path | None, by_hand:
     account = load_account(match.home.folder)
     if account is None:
         return _write_with_drafts(match, files, by_hand)
-    delivery = mail_files(match, files, account)
+    delivery = mail_files(match, files, account, again=again)
     if not delivery.fault:
         delivery.copy_fault = _keep_copies(match.home.folder, account)
     return delivery
@@ -204,21 +226,20 @@ def _write(match: Match, file: Outgoing, folder: Path) -> Path:
 
 
 def _write_with_drafts(match: Match, files: Sequence[Outgoing], folder: Path | None) -> Delivery:
-    from pbem.mail.compose import draft
+    from pbem.mail.compose import draft, pasteable
 
-    delivery, own_folder = Delivery(match.address), match.folder / "sent"
-    folder = folder or own_folder
-    for file in files:
-        name, email = (
-            Path(file.name).with_suffix(".eml"),
-            draft(letter_for(match, file, match.header.me.email)),
-        )
-        try:
-            write_file(folder / name, email)
-        except PermissionError:
-            folder = own_folder
-            write_file(folder / name, email)
-        delivery.drafts.append(folder / name)
+    letters = [letter_for(match, file, match.header.me.email) for file in files]
+    name, text = Path(files[-1].name).with_suffix(".email.txt"), pasteable(letters).encode()
+    folder = folder or match.folder / "sent"
+    try:
+        write_file(folder / name, text)
+    except PermissionError:
+        folder = match.folder / "sent"
+        write_file(folder / name, text)
+    delivery = Delivery(match.address, to_paste=folder / name)
+    for file, letter in zip(files, letters, strict=True):
+        delivery.drafts.append(path := folder / Path(file.name).with_suffix(".eml"))
+        write_file(path, draft(letter))
         delivery.written.append(_write(match, file, folder))
     return delivery
 

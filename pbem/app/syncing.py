@@ -13,7 +13,7 @@ from pbem.mail.account import require_account
 from pbem.mail.bookmarks import Bookmarks
 from pbem.mail.finding import find_turns
 from pbem.mail.findings import Findings
-from pbem.mail.imap import Mailbox, open_mailbox
+from pbem.mail.imap import INBOX, Mailbox, open_mailbox
 from pbem.mail.sending import file_copies
 from pbem.match.home import Home
 from pbem.match.match import Match
@@ -43,6 +43,7 @@ class Round:
     def has_news(self) -> bool:
         return bool(
             self.incoming.files
+            or self.incoming.skipped
             or self.deliveries
             or self.errors
             or self.unanswered
@@ -64,6 +65,10 @@ class MailSync:
         self._progress = progress
         self._held: set[bytes] = set()
         """Files that the server has refused for good, which are not offered to it again."""
+        self._automatic: set[bytes] = set()
+        """Files that were signed in a round, and so by nobody."""
+        self._told: set[str] = set()
+        """The folders whose trouble an earlier round has named."""
         self._needs: dict[str, object] = {}
         self._reasons: dict[str, tuple[int, str]] = {}
         self._warned: dict[str, int | None] = {}
@@ -87,10 +92,18 @@ class MailSync:
         return keep_watching(self._account, lambda mailbox: self._rounds(mailbox, interval), self._back_off)
 
     def _rounds(self, mailbox: Mailbox, interval: float) -> Iterator[Round]:
+        is_copy_refused = False
         while True:
             round = self._run(mailbox)
             yield round
-            file_copies(self._home.folder, mailbox)
+            try:
+                file_copies(self._home.folder, mailbox)
+            except TryAgain as error:
+                if not is_copy_refused:
+                    yield Round(Incoming([]), errors=[error])
+                is_copy_refused = True
+            else:
+                is_copy_refused = False
             if refused := next((error for error in round.errors if error.reason == "login"), None):
                 raise refused
             if any(map(may_pass, round.errors)):
@@ -100,7 +113,9 @@ class MailSync:
                 mailbox.wait(interval)
 
     def _run(self, mailbox: Mailbox, everything: bool = False) -> Round:
+        waiting = {entry.hash for match in self._home.matches() for entry in match.journal.outbox()}
         round = Round(self._fetch(mailbox, everything))
+        self._name_troubles(mailbox, round)
         try:
             matches = [self._home.match(self._only)] if self._only else self._home.matches()
         except PbemError as error:
@@ -109,7 +124,7 @@ class MailSync:
             round.errors.append(error)  # What was fetched is saved, and must still be told of.
             return round
         for match in matches:
-            self._send(match, round)
+            self._send(match, round, waiting)
         round.in_play = [match for match in matches if not match.result]
         for match in round.in_play:
             self._warn_of_time(match, round)
@@ -146,6 +161,15 @@ class MailSync:
         bookmarks.save()
         return replace(incoming, files=[file for file in incoming.files if file.outcome != "duplicate"])
 
+    def _name_troubles(self, mailbox: Mailbox, round: Round) -> None:
+        """Each once, until it has passed. Turns seldom lie outside the inbox, so only that is an error."""
+        new = {folder: trouble for folder, trouble in mailbox.troubles.items() if folder not in self._told}
+        self._told = set(mailbox.troubles)
+        if INBOX in new:
+            round.errors.append(new.pop(INBOX))
+        skipped = [*round.incoming.skipped, *(trouble.message for trouble in new.values())]
+        round.incoming = replace(round.incoming, skipped=skipped)
+
     def _answer(self, match: Match, round: Round) -> bool:
         """Sign what needs no person, and say whether there was any such turn."""
         if match.is_my_move and match.appointments:
@@ -172,7 +196,8 @@ class MailSync:
             self._reasons[match.name] = match.ledger.sequence, reason
             round.unanswered.append((match, reason))
 
-    def _send(self, match: Match, round: Round) -> None:
+    def _send(self, match: Match, round: Round, waiting: set[bytes]) -> None:
+        """`waiting` has the files that were signed before the round."""
         delivery = Delivery(match.address)
         try:
             if self._answer(match, round):
@@ -184,7 +209,9 @@ class MailSync:
             round.errors.append(error)
         try:
             files = [file for file in match.outbox() if file.hash not in self._held]
-            delivery = replace(mail_files(match, files, self._account), signed=delivery.signed)
+            self._automatic |= {file.hash for file in files} - waiting
+            mailed = mail_files(match, files, self._account, automatic=self._automatic)
+            delivery = replace(mailed, signed=delivery.signed, overtaken=[])
         except PbemError as error:
             round.errors.append(error)
         if delivery.fault:

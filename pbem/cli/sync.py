@@ -122,6 +122,7 @@ def _say_round(round: Round) -> dict[str, Any]:
         warn(f"Error: {error.message}", f"Next: {spell(error.next_step)}")
     mailed = [file.name for delivery in round.deliveries for file in delivery.mailed]
     report = incoming_json(round.incoming) | follow_up(round.incoming) | {"mailed": mailed}
+    report["skipped"] = round.incoming.skipped
     report["unanswered"] = [{"match": match.name, "reason": reason} for match, reason in round.unanswered]
     report["time_warnings"] = [{"match": match.name, "warning": text} for match, text in round.time_warnings]
     return report | ({"error": error_json(round.errors[0])} if round.errors else {})

@@ -53,7 +53,9 @@ def _connect(url: SplitResult) -> socket.socket:
 
     import ssl
 
-    return ssl.create_default_context().wrap_socket(line, server_hostname=host)
+    import truststore
+
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT).wrap_socket(line, server_hostname=host)
 
 
 def _reply(line: socket.socket) -> bytes:

@@ -1,7 +1,7 @@
 """Notices that a message could not be delivered."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from email.message import Message
 
 from pbem.mail.compose import TAG
@@ -53,14 +53,16 @@ def is_bounce(message: Message) -> bool:
 
 def read_bounce(message: Message, turns: tuple[str, ...]) -> Bounce:
     text = "\n".join(text_of(part) for part in message.walk() if part.get_content_maintype() == "text")
+    recipient = _field(message, "Final-Recipient") or header(message, "X-Failed-Recipients")
+    text = "\n".join([text, *(header(part, "Subject") for part in message.walk())])
+    bounce = bounce_in(text, recipient, turns, delayed=_field(message, "Action").lower() == "delayed")
+    return replace(bounce, reason=_field(message, "Diagnostic-Code")[:300] or bounce.reason)
+
+
+def bounce_in(text: str, recipient: str, turns: tuple[str, ...], *, delayed: bool) -> Bounce:
     refusal = _REFUSAL.search(text)
-    return Bounce(
-        recipient=(_field(message, "Final-Recipient") or header(message, "X-Failed-Recipients"))[:200],
-        reason=(_field(message, "Diagnostic-Code") or (refusal[0].strip() if refusal else ""))[:300],
-        delayed=_field(message, "Action").lower() == "delayed",
-        ours=bool(turns) or TAG in text or any(TAG in header(part, "Subject") for part in message.walk()),
-        turns=turns,
-    )
+    reason = refusal[0].strip() if refusal else ""
+    return Bounce(recipient[:200], reason[:300], delayed, ours=bool(turns) or TAG in text, turns=turns)
 
 
 def _field(message: Message, name: str) -> str:

@@ -3,6 +3,8 @@
 import socket
 import ssl
 
+import truststore
+
 from pbem.errors import PbemError, TryAgain
 from pbem.mail.account import Account, Server
 from pbem.next_steps import Action, Hint
@@ -10,16 +12,26 @@ from pbem.next_steps import Action, Hint
 TIMEOUT = 60
 """Seconds of silence after which a server is given up."""
 
+# Why a certificate is refused: OpenSSL's codes, then those of Windows and macOS.
+_OUT_OF_DATE = (9, 10, 0x800B0101, -67818, -67819)
+_OTHER_NAME = (62, 64, 0x800B010F, -67602)
+
 
 def tls_context(account: Account) -> ssl.SSLContext:
+    """Trust what the player's other programs trust, or else the account's own certificates alone."""
+    if not account.ca_file:
+        return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
-        return ssl.create_default_context(cafile=account.ca_file or None)
+        context = ssl.create_default_context(cafile=account.ca_file)
     except OSError as error:
         raise PbemError(
             f"{account.ca_file} cannot be read as a certificate.",
             Action.SET_CERTIFICATE("Give a file in PEM form."),
             reason="certificate",
         ) from error
+    # From 3.13, Python wants fields that home-made certificates and those of virus scanners lack.
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return context
 
 
 def xoauth2(account: Account, token: str) -> str:
@@ -35,13 +47,7 @@ def server_words(reply: object) -> str:
 
 def network_error(server: Server, error: Exception) -> PbemError:
     if isinstance(error, ssl.SSLCertVerificationError):
-        return PbemError(
-            f"The certificate of {server} is not trusted ({error.verify_message.rstrip('.')}), "
-            "so your password was not sent.",
-            "Check the server's name and your computer's clock, and sign in to the network if it is a public "
-            "one." + Action.SET_CERTIFICATE("For a private server, give its certificate."),
-            reason="certificate",
-        )
+        return _untrusted(server, error)
     if isinstance(error, ssl.SSLError) and error.reason == "WRONG_VERSION_NUMBER":
         return no_tls(server)
     if isinstance(error, socket.gaierror):
@@ -54,6 +60,26 @@ def network_error(server: Server, error: Exception) -> PbemError:
         problem = f"The connection to {server} was lost ({server_words(error)})."
     hint = "Check that you are online," + Action.SYNC("then try again.") + "Nothing is lost."
     return TryAgain(problem, hint, reason="network")
+
+
+def _untrusted(server: Server, error: ssl.SSLCertVerificationError) -> PbemError:
+    code, words = getattr(error, "verify_code", None), getattr(error, "verify_message", None) or error
+    hint: Hint
+    if code in _OUT_OF_DATE:
+        hint = "It has expired or is not valid yet. Check your computer's date; if that is right, try later."
+    elif code in _OTHER_NAME:
+        hint = (
+            f"It is for another name than {server.host}. On a public network, sign in first."
+            + Action.SET_SERVERS("Otherwise give the name that your provider lists.")
+        )
+    else:
+        hint = (
+            "Your system does not know who issued it. An antivirus program that scans mail puts its own in "
+            "the way: exempt pbem from that scan. On a public network, sign in first."
+            + Action.SET_CERTIFICATE("For a private server or such a scanner, give its certificate.")
+        )
+    problem = f"The certificate of {server} is not trusted ({server_words(words).rstrip('.')})"
+    return PbemError(f"{problem}, so your password was not sent.", hint, reason="certificate")
 
 
 def no_tls(server: Server) -> PbemError:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from pbem.files import write_file
 from pbem.mail.account import Account, mail_folder
 from pbem.mail.compose import Letter, compose
+from pbem.mail.lock import sending_alone
 from pbem.mail.smtp import send_message
 
 if TYPE_CHECKING:
@@ -27,12 +28,10 @@ def waiting_copies(home: Path) -> list[Path]:
 
 def file_copies(home: Path, mailbox: "Mailbox") -> None:
     for path in waiting_copies(home):
-        try:
-            message = path.read_bytes()
-        except FileNotFoundError:  # Another pbem has just filed it.
-            continue
-        mailbox.keep_sent(message)
-        path.unlink(missing_ok=True)
+        with sending_alone(home):
+            if path.exists():  # Unless another pbem has just filed it.
+                mailbox.keep_sent(path.read_bytes())
+                path.unlink()
 
 
 def _copies(home: Path) -> Path:

@@ -20,6 +20,7 @@ MOST_FILES = 1000
 """The most files unpacked from one file or message."""
 
 _ARCHIVES = (b"PK\x03\x04", b"\x1f\x8b")
+_OUTLOOK = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _BROKEN_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
 _MBOX_LINE = re.compile(rb"From (?:- ?\r?\n|\S+ +\w{3},? .*\d\d:\d\d)")
 _MARKUP = re.compile(r"</?(?:br|p|div|pre|span|font|html|w:p)\b|&(?:gt|nbsp|#\d+);", re.IGNORECASE)
@@ -77,6 +78,8 @@ class _Search:
         if data.startswith(_ARCHIVES):
             for member in self._unpack(data):
                 self._search(member, depth + 1)
+        elif data.startswith(_OUTLOOK):
+            self._search_outlook(data, depth + 1)
         elif _MBOX_LINE.match(data[:200]):
             for message in _split_mbox(io.BytesIO(data.partition(b"\n")[2])):
                 self._spend(b"")
@@ -88,7 +91,23 @@ class _Search:
             if before == (len(self._turns), len(self._bounces)):
                 self._search_text(text)
         else:
-            self._search_text(text)
+            # The zeros in a binary wrapper, such as winmail.dat, make it look like UTF-16.
+            self._search_text(text if "PBEM" in text or b"PBEM" not in data else data.decode("latin-1"))
+
+    def _search_outlook(self, data: bytes, depth: int) -> None:
+        from pbem.mail.outlook import OutlookMessage
+
+        first, message = len(self._turns), OutlookMessage(data)
+        if not message.is_message:
+            self._search_text(data.replace(b"\0", b"").decode("latin-1"))
+            return
+        for part in message.contents():
+            self._search(self._spend(part), depth)
+        if bounce := message.bounce(tuple(dict.fromkeys(self._turns[first:]))):
+            self._bounces.append(bounce)
+            del self._turns[first:]
+        elif message.has_unread_text and len(self._turns) == first:
+            self._problems["an Outlook message has only Rich Text, so copy its text and paste that"] = None
 
     def _search_message(self, message: Message, depth: int) -> None:
         first = len(self._turns)

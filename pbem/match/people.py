@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -119,4 +120,12 @@ class Contacts:
         write_file(self._path(contact.email), msgspec.json.encode(contact), private=True)
 
     def _path(self, email: str) -> Path:
-        return self._folder / f"{hashlib.sha256(email.strip().casefold().encode()).hexdigest()[:32]}.json"
+        """The first release filed a@straße.de as a@strasse.de. Such a file is moved when either is named."""
+        shared = self._file(email.strip().casefold())
+        if "ss" in email.casefold() or not email.isascii():
+            with suppress(OSError, PbemError):
+                shared.rename(self._file(self._read(shared).email.strip().lower()))
+        return self._file(email.strip().lower())
+
+    def _file(self, address: str) -> Path:
+        return self._folder / f"{hashlib.sha256(address.encode()).hexdigest()[:32]}.json"

@@ -57,7 +57,7 @@ def delivery_json(match: Match, delivery: sending.Delivery) -> Json:
     return {
         "to": delivery.to,
         "signed": delivery.signed,
-        "mailed": [file.kind for file in delivery.mailed],
+        "mailed": [file.kind for file in (*delivery.overtaken, *delivery.mailed)],
         "message": ready_message(match, delivery) if delivery.written else None,
         "events": delivery.rolls.events if delivery.rolls else [],
         "error": delivery.fault and error_json(delivery.fault),

@@ -1,11 +1,15 @@
 from dataclasses import replace
 from email import message_from_bytes, policy
+from hashlib import sha256
+from pathlib import Path
 
 import pytest
 
 from pbem.errors import PbemError
 from pbem.mail.compose import Person, check_address, compose, draft
+from pbem.match.people import Contacts
 from tests.mail.letters import letter
+from tests.players import STARTER, Player
 
 
 def read(data):
@@ -63,6 +67,24 @@ def test_names_stay_text(name):
 
 def test_an_address_is_put_as_servers_want_it():
     assert check_address(" First.Last+war@Häme.Example ") == "First.Last+war@xn--hme-qla.example"
+    assert check_address("a@Straße.example") == "a@xn--strae-oqa.example"
+    assert check_address("a@ελλάς.example") == "a@xn--hxarsa0b.example"
+
+
+def test_two_addresses_that_differ_in_a_sharp_s_have_keys_of_their_own(tmp_path):
+    filed_before = tmp_path / f"{sha256(b'a@strasse.example').hexdigest()[:32]}.json"
+    filed_before.write_text('{"email": "a@stra\\u00dfe.example", "name": "A", "fingerprint": "1"}')
+    contacts = Contacts(tmp_path)
+    contacts.pin("a@strasse.example", "B", "2")
+    assert [contacts.get(f"A@{name}.example").name for name in ("straße", "strasse")] == ["A", "B"]
+
+
+def test_a_stranger_can_begin_from_the_text_to_paste(tmp_path):
+    host, guest = Player(tmp_path, "host"), Player(tmp_path, "guest")
+    host.json("new", STARTER, "1", "--side", "blue", "--to", guest.email)
+    text = Path(host.json("send")["to_paste"]).read_text("utf-8")
+    assert "3. Copy all of this message, and paste it" in text
+    assert guest.json("receive", "-", input=text)["files"][0]["outcome"] == "invitation"
 
 
 @pytest.mark.parametrize(

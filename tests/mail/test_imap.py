@@ -132,12 +132,12 @@ def test_sent_mail_is_copied_to_the_sent_folder(provider, account, home):
 def test_starttls_and_a_password_with_accents(provider, monkeypatch):
     account = replace(provider.account(domain="example.net"), imap=Server(HOST, provider.imap_port, True))
     monkeypatch.setenv(VARIABLE, PASSWORDS["example.net"])
-    assert list(check_account(account))[-1] == "It arrived in INBOX."
+    assert list(check_account(account))[2] == "It arrived in INBOX."
 
 
 def test_a_token_from_a_command(provider, account):
     command = f'"{sys.executable}" -c "print({PASSWORD!r})"'
-    assert len(list(check_account(replace(account, secret="token-command", command=command)))) == 3
+    assert len(list(check_account(replace(account, secret="token-command", command=command)))) == 4
     assert provider.smtp.logins[-1] == "XOAUTH2"
     assert "method=XOAUTH2" in (provider.root / "dovecot.log").read_text()
 
@@ -147,7 +147,7 @@ def test_a_check_notices_mail_that_never_arrives(provider, account, monkeypatch)
     provider.smtp.faults.append("lose")
     with pytest.raises(TryAgain, match="has not arrived"):
         list(check_account(account))
-    assert list(check_account(account))[-1] == "It arrived in INBOX."
+    assert list(check_account(account))[2] == "It arrived in INBOX."
 
 
 @pytest.mark.parametrize("starttls", [False, True])

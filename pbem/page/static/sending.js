@@ -111,7 +111,7 @@ function showMessage({ to, subject, body, files }) {
       button(files.length > 1 ? "save the files" : "save the file", saveAll(({ text, name }) => [text, name]), { class: "link" }),
       " to attach, or ",
       button("save a ready email", saveAll(({ email, name }) => [email, name.replace(/\.pbem$/, ".eml")]), { class: "link" }),
-      " to open in your mail program.",
+      " to open in Outlook or Thunderbird.",
     ),
     el("p", { class: "quiet" }, "To see this again, choose More, then Send again. With a mail account, pbem sends it for you."),
   );

@@ -23,6 +23,7 @@ class Token:
 
     picture: Image.Image
     tags: tuple[Image.Image, ...] = ()
+    facing: int = 0
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,8 @@ def _draw_stack(pen: Pen, centre: Pixel, tokens: Sequence[Token]) -> list[tuple[
         if zoom != 1:
             size = round(picture.width * zoom), round(picture.height * zoom)
             picture = picture.resize(size, Image.Resampling.LANCZOS)
+        if token.facing:
+            picture = picture.rotate(-token.facing, Image.Resampling.BICUBIC, expand=True)
         pen.stamp(_shadow(picture), (x + 2, y + 3))
         pen.stamp(picture, (x, y))
     for token, (x, y) in zip(tokens, spots, strict=True):
@@ -63,10 +66,10 @@ def _draw_stack(pen: Pen, centre: Pixel, tokens: Sequence[Token]) -> list[tuple[
     return tags
 
 
-def draw_model(board: Image.Image, centre: Pixel, token: Token, facing: int) -> None:
+def draw_model(board: Image.Image, centre: Pixel, token: Token) -> None:
     """A figure turned to its facing, with its labels upright beneath it."""
     pen = Pen(board)
-    picture = token.picture.rotate(-facing, Image.Resampling.BICUBIC, expand=facing % 90 == 0)
+    picture = token.picture.rotate(-token.facing, Image.Resampling.BICUBIC, expand=token.facing % 90 == 0)
     pen.stamp(_shadow(picture), (centre[0] + 2, centre[1] + 3))
     pen.stamp(picture, centre)
     for row in range(0, len(token.tags), 2):

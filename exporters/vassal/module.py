@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 from exporters.vassal.archive import Metadata, write_archive, write_xml
-from exporters.vassal.module_maps import MapWindow, add_display, add_main_map, element
+from exporters.vassal.module_maps import MapWindow, add_card_table, add_display, add_main_map, element
 from exporters.vassal.pieces import Trait, add_piece, basic_name, gpid
+from exporters.vassal.piles import Pile
 from exporters.vassal.saves import SavedGame, write_saved_game
 from exporters.vassal.sequence import join
 from exporters.vassal.traits import Key, basic_piece, named
@@ -50,6 +51,9 @@ class Module:
     map: MapWindow
     inventory: Inventory
     displays: Sequence[MapWindow] = ()
+    card_table: MapWindow | None = None
+    piles: Sequence[Pile] = ()
+    """They lie on the card table."""
     prototypes: Mapping[str, Sequence[Trait]] = field(default_factory=dict)
     palette: Mapping[str, Sequence[Sequence[Trait]]] = field(default_factory=dict)
     """The pieces in each tab."""
@@ -169,6 +173,10 @@ def _add_windows(root: etree._Element, module: Module) -> None:
         tabs = _add_tabbed_window(root, "Off the map", "Reinforcements, eliminated units and other displays")
         for display in module.displays:
             add_display(tabs, display)
+    if module.card_table:
+        table = add_card_table(root, module.card_table)
+        for pile in module.piles:
+            pile.define(table)
     if module.charts:
         tabs = _add_tabbed_window(root, "Charts", "The game's tables")
         for title, image in module.charts:

@@ -134,6 +134,14 @@ def add_display(parent: etree._Element, window: MapWindow) -> None:
     _add_map(element(parent, "widget.MapWidget", entryName=window.name), "widget.WidgetMap", window, "Never")
 
 
+def add_card_table(parent: etree._Element, window: MapWindow) -> etree._Element:
+    """A map in a window of its own, which a button opens."""
+    map = _add_map(parent, "module.Map", window, "Never")
+    map.attrib.update({"launch": "true", "buttonName": "Cards", "tooltip": "The decks", "icon": ""})
+    element(map, "module.map.Zoomer", zoomLevels="0.4,0.6,0.8,1.0", zoomStart=3)
+    return map
+
+
 def _add_map(parent: etree._Element, kind: str, window: MapWindow, mark_moved: str) -> etree._Element:
     # A report that began with a piece's name would let that name switch HTML on.
     move = "Moved: $pieceName$, $previousLocation$ to $location$"

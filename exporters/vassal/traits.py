@@ -123,9 +123,26 @@ def rotator(turn: Action, degrees: int = 0) -> Trait:
     return Trait(_type("rotate", 1, turn.key, turn.label, "", "", "Facing", ""), str(float(-degrees)))
 
 
+def turner(directions: int, index: int, right: Action, left: Action, name: str = "Facing") -> Trait:
+    """Turning by equal steps. It stands at `index` steps clockwise."""
+    return Trait(
+        _type("rotate", directions, right.key, left.key, right.label, left.label, "", "", name), str(index)
+    )
+
+
 def facing(trait: Trait) -> int:
-    """The degrees clockwise at which a `rotator` stands."""
-    return round(-float(trait.state)) % 360
+    """The degrees clockwise at which a `rotator` or a `turner` stands."""
+    directions = int("".join(trait.fields[:1]))
+    return (360 * int(trait.state) // directions if directions > 1 else round(-float(trait.state))) % 360
+
+
+def mask(turn_over: Action, back: str, name: str) -> Trait:
+    """A card's back. Whoever turned it down, or drew it so, still sees its face."""
+    return Trait(_type("obs", turn_over.key, back, turn_over.label, "B", name, "player:", "Peek"), "null;")
+
+
+def return_to_deck(action: Action, deck: str) -> Trait:
+    return Trait(_type("return", action.label, action.key, deck, "Choose a deck"))
 
 
 def name_of(trait: Trait) -> str:

@@ -4,19 +4,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from exporters.vassal.errors import VassalError
 from pbem.app.card_table import HeldCard
+from pbem.app.pack_cards import draw_card, pack_decks
 from pbem.errors import PbemError
 from pbem.files import decode_text, read_file, slug, write_file
 from pbem.match.match import Match
 from pbem.next_steps import Action
 from pbem.protocol.cards.table import LONGEST_TITLE, MOST_CARDS, Face, is_plain_name
 from pbem.rules import is_on_foreign_module
-
-if TYPE_CHECKING:
-    from exporters.vassal.foreign.decks import ModuleCard
 
 _LARGEST_LIST = 2**20
 _DOCUMENTS = (b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"%PDF")
@@ -60,17 +57,23 @@ def leave_out(faces: Sequence[Face], titles: Sequence[str]) -> list[Face]:
 
 def write_pictures(match: Match, cards: Sequence[HeldCard], folder: Path, module: Path | None) -> list[Path]:
     """Copy the cards' faces out of the module. A card with no picture there is passed over."""
-    from exporters.vassal.foreign.decks import read_picture
-
-    path, written = _module_path(match, module), []
+    path, written = None if match.rules.pack.cards else _module_path(match, module), []
     for number, card in enumerate(cards, 1):
         suffix = "." + card.picture.rpartition(".")[2].lower()
-        with _reading(path):
-            picture = read_picture(path, card.picture) if suffix in _PICTURES else None
+        picture = _picture(match, path, card.picture) if suffix in _PICTURES else None
         if picture:
             written.append(folder / f"{number:02}-{slug(card.card)[:60]}{suffix}")
             write_file(written[-1], picture, private=True)
     return written
+
+
+def _picture(match: Match, module: Path | None, name: str) -> bytes | None:
+    from exporters.vassal.foreign.decks import read_picture
+
+    if module is None:
+        return draw_card(match, name)
+    with _reading(module):
+        return read_picture(module, name)
 
 
 def _listed(file: Path) -> list[Face]:
@@ -99,19 +102,23 @@ def _from_module(match: Match, names: Sequence[str], module: Path | None) -> lis
     if not (names or _has_module(match)):
         raise PbemError("No cards were given.", Action.LIST_CARDS("Name a list of them."), reason="bad-deck")
 
-    from exporters.vassal.foreign.decks import read_decks
-
-    path = _module_path(match, module)
-    with _reading(path):
-        decks = read_decks(path)
+    decks = pack_decks(match.rules.pack) or _module_decks(_module_path(match, module))
     by_name = {name.casefold(): cards for name, cards in decks.items()}
     missing = [name for name in names if name.casefold() not in by_name]
     if missing or not names:
         raise _no_such_deck(missing, decks)
-    return [Face(card.title, card.picture) for name in names for card in by_name[name.casefold()]]
+    return [face for name in names for face in by_name[name.casefold()]]
 
 
-def _no_such_deck(missing: Sequence[str], decks: "dict[str, list[ModuleCard]]") -> PbemError:
+def _module_decks(path: Path) -> dict[str, list[Face]]:
+    from exporters.vassal.foreign.decks import read_decks
+
+    with _reading(path):
+        decks = read_decks(path)
+    return {name: [Face(card.title, card.picture) for card in cards] for name, cards in decks.items()}
+
+
+def _no_such_deck(missing: Sequence[str], decks: dict[str, list[Face]]) -> PbemError:
     problem = f"The module has no deck {missing[0][:60]!r}." if missing else "No cards were given."
     if not decks:
         return PbemError(problem, Action.LIST_CARDS("Name a list of cards."), reason="bad-deck")
@@ -121,7 +128,7 @@ def _no_such_deck(missing: Sequence[str], decks: "dict[str, list[ModuleCard]]") 
 
 
 def _has_module(match: Match) -> bool:
-    return is_on_foreign_module(match.rules.pack)
+    return is_on_foreign_module(match.rules.pack) or bool(match.rules.pack.cards)
 
 
 def _module_path(match: Match, module: Path | None) -> Path:

@@ -136,6 +136,17 @@ def export_map(
     return Exported([_write(out, data)], undrawable_texts(pack, art.folders))
 
 
+def export_cards(source: GameSource, out: Path | None, printing: Printing) -> Exported:
+    from pbem.vassal.printing import cards_pdf
+
+    art = _artwork(source)
+    if not art.pack.cards:
+        raise PbemError(
+            f"{art.pack.title} has no cards.", "List them in a sheet called cards, with a title column."
+        )
+    return _print(art, _pdf(art, out, "cards"), cards_pdf(art, printing.paper or PAPERS[0]))
+
+
 def export_charts(source: GameSource, out: Path | None, printing: Printing) -> Exported:
     from pbem.vassal.printing import charts_pdf
 

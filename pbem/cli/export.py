@@ -10,6 +10,7 @@ from pbem.app.exporting import (
     Exported,
     GameSource,
     Printing,
+    export_cards,
     export_charts,
     export_counters,
     export_map,
@@ -88,6 +89,18 @@ def map_(
             GameSource(game, values), scenario, out, Printing(paper, size), show, is_bare=bare
         )
     _finish(exported, _how_to_print(exported, "pages", "join"))
+
+
+@export_command.command("cards")
+@click.argument("game", shell_complete=complete_game)
+@_pdf_option
+@_paper_option
+@values_option
+@json_option
+def cards(game: str, out: Path | None, paper: str | None, values: Path | None) -> None:
+    """Write a game's cards as sheets to print, 63 by 88 mm each."""
+    exported = export_cards(GameSource(game, values), out, Printing(paper))
+    _finish(exported, _how_to_print(exported, "sheets", "cut"))
 
 
 @export_command.command("charts")

@@ -41,6 +41,7 @@ from pbem.cli.output import (
     working,
     write_line,
 )
+from pbem.engine.facing import facings
 from pbem.engine.odds import Change, Strength
 from pbem.engine.pack import Unit
 from pbem.engine.position import Piece
@@ -202,7 +203,7 @@ def _say_own(view: PositionView, *, is_whole: bool) -> dict[str, Any]:
         own = [(piece, unit) for piece, unit in view.pieces if unit.side == side.id]
         if own:
             say(f"\n{side.name}")
-            rows = (_row(piece, unit) for piece, unit in own if piece.place not in boxes)
+            rows = (_row(piece, unit, facings(pack)) for piece, unit in own if piece.place not in boxes)
             say_table(sorted(rows, key=lambda row: row[0]), "  ")
         for box, title in boxes.items():
             if held := [piece.unit for piece, _ in own if piece.place == box]:
@@ -254,8 +255,9 @@ def _say_foreign(view: ForeignView) -> dict[str, Any]:
     }
 
 
-def _row(piece: Piece, unit: Unit) -> tuple[str, ...]:
+def _row(piece: Piece, unit: Unit, directions: dict[str, int]) -> tuple[str, ...]:
     factors = unit.factors(piece.losses) or unit.front
     state = [f"{piece.losses} lost"] if piece.losses else []
+    state += [f"facing {name}" for name, degrees in directions.items() if degrees == piece.facing]
     state += [*piece.marks, *(f"{name} {number}" for name, number in piece.counts.items())]
     return piece.place, unit.id, factors, " ".join(filter(None, (unit.size, unit.type))), ", ".join(state)

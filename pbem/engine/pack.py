@@ -11,6 +11,8 @@ from pbem.errors import PbemError
 Provenance = Literal["printed", "stand-in", "owner"]
 """From the published game; invented by us; or entered by an owner of the game, which we cannot check."""
 
+Facing = Literal["hexside", "corner"]
+
 
 class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """A part of a pack."""
@@ -107,6 +109,18 @@ class Marker(Record, frozen=True):
     """What the counter says, if not its name."""
     image: str = ""
     icon: str = ""
+
+
+class Card(Record, frozen=True):
+    deck: str
+    title: str
+    value: str = ""
+    """What stands in its corner, such as its operations points."""
+    text: str = ""
+    colour: str = ""
+    icon: str = ""
+    image: str = ""
+    count: int = 1
 
 
 class Terrain(Record, frozen=True):
@@ -253,10 +267,21 @@ class Pack(Record, frozen=True, dict=True):
     data: dict[str, Any] = {}
     """What the rules system reads for every scenario."""
     art: Art = USUAL_ART
+    facing: Facing | None = None
+    """What the top of a counter points to, in a game where that matters."""
+    cards: tuple[Card, ...] = ()
 
     @cached_property
     def unit(self) -> dict[str, Unit]:
         return {unit.id: unit for unit in self.units}
+
+    @cached_property
+    def decks(self) -> dict[str, list[Card]]:
+        """Each card as often as its deck has it."""
+        decks: dict[str, list[Card]] = {}
+        for card in self.cards:
+            decks.setdefault(card.deck, []).extend([card] * card.count)
+        return decks
 
     def scenario(self, id: str) -> Scenario:
         for scenario in self.scenarios:

@@ -6,6 +6,7 @@ from pathlib import Path
 from PIL import Image
 
 from exporters.art.areas import AREA_COLOURS
+from exporters.art.cards import draw_card, draw_card_back
 from exporters.art.charts import draw_chart
 from exporters.art.colours import FRAME, GOLD, PAPER, RED, WHITE
 from exporters.art.counters import draw_counter, draw_marker, draw_tag
@@ -16,11 +17,23 @@ from exporters.art.layout import HEX, INCH
 from exporters.art.lines import LINE_COLOURS
 from exporters.art.panel import draw_margin, draw_panel
 from exporters.art.pen import Pen
-from exporters.art.records import COUNTER, Cell, Feature, HexMap, Kind, MapHex, Pixel, Point, Table
+from exporters.art.records import (
+    CARD,
+    COUNTER,
+    CardFace,
+    Cell,
+    Feature,
+    HexMap,
+    Kind,
+    MapHex,
+    Pixel,
+    Point,
+    Table,
+)
 from exporters.art.symbols import words
 from exporters.art.tabletop import draw_rulers, draw_tabletop, draw_terrain_piece
 from exporters.art.tracing import draw_tracing
-from pbem.engine.pack import Chart, Map, Marker, Pack, Tabletop, Track, Unit
+from pbem.engine.pack import Card, Chart, Map, Marker, Pack, Tabletop, Track, Unit
 from pbem.engine.packs import pack_image
 from pbem.engine.packs.stand_ins import stand_in_hexes, stand_in_part
 from pbem.vassal.board import explained, lay_out
@@ -28,6 +41,7 @@ from pbem.vassal.legend import face_of, kinds_of, kinds_on, own_icon
 from pbem.vassal.own_art import fonts_of
 from pbem.vassal.scans import scan_image
 
+_DECK_COLOURS = ("#8c3b36", "#2f4f7f", "#3f6340", "#6b4a7e", "#8a6420")
 _LARGEST_PIECE = 24 * INCH
 _PIECE_PATTERNS = {"bunker": "building", "hill": "hills", "foxholes": "crater"}
 
@@ -110,6 +124,17 @@ class Artwork:
         pattern = next((name for name in patterns if name in AREA_COLOURS or name in LINE_COLOURS), "clear")
         return draw_terrain_piece(Kind(marker.name, pattern, marker.colour), text, extent, self.fonts, scale)
 
+    def card_image(self, card: Card, zoom: float = 1, *, bleed: bool = False) -> Image.Image:
+        if own := self._own(card.image, (round(CARD[0] * zoom), round(CARD[1] * zoom))):
+            return own
+        colour, icon = card.colour or self._deck_colour(card.deck), own_icon(self.folders, card.icon)
+        face = CardFace(card.deck, card.title, colour, card.value, card.text, icon)
+        with explained():
+            return draw_card(face, self.fonts, zoom, bleed=bleed)
+
+    def card_back_image(self, deck: str, zoom: float = 1, *, bleed: bool = False) -> Image.Image:
+        return draw_card_back(self.pack.title, deck, self._deck_colour(deck), self.fonts, zoom, bleed=bleed)
+
     def extent(self, marker: Marker) -> Point | None:
         """The size at 100% of a marker that is terrain on a tabletop."""
         sizes = self.pack.data.get("marker_inches")
@@ -175,6 +200,12 @@ class Artwork:
         if traced := map if self._shows_data else stand_in_part(map):
             stand_ins = {board.centres[hex] for hex in stand_in_hexes(map)}
             draw_tracing(pen, self._hex_map(traced), board.grid, self.fonts, stand_ins)
+
+    def _deck_colour(self, deck: str) -> str:
+        """Its cards' if they all have one, so that a back tells nothing of its card."""
+        colour, *others = {card.colour for card in self.pack.decks[deck]}
+        usual = _DECK_COLOURS[list(self.pack.decks).index(deck) % len(_DECK_COLOURS)]
+        return colour if colour and not others else usual
 
     def _own(self, name: str, size: tuple[int, int]) -> Image.Image | None:
         path = pack_image(self.folders, name) if name else None

@@ -11,10 +11,12 @@ from exporters.vassal.module_maps import LAYER, Point
 from exporters.vassal.pieces import NOWHERE, Trait
 from exporters.vassal.text import literal, plain
 from exporters.vassal.traits import Action, Change
+from pbem.engine.facing import facings
 from pbem.engine.pack import Marker, Track, Unit
 from pbem.engine.position import Piece
-from pbem.files import slug
+from pbem.vassal.decks import card_slots
 from pbem.vassal.menus import ELIMINATE, LOSE, RESTORE, TARGET, Menus, key_for
+from pbem.vassal.names import face_picture, picture
 from pbem.vassal.places import ELIMINATED, Places
 
 UNIT_ID = "UnitId"
@@ -34,6 +36,8 @@ TARGET_MARKER = Marker("(target)", "Target", "#ffd23c")
 
 _DELETE = Action("Delete", traits.ctrl("D"))
 _TURN = Action("Turn", traits.ctrl("R"))
+_TURN_RIGHT = Action("Turn right", traits.ctrl("]"))
+_TURN_LEFT = Action("Turn left", traits.ctrl("["))
 _MARK_MOVED = Action("Mark moved", traits.ctrl("M"))
 _NOTE = Action("Edit note", traits.ctrl("L"))
 
@@ -50,11 +54,11 @@ class Counters:
         self.statuses = [m for m in self.pack.markers if not (isinstance(terrain, dict) and m.id in terrain)]
         """The markers that a unit can carry: all but pieces of terrain."""
         slots = [f"unit {unit.id}" for unit in self.pack.units] + [f"track {t.id}" for t in self.pack.tracks]
-        self._gpids = _number([*slots, *(f"marker {m.id}" for m in self.markers)])
+        self._gpids = _number([*slots, *(f"marker {m.id}" for m in self.markers), *card_slots(self.pack)])
 
-    def gpid(self, kind: str, id: str) -> int:
+    def gpid(self, *slot: str) -> int:
         """A unit that is not in the pack has a gpid with no slot, so Refresh Counters leaves it alone."""
-        return self._gpids.get(f"{kind} {id}") or _hash(f"{kind} {id}")
+        return self._gpids.get(" ".join(slot)) or _hash(" ".join(slot))
 
     def unit(self, unit: Unit, piece: Piece, spot: Spot, trail: Sequence[Point] = ()) -> list[Trait]:
         """A unit in play, with the prototype spliced in as a saved game must have it."""
@@ -94,7 +98,15 @@ class Counters:
             *self._eliminate,
             *self._orders,
             *([traits.does_not_stack(), traits.rotator(_TURN, piece.facing)] if self.places.tabletop else []),
+            *self._facing(piece.facing),
         ]
+
+    def _facing(self, degrees: int) -> list[Trait]:
+        """VASSAL counts steps from upright, so six that start aslant need a second, fixed, half step."""
+        if not (directions := facings(self.pack)):
+            return []
+        aslant = [traits.turner(12, 1, Action(), Action(), "Slant")] if min(directions.values()) else []
+        return [traits.turner(6, degrees // 60, _TURN_RIGHT, _TURN_LEFT), *aslant]
 
     def _own(self, unit: Unit, piece: Piece, spot: Spot) -> list[Trait]:
         about = {
@@ -189,20 +201,6 @@ class Counters:
     def _unless_ordered(self, label: str, template: str) -> Action:
         """A change to the counter. If it is also an order, that order's menu entry presses the same key."""
         return Action("" if self.menus.has(template) else label, key_for(template))
-
-
-def picture(kind: str, id: str) -> str:
-    """An image's file name: safe on any system, and different for ids that differ only in odd letters."""
-    return f"{kind}-{slug(id)}-{sha256(id.encode()).hexdigest()[:6]}.png"
-
-
-def profile(unit: Unit) -> str:
-    """The pack's unit whose picture this one has. Troops bought from a list share their profile's."""
-    return unit.extra.get("profile", unit.id)
-
-
-def face_picture(unit: Unit, face: int) -> str:
-    return picture({0: "unit", 1: "back"}.get(face, f"face{face + 1}"), profile(unit))
 
 
 def steps_shown(unit: Unit) -> range:

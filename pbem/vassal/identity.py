@@ -42,6 +42,6 @@ def _drawing_code() -> bytes:
     sources = [*sorted((Path(exporters.__file__).parent / "art").glob("*.py"))]
     sources += [
         here / f"{name}.py"
-        for name in ("artwork", "board", "counters", "legend", "own_art", "places", "scans")
+        for name in ("artwork", "board", "counters", "decks", "legend", "own_art", "places", "scans")
     ]
     return sha256(b"".join(path.read_bytes().replace(b"\r\n", b"\n") for path in sources)).digest()

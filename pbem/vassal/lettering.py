@@ -27,6 +27,11 @@ def _drawn(pack: Pack) -> Iterator[tuple[str, str]]:
             yield from (("type", unit.type), ("size", unit.size))
             yield from (("factors", factors) for factors, _ in unit.faces)
     yield from (("marker", marker.text or marker.name) for marker in pack.markers if not marker.image)
+    for card in pack.cards:
+        yield from (
+            ("card", text)
+            for text in (card.deck, *(() if card.image else (card.title, card.value, card.text)))
+        )
     for track in pack.tracks:
         yield from (("track", text) for text in (track.name, *track.boxes))
     if pack.map and not pack.map.picture:

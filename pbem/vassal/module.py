@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from exporters.art.images import png
 from exporters.vassal.module import Inventory, Module, write_module
 from exporters.vassal.module_maps import LAYER, Board, MapWindow
 from exporters.vassal.pieces import Trait
@@ -13,10 +14,12 @@ from pbem.engine.game import Game
 from pbem.engine.pack import Pack, Tabletop
 from pbem.rules import rules_system
 from pbem.vassal.artwork import Artwork
-from pbem.vassal.counters import LAYERS, UNIT_PROTOTYPE, Counters, face_picture, picture, steps_shown
+from pbem.vassal.counters import LAYERS, UNIT_PROTOTYPE, Counters, steps_shown
+from pbem.vassal.decks import card_table, card_traits, generate_piles
 from pbem.vassal.help import help_page
 from pbem.vassal.identity import module_metadata
 from pbem.vassal.menus import Menus
+from pbem.vassal.names import card_back_picture, card_picture, face_picture, picture
 from pbem.vassal.places import MAIN_MAP, Places
 from pbem.vassal.scene import STAMP, Scene
 from pbem.vassal.setups import set_up
@@ -41,10 +44,14 @@ def build_module(pack: Pack, folders: Sequence[Path] = (), playing: Game[Any] | 
         map=MapWindow(MAIN_MAP, boards, LAYERS),
         inventory=Inventory(f"{LAYER} = {LAYERS[1]}", ("Side", "CurrentMap", "Type")),
         displays=list(counters.places.display_windows()),
+        card_table=card_table(pack) if pack.cards else None,
+        piles=list(generate_piles(pack, counters.gpid)),
         prototypes={UNIT_PROTOTYPE: counters.prototype()},
         palette=_palette(counters),
         setups={
-            setup_title(game): SavedGame(tuple(Scene(game, folders).begin(game.position())), (), metadata)
+            setup_title(game): SavedGame(
+                tuple(Scene(game, folders).begin(game.position(), with_decks=True)), (), metadata
+            )
             for game in games
         },
         properties=[STAMP],
@@ -73,6 +80,8 @@ def _palette(counters: Counters) -> dict[str, list[list[Trait]]]:
     tabs: dict[str, list[list[Trait]]] = {}
     for unit in pack.units:
         tabs.setdefault(plain(f"{pack.side_name(unit.side)} units"), []).append(counters.slot(unit))
+    for card in pack.cards:
+        tabs.setdefault(plain(f"{card.deck} cards"), []).append(card_traits(card, counters.gpid))
     others = [*map(counters.marker, counters.markers), *map(counters.track_marker, pack.tracks)]
     return ({"Markers": others} if others else {}) | tabs
 
@@ -88,3 +97,5 @@ def _counter_images(art: Artwork, counters: Counters) -> Iterator[tuple[str, byt
         yield picture("marker", marker.id), art.marker(marker)
     yield from ((picture("badge", marker.id), art.badge(marker)) for marker in counters.statuses)
     yield from ((picture("track", track.id), art.track_marker(track)) for track in pack.tracks)
+    yield from ((card_picture(card), png(art.card_image(card))) for card in pack.cards)
+    yield from ((card_back_picture(deck), png(art.card_back_image(deck))) for deck in pack.decks)

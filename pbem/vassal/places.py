@@ -14,6 +14,8 @@ from pbem.engine.pack import Pack, Tabletop
 from pbem.vassal.board import cells_of, lay_out
 
 MAIN_MAP = "Map"
+CARD_TABLE = "Map of the cards"
+"""No box can have this name, since it starts as the main map's does."""
 ELIMINATED = "eliminated"
 
 _USUAL_BOXES = {"pool": "Not in play", ELIMINATED: "Eliminated"}

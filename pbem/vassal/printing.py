@@ -1,7 +1,7 @@
 """A game on paper: counters, cards, the map in tiles, charts and orders of battle. Lengths are in mm."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import zip_longest
 from math import sqrt
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from exporters.art.layout import INCH
 from exporters.art.pdf import Page, write_pdf
 from exporters.art.pen import Pen
 from exporters.art.play_aids import Force, chart_pages, force_pages
-from exporters.art.records import COUNTER, MOST_PIXELS, Point
+from exporters.art.records import CARD, COUNTER, MOST_PIXELS, Point
 from exporters.art.sheets import Cutout, fits, sheet_pages
 from exporters.art.tiles import tile_pages
 from pbem.engine.pack import Marker, Scenario, Unit
@@ -32,6 +32,8 @@ _ON_A_TABLE = 25.4 / INCH
 """Millimetres to a pixel of a tabletop, which is printed life-size."""
 _COUNTER_PIXELS = 288
 _MAP_DPI = 288
+_CARD_PIXEL = 0.25
+_CARD_ZOOM = 3
 
 
 class Sheets(NamedTuple):
@@ -84,6 +86,18 @@ def map_pdf(art: Artwork, paper: str, counter: float) -> bytes:
     title = " · ".join(filter(None, (art.pack.title, board.legend.notice)))
     pages = tile_pages(title, picture, size, PAPERS[paper], art.fonts)
     return write_pdf(f"{art.pack.title}: map", pages, lossless=False)
+
+
+def cards_pdf(art: Artwork, paper: str) -> bytes:
+    size = CARD[0] * _CARD_PIXEL, CARD[1] * _CARD_PIXEL
+    pieces = []
+    for deck, cards in art.pack.decks.items():
+        back = cache(partial(art.card_back_image, deck, _CARD_ZOOM, bleed=True))
+        pieces += [
+            Cutout(size, partial(art.card_image, card, _CARD_ZOOM, bleed=True), back) for card in cards
+        ]
+    pages = sheet_pages(art.pack.title, pieces, PAPERS[paper], art.fonts)
+    return write_pdf(f"{art.pack.title}: cards", pages, lossless=True)
 
 
 def charts_pdf(art: Artwork, paper: str) -> bytes:

@@ -20,10 +20,12 @@ from exporters.vassal.commands import (
 )
 from exporters.vassal.module import turn_command
 from exporters.vassal.pieces import add_piece, add_stack, piece_state
+from exporters.vassal.piles import PILES_ARE_LAID
 from exporters.vassal.text import plain
 from pbem.engine.game import Game
 from pbem.engine.position import Mark, Piece, Position
 from pbem.vassal.counters import Counters
+from pbem.vassal.decks import card_table
 from pbem.vassal.menus import Menus
 from pbem.vassal.places import MAIN_MAP, Places
 
@@ -75,18 +77,23 @@ class Scene:
         self._turn = ""
         self._serial = count(1)
 
-    def begin(self, position: Position, suggested: Mapping[str, Piece] | None = None) -> list[str]:
-        """A whole position, with no player in it, so that whoever opens it chooses a side."""
+    def begin(
+        self, position: Position, suggested: Mapping[str, Piece] | None = None, *, with_decks: bool = False
+    ) -> list[str]:
+        """A whole position, with no player in it, so that whoever opens it chooses a side.
+
+        A match has its own, secret, cards. Decks are for play at one table.
+        """
         boards = [Boards(MAIN_MAP, ((self.places.board_name, 0, 0),))]
-        boards += [
-            Boards(window.name, ((window.boards[0].name, 0, 0),)) for window in self.places.display_windows()
-        ]
+        windows = [*self.places.display_windows(), *([card_table(self.pack)] if self.pack.cards else [])]
+        boards += [Boards(window.name, ((window.boards[0].name, 0, 0),)) for window in windows]
+        no_decks = [PILES_ARE_LAID] if self.pack.cards and not with_decks else []
         pieces = [command for piece in self._visible(position, suggested) for command in self._add(piece)]
         stacks = [
             add_stack(self._id("stack"), spot, ids) for spot, ids in self._stacks.items() if self._stacking
         ]
         stamped = SetProperty(STAMP, stamp(position))
-        commands = (*self._surroundings(position), *pieces, *stacks, *boards, stamped)
+        commands = (*self._surroundings(position), *pieces, *stacks, *no_decks, *boards, stamped)
         return [BEGIN_SAVE, *map(str, commands), END_SAVE]
 
     def show(self, pieces: Sequence[Piece], paths: Mapping[str, Sequence[str]]) -> list[str]:

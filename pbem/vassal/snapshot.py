@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -43,14 +44,16 @@ def position_image(art: Artwork, position: Position, units: Sequence[Unit]) -> I
     for piece in position.pieces:
         if centre := board.locate(piece.place):
             unit = known[piece.unit]
-            token = Token(art.unit_image(unit, unit.face(piece.losses)), tags_of(art, piece, unit))
+            token = Token(
+                art.unit_image(unit, unit.face(piece.losses)), tags_of(art, piece, unit), piece.facing
+            )
             if art.tabletop:
-                draw_model(image, centre, token, piece.facing)
+                draw_model(image, centre, token)
             else:
                 stacks.setdefault(centre, []).append(token)
     for centre, tags in on_stacks.items():  # As counters, they would hide the stack or be hidden by it.
         top = stacks[centre].pop()
-        stacks[centre].append(Token(top.picture, (*top.tags, *tags)))
+        stacks[centre].append(replace(top, tags=(*top.tags, *tags)))
     draw_stacks(image, stacks)
     title = " · ".join(filter(None, (art.pack.title, heading(position))))
     facts = "  ·  ".join(f"{caption}: {value}" for caption, value in facts_of(art.pack, position))

@@ -7,8 +7,10 @@ from typing import Any
 
 from msgspec import Struct
 
+from pbem.engine.facing import facings, read_facing
 from pbem.engine.orders import fold
 from pbem.engine.pack import Chart, Pack, Unit
+from pbem.engine.packs.cards import card_flaws
 from pbem.engine.packs.check_map import map_flaws, tabletop_flaws
 from pbem.engine.packs.faults import Flaw, Part, quote, some
 from pbem.engine.packs.images import image_name_flaws, image_names
@@ -50,6 +52,8 @@ def flaws(pack: Pack) -> Iterator[Flaw]:
         return
     yield from _id_flaws(pack)
     yield from _colour_flaws(pack)
+    yield from _facing_flaws(pack)
+    yield from card_flaws(pack.cards)
     for index, unit in enumerate(pack.units):
         yield from _unit_flaws(pack, unit, ("units", index))
     for part, name in image_names(pack):
@@ -185,6 +189,7 @@ def _colour_flaws(pack: Pack) -> Iterator[Flaw]:
             yield Flaw(("styles", id, "flag"), "a flag has more than 9 bands", "Use fewer.")
     colours += [(("markers", index, "colour"), marker.colour) for index, marker in enumerate(pack.markers)]
     colours += [(("terrain", id, "colour"), kind.colour) for id, kind in pack.terrain.items() if kind.colour]
+    colours += [(("cards", index), card.colour) for index, card in enumerate(pack.cards) if card.colour]
     for part, colour in colours:
         if not _COLOUR.fullmatch(colour):
             yield Flaw(part, f"{quote(colour)} is not a colour", 'Write it as "#rrggbb", such as "#c8a165".')
@@ -200,6 +205,17 @@ def _unit_flaws(pack: Pack, unit: Unit, part: Part) -> Iterator[Flaw]:
         yield Flaw(part, f"a unit cannot have {unit.steps} steps", "Give it 1 to 99.")
     if len(unit.flags) > 50 or len(unit.extra) > 50:
         yield Flaw(part, "a unit has more than 50 flags or further columns", "Use fewer.")
+
+
+def _facing_flaws(pack: Pack) -> Iterator[Flaw]:
+    if pack.facing and (has_rules(pack.system) or not pack.map):
+        problem = "only a game with a map of hexes and no rules system can have facing"
+        yield Flaw(("facing",), problem, "Delete the line.")
+    elif pack.facing:
+        for index, unit in enumerate(pack.units):
+            if (text := unit.extra.get("facing")) and not read_facing(pack, text):
+                fix = f"Write one of: {', '.join(facings(pack))}."
+                yield Flaw(("units", index), f"a counter cannot face {quote(text)}", fix)
 
 
 def _chart_flaws(chart: Chart, part: Part) -> Iterator[Flaw]:

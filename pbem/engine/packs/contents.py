@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pbem.engine.packs.cards import is_cards
 from pbem.engine.packs.colours import kind_named, usual_sheet
 from pbem.engine.packs.faults import Faults, Origin
 from pbem.engine.packs.folder import read_tables, spreadsheets
@@ -30,7 +31,7 @@ _NAME_IT = (
 @dataclass
 class Contents:
     tables: dict[str, list[Table]] = field(
-        default_factory=lambda: {sheet: [] for sheet in ("units", *SHEETS, "charts")}
+        default_factory=lambda: {sheet: [] for sheet in ("units", *SHEETS, "charts", "cards")}
     )
     optional: set[str] = field(default_factory=set)
     """The tables that nothing but their look makes part of the pack, each as its faults call it."""
@@ -117,7 +118,7 @@ def _add(contents: Contents, table: Table, sheet: str | None, taken: Collection[
         is_named = (
             _CHART_NAME.search(table.name) if sheet == "charts" else adds or _MAP_NAME.search(table.name)
         )
-        if not is_named:
+        if not is_named and sheet != "cards":
             faults.guess(origin, f"the sheet holds {_CONTENTS.get(sheet, 'a chart')}")
 
 
@@ -126,6 +127,8 @@ def _looks_like(table: Table, charts: Collection[str]) -> str | None:
         return None
     if squash(table.name) in map(squash, charts):
         return "charts"
+    if is_cards(table):
+        return "cards"
     layout = layout_of(table)
     if layout and (layout.is_mostly_terrain() or _MAP_NAME.search(table.name)):
         return "hexes"

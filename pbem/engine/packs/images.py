@@ -76,6 +76,8 @@ def image_names(pack: Pack) -> Iterator[tuple[Part, str]]:
         yield from (
             (("markers", index, key), name) for key in ("image", "icon") if (name := getattr(marker, key))
         )
+    for index, card in enumerate(pack.cards):
+        yield from ((("cards", index), name) for name in (card.image, card.icon) if name)
     yield from ((("art", "icons", type), name) for type, name in pack.art.icons.items() if name)
     yield from ((("art", key), name) for key in ("font", "bold_font") if (name := getattr(pack.art, key)))
     if pack.map and pack.map.picture:

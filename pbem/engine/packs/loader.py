@@ -4,13 +4,14 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 from msgspec.structs import replace
 
-from pbem.engine.pack import USUAL_ART, Art, Marker, Pack, Provenance, Side, Style, Terrain, Track
+from pbem.engine.pack import USUAL_ART, Art, Facing, Marker, Pack, Provenance, Side, Style, Terrain, Track
 from pbem.engine.packs.arrivals import with_entries
 from pbem.engine.packs.board import read_map
+from pbem.engine.packs.cards import read_cards
 from pbem.engine.packs.charts import read_charts
 from pbem.engine.packs.check import flaws, has_rules
 from pbem.engine.packs.contents import find_contents
@@ -36,7 +37,10 @@ FIRST_GAME = "amsel"
 
 _GAMES = ASSETS / "games"
 _MOST_CAUSES = 10
-_SETTINGS = ("format", *(field for field in Pack.__struct_fields__ if field not in ("units", "scenarios")))
+_SETTINGS = (
+    "format",
+    *(field for field in Pack.__struct_fields__ if field not in ("units", "scenarios", "cards")),
+)
 
 
 class Reading(NamedTuple):
@@ -172,6 +176,7 @@ class _Folder:
             map, terrain = read_map(settings, tables, pack.terrain, faults, is_own=False)
             units = tuple(read_units(tables["units"], pack.sides, usual, faults))
             pack = replace(pack, map=map, terrain=terrain, units=units)
+        pack = replace(pack, cards=read_cards(tables["cards"], faults))
         faults.add_flaws(missing_images(pack, source if is_folder else source.parent))
         return pack
 
@@ -220,4 +225,5 @@ def _described(settings: Settings, name: str) -> Pack:
         boxes=settings.table("boxes", str),
         data=settings.get(("data",), dict) or {},
         art=settings.get(("art",), Art) or USUAL_ART,
+        facing=settings.get(("facing",), cast(Any, Facing)),
     )

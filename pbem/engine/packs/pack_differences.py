@@ -68,7 +68,8 @@ def _kind(trail: Trail, scenario: str) -> Kind:
             | ("units", _, "style" | "image" | "back_image")
             | ("charts", _, "title" | "notes")
             | ("map", "shapes" | "picture", *_)
-            | ("terrain" | "markers", _, "colour" | "pattern" | "image")
+            | ("terrain" | "markers", _, "colour" | "pattern" | "image" | "icon")
+            | ("cards", _, "colour" | "image" | "icon")
             | ("scenarios", _, "title" | "about")
         ):
             return "looks"

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from pbem.engine.facing import facings, read_facing
 from pbem.engine.nodes import Event
 from pbem.engine.orders import (
     Illegal,
@@ -51,7 +52,13 @@ class Counters:
         state = self.state
         units = [*(unit for unit in self.start if unit not in state.places), *state.places]
         return tuple(
-            Piece(unit, self.place(unit), state.losses.get(unit, 0), tuple(state.marks.get(f"on {unit}", ())))
+            Piece(
+                unit,
+                self.place(unit),
+                state.losses.get(unit, 0),
+                tuple(state.marks.get(f"on {unit}", ())),
+                facing=self._facing(unit) if self.pack.facing else 0,
+            )
             for unit in units
         )
 
@@ -107,6 +114,19 @@ class Counters:
             "restore", side, f"restores a step to {_ids(units)}", units
         )
 
+    def face(self, side: str, text: str) -> tuple[str, Event]:
+        if not (directions := facings(self.pack)):
+            raise Illegal("", "this game's counters have no facing")
+        names, _, last = text.rpartition(" ")
+        if not (direction := read_facing(self.pack, last)):
+            raise Unreadable(
+                f"a counter cannot face {last[:40]!r}", f"End the order with one of: {', '.join(directions)}."
+            )
+        units = self._living(side, names.removesuffix(" to"))
+        self.state.facings |= {unit.id: directions[direction] for unit in units}
+        told = f"turns {_ids(units)} to face {direction}"
+        return f"face {_ids(units)} {direction}", self._event("face", side, told, units)
+
     def mark(self, side: str, text: str) -> tuple[str, Event]:
         marker, where = self._marker(side, text)
         if marker in self.state.marks.get(where, ()):
@@ -124,6 +144,11 @@ class Counters:
         if not self.state.marks[where]:
             del self.state.marks[where]
         return f"unmark {marker} {where}", self._event("mark", side, f"removes {marker} {where}", [])
+
+    def _facing(self, unit: str) -> int:
+        directions = facings(self.pack)
+        at_first = read_facing(self.pack, self.pack.unit[unit].extra.get("facing", ""))
+        return self.state.facings.get(unit, directions[at_first] if at_first else min(directions.values()))
 
     def _put(self, unit: str, place: str) -> None:
         self.state.places.pop(unit, None)

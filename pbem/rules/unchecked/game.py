@@ -8,6 +8,7 @@ import msgspec
 
 from pbem.engine.attachments import Attachments
 from pbem.engine.enclosure import Enclosure
+from pbem.engine.facing import facings
 from pbem.engine.game import Game
 from pbem.engine.nodes import Chance, Decision, Dice, Menu, Node, Option, Rule, Verb
 from pbem.engine.orders import Illegal, Unreadable, fold, parse_number
@@ -56,6 +57,12 @@ class Unchecked(Game[UncheckedState]):
         Verb("lose", "lose UNITS", "Take a step from each.", (Menu("Lose a step", "lose {units}"),)),
         Verb(
             "restore", "restore UNITS", "Give each a step back.", (Menu("Restore a step", "restore {units}"),)
+        ),
+        Verb(
+            "face",
+            "face UNITS DIRECTION",
+            "Turn counters, in a game with facing.",
+            (Menu("Turn right, Turn left", "face {units} {facing}"),),
         ),
         Verb("eliminate", "eliminate UNITS", "Take off the map.", (Menu("Eliminate", "eliminate {units}"),)),
         Verb(
@@ -312,6 +319,7 @@ class Unchecked(Game[UncheckedState]):
             "move": counters.move,
             "lose": counters.lose,
             "restore": counters.restore,
+            "face": counters.face,
             "eliminate": counters.eliminate,
             "mark": counters.mark,
             "unmark": counters.unmark,
@@ -331,7 +339,8 @@ class Unchecked(Game[UncheckedState]):
         verbs = [] if self.counters.place(unit) == ELIMINATED else ["lose", "eliminate"]
         verbs += ["restore"] if unit in self.state.losses else []
         moves = [Option(f"move {unit} to {box}", "or to any hex") for box in self.pack.boxes]
-        return [Option(f"{verb} {unit}") for verb in verbs] + moves
+        turns = [Option(f"face {unit} {direction}") for direction in facings(self.pack) if "lose" in verbs]
+        return [Option(f"{verb} {unit}") for verb in verbs] + moves + turns
 
 
 def note_item(number: int) -> str:

@@ -81,12 +81,15 @@ class UncheckedState(State, omit_defaults=True, forbid_unknown_fields=True):
     has_rolled: bool = False
     """Whether dice have come since the first of those."""
     module: NewModule | None = None
+    facings: dict[str, int] = {}
+    """Units that have turned, and the degrees at which they stand."""
 
     def close_to_interruption(self) -> None:
         self.last_author, self.files_in_a_row, self.has_rolled = "", 0, False
 
     def check_format_1(self) -> None:
-        if self.interrupted_at or self.last_author or self.files_in_a_row or self.has_rolled or self.module:
+        of_logs = self.interrupted_at, self.last_author, self.files_in_a_row, self.has_rolled, self.module
+        if any(of_logs) or self.facings:
             raise ValueError("the state has parts that format 1 lacks")
 
 

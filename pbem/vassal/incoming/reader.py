@@ -77,7 +77,7 @@ def _differences(screen: Screen, game: Game[Any]) -> Iterator[Act]:
         is_shown_early = bool(suggested) and piece.place in places.displays and piece.unit not in suggested
         if sight and not is_shown_early:
             yield Drop(piece.unit, sight.place)
-        if sights and places.tabletop and sights[0].face.facing != piece.facing % 360:
+        if sights and (places.tabletop or game.pack.facing) and sights[0].face.facing != piece.facing % 360:
             yield Rotate(piece.unit, sights[0].face.facing)
 
 

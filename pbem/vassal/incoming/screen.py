@@ -169,4 +169,4 @@ def _label(state: str) -> str:
 
 
 def _facing(parts: Sequence[Trait]) -> int:
-    return next((traits.facing(trait) for trait in parts if trait.kind == "rotate"), 0)
+    return sum(traits.facing(trait) for trait in parts if trait.kind == "rotate") % 360

@@ -159,7 +159,7 @@ export class CardTable {
 
   async #offerNewCards() {
     const { match } = this.#desk;
-    const inModule = Object.entries(match.medium === "module" ? await get(`${matchPath(match)}/cards/module`) : {});
+    const inModule = Object.entries(await get(`${matchPath(match)}/cards/module`));
     const add = async (/** @type {Values} */ { deck, list, module_deck, owner }) => {
       const titles = list.trim() ? await upload(new File([list], "cards.txt")) : "";
       await this.#desk.act("/cards/new", { deck, titles, module_deck, owner: owner || null });

@@ -26,8 +26,8 @@ To begin:
 1. Ask {sender} for pbem. For Windows it is pbem-windows.zip, which you unzip; nothing else is needed. On a \
 Mac or Linux, install it as its README says.
 
-2. Double-click "Open pbem" in that folder, or run `pbem open`. A page opens in your browser, and asks for your name and your email \
-address. Give {address}.
+2. Double-click "Open pbem" in that folder, or run `pbem open`. A page opens in your browser, and asks \
+for your name and your email address. Give {address}.
 
 """
 

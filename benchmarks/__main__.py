@@ -17,6 +17,7 @@ NAMES = (
     "cards",
     "art",
     "board",
+    "editor",
     "emails",
     "chores",
     "tempo",

@@ -49,6 +49,12 @@ def picture_size(path: Path) -> Pixel:
         return (image.height, image.width) if on_its_side else image.size
 
 
+def picture_suffix(path: Path) -> str:
+    """What its name should end in, whatever it does end in."""
+    with _opened(path) as image:
+        return ".jpg" if image.format in ("JPEG", "MPO") else f".{image.format}".lower()
+
+
 def read_picture(path: Path, fonts: Fonts | None = None) -> Image.Image:
     """`fonts` are for the texts of an SVG."""
     if path.suffix.lower() == ".svg":

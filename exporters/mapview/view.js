@@ -22,6 +22,7 @@ import { Stacks } from "./stacks.js";
  * @property {(pointing: Pointing) => boolean} grab Says whether a drag takes the counter, and not the map.
  * @property {() => void} cancel
  * @property {(from: Point, dx: number, dy: number) => Point} step Where an arrow key moves the cursor.
+ * @property {(points: Point[], isDone: boolean) => void} [stroke] With this a drag draws, and pans only with Shift.
  */
 
 const DRAG_THRESHOLD = 6;
@@ -37,16 +38,17 @@ export class MapView {
   tools = part("div", "map-tools");
   #frame = part("div", "map");
   #layers = new Map(["areas", "reach", "trails", "attacks", "marks", "pointer", "cursor"].map((name) => [name, shape("g", { class: name })]));
-  #lift = this.#tool("Lift counters", "Lift the counters to see the ground (L)", () => this.#toggleLift());
+  #lift;
   /** @type {Point | undefined} */
   #cursor;
 
   /**
    * @param {Element} parent
    * @param {Ground} ground
-   * @param {{sharesWheel?: boolean}} [options] In a page that scrolls, the wheel zooms only with Ctrl.
+   * @param {{sharesWheel?: boolean, lifts?: string}} [options] In a page that scrolls, the wheel zooms only with Ctrl.
    */
-  constructor(parent, { size, tiles, isTabletop = false, prepare }, { sharesWheel = false } = {}) {
+  constructor(parent, { size, tiles, isTabletop = false, prepare }, { sharesWheel = false, lifts = "counters" } = {}) {
+    this.#lift = this.#tool(`Lift ${lifts}`, `Lift the ${lifts} to see the ground (L)`, () => this.#toggleLift());
     this.stacks = new Stacks(size, isTabletop);
     const [areas, reach, trails, ...above] = this.#layers.values();
     const ground = new Tiles(tiles, prepare);
@@ -54,7 +56,7 @@ export class MapView {
     const sheet = shape("svg", { viewBox: `0 0 ${size[0]} ${size[1]}`, "aria-hidden": "true" }, ...parts, this.stacks.fan);
     const slider = part("div", "map-slider", sheet);
     Object.assign(this.#frame, { tabIndex: 0, role: "application" });
-    this.#frame.ariaLabel = "Map. Arrow keys move, Enter picks, plus and minus zoom, and L lifts the counters.";
+    this.#frame.ariaLabel = `Map. Arrow keys move, Enter picks, plus and minus zoom, and L lifts the ${lifts}.`;
     this.#frame.append(slider);
     this.#lift.ariaPressed = "false";
     this.tools.append(
@@ -101,26 +103,29 @@ export class MapView {
 
   #followPointer() {
     const frame = this.#frame;
-    /** @type {{pointing: Pointing, last: PointerEvent, holds: "" | "map" | "counter"} | null} */
+    /** @type {{pointing: Pointing, last: PointerEvent, holds: "" | "map" | "counter" | "pen", path: Point[]} | null} */
     let press = null;
     frame.addEventListener("pointerdown", (event) => {
       if (event.button > 1) return;
-      press = { pointing: this.#pointing(event), last: event, holds: event.button ? "map" : "" };
+      press = { pointing: this.#pointing(event), last: event, holds: event.button ? "map" : "", path: [this.camera.under(event)] };
       frame.setPointerCapture(event.pointerId);
     });
     frame.addEventListener("pointermove", (event) => {
       if (!press) return this.hands?.hover(this.#pointing(event));
       const [dx, dy] = [event.clientX - press.last.clientX, event.clientY - press.last.clientY];
       if (!press.holds && Math.hypot(dx, dy) < DRAG_THRESHOLD) return;
+      if (this.hands?.stroke && !event.shiftKey) press.holds ||= "pen";
       press.holds ||= press.pointing.counter && this.hands?.grab(press.pointing) ? "counter" : "map";
       press.last = event;
       if (press.holds === "map") return this.camera.pan(dx, dy);
       const point = this.camera.under(event);
+      if (press.holds === "pen") return this.hands?.stroke?.((press.path = [...press.path, point]), false);
       this.hands?.hover({ point });
       this.draw("cursor", press.pointing.counter ? [image(press.pointing.counter.picture, point)] : []);
     });
     frame.addEventListener("pointerup", (event) => {
       if (press?.holds === "counter") this.#pick({ point: this.camera.under(event) });
+      else if (press?.holds === "pen") this.hands?.stroke?.(press.path, true);
       else if (press?.holds === "") this.#pick(press.pointing);
     });
     frame.addEventListener("lostpointercapture", () => {

@@ -118,7 +118,11 @@ class Grid(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fi
 
     def centre(self, hex: Hex) -> tuple[float, float]:
         """Where to draw a hex: from the board's top left corner, with adjacent centres 1 apart."""
-        along, across = self._lane(hex)
+        return self.centre_of(self.cells[hex])
+
+    def centre_of(self, cell: Cell) -> tuple[float, float]:
+        """As `centre`, also for a cell that is off the board."""
+        along, across = cell[::-1] if self.pointy else cell
         u = (along * 1.5 + 1) / sqrt(3)
         v = across + 0.5 + self._is_shifted(along) / 2
         return (v, u) if self.pointy else (u, v)

@@ -8,6 +8,7 @@ from msgspec import Struct
 from pbem.app import invitations, starting
 from pbem.app.inspection import ModuleContents, inspect
 from pbem.app.kept_files import keep_copy
+from pbem.engine.pack import Pack
 from pbem.engine.packs import bundled_packs, load_pack, provenance
 from pbem.errors import PbemError, WrongUsage
 from pbem.page.news import news_of
@@ -19,11 +20,12 @@ routes = Routes()
 
 
 class Invitation(Struct):
-    """Of a bundled `game`, on an uploaded `module`, or in words under a `title`."""
+    """Of a bundled `game` or an editor's `project`, on an uploaded `module`, or in words under a `title`."""
 
     side: str
     to: str
     game: str = ""
+    project: str = ""
     scenario: str = ""
     options: dict[str, str] = {}
     module: str = ""
@@ -74,6 +76,9 @@ def invite(call: Call) -> Json:
     if new.module:
         module = keep_copy(home, call.upload(new.module))
         started = starting.start_foreign_match(home, module, offer, new.setup or None)
+    elif new.project:
+        game, values = call.window.shelf.project(new.project).source
+        started = starting.start_match(home, game, offer, values)
     elif not new.game:
         started = starting.start_text_match(home, new.title, offer, new.against)
     elif new.game in bundled_packs():
@@ -113,12 +118,16 @@ def _accepted_before() -> PbemError:
 
 @cache
 def _game(id: str) -> Json:
-    pack = load_pack(id)
+    return game_json(load_pack(id))
+
+
+def game_json(pack: Pack) -> Json:
     system = rules_system(pack.system).for_pack(pack)
     return {
         "id": pack.id,
         "title": pack.title,
         "about": pack.about,
+        "rules_checked": bool(pack.system),
         "has_stand_ins": any(tally.stand_in for tally in provenance(pack)),
         "scenarios": [{"id": scenario.id, "title": scenario.title} for scenario in pack.scenarios],
         "sides": pack.sides,

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pbem.app.board.sessions import Sessions
+from pbem.app.editor.shelf import Shelf
 from pbem.app.homes import Home, passphrase_from_environment
 from pbem.app.launching import NewLogs, log_folder
 from pbem.errors import PbemError
@@ -26,6 +27,7 @@ class Window:
         self.home = Home(folder, _ask_passphrase)
         self.uploads = Uploads()
         self.boards = Sessions()
+        self.shelf = Shelf(self.home.folder)
         self.news = News()
         self.watcher = Watcher(self.news)
         self.awaited_logs: AwaitedLogs | None = None

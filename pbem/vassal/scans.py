@@ -40,7 +40,7 @@ def picture_faults(map: Map, picture: Image.Image) -> list[Fault]:
     assert map.picture
     projection, (width, height) = projection_of(map.grid.uncut, map.picture.anchors), picture.size
     pixels = {hex: projection(map.grid.centre(hex)) for hex in map.grid.cells}
-    if outside := [hex for hex, (x, y) in pixels.items() if not (-1 < x < width and -1 < y < height)]:
+    if outside := [hex for hex, (x, y) in pixels.items() if not (-4 < x < width + 4 and -4 < y < height + 4)]:
         problem = f"{some(outside, 4)} would lie outside the picture's {width} by {height} pixels"
         return [Fault(_ORIGIN, problem, "Check the anchors and the corners, or cut those hexes out.")]
     return _misfit(map.grid, map.picture.anchors, picture)

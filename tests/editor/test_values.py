@@ -39,7 +39,7 @@ def test_every_line_of_a_kind_is_taken_away(tmp_path):
 def test_an_added_unit_sets_up_beside_its_model(tmp_path):
     pack = with_values(tmp_path, {"units.csv": "id,copy of,front\n99Tk,30GdTk,9-9-9\n"})
     assert pack.unit["99Tk"].front == "9-9-9" and pack.unit["99Tk"].provenance["unit"] == "owner"
-    assert "Unit 99Tk is added." in differences(load_pack(GAME), pack)
+    assert any(change.startswith("Unit 99Tk is added") for change in differences(load_pack(GAME), pack))
     game = rules_system(GAME)(pack, "1")
     game.start(["soviet", "finnish"])
     places = {piece.unit: piece.place for piece in game.position().pieces}
@@ -51,10 +51,10 @@ def test_an_added_unit_sets_up_beside_its_model(tmp_path):
 def test_rules_data_and_scenarios_are_replaced(tmp_path):
     files = {"pack.toml": "[data]\nwave_markers = 8\n", "scenarios/1.toml": "victory_points = 22\n"}
     pack = with_values(tmp_path, files)
-    assert differences(load_pack(GAME), pack) == [
+    assert set(differences(load_pack(GAME), pack)) == {
         "Scenario 1: victory_points is 22 instead of 20.",
         "Rules data: wave_markers is 8 instead of 6.",
-    ]
+    }
     with pytest.raises(BadPack, match="no scenario '9'"):
         with_values(tmp_path, {"scenarios/9.toml": ""})
 

@@ -72,7 +72,7 @@ def is_map(element: Element) -> bool:
 def _map(element: Element) -> Map:
     name = element.get("mapName", "")
     pickers = [child for child in element if kind(child).endswith("BoardPicker")]
-    boards = [_board(board) for picker in pickers for board in children(picker, "Board")]
+    boards = [read_board(board) for picker in pickers for board in children(picker, "Board")]
     usual = parse_command("".join(picker.findtext("setup") or "" for picker in pickers))
     if not isinstance(usual, Boards):
         usual = Boards(name, ((join([boards[0].name], "/"), 0, 0),)) if len(boards) == 1 else None
@@ -86,7 +86,7 @@ def _map(element: Element) -> Map:
     return Map(name, margin, by_name, usual, decks, private, not private and not _flag(element, "launch"))
 
 
-def _board(element: Element) -> Board:
+def read_board(element: Element) -> Board:
     """A board that still names an image is one whose image could not be measured."""
     size = None if element.get("image") else (_whole(element, "width", 500), _whole(element, "height", 500))
     zoned = next(children(element, "ZonedGrid"), None)

@@ -53,7 +53,7 @@ def read_picture(path: Path, picture: str) -> bytes | None:
 
 def _cards(slots: list[Element], prototypes: dict[str, str], images: set[str]) -> list[ModuleCard]:
     """A card's face is the image of its own that the fewest of its deck use: they all have the back."""
-    used = [_images_of(slot.text or "", prototypes, images) for slot in slots]
+    used = [images_of(slot.text or "", prototypes, images) for slot in slots]
     users = Counter(image for own in used for image in own)
     cards = []
     for number, (slot, own) in enumerate(zip(slots, used, strict=True), 1):
@@ -63,7 +63,7 @@ def _cards(slots: list[Element], prototypes: dict[str, str], images: set[str]) -
     return cards
 
 
-def _images_of(definition: str, prototypes: dict[str, str], images: set[str]) -> list[str]:
+def images_of(definition: str, prototypes: dict[str, str], images: set[str]) -> list[str]:
     """The basic piece's first, then those of its other traits, then those of its prototypes."""
     definitions = [definition]
     named: set[str] = set()

@@ -14,6 +14,8 @@ from exporters.vassal.foreign.maps import Map
 from exporters.vassal.saves import SavedGame, read_saved_game
 
 BUILD_FILES = ("buildFile.xml", "buildFile")
+PICTURE = "measuredImage"
+"""The attribute that names a board's image once it has been measured."""
 _MOST_BOARDS = 5_000
 _MOST_LONG_HEADS = 100
 _LARGEST_XML = 48 * 2**20
@@ -114,6 +116,7 @@ def _measure_boards(root: Element, archive: Archive) -> None:
     sizes = _image_sizes([board.get("image", "") for board in boards], archive)
     for board in boards:
         if size := sizes.get(board.get("image", "")):
+            board.set(PICTURE, board.get("image", ""))
             del board.attrib["image"]
             board.set("width", str(size[0]))
             board.set("height", str(size[1]))

@@ -100,19 +100,29 @@ def practice_games(home: Home) -> list[PracticeGame]:
     ]
 
 
+def is_begun(home: Home, name: str) -> bool:
+    return name in _names(home)
+
+
 def start_practice(home: Home, game_id: str, scenario: str, side: str) -> str:
     """Begin a bundled game, in place of any earlier practice of it. Gives its name."""
     if game_id not in bundled_packs():
         raise PbemError(
             f"There is no game called {game_id!r}.", f"Choose from: {', '.join(bundled_packs())}."
         )
-    pack = _bundled(game_id)
+    return start_practice_of(home, game_id, _bundled(game_id), scenario, side)
+
+
+def start_practice_of(
+    home: Home, name: str, pack: Pack, scenario: str, side: str, pictures: Sequence[Path] = ()
+) -> str:
+    """Begin any game whose rules are checked, in place of any earlier practice of that name."""
     sides = [it.id for it in pack.sides]
     if side not in sides:
         raise PbemError(f"{pack.title} has no side {side!r}.", f"Choose from: {', '.join(sides)}.")
     game = rules_system(pack.system)(pack, scenario)
     game.start(sides)
-    return _begin(home, game_id, game, sides.index(side), {}, ())
+    return _begin(home, name, game, sides.index(side), {}, pictures)
 
 
 def copy_position(home: Home, match_name: str, board: Board) -> str:

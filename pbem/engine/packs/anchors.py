@@ -82,7 +82,8 @@ def projection_of(grid: Grid, anchors: Anchors) -> Projection:
     points, pixels = [grid.centre(hex) for hex in anchors], list(anchors.values())
     if _breadth(points) < 0.05 or _breadth(pixels) < 0.05:
         raise BadValue("the anchors lie along one line", _SPREAD_OUT)
-    projection, middle = _fit(points, pixels, slants=_is_quadrangle(points)), middle_of(grid)
+    slants = _is_quadrangle(dict(zip(anchors, points, strict=True)))
+    projection, middle = _fit(points, pixels, slants=slants), middle_of(grid)
     corners = [(x * middle[0], y * middle[1]) for x in (0, 2) for y in (0, 2)]
     if not (
         all(0.5 < projection.depth(corner) < 2 for corner in corners)
@@ -104,6 +105,12 @@ def turned_projection(grid: Grid, anchors: Anchors, degrees: float = 0) -> Proje
     across = ((far[0] - u) * c + (far[1] - v) * s) / (right - x)
     down = ((far[1] - v) * c - (far[0] - u) * s) / (bottom - y)
     return Projection(across * c, -down * s, u, across * s, down * c, v).seen_from((-x, -y), (1, 1))
+
+
+def outermost(points: Mapping[Hex, Point]) -> list[Hex]:
+    """Those that lie furthest toward each of the four corners."""
+    ways = [(x, y) for y in (-1, 1) for x in (-1, 1)]
+    return [max(points, key=lambda hex: x * points[hex][0] + y * points[hex][1]) for x, y in ways]
 
 
 def _fit(points: Sequence[Point], pixels: Sequence[Point], *, slants: bool) -> Projection:
@@ -137,8 +144,7 @@ def _breadth(points: Sequence[Point]) -> float:
     return 2 * max(_area(*three) for three in combinations(points, 3)) / length**2 if length else 0
 
 
-def _is_quadrangle(points: Sequence[Point]) -> bool:
+def _is_quadrangle(points: Mapping[Hex, Point]) -> bool:
     """Whether the outermost are four, no three of which are nearly in line."""
-    outermost = [max(points, key=lambda p: x * p[0] + y * p[1]) for x in (-1, 1) for y in (-1, 1)]
-    areas = [_area(*three) for three in combinations(outermost, 3)]
+    areas = [_area(*three) for three in combinations((points[hex] for hex in outermost(points)), 3)]
     return min(areas) > 0.3 * max(areas)

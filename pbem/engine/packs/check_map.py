@@ -48,7 +48,7 @@ def map_flaws(pack: Pack, map: Map) -> Iterator[Flaw]:
         yield from _chain_flaws(grid, hexside.hexes, part)
     yield from _shape_flaws(pack, map.shapes, 100 * max(grid.size), ("map", "shapes"))
     if map.picture:
-        yield from _picture_flaws(grid.uncut, map.picture)
+        yield from picture_flaws(grid.uncut, map.picture)
 
 
 def tabletop_flaws(pack: Pack, table: Tabletop, part: Part) -> Iterator[Flaw]:
@@ -140,7 +140,7 @@ def _area(shape: Shape) -> int:
     return int((max(xs) - min(xs)) * (max(ys) - min(ys))) if shape.closed else 0
 
 
-def _picture_flaws(grid: Grid, picture: Picture) -> Iterator[Flaw]:
+def picture_flaws(grid: Grid, picture: Picture) -> Iterator[Flaw]:
     part = ("map", "picture")
     yield from image_name_flaws(picture.file or "?", (*part, "file"))
     part_anchors = (*part, "anchors")

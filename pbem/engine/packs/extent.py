@@ -25,7 +25,7 @@ def with_grid(map: Map, grid: Grid) -> Map:
             piece
             for route in map.routes
             for piece in pieces_of(route, is_linked)
-            if piece.hexes[0] in grid.cells
+            if all(hex in grid.cells for hex in piece.hexes)
         ),
         hexsides=tuple(side for side in map.hexsides if is_linked(*side.hexes)),
         shapes=_moved_shapes(map, grid),
@@ -34,7 +34,7 @@ def with_grid(map: Map, grid: Grid) -> Map:
 
 def pieces_of(route: Route, is_kept: Callable[[Hex, Hex], bool]) -> Iterator[Route]:
     """What remains of a route when some of its links are taken out."""
-    if len(route.hexes) == 1:
+    if len(route.hexes) < 2:
         yield route
     for is_piece, run in groupby(pairwise(route.hexes), lambda link: is_kept(*link)):
         if is_piece:

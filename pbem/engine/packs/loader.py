@@ -87,6 +87,11 @@ def read_pack(id_or_folder: str | Path, overlay: str | Path | None = None) -> Re
     return Reading(pack, [*own.remarks, *owners.remarks], own.origin)
 
 
+def read_leniently(folder: Path, faults: Faults) -> Pack:
+    """As much of a pack as can be read, for an editor. It may be unsound, and is not to be played."""
+    return _Folder(folder).read(faults)
+
+
 def _source(id_or_folder: str | Path) -> Path:
     if isinstance(id_or_folder, str) and id_or_folder.lower() in bundled_packs():
         return _GAMES / id_or_folder.lower()

@@ -95,7 +95,7 @@ def subject_of(pack: Pack, table: Table) -> str:
 
 def _is_heading(chart: Chart, cells: Sequence[str]) -> bool:
     headings = [cell for cell in cells[1:] if cell]
-    return bool(headings) and all(_known(cell, chart.columns) for cell in headings)
+    return bool(headings) and all(heading_meant(cell, chart.columns) for cell in headings)
 
 
 def _overlay_units(pack: Pack, tables: Sequence[Table], faults: Faults) -> Pack:
@@ -164,8 +164,8 @@ def _overlay_chart(chart: Chart, table: Table, faults: Faults) -> Chart:
     if not lines:
         return chart
     head, *body = lines
-    columns = [_known(cell, chart.columns) or cell for cell in head.cells[1:]]
-    names = [_known(line.cells[0], list(chart.rows)) or line.cells[0] for line in body]
+    columns = [heading_meant(cell, chart.columns) or cell for cell in head.cells[1:]]
+    names = [heading_meant(line.cells[0], list(chart.rows)) or line.cells[0] for line in body]
     strange = [(head, name, chart.columns) for name in columns if name not in chart.columns]
     strange += [
         (line, name, tuple(chart.rows))
@@ -207,7 +207,7 @@ def _overlay_entry(old: Entry | None, cell: str) -> Entry:
     return Entry(text, owners_provenance(old.provenance, text != old.text, marked))
 
 
-def _known(cell: str, headings: Sequence[str]) -> str | None:
+def heading_meant(cell: str, headings: Sequence[str]) -> str | None:
     """The heading that a cell means, whatever its case and whatever a spreadsheet made of it."""
     text = unstar(cell)[0]
     if text in headings:

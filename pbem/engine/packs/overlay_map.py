@@ -12,6 +12,7 @@ from pbem.engine.packs.faults import Faults, Origin
 from pbem.engine.packs.mangled import whole_number
 from pbem.engine.packs.map_sheets import SHEETS, MapSheets, map_rows
 from pbem.engine.packs.sheets import Row, Table
+from pbem.engine.packs.stand_ins import is_stand_in
 from pbem.engine.packs.stars import owners_cell, owners_provenance
 
 L = TypeVar("L", Route, Hexside)
@@ -31,9 +32,9 @@ def overlay_map(
             if (place := _overlay_place(map, hex, row, sheets)) != map.places.get(hex, Place()):
                 places[hex] = place
     routes = _overlay_lines(map, map.routes, sheets.routes([_unmarked(row) for row in rows["routes"]]))
-    sides = [_unmarked(row) for row in rows["hexsides"]]
-    emptied = [route.kind for _, route in sheets.routes([row for row in sides if not row.cells["hexes"]])]
-    listed = sheets.hexsides([row for row in sides if row.cells["hexes"]])
+    nones = [_unmarked(row) for row in rows["hexsides"] if _is_none(row)]
+    emptied = [route.kind for _, route in sheets.routes(nones)]
+    listed = sheets.hexsides([_unmarked(row) for row in rows["hexsides"] if not _is_none(row)])
     hexsides = _overlay_lines(map, [side for side in map.hexsides if side.kind not in emptied], listed)
     changed = replace(
         map,
@@ -66,6 +67,10 @@ def _overlay_place(map: Map, hex: Hex, row: Row, sheets: MapSheets) -> Place:
     return new if now == was else replace(new, provenance=now)
 
 
+def _is_none(row: Row) -> bool:
+    return "hexes" in row.cells and not owners_cell(row.cells["hexes"])[0]
+
+
 def _unmarked(row: Row) -> Row:
     """The row with the mark after its kind turned into its provenance."""
     kind, is_marked = owners_cell(row.cells.get("kind", ""))
@@ -90,7 +95,21 @@ def _overlay_lines(map: Map, old: Sequence[L], listed: Sequence[tuple[Origin, L]
             now = owners_provenance(was, False, same.provenance == "stand-in")
             lines.append((origin, line if now == was else replace(line, provenance=now)))
     added = (entry for identity, entry in stated.items() if identity not in known)
-    return lines + [(origin, replace(line, provenance="owner")) for origin, line in added]
+    return lines + [(origin, line if _is_remnant(map, old, line) else _owned(line)) for origin, line in added]
+
+
+def _owned(line: L) -> L:
+    return replace(line, provenance="owner")
+
+
+def _is_remnant(map: Map, old: Sequence[L], line: L) -> bool:
+    """Whether it is marked as a stand-in, and is only a part of one."""
+    return line.provenance == "stand-in" and any(
+        it.kind == line.kind
+        and is_stand_in(map, it)
+        and f" {' '.join(line.hexes)} " in f" {' '.join(it.hexes)} "
+        for it in old
+    )
 
 
 def _identity(line: Route | Hexside) -> tuple[object, ...]:

@@ -133,8 +133,13 @@ def squash(text: str) -> str:
 def write_csv(rows: Iterable[Sequence[str]]) -> bytes:
     """CSV that a spreadsheet opens with its accents intact and without running any cell as a formula."""
     text = io.StringIO()
-    csv.writer(text).writerows([re.sub(r"^(?='*[=+@\t\r-].)", "'", cell) for cell in row] for row in rows)
+    csv.writer(text).writerows(map(as_text, row) for row in rows)
     return text.getvalue().encode("utf-8-sig")
+
+
+def as_text(cell: str) -> str:
+    """A cell of a CSV file, such that no spreadsheet takes it for a formula."""
+    return re.sub(r"^(?='*[=+@\t\r-].)", "'", cell)
 
 
 def _is_total(line: Line) -> bool:

@@ -31,13 +31,14 @@ export async function homeScreen() {
     button("choose a file", pickFiles, { class: "link" }),
     ".",
   );
+  const editor = el("a", { class: "button", href: "#/editor" }, "Your own games and maps");
   const practice = el("a", { class: "button", href: "#/practice" }, "Practise against the computer");
   if (!known.me) {
     const about = el("p", { class: "lead" }, "Play board wargames by email, with dice that nobody can reload and moves that are checked.");
-    return { ...sheet("Welcome to pbem", el("div", { class: "row corner" }, practice), about, list, newcomerForms(), drop), refresh };
+    return { ...sheet("Welcome to pbem", el("div", { class: "row corner" }, editor, practice), about, list, newcomerForms(), drop), refresh };
   }
   const invite = el("a", { class: "button primary", href: "#/invite" }, "Invite an opponent");
-  return { ...sheet("Your matches", el("div", { class: "row corner" }, practice, invite), list, drop, await desktopOffer()), refresh };
+  return { ...sheet("Your matches", el("div", { class: "row corner" }, editor, practice, invite), list, drop, await desktopOffer()), refresh };
 }
 
 /** @param {Listing} listing */

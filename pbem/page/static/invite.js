@@ -8,7 +8,7 @@ import { newcomerForms } from "./identity.js";
 import { sendOpening } from "./sending.js";
 
 /**
- * @typedef {{id: string, title: string, about: string, has_stand_ins: boolean,
+ * @typedef {{id: string, title: string, about: string, has_stand_ins: boolean, rules_checked: boolean,
  *   scenarios: {id: string, title: string}[], sides: {id: string, name: string}[],
  *   options: {name: string, values: string[], help: string}[]}} Game
  */
@@ -16,11 +16,16 @@ import { sendOpening } from "./sending.js";
 const OPTION = "option:";
 const UNCHECKED = "The rules are not checked. Turns are signed, and the dice, cards and sealed notes are fair.";
 
-export async function inviteScreen() {
+/** @param {string} project The player's own game or values, to be offered first. */
+export async function inviteScreen(project) {
   if (!known.me) return sheet("First, your keys", newcomerForms());
   /** @type {Game[]} */
   const games = await get("/games");
+  /** @type {Game[]} */
+  const own = project ? [await get(`/projects/${encodeURIComponent(project)}/game`)] : [];
+  const ownFields = (/** @type {Game} */ game) => [...gameFields(game), input("project", { type: "hidden", value: project })];
   const kinds = [
+    ...own.map((game) => ({ title: game.title, note: game.rules_checked ? "Yours, rules checked" : "Yours, fair dice", fields: () => ownFields(game) })),
     ...games.map((game) => ({ title: game.title, note: "Rules checked", fields: () => gameFields(game) })),
     { title: "Any VASSAL module", note: "Fair dice", fields: moduleFields },
     { title: "A match in words", note: "Fair dice", fields: wordsFields },

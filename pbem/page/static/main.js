@@ -19,6 +19,7 @@ const PULSE = 1500;
 /** @type {Record<string, (subject: string) => Screen | Promise<Screen>>} */
 const SCREENS = {
   audit: auditScreen,
+  editor: async (name) => (await import("./editor/editor.js")).editorScreen(name),
   identity: identityScreen,
   invitation: invitationScreen,
   invite: inviteScreen,

@@ -1,0 +1,1 @@
+"""The map editor: it changes the ordinary files of a pack, or of an owner's values."""

@@ -307,3 +307,9 @@ def test_the_manuals_sheet_laid_out_like_the_map(tmp_path):
 def test_die_rolls_that_were_saved_with_a_decimal_point(tmp_path):
     board(tmp_path, CRT="Die,1:1,2:1\n1.0,Dr,De\n2.0,Ar,Ex\n")
     assert load_pack(tmp_path).charts["combat"].cell("2", "2:1") == "Ex"
+
+
+@pytest.mark.parametrize(("cell", "faces"), [("2", ("2-4", "2")), ("4-Mar", ("4", ""))])
+def test_a_column_that_was_only_kept_before_never_refuses_a_pack(tmp_path, cell, faces):
+    (unit,) = load_pack(write(tmp_path / "army.csv", f"Unit,SP,MA,Reduced Att\nA,{cell},4,{cell}\n")).units
+    assert (unit.front, unit.back) == faces

@@ -118,7 +118,7 @@ def _trimmed(table: Table, faults: Faults) -> tuple[Table, str, str]:
         if len(filled[at]) > 2:
             break
         is_apart = table.lines[at].number > table.lines[at - 1].number + 1
-        if is_apart or (len(filled[at]) == 1 and re.search(r"[=:] |^\*|(\S+ ){4}", filled[at][0])):
+        if is_apart or (len(filled[at]) == 1 and re.search(r"[=:] |^\*|(\S{1,30} ){4}", filled[at][0])):
             end = at
     lines, above = list(table.lines[top:end]), list(table.lines[:top])
     title = filled[0][0] if above and len(filled[0]) == 1 and len(filled[0][0]) <= 80 else ""

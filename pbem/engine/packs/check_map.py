@@ -12,6 +12,7 @@ from pbem.engine.packs.faults import BadValue, Flaw, Part, quote
 from pbem.engine.packs.images import image_name_flaws
 
 MOST_HEXES = 30_000
+MOST_KINDS = 12
 LONGEST_EDGE = 300
 LONGEST_TABLE = 240 * 100
 """In hundredths of an inch."""
@@ -31,8 +32,8 @@ def map_flaws(pack: Pack, map: Map) -> Iterator[Flaw]:
         part: Part = ("map", "places", hex)
         yield from _chain_flaws(grid, [hex], part)
         yield from _kind_flaws(pack, place.terrain, part)
-        if not 0 <= place.stars <= 999 or len(place.terrain) > 12:
-            yield Flaw(part, "a hex has at most 999 stars and 12 kinds of terrain", "Correct it.")
+        if not 0 <= place.stars <= 999 or len(place.terrain) > MOST_KINDS:
+            yield Flaw(part, f"a hex has at most 999 stars and {MOST_KINDS} kinds of terrain", "Correct it.")
     if sum(len(route.hexes) for route in map.routes) + len(map.hexsides) > 6 * len(grid.cells) + 100:
         yield Flaw(
             ("map", "routes"), "the map has more routes and hexsides than it has room for", "Use fewer."

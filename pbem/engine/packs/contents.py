@@ -133,7 +133,7 @@ def _looks_like(table: Table, charts: Collection[str]) -> str | None:
     if layout and (layout.is_mostly_terrain() or _MAP_NAME.search(table.name)):
         return "hexes"
     unit_keys = OWN_COLUMNS.keys() & set(table.header(own_columns(table))[1])
-    has_values = bool(unit_keys & {"front", "back", "size", *FACTORS})
+    has_values = bool(unit_keys & {"front", "back", "size", "sp", *FACTORS})
     if not has_values and (sheet := _map_sheet(table)):
         return sheet
     if "hex" in unit_keys and not has_values and _PLACES_NAME.search(table.name):

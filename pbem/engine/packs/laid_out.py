@@ -12,7 +12,7 @@ from pbem.engine.packs.sheets import Line, Row, Table
 
 _LABEL = re.compile(r"[0-9]{1,4}|([A-Za-z])\1{0,3}")
 _KEY = re.compile(r"(\S{1,3}) ?[=:] ?([^\W\d][\w -]+)")
-_NAMED = re.compile(r"(.+?) ?(?:: ?(.+)|\((.+)\))")
+_NAMED = re.compile(r"(.{1,60}?) ?(?:: ?(.+)|\((.+)\))")
 _BLANKS = (".", "-", "·")
 _INITIALS = {"c": "clear", "w": "woods", "f": "forest", "t": "town", "v": "village", "h": "hills"}
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from pbem.engine.grid import Grid, Hex
 from pbem.engine.pack import Hexside, Place, Route, Shape, Terrain
+from pbem.engine.packs.check_map import MOST_KINDS
 from pbem.engine.packs.colours import is_usual_terrain, kind_named, usual_pattern, usual_terrain
 from pbem.engine.packs.faults import BadValue, Faults, Origin, choose, name_columns, quote
 from pbem.engine.packs.hex_lists import HexLists
@@ -220,7 +221,10 @@ def _together(earlier: dict[str, str], later: dict[str, str]) -> dict[str, str]:
     """A town in a block of woods is both. Clear ground is only what a hex is until something else is said."""
     kinds = [cells["terrain"] for cells in (earlier, later) if "terrain" in cells]
     if len(kinds) == 2 and not any(usual_pattern(kind.lower(), "hexes") == "clear" for kind in kinds):
-        return earlier | later | {"terrain": ", ".join(dict.fromkeys(", ".join(kinds).split(", ")))}
+        both = list(dict.fromkeys(", ".join(kinds).split(", ")))
+        return (
+            earlier | later | {"terrain": ", ".join(both[: MOST_KINDS + 1])}
+        )  # The check refuses that many.
     return earlier | later
 
 

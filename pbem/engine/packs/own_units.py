@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import product
 
 from msgspec.structs import replace
 
@@ -74,15 +75,15 @@ class OwnUnits:
 
     def _place(self, rows: Sequence[Row]) -> None:
         """Give each row's hex, turn and entry to the first unit of that name which has had none."""
-        waiting: dict[str, list[int]] = {}
+        waiting: dict[tuple[str, str], list[int]] = {}
         for index, unit in enumerate(self.units):
-            for name in dict.fromkeys(map(fold, (unit.id, unit.name))):
-                waiting.setdefault(name, []).append(index)
+            for name_and_side in product({fold(unit.id), fold(unit.name)}, ("", unit.side)):
+                waiting.setdefault(name_and_side, []).append(index)
+        in_turn = {name_and_side: iter(indexes) for name_and_side, indexes in waiting.items()}
         placed: set[int] = set()
         for row in rows:
             name, side = next(iter(_names(row)), ""), side_id(self.sides, row.cells.get("side", ""))
-            free = (index for index in waiting.get(fold(name), ()) if index not in placed)
-            found = next((index for index in free if side in ("", self.units[index].side)), None)
+            found = next((i for i in in_turn.get((fold(name), side), ()) if i not in placed), None)
             if found is None:
                 self._faults.leave_out(row.origin, f"the place of {quote(name)}, as no such unit is left")
                 continue

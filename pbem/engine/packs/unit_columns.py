@@ -1,9 +1,10 @@
 """What designers head the columns of a unit spreadsheet, and the short words that they fill them with."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from pbem.engine.packs.compare import UNIT_VALUES
+from pbem.engine.packs.faults import BadValue
 from pbem.engine.packs.mangled import factors
 from pbem.engine.packs.sheets import Table
 
@@ -22,9 +23,10 @@ USUAL_COLUMNS = COLUMNS | {
     "front": ("factors", "values", "full", "full strength", "front factors"),
     "back": ("reverse", "reduced", "reduced strength", "back factors"),
     "image": ("picture", "front image"),
-    "attack": ("att", "atk", "af", "combat", "cf", "strength", "sp", "attack factor", "combat factor"),
+    "attack": ("att", "atk", "af", "combat", "cf", "strength", "attack factor", "combat factor"),
     "defence": ("defense", "def", "df", "defence factor", "defense factor"),
     "movement": ("move", "mov", "ma", "mp", "mf", "movement allowance", "movement factor"),
+    "sp": ("strength points",),
     "back_attack": ("reduced attack", "reduced att", "reduced combat", "reduced cf", "back att", "back cf"),
     "back_defence": ("reduced defence", "reduced defense", "reduced def", "back defense", "back def"),
     "back_movement": ("reduced movement", "reduced move", "reduced ma", "back move", "back ma"),
@@ -42,6 +44,7 @@ OWN_COLUMNS = USUAL_COLUMNS | {
 
 PLACING = ("hex", "turn", "entry")
 FACTORS = ("attack", "defence", "movement")
+_BACK_FACTORS = tuple(f"back_{column}" for column in FACTORS)
 _SIZES = {
     "I": "company coy co cy battery bty squadron sqn",
     "II": "battalion bn btn bat batt",
@@ -63,21 +66,31 @@ def own_columns(table: Table) -> dict[str, tuple[str, ...]]:
 
 def is_placings(keys: Collection[str]) -> bool:
     """Whether a sheet with these columns says only where or when units start, and not what they are."""
-    return any(key in PLACING for key in keys) and not {"front", "type", "size", *FACTORS} & set(keys)
+    return any(key in PLACING for key in keys) and not {"front", "type", "size", "sp", *FACTORS} & set(keys)
 
 
 def in_our_words(cells: dict[str, str]) -> dict[str, str]:
     """A unit's cells with its factors in one, and its size as the mark on a counter."""
     cells = dict(cells)
+    if not cells.keys() & {"front", "attack"} and _joined(cells, ["sp"]):
+        cells["attack"] = cells.pop("sp")
     if "front" not in cells:
         cells["front"] = "-".join(factors(cells.pop(column)) for column in FACTORS if column in cells)
-    if "back" not in cells and (
-        back := [factors(cells.pop(f"back_{c}")) for c in FACTORS if f"back_{c}" in cells]
-    ):
-        cells["back"] = "-".join(back)
+    if "back" not in cells and (back := _joined(cells, _BACK_FACTORS)):
+        cells = {column: text for column, text in cells.items() if column not in _BACK_FACTORS} | {
+            "back": back
+        }
     if size := cells.get("size"):
         is_mark = re.fullmatch("[ix]+", size.lower())
         cells["size"] = size.upper() if is_mark else _SIZE_MARKS.get(size.lower().rstrip("."), size)
     if "type" in cells:
         cells["type"] = cells["type"].lower()
     return cells
+
+
+def _joined(cells: dict[str, str], columns: Sequence[str]) -> str:
+    """Nothing if they are not factors. They are then kept as any further column is."""
+    try:
+        return "-".join(factors(cells[column]) for column in columns if column in cells)
+    except BadValue:
+        return ""

@@ -68,7 +68,7 @@ def _only_cell(line: Line) -> str:
 def _without_sums(rows: Sequence[Row], faults: Faults) -> list[Row]:
     """A row with no name is a total if one of its figures is the sum of some rows just above it."""
     units = []
-    sums = {column: [0] for column in (*FACTORS, "count", "steps")}
+    sums = {column: [0] for column in (*FACTORS, "sp", "count", "steps")}
     for row in rows:
         figures = {c: int(text) for c in sums if (text := row.cells.get(c, "")[:9]).isdecimal()}
         is_nameless = not row.cells.keys() & {"id", "name"}

@@ -63,9 +63,12 @@ def run() -> None:
                 browser.new_context(viewport={"width": 1366, "height": 768}) as context,
             ):
                 tab = context.new_page()
+                tab.wait_for_timeout(2000)  # A new window is busy with itself at first.
                 openings.append(_open(tab, f"{page.url}#/match/{quote(match.name)}"))
                 if number == OPENINGS:
-                    clicks, frames = _click_stacks(tab), _pan(tab)
+                    clicks = _click_stacks(tab)
+                    _pan(tab)  # It draws the ground that comes into view, which is done only once.
+                    frames = _pan(tab)
         first, *later = openings
         print(f"opening a match     {median(later):6.2f} s, and {first:.2f} s when the map is first drawn")
         print(f"reachable hexes lit {median(clicks):6.0f} ms, and {max(clicks):.0f} at most of {len(clicks)}")
@@ -113,4 +116,7 @@ def _click_stacks(tab: "sync_api.Page") -> list[float]:
 def _pan(tab: "sync_api.Page") -> float:
     tab.mouse.move(500, 400)
     tab.mouse.down(button="middle")
-    return float(tab.evaluate(_PAN))
+    rate = float(tab.evaluate(_PAN))
+    tab.mouse.up(button="middle")
+    tab.wait_for_selector(".ground:not([aria-busy])", timeout=120_000)
+    return rate

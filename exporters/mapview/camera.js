@@ -4,7 +4,8 @@
 
 const NEAREST = 1.6;
 const CLOSE_UP = 0.8;
-const MARGIN = 130;
+/** What is left clear round whatever is looked at, for the buttons that lie over the map. In pixels of the screen. */
+const MARGIN = 52;
 /** How far past its edge the board can be dragged, in pixels of the screen. */
 const SLACK = 60;
 
@@ -56,7 +57,7 @@ export class Camera {
   pan(dx, dy) {
     const kept = (/** @type {number} */ at, /** @type {number} */ length, /** @type {number} */ room) => {
       const spare = room - length * this.#scale;
-      return spare > -1 ? spare / 2 : Math.min(SLACK, Math.max(spare - SLACK, at));
+      return Math.min(Math.max(0, spare) + SLACK, Math.max(Math.min(0, spare) - SLACK, at));
     };
     this.#x = kept(this.#x + dx, this.#size[0], this.#frame.clientWidth);
     this.#y = kept(this.#y + dy, this.#size[1], this.#frame.clientHeight);
@@ -80,11 +81,12 @@ export class Camera {
    * Show all of these, or if they do not fit at the `furthest` scale, the thickest part of them.
    * @param {Point[]} points
    * @param {number} [furthest]
+   * @returns {void}
    */
   lookAt(points, furthest = 0) {
-    if (!points.length) return this.zoom(0);
+    if (!points.length) return this.lookAt([[0, 0], this.#size]);
     const [[left, right], [top, bottom]] = [0, 1].map((axis) => span(points, axis));
-    const fit = this.#fit(right - left + 2 * MARGIN, bottom - top + 2 * MARGIN);
+    const fit = this.#fit(right - left, bottom - top);
     this.zoom(Math.min(CLOSE_UP, Math.max(fit, furthest)) / this.#scale);
     this.#centreOn(fit < furthest ? this.#thickest(points) : points);
   }
@@ -99,23 +101,20 @@ export class Camera {
 
   /** @param {Point} point */
   shows(point) {
-    return this.#isNear(point, this.centre);
+    return isNear(point, this.centre, this.#reach);
   }
 
   /** @param {Point[]} points */
   #thickest(points) {
     const sample = points.filter((_, index) => index % Math.ceil(points.length / 100) === 0);
-    const crowds = sample.map((centre) => points.filter((point) => this.#isNear(point, centre)));
+    const reach = this.#reach;
+    const crowds = sample.map((centre) => points.filter((point) => isNear(point, centre, reach)));
     return crowds.reduce((most, crowd) => (crowd.length > most.length ? crowd : most), points.slice(0, 1));
   }
 
-  /**
-   * @param {Point} point
-   * @param {Point} centre
-   */
-  #isNear(point, centre) {
-    const room = [this.#frame.clientWidth, this.#frame.clientHeight];
-    return room.every((length, axis) => Math.abs(point[axis] - centre[axis]) * this.#scale < length / 2 - 50);
+  /** How far from the centre, along each axis, a point is still well in view. */
+  get #reach() {
+    return [this.#frame.clientWidth, this.#frame.clientHeight].map((length) => (length / 2 - MARGIN + 1) / this.#scale);
   }
 
   /** @param {Point[]} points */
@@ -132,7 +131,7 @@ export class Camera {
    * @param {number} height
    */
   #fit(width, height) {
-    return Math.min(this.#frame.clientWidth / width, this.#frame.clientHeight / height) || CLOSE_UP;
+    return Math.max(0, Math.min((this.#frame.clientWidth - 2 * MARGIN) / width, (this.#frame.clientHeight - 2 * MARGIN) / height)) || CLOSE_UP;
   }
 
   /**
@@ -143,6 +142,15 @@ export class Camera {
   #fromFrame(x, y) {
     return [(x - this.#x) / this.#scale, (y - this.#y) / this.#scale];
   }
+}
+
+/**
+ * @param {Point} point
+ * @param {Point} centre
+ * @param {number[]} reach
+ */
+function isNear(point, centre, reach) {
+  return Math.abs(point[0] - centre[0]) <= reach[0] && Math.abs(point[1] - centre[1]) <= reach[1];
 }
 
 /**

@@ -1,6 +1,6 @@
 // The counters on a map. Only a stack that has changed is drawn again.
 
-import { image, line, shape } from "./shapes.js";
+import { image, label, line, shape } from "./shapes.js";
 
 /**
  * @typedef {import("./shapes.js").Point} Point
@@ -16,6 +16,7 @@ import { image, line, shape } from "./shapes.js";
  * @property {Picture[]} tags
  * @property {number} facing
  * @property {string} [look] Classes for it.
+ * @property {string} [caption] It is written above it.
  */
 
 const STACK_OFFSET = 7;
@@ -48,9 +49,16 @@ export class Stacks {
       if (!wanted.has(at) && this.#stacks.delete(at)) element.remove();
     }
     for (const [at, stack] of wanted) {
-      const drawn = stack.map((it) => [it.key, it.name, it.facing, it.look, it.tags.map((tag) => tag.href)]).join();
-      if (this.#stacks.get(at)?.drawn === drawn) continue;
-      this.#stacks.get(at)?.element.remove();
+      const drawn = stack.map((it) => [it.key, it.name, it.facing, it.tags.map((tag) => tag.href)]).join();
+      const shown = this.#stacks.get(at);
+      if (shown?.drawn === drawn) {
+        stack.forEach(({ look = "" }, level) => {
+          if (look !== shown.counters[level].look) shown.element.children[level].setAttribute("class", `counter ${look}`);
+        });
+        shown.counters = stack;
+        continue;
+      }
+      shown?.element.remove();
       const element = this.#drawStack(stack);
       const isScenery = stack.every((counter) => counter.look === "marker");
       this.element[isScenery ? "prepend" : "append"](element);
@@ -116,7 +124,7 @@ export class Stacks {
    * @param {Counter} counter
    * @param {Point} at
    */
-  #drawCounter({ key, name, picture, tags, facing, look = "" }, [x, y]) {
+  #drawCounter({ key, name, picture, tags, facing, look = "", caption }, [x, y]) {
     const { width, height } = picture;
     const rx = this.#areFigures ? width / 2 : width / 12;
     const face = image(picture, [0, 0]);
@@ -131,6 +139,7 @@ export class Stacks {
       shape("rect", { x: -width / 2, y: -height / 2, width, height, rx }),
       face,
       ...tags.map((tag, index) => image(tag, tagAt(tag, index))),
+      caption ? label([0, -height / 2 - 14], caption, "caption") : "",
     );
   }
 }

@@ -11,7 +11,7 @@ import { Stacks } from "./stacks.js";
  * @typedef {import("./ground.js").Tile} Tile
  * @typedef {{size: Point, tiles: Tile[], isTabletop?: boolean, prepare?: (tiles: Tile[]) => Promise<unknown>}} Ground
  * @typedef {{point: Point, counter?: Counter, isFanned?: boolean, adds?: boolean}} Pointing
- * @typedef {"areas" | "reach" | "trails" | "attacks" | "marks" | "pointer"} Layer The first three lie beneath the counters.
+ * @typedef {"areas" | "reach" | "trails" | "attacks" | "sights" | "marks" | "pointer"} Layer The first three lie beneath the counters.
  */
 
 /**
@@ -37,7 +37,7 @@ export class MapView {
   /** Where a page may put buttons of its own. */
   tools = part("div", "map-tools");
   #frame = part("div", "map");
-  #layers = new Map(["areas", "reach", "trails", "attacks", "marks", "pointer", "cursor"].map((name) => [name, shape("g", { class: name })]));
+  #layers = new Map(["areas", "reach", "trails", "attacks", "sights", "marks", "pointer", "cursor"].map((name) => [name, shape("g", { class: name })]));
   #lift;
   /** @type {Point | undefined} */
   #cursor;

@@ -32,7 +32,7 @@ from pbem.engine.odds import Odds, show_outcomes
 from pbem.engine.orders import LONGEST_ORDER, BadOrder, Ban, Illegal, Unreadable, fold
 from pbem.engine.pack import Pack, Tabletop, Unit
 from pbem.engine.position import Position
-from pbem.engine.queries import Area, Feature, PendingChoice, UnitOptions, map_features
+from pbem.engine.queries import Area, Detail, Feature, PendingChoice, Sight, UnitOptions, map_features
 from pbem.errors import PbemError
 from pbem.next_steps import Action
 
@@ -347,6 +347,24 @@ class Game(ABC, Generic[S]):
 
     def cite(self, topic: str) -> str:
         return self.cites.get(topic, topic)
+
+    def unlisted_units(self) -> Iterable[str]:
+        """Those that wait for an order, although `options` may be too short to have one for them."""
+        return ()
+
+    def menus(self) -> Iterable[Menu]:
+        """Forms of order that are worth trying now, filled in with whatever the player points at."""
+        return (
+            menu for verb in self.all_verbs() if verb.since <= self.edition.revision for menu in verb.menus
+        )
+
+    def details(self, option: Option) -> Iterable[Detail]:
+        """What may be added to a legal order, in the order in which it is written."""
+        return ()
+
+    def sights(self, unit: str, place: str = "") -> list[Sight]:
+        """From a unit to each enemy, as they are now or as they would be if it stood in a place."""
+        return []
 
     def work_out_odds(self, text: str) -> Odds:
         """The odds of an attack, written as its order would be."""

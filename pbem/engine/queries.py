@@ -35,8 +35,32 @@ class UnitOptions(Struct, frozen=True):
         return list(dict.fromkeys(option.target for option in self.options if option.target))
 
 
-AreaKind = Literal["play", "set-up", "entry", "supply", "command", "control", "range"]
-"""`entry` is where reinforcements come on, and `control` is a side's zones of control."""
+class Detail(Struct, frozen=True):
+    """Words that an order may end with. Only obeying it tells which of the values are legal."""
+
+    name: str
+    template: str
+    """What is added to the order, with `{}` for the value."""
+    values: tuple[str, ...] = ()
+    kind: Literal["choice", "target", "place", "facing"] = "choice"
+    """A `target` is what the order is then aimed at. The last two list no values, and are pointed out."""
+    separator: str = ""
+    """What goes between values, if it takes several."""
+
+
+class Sight(Struct, frozen=True):
+    """A line from a unit to an enemy, on a tabletop."""
+
+    start: str
+    end: str
+    is_clear: bool
+    note: str
+    """The range, and any cover."""
+
+
+AreaKind = Literal["play", "set-up", "entry", "supply", "command", "control", "range", "proposal"]
+"""`entry` is where reinforcements come on, `control` is a side's zones of control, and a `proposal` is
+terrain that would be added or removed."""
 
 
 class Area(Struct, frozen=True):

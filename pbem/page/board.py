@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from msgspec import Struct
 
 from pbem.app.board import armies, practice
+from pbem.app.board.offers import Offer
 from pbem.app.board.pictures import Pictures
 from pbem.app.board.session import Session
 from pbem.app.overview import check_unchanged, version_of
@@ -26,8 +27,13 @@ class Order(Struct):
 class Pointing(Struct):
     units: list[str]
     place: str = ""
-    enemies: list[str] = []
+    others: list[str] = []
     via: list[str] = []
+
+
+class Detailing(Struct):
+    offers: list[Offer]
+    chosen: dict[str, list[str]]
 
 
 class Wanted(Struct):
@@ -88,7 +94,23 @@ def sprites(call: Call, session: Session) -> object:
 @_on_any_board(routes.post, "/offers")
 def offers(call: Call, session: Session) -> object:
     pointing = call.body(Pointing)
-    return session.offers(pointing.units, pointing.place, pointing.enemies, pointing.via)
+    return session.offers(pointing.units, pointing.place, pointing.others, pointing.via)
+
+
+@_on_any_board(routes.post, "/stack")
+def stack(call: Call, session: Session) -> object:
+    return session.stack_offers(call.body(Pointing).units)
+
+
+@_on_any_board(routes.post, "/details")
+def details(call: Call, session: Session) -> object:
+    detailing = call.body(Detailing)
+    return session.with_details(detailing.offers, detailing.chosen)
+
+
+@_on_any_board(routes.get, "/sights")
+def sights(call: Call, session: Session) -> object:
+    return session.sights(call.query.get("unit", ""), call.query.get("place", ""))
 
 
 @_on_any_board(routes.get, "/areas")

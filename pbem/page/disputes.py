@@ -3,7 +3,6 @@
 from msgspec import Struct
 
 from pbem.app import settling
-from pbem.app.kept_files import keep_copy
 from pbem.app.viewing import state_of
 from pbem.page.routes import Call, File, Routes
 
@@ -18,6 +17,7 @@ class Proposal(Struct):
     position: str = ""
     until: str = ""
     module: str = ""
+    extensions: str = ""
 
 
 class Answer(Struct):
@@ -25,6 +25,7 @@ class Answer(Struct):
     """The id of the one that was shown."""
     comment: str = ""
     module: str = ""
+    extensions: str = ""
 
 
 class Confirmation(Struct):
@@ -35,7 +36,7 @@ class Confirmation(Struct):
 def propose(call: Call) -> object:
     asked = call.body(Proposal)
     position = call.upload(asked.position) if asked.change == "position" else None
-    module = keep_copy(call.home, call.upload(asked.module)) if asked.change == "module" else None
+    module = call.module(asked.module, asked.extensions) if asked.change == "module" else None
     return settling.propose(
         call.match,
         asked.change,
@@ -57,7 +58,7 @@ def state(call: Call) -> File:
 @routes.post("/matches/{match}/agree")
 def agree(call: Call) -> object:
     answer = call.body(Answer)
-    module = keep_copy(call.home, call.upload(answer.module)) if answer.module else None
+    module = call.module(answer.module, answer.extensions) if answer.module else None
     return settling.agree(call.match, answer.comment, module, proposal_id=answer.proposal)
 
 

@@ -2,12 +2,12 @@
 
 from dataclasses import asdict, replace
 from functools import cache
+from pathlib import Path
 
 from msgspec import Struct
 
 from pbem.app import invitations, starting
 from pbem.app.inspection import ModuleContents, inspect
-from pbem.app.kept_files import keep_copy
 from pbem.engine.pack import Pack
 from pbem.engine.packs import bundled_packs, load_pack, provenance
 from pbem.errors import PbemError, WrongUsage
@@ -28,8 +28,11 @@ class Invitation(Struct):
     project: str = ""
     scenario: str = ""
     options: dict[str, str] = {}
+    values: str = ""
     module: str = ""
+    extensions: str = ""
     setup: str = ""
+    saved_game: str = ""
     title: str = ""
     against: str = ""
     by_bid: str = ""
@@ -43,6 +46,7 @@ class Invitation(Struct):
 
 class Acceptance(Struct):
     module: str = ""
+    extensions: str = ""
 
 
 @routes.get("/games")
@@ -52,8 +56,8 @@ def games(_: Call) -> list[Json]:
 
 @routes.get("/modules/{upload}")
 def module_choices(call: Call) -> Json:
-    path = call.upload(call.params["upload"])
-    found = inspect(path)
+    path, extensions = call.upload(call.params["upload"]), call.query.get("extensions")
+    found = inspect(call.module(call.params["upload"], extensions) if extensions else path)
     if not isinstance(found, ModuleContents):
         raise PbemError(f"{path} is not a VASSAL module.", "Choose the .vmod file.", reason="bad-module")
     module = found.module
@@ -74,15 +78,15 @@ def invite(call: Call) -> Json:
     if new.by_bid:
         offer = replace(offer, side=starting.BY_BID, between=(new.side, new.against))
     if new.module:
-        module = keep_copy(home, call.upload(new.module))
-        started = starting.start_foreign_match(home, module, offer, new.setup or None)
+        setup = _saved_game(call.upload(new.saved_game)) if new.saved_game else new.setup or None
+        started = starting.start_foreign_match(home, call.module(new.module, new.extensions), offer, setup)
     elif new.project:
         game, values = call.window.shelf.project(new.project).source
         started = starting.start_match(home, game, offer, values)
     elif not new.game:
         started = starting.start_text_match(home, new.title, offer, new.against)
     elif new.game in bundled_packs():
-        started = starting.start_match(home, new.game, offer)
+        started = starting.start_match(home, new.game, offer, call.upload(new.values) if new.values else None)
     else:
         raise WrongUsage(f"There is no bundled game {new.game!r}.", "Choose one from the list.")
     return {"name": started.match.name}
@@ -96,8 +100,8 @@ def terms(call: Call) -> Json:
 
 @routes.post("/invitations/{id}/accept")
 def accept(call: Call) -> Json:
-    upload = call.body(Acceptance).module
-    module = keep_copy(call.home, call.upload(upload)) if upload else None
+    given = call.body(Acceptance)
+    module = call.module(given.module, given.extensions) if given.module else None
     incoming = invitations.accept_invitation(call.home, call.params["id"], module)
     if not incoming.matches:
         raise incoming.errors[0] if incoming.errors else _accepted_before()
@@ -108,6 +112,14 @@ def accept(call: Call) -> Json:
 @routes.post("/invitations/{id}/discard")
 def discard(call: Call) -> None:
     invitations.discard_invitation(call.home, call.params["id"])
+
+
+def _saved_game(path: Path) -> str:
+    if path.suffix not in (".vsav", ".vlog"):
+        raise PbemError(
+            f"{path} is not a saved game.", "Choose a .vsav or .vlog file.", reason="bad-vassal-file"
+        )
+    return str(path)
 
 
 def _accepted_before() -> PbemError:

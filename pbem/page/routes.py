@@ -25,6 +25,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from pbem.app.homes import Home, Match
+from pbem.app.kept_files import keep_module
 from pbem.app.overview import check_unchanged, match_named
 from pbem.errors import PbemError, TryAgain, WrongUsage
 from pbem.page.window import Window
@@ -75,6 +76,10 @@ class Call:
 
     def upload(self, id: str) -> Path:
         return self.window.uploads.path(id)
+
+    def module(self, id: str, extensions: str) -> Path:
+        """An uploaded module, kept in the home with its extensions where VASSAL looks for them."""
+        return keep_module(self.home, self.upload(id), self.window.uploads.named(extensions))
 
     def body(self, type: type[T]) -> T:
         try:

@@ -19,6 +19,7 @@ class Uploads:
     def __init__(self) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="pbem-", ignore_cleanup_errors=True)
         self._paths: dict[str, Path] = {}
+        self._names: dict[str, str] = {}
 
     async def add(self, name: str, chunks: AsyncIterator[bytes]) -> str:
         id, given = secrets.token_hex(8), Path(name)
@@ -36,7 +37,7 @@ class Uploads:
         except BaseException:
             path.unlink(missing_ok=True)
             raise
-        self._paths[id] = path
+        self._paths[id], self._names[id] = path, name
         return id
 
     def adopt(self, path: Path) -> str:
@@ -50,6 +51,10 @@ class Uploads:
         if id not in self._paths:
             raise PbemError("That file is no longer here.", "Choose it again.", reason="no-such-file")
         return self._paths[id]
+
+    def named(self, ids: str) -> dict[str, Path]:
+        """The files of one field, by the names that the browser gave. Those are not safe as paths."""
+        return {self._names.get(id, ""): self.path(id) for id in ids.split()}
 
     def discard(self, id: str) -> None:
         """For a secret, which must not be left behind if pbem is killed."""

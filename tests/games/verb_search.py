@@ -60,6 +60,8 @@ class VerbSearch:
         self.is_fluke = getattr(plan, "is_fluke", lambda game, order: False)
         self.due = {side.id: set() for side in pack.sides}
         self.accepted = {side.id: set() for side in pack.sides}
+        self.examples = {}
+        """By verb, a game, a position of it, its player's secrets there, and an order that it accepts."""
 
     def missing(self):
         """By side, the verbs that it should have and that have never been accepted."""
@@ -97,9 +99,9 @@ class VerbSearch:
             last = node
             order = game.automatic(enclosure) or _choose(game, enclosure, trial, chance)
             is_fluke = self.is_fluke(game, order)
-            game.order(order, enclosure)
             if not is_fluke:
-                self._note(node.side, order)
+                self._note(game, enclosure, order)
+            game.order(order, enclosure)
 
     def _look_around(self, game, side, enclosure, trial):
         wanted = set().union(*map(self._wanted, self._sides(side)))
@@ -110,11 +112,14 @@ class VerbSearch:
             verb = order.split()[0]
             if verb in wanted and _is_accepted(game, order, enclosure) and not self.is_fluke(game, order):
                 wanted.remove(verb)
-                self._note(side, order)
+                self._note(game, enclosure, order)
 
-    def _note(self, side, order):
-        for each in self._sides(side):
-            self.accepted[each].add(order.split()[0])
+    def _note(self, game, enclosure, order):
+        verb = order.split()[0]
+        if verb not in self.examples:
+            self.examples[verb] = game, game.save(), dict(enclosure.secrets), order
+        for each in self._sides(game.node().side):
+            self.accepted[each].add(verb)
 
     def _sides(self, side):
         """A bidder may yet play either side."""

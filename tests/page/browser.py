@@ -9,7 +9,12 @@ from pbem.page.server import Page
 
 LAPTOP = {"width": 1366, "height": 768}
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-PATIENCE = 30_000
+UNWANTED = (
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup"),  # Each new window would spend a second or two on these.
+    *("AimEnabled", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PreconnectToSearch"),
+)
+FLAGS.append(f"--disable-features={','.join(UNWANTED)}")
+PATIENCE = 120_000
 """Milliseconds. Only a test that is failing waits so long."""
 
 
@@ -28,6 +33,7 @@ def chromium():
 def open_page(chromium):
     """`open_page(player, "#/match/NAME")` serves that player's home, and gives Playwright's tab on it.
 
+    A `sharpness` below 1 leaves the layout as it is, and paints fewer pixels.
     The test fails if a script throws, breaks the content policy, or asks another site for anything.
     """
     faults = []
@@ -36,10 +42,15 @@ def open_page(chromium):
         if message.type == "error" and not message.text.startswith("Failed to load resource"):
             faults.append(message.text)
 
-    def open_page(player, screen="", **options):
+    def open_page(player, screen="", sharpness=1, **options):
         page = stack.enter_context(Page(player.folder, **options).in_background())
         context = stack.enter_context(
-            chromium.new_context(viewport=LAPTOP, permissions=["clipboard-read", "clipboard-write"])
+            chromium.new_context(
+                viewport=LAPTOP,
+                device_scale_factor=sharpness,
+                reduced_motion="reduce",
+                permissions=["clipboard-read", "clipboard-write"],
+            )
         )
         context.set_default_timeout(PATIENCE)
         tab = context.new_page()

@@ -50,7 +50,7 @@ class Clicker:
     def _give(self, offer, view):
         mouse, panel = self.mouse, self.mouse.panel
         places = {token["unit"]: token["place"] for token in view["tokens"]}
-        if panel.get_by_role("button", name="Cancel", exact=True).count():
+        while panel.get_by_role("button", name="Cancel", exact=True).count():
             mouse.click_on(panel.get_by_role("button", name="Cancel", exact=True))
         end = offer["path"][-1] if offer["path"] else ""
         if offer["verb"] == "end":
@@ -59,10 +59,12 @@ class Clicker:
             mouse.click(offer["target"])
         elif offer["units"] and mouse.is_on_map(end) and not (offer["target"] or view["choice"]):
             self._go(offer, places[offer["units"][0]])
+        elif offer["units"] and mouse.layout["pixels_per_inch"] and not view["choice"]:
+            self._give_to_figure(offer, places)
         else:
             self._press_listed(offer)
-        if panel.locator(".offer.primary").count():
-            mouse.click_on(panel.locator(".offer.primary"))
+        if (aimed := panel.locator(".aimed .offer")).count():
+            mouse.click_on(aimed.first)
 
     def _go(self, offer, start):
         """Pick the unit or its stack on the map, or else from the list, and click where it is to go."""
@@ -70,6 +72,9 @@ class Clicker:
         if verb == "move":
             mouse.click(start)
             picked = mouse.picked
+        elif mouse.layout["pixels_per_inch"]:
+            self._pick_figure(offer)
+            picked = offer["units"]
         else:
             self._press_listed(offer, ", ".join(offer["units"]))
             picked = offer["units"]
@@ -81,10 +86,30 @@ class Clicker:
             mouse.click(self.random.choice(onward))
         elif lit:
             mouse.click(lit[0])
+        elif mouse.layout["pixels_per_inch"]:
+            mouse.click(offer["path"][-1])
         else:
             mouse.press("Cancel")
             self._press_listed(offer, ", ".join(offer["units"]))
             mouse.click(offer["path"][-1])
+
+    def _pick_figure(self, offer):
+        mouse, (unit, *_) = self.mouse, offer["units"]
+        if (counter := mouse.panel.locator(f"[data-unit='{unit}']")).count():
+            mouse.click_on(counter)
+        else:
+            mouse.click(mouse.place_of(unit))
+        if (way := mouse.panel.locator(".chips").get_by_text(offer["verb"].capitalize(), exact=True)).count():
+            mouse.click_on(way)
+
+    def _give_to_figure(self, offer, places):
+        mouse = self.mouse
+        if mouse.panel.locator(f"button[data-verb='{offer['verb']}']").count():
+            return self._press_listed(offer)
+        self._pick_figure(offer)
+        if offer["target"] in places:
+            return mouse.click(places[offer["target"]])
+        return mouse.click_on(mouse.panel.locator(f"button[data-verb='{offer['verb']}']").first)
 
     def _press_listed(self, offer, label=""):
         panel, verb = self.mouse.panel, offer["verb"]

@@ -1,9 +1,24 @@
 """A player's hand on the board in a browser. It knows where places lie, and only clicks, drags and reads."""
 
 import json
+from urllib.parse import urljoin, urlsplit
+from urllib.request import ProxyHandler, Request, build_opener
 
+from tests.page.browser import PATIENCE
+
+_DIRECT = build_opener(ProxyHandler({}))
 _FIGURES = """() => [...document.querySelectorAll(".counter:not(.marker)")]
     .map(it => it.getBoundingClientRect()).map(it => [it.left, it.top, it.right, it.bottom])"""
+_AWAIT = """([selector, patience]) => new Promise((done, fail) => {
+    const timer = setTimeout(() => fail(new Error(`Nothing became ${selector}`)), patience);
+    const look = () => {
+        const board = document.querySelector(selector);
+        if (board) [clearTimeout(timer), observer.disconnect(), done(board.dataset.mode)];
+    };
+    const observer = new MutationObserver(look);
+    observer.observe(document, { subtree: true, attributes: true });
+    look();
+})"""
 SVG = ".map svg"
 MARGIN = 90
 """Pixels along the map's edge in which its buttons and captions may be in the way."""
@@ -12,7 +27,7 @@ MARGIN = 90
 class Mouse:
     def __init__(self, tab, path):
         """`path` is that of the match or the practice game in the API."""
-        self.tab, self.path = tab, f"api{path}/board"
+        self.tab, self.url = tab, urljoin(tab.url, f"api{path}/board")
         self.settle()
         self.layout = self._fetch("/setting")["layout"]
 
@@ -35,21 +50,18 @@ class Mouse:
         ]
 
     def settle(self):
-        self.tab.wait_for_selector(".board[data-mode]:not([aria-busy])")
+        """Wait until the board has done all that was asked, and say whether it shows play or a replay."""
+        return self._await(".board[data-mode]:not([aria-busy])")
 
     def skip_replay(self):
-        self.settle()
-        if self.tab.locator(".board").get_attribute("data-mode") == "replay":
+        if self.settle() == "replay":
             self.tab.locator(".map").press("Escape")
             self.settle()
 
     def notice_arrival(self):
         """Have the page look now, and not at its next pulse, and wait until it shows a turn to play."""
-        shown = self.tab.locator(".board").element_handle()
-        self.tab.evaluate(
-            "board => { delete board.dataset.mode; dispatchEvent(new Event('arrival')) }", shown
-        )
-        self.settle()
+        self.tab.evaluate("dispatchEvent(new Event('arrival'))")
+        self._await(f".board[data-version='{self._fetch('')['version']}']:not([aria-busy])")
 
     def place_of(self, unit):
         return next(token["place"] for token in self.view["tokens"] if token["unit"] == unit)
@@ -83,7 +95,7 @@ class Mouse:
         self.click_on(self.tab.locator(".board").get_by_role("button", name=label).first)
 
     def click_on(self, element):
-        element.click()
+        element.click(force=True)  # The board is still, so there is no need to watch it for two frames.
         self.settle()
 
     def click(self, place):
@@ -111,6 +123,9 @@ class Mouse:
             self.tab.mouse.up(button="middle")
         return self._on_screen(place)
 
+    def _await(self, selector):
+        return self.tab.evaluate(_AWAIT, [selector, PATIENCE])
+
     def _on_screen(self, place, sheet=None):
         layout, sheet = self.layout, sheet or self.tab.locator(SVG).bounding_box()
         if inch := layout["pixels_per_inch"]:
@@ -122,5 +137,6 @@ class Mouse:
         return sheet["x"] + x * scale, sheet["y"] + y * scale
 
     def _fetch(self, path, body=None):
-        request = {"method": "POST", "body": json.dumps(body)} if body else {}
-        return self.tab.evaluate("call => fetch(...call).then(it => it.json())", [self.path + path, request])
+        origin = {"Origin": f"http://{urlsplit(self.url).netloc}"}
+        with _DIRECT.open(Request(self.url + path, body and json.dumps(body).encode(), origin)) as answer:
+            return json.load(answer)

@@ -1,6 +1,7 @@
 """What a tabletop game has besides its table: army lists to write, and the bag of order dice."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 from msgspec import Struct
@@ -8,10 +9,10 @@ from msgspec import Struct
 from pbem.engine.game import Game
 from pbem.engine.pack import Unit
 from pbem.errors import PbemError
-from pbem.rules.ostfront.army_lists import allowance, read_army, ready_list
+from pbem.rules.ostfront.army_lists import GUISES, allowance, may_buy, may_buy_mines, read_army, ready_list
 from pbem.rules.ostfront.bag import dice_of
 from pbem.rules.ostfront.game import Ostfront
-from pbem.rules.ostfront.list_lines import Extra, extras_of, matches, prices_of, read_line, short_id
+from pbem.rules.ostfront.list_lines import Extra, extras_of, prices_of, short_id
 from pbem.rules.ostfront.wording import word_fault
 
 
@@ -22,6 +23,7 @@ class Purchase(Struct, frozen=True):
     quality: str
     men: int = 0
     extras: dict[str, int] = {}
+    guise: str = ""
 
 
 class Upgrade(Struct, frozen=True):
@@ -42,12 +44,16 @@ class Profile(Struct, frozen=True):
     """The fewest and the most, if that can be chosen."""
     upgrades: list[Upgrade]
     is_stand_in: bool
+    guise: str = ""
+    """`captured`, `impostor`, `disguised` or `free`."""
 
 
 class Catalogue(Struct, frozen=True):
     profiles: list[Profile]
     ready: list[str]
     """The lines of the scenario's own list."""
+    minefield: str
+    """The line that buys a section of mines, if the side may."""
 
 
 class PricedList(Struct, frozen=True):
@@ -62,14 +68,15 @@ class PricedList(Struct, frozen=True):
 def catalogue_of(game: Game[Any], side: str) -> Catalogue:
     """The units that the scenario lets a side buy."""
     charts = _ostfront(game).charts
-    force, profiles = charts.scenario.forces[side], []
-    for unit in charts.pack.units:
-        troops, faults = (
-            read_line(charts, side, short_id(unit.id)) if unit.style == force.nation else ([], [])
-        )
-        if troops and not faults and matches(troops[0], charts.selectors[force.selector].units):
-            profiles.append(_profile(unit, charts.scenario.year))
-    return Catalogue(profiles, ready_list(charts, side).split("; "))
+    profiles = []
+    for guise, unit in product(GUISES, charts.pack.units):
+        prices = {
+            it: price for it, price in prices_of(unit).items() if may_buy(charts, side, unit, it, guise)
+        }
+        if prices:
+            profiles.append(_profile(unit, charts.scenario.year, prices, guise))
+    minefield = "minefield" if may_buy_mines(charts, side) else ""
+    return Catalogue(profiles, ready_list(charts, side).split("; "), minefield)
 
 
 def price_list(game: Game[Any], side: str, lines: Sequence[str], added: Purchase | None = None) -> PricedList:
@@ -96,16 +103,14 @@ def _ostfront(game: Game[Any]) -> Ostfront:
     return game
 
 
-def _profile(unit: Unit, year: int) -> Profile:
+def _profile(unit: Unit, year: int, prices: dict[str, int], guise: str) -> Profile:
     most, armour = int(unit.extra.get("most", unit.steps)), unit.extra.get("armour")
     weapons = dict.fromkeys(unit.extra.get("weapons", "").replace("+", " ").split())
     about = ", ".join(filter(None, (*weapons, armour and f"armour {armour}+", *unit.flags)))
     upgrades = [_upgrade(name, extra) for name, extra in extras_of(unit).items() if extra.year <= year]
     men = (unit.steps, most) if most > unit.steps else None
     is_stand_in = "stand-in" in unit.provenance.values()
-    return Profile(
-        short_id(unit.id), unit.name, unit.type, about, prices_of(unit), men, upgrades, is_stand_in
-    )
+    return Profile(short_id(unit.id), unit.name, unit.type, about, prices, men, upgrades, is_stand_in, guise)
 
 
 def _upgrade(name: str, extra: Extra) -> Upgrade:
@@ -115,4 +120,4 @@ def _upgrade(name: str, extra: Extra) -> Upgrade:
 def _line(unit: Purchase) -> str:
     men = [f"{unit.men} men"] if unit.men else []
     extras = [name if count == 1 else f"{count} {name}" for name, count in unit.extras.items() if count]
-    return ", ".join([f"{unit.quality} {unit.profile}", *men, *extras])
+    return ", ".join([f"{unit.guise} {unit.quality} {unit.profile}".lstrip(), *men, *extras])

@@ -15,12 +15,16 @@ def fields_of(menu: Menu) -> frozenset[str]:
     return frozenset(field for _, field, _, _ in Formatter().parse(menu.template) if field)
 
 
-def fill(menu: Menu, about: Option, enemies: Sequence[str] = ()) -> Iterator[str]:
-    """An order for each enemy, if the menu names one. None, if it needs what was not pointed at."""
-    onward = about.path[1:] or about.path
+def fill(menu: Menu, about: Option, others: Sequence[str] = ()) -> Iterator[tuple[str, str]]:
+    """Orders with their targets: one for each of the `others`, if the menu is aimed at a unit.
+
+    There is none if it needs what was not pointed at.
+    """
+    fields = fields_of(menu)
+    onward = (about.path[1:] or about.path) if about.units else about.path
     values = {"units": ", ".join(about.units), "target": about.target, "path": " ".join(onward)}
     values["place"] = about.path[-1] if about.path else ""
-    for enemy in enemies if "target_unit" in fields_of(menu) else [""]:
-        values["target_unit"] = enemy
-        if all(values.get(field) for field in fields_of(menu)):
-            yield menu.template.format_map(values)
+    for other in others if "target_unit" in fields else [""]:
+        values["target_unit"] = other
+        if all(values.get(field) for field in fields):
+            yield menu.template.format_map(values), about.target if "target" in fields else other

@@ -1,7 +1,7 @@
 """All that a front end asks of a board, as records that can go out as JSON."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
@@ -11,12 +11,14 @@ from msgspec import Struct
 
 from pbem.app.board.armies import bag_of
 from pbem.app.board.board import Board, Chapter, Waiting
-from pbem.app.board.offers import Offer, Offers, Pointer, Refusal
+from pbem.app.board.details import Chosen
+from pbem.app.board.offers import Offer, Offers, Refusal
 from pbem.app.board.pictures import Layout, Pictures, Token
-from pbem.engine.game import BIDDERS, Game
-from pbem.engine.nodes import Decision, Event
+from pbem.app.board.pointer import SUGGESTION, Pointer
+from pbem.engine.game import AUTO, BIDDERS, Game
+from pbem.engine.nodes import Decision, Event, Rule
 from pbem.engine.pack import Chart
-from pbem.engine.queries import Area, Feature, PendingChoice
+from pbem.engine.queries import Area, Feature, PendingChoice, Sight
 from pbem.errors import PbemError
 from pbem.vassal.snapshot import heading
 
@@ -31,6 +33,7 @@ class Setting(Struct, frozen=True):
     charts: list[Chart]
     help: dict[str, str]
     """By verb."""
+    rules: Sequence[Rule]
 
 
 class StandingOrder(Struct, frozen=True):
@@ -55,6 +58,9 @@ class View(Struct, frozen=True):
     bag: dict[str, int]
     sealed: dict[str, str]
     offers: list[Offer]
+    ready: list[str]
+    takes_outlines: bool
+    """A row of places can be an order by itself."""
     choice: PendingChoice | None
     standing: list[StandingOrder]
     orders: list[str]
@@ -94,12 +100,13 @@ class Session:
         game = self._game()
         pack = game.pack
         return Setting(
-            f"{pack.title}: {game.scenario.title}",
+            f"{pack.title} · {game.scenario.title}",
             self.pictures.layout(),
             pack.boxes,
             {side.id: side.name for side in pack.sides},
             list(pack.charts.values()),
             {verb.name: verb.help for verb in game.all_verbs()},
+            game.rules,
         )
 
     def view(self) -> View:
@@ -107,20 +114,22 @@ class Session:
         (waiting, prompt), side, sealed = board.waiting(), board.side(), board.secrets()
         game = self._game()
         position, node = game.position(), game.node()
-        is_to_decide = waiting == "orders"
+        pointer = self._pointer_for(game) if waiting == "orders" else None
         tracks = {it.name: position.tracks[it.id] for it in game.pack.tracks if it.id in position.tracks}
         return View(
             layout_key=self.pictures.key,
             side=side,
             heading=heading(position),
             waiting=waiting,
-            prompt=_worded(game, node.prompt) if is_to_decide and isinstance(node, Decision) else prompt,
+            prompt=_worded(game, node.prompt) if pointer and isinstance(node, Decision) else prompt,
             tokens=self.pictures.tokens(game),
             facts=position.facts | tracks,
             bag=bag_of(game),
             sealed=sealed,
-            offers=self._pointer_for(game).general() if is_to_decide else [],
-            choice=game.pending_choice() if is_to_decide else None,
+            offers=pointer.general if pointer else [],
+            ready=pointer.ready if pointer else [],
+            takes_outlines=bool(pointer and pointer.takes_outlines),
+            choice=game.pending_choice() if pointer else None,
             standing=[] if side in BIDDERS else _standing_orders(game, side),
             orders=board.orders(),
             recent=_since_phase_began(board.recent()),
@@ -129,20 +138,27 @@ class Session:
         )
 
     def offers(
-        self, units: Sequence[str], place: str = "", enemies: Sequence[str] = (), via: Sequence[str] = ()
+        self, units: Sequence[str], place: str = "", others: Sequence[str] = (), via: Sequence[str] = ()
     ) -> Offers:
         """All that these units can do; or what they, or with none the side, can do at a place."""
-        waiting, why = self.board.waiting()
-        if waiting != "orders":
-            return Offers([], Refusal(why))
+        if via:
+            return self._ask([*units, *others], lambda pointer: pointer.along(units, via, place, others))
+        if place:
+            return self._ask([*units, *others], lambda pointer: pointer.at(units, place, others))
+        return self._ask(units or [""], lambda pointer: pointer.for_units(units))
+
+    def stack_offers(self, stack: Sequence[str]) -> Offers:
+        return self._ask(stack or [""], lambda pointer: pointer.for_stack(stack))
+
+    def with_details(self, offers: Sequence[Offer], chosen: Chosen) -> Offers:
+        """Offers that were given out, with what is chosen added to them."""
+        units = [unit for offer in offers for unit in offer.units]
+        return self._ask(units, lambda pointer: pointer.with_details(offers, chosen))
+
+    def sights(self, unit: str, place: str = "") -> list[Sight]:
         game = self._game()
-        strangers = {*units, *enemies} - {unit.id for unit in game.units()}
-        if strangers or not (units or place):
-            raise PbemError("That is no unit or place of this game.", "Load the page again.")
-        pointer = self._pointer_for(game)
-        if via and units:
-            return pointer.along(units, [*via, place])
-        return pointer.at(units, place, enemies) if place else pointer.for_units(units)
+        _check_units(game, [unit])
+        return game.sights(unit, place)
 
     def areas(self) -> list[Area]:
         return self._game().areas()
@@ -166,23 +182,36 @@ class Session:
         return Replay(frames, self.board.replay(chapter, watch))
 
     @cached_property
-    def _trial(self) -> Game[Any]:
+    def _twin(self) -> Game[Any]:
         return self.board.game().copy()
+
+    def _ask(self, units: Sequence[str], question: Callable[[Pointer], Offers]) -> Offers:
+        waiting, why = self.board.waiting()
+        if waiting != "orders":
+            return Offers([], Refusal(why))
+        game = self._game()
+        _check_units(game, units)
+        return question(self._pointer_for(game))
 
     def _pointer_for(self, game: Game[Any]) -> Pointer:
         sealed = self.board.secrets()
         position = (game, game.save(), sealed)
         if self._pointer is None or self._pointer[0] != position:
-            self._pointer = position, Pointer(game, self._trial, sealed)
+            self._pointer = position, Pointer(game, self._twin, sealed)
         return self._pointer[1]
 
     def _game(self) -> Game[Any]:
         game = self.board.game()
         if not self.pictures.fits(game):
             self.pictures = Pictures(game, self.board.picture_folders, self._cache)
-        if self._trial.edition != game.edition:
-            del self._trial
+        if self._twin.edition != game.edition:
+            del self._twin
         return game
+
+
+def _check_units(game: Game[Any], units: Sequence[str]) -> None:
+    if not {unit.id for unit in game.units()}.issuperset(units):
+        raise PbemError("That is no unit or place of this game.", "Load the page again.")
 
 
 def _since_phase_began(events: Sequence[Event]) -> Sequence[Event]:
@@ -193,6 +222,7 @@ def _since_phase_began(events: Sequence[Event]) -> Sequence[Event]:
 def _worded(game: Game[Any], prompt: str) -> str:
     """A prompt that calls each order by the name of its button, if it has one."""
     labels = {menu.template: menu.label.partition(",")[0] for verb in game.all_verbs() for menu in verb.menus}
+    labels[AUTO] = SUGGESTION.label
     return re.sub(r"`([^`]+)`", lambda word: f"`{labels.get(word[1], word[1])}`", prompt)
 
 

@@ -29,7 +29,7 @@ from pbem.engine.orders import (
     split_list,
 )
 from pbem.engine.position import Mark, Position
-from pbem.engine.queries import Area, Feature, PendingChoice
+from pbem.engine.queries import Area, Detail, Feature, PendingChoice
 from pbem.engine.wording import listed
 
 
@@ -289,6 +289,9 @@ class HexGame(HexRules[H]):
         yield from listing.unlisted(units)
         if "attack" in self.phase.verbs and self._are_in_play(units):
             yield from (attack for attack in self.combat.attacks_by(units) if isinstance(attack, Option))
+
+    def details(self, option: Option) -> Iterator[Detail]:
+        return self.listing(self, self.combat).details(option)
 
     def waiting_ban(self, units: Sequence[str]) -> Ban | None:
         present = {piece.unit for piece in self.position().pieces}

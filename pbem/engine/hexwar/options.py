@@ -11,6 +11,7 @@ from pbem.engine.hexwar.movement import Move, generate_moves, sample_move
 from pbem.engine.hexwar.spelling import placed_at
 from pbem.engine.nodes import Option
 from pbem.engine.orders import Illegal
+from pbem.engine.queries import Detail
 
 T = TypeVar("T")
 
@@ -54,6 +55,9 @@ class Listing(Generic[G]):
 
     def unlisted(self, units: Sequence[str]) -> Iterator[Option]:
         """Further orders for these units, which are too particular for a list."""
+        return iter(())
+
+    def details(self, option: Option) -> Iterator[Detail]:
         return iter(())
 
     def suggested_set_up(self) -> Iterator[Option]:

@@ -120,9 +120,10 @@ export function upload(file) {
 /**
  * Have the browser save what a route gives.
  * @param {string} path
+ * @param {Record<string, string>} [query]
  */
-export async function download(path) {
-  const response = await ask(url(path), {});
+export async function download(path, query) {
+  const response = await ask(url(path, query), {});
   const name = response.headers.get("Content-Disposition")?.split("''")[1] ?? "pbem";
   save(await response.blob(), decodeURIComponent(name));
 }

@@ -2,7 +2,7 @@
 
 import { change, download, matchPath } from "./api.js";
 import { button, el, fill, showNotice } from "./dom.js";
-import { field, formDialog, input, remarkField, select } from "./forms.js";
+import { field, formDialog, input, moduleFields, remarkField, select } from "./forms.js";
 import { deliver } from "./sending.js";
 
 /**
@@ -46,7 +46,7 @@ const CHANGES = {
   },
   module: {
     label: "Go on with another version of the module",
-    fields: () => [field("The new version", input("module", { type: "file", accept: ".vmod", required: true }))],
+    fields: () => moduleFields("The new version", true),
   },
   rules: { label: "Go on under this pbem's newer rules", fields: () => [] },
   links: { label: "Commit to more dice", fields: () => [el("p", {}, "This is needed only after 65,536 draws.")] },
@@ -96,7 +96,7 @@ function list(lines) {
 function agree(match, offer, refresh) {
   const sign = (/** @type {Values} */ values) => signAndSend(match, "/agree", { ...values, proposal: offer.id }, refresh);
   if (offer.change !== "module") return sign({});
-  const copy = field("Your copy of that version", input("module", { type: "file", accept: ".vmod", required: true }));
+  const copy = moduleFields("Your copy of that version", true);
   return formDialog("Agree to the new version", "Agree", sign, copy);
 }
 

@@ -6,7 +6,7 @@ import { el, errorBox, fill, showDialog, whileBusy } from "./dom.js";
 /**
  * @typedef {import("./dom.js").Attributes} Attributes
  * @typedef {import("./dom.js").Child} Child
- * @typedef {Record<string, string>} Values By each field's name. A file is given as the id of its upload.
+ * @typedef {Record<string, string>} Values By each field's name. A file is given as the id of its upload, and several with spaces between.
  */
 
 /**
@@ -33,6 +33,22 @@ export function input(name, attributes = {}) {
  */
 export function select(name, choices) {
   return el("select", { name }, choices.map(([value, label]) => el("option", { value }, label)));
+}
+
+/**
+ * @param {string} label
+ * @param {boolean} required
+ * @param {string} [help]
+ */
+export function moduleFields(label, required, help) {
+  return [
+    field(label, input("module", { type: "file", accept: ".vmod", required }), help),
+    field("Its extensions, if it has any", input("extensions", { type: "file", multiple: true }), "The files in the folder beside it whose name ends in _ext."),
+  ];
+}
+
+export function valuesField() {
+  return field("A spreadsheet of values from your own copy of the game (optional)", input("values", { type: "file" }));
 }
 
 /** @param {string} [label] */
@@ -85,7 +101,7 @@ async function valuesOf(element) {
   const values = {};
   for (const [name, value] of new FormData(element)) {
     if (typeof value === "string") values[name] = value;
-    else if (value.name) values[name] = await upload(value);
+    else if (value.name) values[name] = `${values[name] ?? ""} ${await upload(value)}`.trim();
   }
   return values;
 }

@@ -65,7 +65,9 @@ export function brand() {
  * @returns {Screen}
  */
 export function sheet(title, ...children) {
-  const links = known.me && [el("a", { href: "#/" }, "Matches"), el("a", { href: "#/standings" }, "Standings"), el("a", { href: "#/identity" }, "Keys"), mailLink];
+  const link = (/** @type {string} */ screen, /** @type {string} */ text) => el("a", { href: `#/${screen}` }, text);
+  const games = link("games", "Games");
+  const links = known.me ? [link("", "Matches"), games, link("standings", "Standings"), link("identity", "Keys"), mailLink] : games;
   const bar = el("header", { class: "bar" }, brand(), el("nav", {}, links));
   const heading = el("h1", { tabindex: -1 }, title);
   const main = el("main", {}, el("div", { class: "sheet" }, heading, ...children));

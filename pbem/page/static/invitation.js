@@ -3,7 +3,7 @@
 import { get, post } from "./api.js";
 import { tell } from "./arrivals.js";
 import { button, el } from "./dom.js";
-import { field, form, input } from "./forms.js";
+import { form, moduleFields } from "./forms.js";
 import { card, go, known, matchAddress, sheet } from "./frame.js";
 import { newcomerForms } from "./identity.js";
 import { sendOpening } from "./sending.js";
@@ -33,7 +33,7 @@ export async function invitationScreen(id) {
   };
   const discard = () => post(`${path}/discard`).then(() => go("#/"));
   const help = "It must be the same file as theirs. If you have given it before, you need not again.";
-  const answer = form("Accept, and send my answer", accept, needs_module && field("Your copy of the module", input("module", { type: "file", accept: ".vmod" }), help));
+  const answer = form("Accept, and send my answer", accept, needs_module && moduleFields("Your copy of the module", false, help));
   answer.lastElementChild?.append(button("Discard it", discard));
   return sheet(
     `${host} invites you to ${title}`,

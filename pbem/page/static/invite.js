@@ -2,7 +2,7 @@
 
 import { get, post, upload } from "./api.js";
 import { el, errorBox, fill } from "./dom.js";
-import { field, form, input, remarkField, select } from "./forms.js";
+import { field, form, input, moduleFields, remarkField, select, valuesField } from "./forms.js";
 import { card, go, known, matchAddress, sheet } from "./frame.js";
 import { newcomerForms } from "./identity.js";
 import { sendOpening } from "./sending.js";
@@ -27,7 +27,7 @@ export async function inviteScreen(project) {
   const kinds = [
     ...own.map((game) => ({ title: game.title, note: game.rules_checked ? "Yours, rules checked" : "Yours, fair dice", fields: () => ownFields(game) })),
     ...games.map((game) => ({ title: game.title, note: "Rules checked", fields: () => gameFields(game) })),
-    { title: "Any VASSAL module", note: "Fair dice", fields: moduleFields },
+    { title: "Any VASSAL module", note: "Fair dice", fields: foreignFields },
     { title: "A match in words", note: "Fair dice", fields: wordsFields },
   ];
   const terms = el("div", {}, kinds[0].fields());
@@ -72,33 +72,39 @@ function gameFields(game) {
     field("You play", select("side", sides)),
     el("details", {}, el("summary", {}, "Options"), options),
     el("details", {}, el("summary", {}, about), el("p", { class: "quiet" }, game.about)),
+    el("details", {}, el("summary", {}, "Your own values"), valuesField()),
   ];
 }
 
-function moduleFields() {
-  const picker = el("input", { type: "file", accept: ".vmod", required: true });
+function foreignFields() {
+  const files = el("div", {}, moduleFields("The module", true, "It is not sent: your opponent needs the same file."));
+  const [picker, extras] = files.querySelectorAll("input");
+  for (const it of [picker, extras]) it.name = ""; // They are uploaded as they are chosen, and not again.
   const choices = el("div");
   const read = async (/** @type {File} */ file) => {
     fill(choices, el("p", {}, "Reading the module…"));
-    const id = await upload(file);
+    const [id, ...ids] = await Promise.all([file, ...(extras.files ?? [])].map(upload));
+    const extensions = ids.join(" ");
     /** @type {{title: string, sides: string[], setups: string[]}} */
-    const { title, sides, setups } = await get(`/modules/${id}`);
+    const { title, sides, setups } = await get(`/modules/${id}`, { extensions });
     picker.setCustomValidity("");
     fill(
       choices,
       input("module", { type: "hidden", value: id }),
+      input("extensions", { type: "hidden", value: extensions }),
       el("p", {}, el("strong", {}, title)),
       setups.length > 0 && field("Set-up", select("setup", setups.map(twice))),
+      field("Or start from a saved game", input("saved_game", { type: "file", accept: ".vsav,.vlog" })),
       field("You play", sides.length ? select("side", sides.map(twice)) : input("side", { required: true })),
       bidChoice(sides.length !== 2 && field("The other side to bid for", sides.length ? select("against", sides.map(twice)) : input("against"))),
     );
   };
-  picker.addEventListener("change", () => {
+  files.addEventListener("change", () => {
     const [file] = picker.files ?? [];
     picker.setCustomValidity("Choose a VASSAL module, and let it be read.");
     if (file) read(file).catch((error) => fill(choices, errorBox(error)));
   });
-  return [field("The module", picker, "It is not sent: your opponent needs the same file."), choices, el("p", { class: "quiet" }, UNCHECKED)];
+  return [files, choices, el("p", { class: "quiet" }, UNCHECKED)];
 }
 
 /** @param {HTMLElement | false} more What must then be filled in as well. */

@@ -20,6 +20,7 @@ const PULSE = 1500;
 const SCREENS = {
   audit: auditScreen,
   editor: async (name) => (await import("./editor/editor.js")).editorScreen(name),
+  games: async (id) => (await import("./games.js")).gamesScreen(id),
   identity: identityScreen,
   invitation: invitationScreen,
   invite: inviteScreen,

@@ -4,7 +4,7 @@ import { change, download, get, matchPath } from "./api.js";
 import { Desk } from "./desk/desk.js";
 import { playLogs } from "./desk/vassal.js";
 import { disputePanel, offerConfirmation, offerProposal, offerRefusal, offerResignation } from "./disputes.js";
-import { button, el, errorBox, fill, nextStep, offerActions, showError } from "./dom.js";
+import { button, el, errorBox, fill, nextStep, offerActions, showDialog, showError } from "./dom.js";
 import { brand, go, known } from "./frame.js";
 import { compareFingerprints } from "./identity.js";
 import { offerResend, send, showDice } from "./sending.js";
@@ -136,6 +136,7 @@ class MatchScreen {
     const inPlay = match.accepted && !match.over;
     const items = [
       match.medium === "checked" && button(this.#isAtDesk() ? "Play on the map here" : "Play in VASSAL", () => this.#switchTable()),
+      match.medium !== "words" && match.accepted && button("Save the position", () => this.#offerFiles()),
       button("Send again", () => offerResend(match)),
       match.accepted && button("Compare fingerprints", compareFingerprints),
       match.time && button("Time used", () => showTime(match, () => offerProposal(match, this.refresh, "pause"))),
@@ -193,6 +194,13 @@ class MatchScreen {
   async #acting(work) {
     await this.#refreshing.catch(() => {});
     await work().finally(() => this.refresh());
+  }
+
+  #offerFiles() {
+    const saving = (/** @type {string} */ label, /** @type {string} */ kind) => button(label, () => download(`${matchPath(this.#match)}/files/${kind}`));
+    const isDrawn = this.#match.medium !== "module";
+    const files = [saving("A saved game for VASSAL", "position"), isDrawn && saving("Its VASSAL module", "module"), isDrawn && saving("A picture", "picture")];
+    showDialog("Save the position", el("p", {}, "Each has the orders of your turn so far."), el("div", { class: "row" }, files));
   }
 
   #audit() {

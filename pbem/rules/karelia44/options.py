@@ -6,6 +6,7 @@ from pbem.engine.hexwar.options import Listing
 from pbem.engine.hexwar.overruns import Overrun
 from pbem.engine.hexwar.spelling import for_units, placed_at
 from pbem.engine.nodes import Option
+from pbem.engine.queries import Detail
 from pbem.engine.wording import counted
 from pbem.rules.karelia44 import air, barrage, boss, offensive, reinforcements, setup
 from pbem.rules.karelia44.overruns import KareliaOverruns
@@ -76,6 +77,10 @@ class KareliaListing(Listing[KareliaRules]):
         may_withdraw = "withdraw" in self.verbs and not boss.withdrawal_ban(game, "steps")
         if may_withdraw and set(units) <= set(boss.on_map(game, guards=False)):
             yield for_units("withdraw", units, f"toward a Boss Point for {boss.STEPS_FOR_A_POINT} steps")
+
+    def details(self, option: Option) -> Iterator[Detail]:
+        if option.verb in ("attack", "overrun"):
+            yield Detail("If the hex is emptied", " then {}", ("advance", "hold"))
 
     def _barrages(self, guns: Sequence[str]) -> Iterator[Option]:
         return (barrage.option(self.game, it) for it in barrage.generate_barrages(self.game, guns))

@@ -9,6 +9,7 @@ from pbem.engine.hexwar.options import Listing
 from pbem.engine.hexwar.spelling import placed_at
 from pbem.engine.hexwar.state import ELIMINATED
 from pbem.engine.nodes import Option
+from pbem.engine.queries import Detail
 from pbem.rules.leningrad41 import airbases, arrivals, fighters, landings, movement, railways, replacements
 from pbem.rules.leningrad41.planning import first_plan, generate_plans
 from pbem.rules.leningrad41.rules import LeningradRules
@@ -55,13 +56,40 @@ class LeningradListing(Listing[LeningradRules]):
         if all(id in game.forces.counters for id in units):
             yield from super().for_stack(units)
         if game.is_stack(units):
-            near = game.grid.neighbours(game.forces.place(units[0]))
-            yield from self._legal([*(f"overrun {hex} with {names}" for hex in near), f"combine {names}"])
+            yield from self._legal(f"combine {names} into {division}" for division in game.state.split)
             yield from self._journeys(units) if "rail" in verbs else ()
         if "sail" in verbs and game.arm(units[0]).place(units[0]) in game.map.ports:
             yield from self._legal(f"sail {names} to {hex}" for hex in game.map.land if hex in game.map.coast)
         raiders = fighters.raiders(game, game.enemy(game.side)) if "intercept" in verbs else ()
         yield from self._legal(f"intercept {sortie.unit} with {names}" for sortie in raiders)
+
+    def unlisted(self, units: Sequence[str]) -> Iterator[Option]:
+        game, names = self.game, ", ".join(units)
+        if all(id in game.forces.counters for id in units) and game.is_stack(units):
+            near = game.grid.neighbours(game.forces.place(units[0]))
+            yield from self._legal(
+                f"overrun {hex} with {names}" for hex in near if game.is_enemy_held(hex, self.side)
+            )
+
+    def details(self, option: Option) -> Iterator[Detail]:
+        game = self.game
+        if option.verb == "fly":
+            others = [id for id in airbases.ready(game) if id not in option.units]
+            bases = {game.air.place(id) for id in option.units if id in game.air.counters}
+            troops = (id for base in sorted(bases) for id in game.forces.at(base) if id not in option.units)
+            victims = (
+                *game.air.enemies_at(option.target, self.side),
+                *game.fleet.enemies_at(option.target, self.side),
+            )
+            escorts = tuple(id for id in airbases.ready(game) if airbases.is_fighter(game, id))
+            yield Detail("Together with", ", {}", (*others, *troops), separator=", ")
+            yield Detail("Close escort", " close {}", escorts, separator=", ")
+            yield Detail("Escort's range", " {}", ("extended",) if escorts else ())
+            yield Detail("Hit first", " hit {}", victims, separator=", ")
+            yield Detail("Assemble over", " via {}", kind="place")
+        elif option.verb == "intercept":
+            others = [id for id in airbases.ready(game) if id not in option.units]
+            yield Detail("Then", ", {}", tuple(others), separator=", ")
 
     def _legal(self, orders: Iterable[str]) -> Iterator[Option]:
         return self.sample(plan.option for plan in generate_plans(self.game, orders))

@@ -46,6 +46,7 @@ def generate_areas(skirmish: Skirmish) -> Iterator[Area]:
         if not skirmish.state.turn:
             yield from _generate_set_up_areas(skirmish, side)
         yield from _generate_entries(skirmish, side)
+    yield from _generate_proposals(skirmish)
     for troop in skirmish.on_table():
         yield from _generate_ranges(skirmish, troop)
     for objective in skirmish.state.objectives:
@@ -57,6 +58,17 @@ def generate_areas(skirmish: Skirmish) -> Iterator[Area]:
 
 def _places(points: Iterable[Point]) -> tuple[str, ...]:
     return tuple(map(format_point, points))
+
+
+def _generate_proposals(skirmish: Skirmish) -> Iterator[Area]:
+    now, proposed = skirmish.tabletop.shapes, skirmish.state.proposal
+    if proposed is None:
+        return
+    for deed, shapes, others in (("Add", proposed, now), ("Remove", now, proposed)):
+        for shape in (shape for shape in shapes if shape not in others):
+            there_and_back = shape.points if shape.closed else (*shape.points, *shape.points[-2:0:-1])
+            name = f"{deed}: {skirmish.charts.pack.terrain[shape.kind].name}"
+            yield Area("proposal", name, outline=_places(there_and_back), rule="2.1")
 
 
 def _generate_set_up_areas(skirmish: Skirmish, side: str) -> Iterator[Area]:

@@ -9,12 +9,15 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from pbem.engine.nodes import Key
+from pbem.engine.pack import Unit
 from pbem.rules.ostfront.charts import Charts
 from pbem.rules.ostfront.list_lines import brandenburgers_of, matches, read_line, short_id, slug
 from pbem.rules.ostfront.scenario import Force, Limit
 from pbem.rules.ostfront.state import DISGUISED, IMPOSTOR, PANZERSCHRECK_CARRIER, Troop
 
 MOST_UNITS = 60
+GUISES = ("", "free", "captured", IMPOSTOR, DISGUISED)
+"""The words that a line may begin with."""
 
 _SECTION_COST = 50
 _MINEFIELDS = re.compile(r"(?:([0-9]{1,4}) ?[x×] )?minefields?", re.IGNORECASE)
@@ -41,6 +44,24 @@ class Army(NamedTuple):
 
 def allowance(charts: Charts, side: str) -> int:
     return charts.scenario.points * charts.scenario.forces[side].times
+
+
+def may_buy(charts: Charts, side: str, profile: Unit, quality: str, guise: str) -> bool:
+    """Whether some list of the side's could hold such a unit."""
+    force = charts.scenario.forces[side]
+    nations = {owner == side: it.nation for owner, it in charts.scenario.forces.items()}
+    is_own, is_allowed = (
+        guise not in ("captured", IMPOSTOR),
+        charts.lists_tactics or guise not in (IMPOSTOR, DISGUISED),
+    )
+    if profile.style != nations[is_own] or not is_allowed:
+        return False
+    troops, faults = read_line(charts, side, f"{guise} {quality} {short_id(profile.id)}")
+    return not faults and all(fault == ("unmounted",) for fault in _unit_faults(charts, force, troops[0]))
+
+
+def may_buy_mines(charts: Charts, side: str) -> bool:
+    return charts.option["minefields"] == "bought" and side in charts.scenario.defenders
 
 
 def ready_list(charts: Charts, side: str) -> str:
@@ -121,7 +142,7 @@ def _special_faults(charts: Charts, side: str, army: Army) -> Iterator[Key]:
     carrier = next((troop for troop in troops if PANZERSCHRECK_CARRIER in troop.flags), None)
     if carrier and not any(troop.carries("panzerschreck") for troop in troops):
         yield "panzerschrecks", carrier.name
-    if army.minefields and (charts.option["minefields"] != "bought" or side not in charts.scenario.defenders):
+    if army.minefields and not may_buy_mines(charts, side):
         yield ("mines-off",)
     elif army.minefields * _SECTION_COST > (tenth := allowance(charts, side) // 10):
         yield "mines-cost", army.minefields * _SECTION_COST, tenth

@@ -144,7 +144,7 @@ class Orders(Question[Answer]):
         if about:
             units = [troop for troop in self._units if troop is skirmish.find(about, self.side)]
         else:
-            units = self._unwritten()[:3] or self._units[:1]
+            units = self.unwritten()[:3] or self._units[:1]
         options = [
             option_of(skirmish, command) for troop in units for command in generate_commands(skirmish, troop)
         ]
@@ -168,7 +168,7 @@ class Orders(Question[Answer]):
         return Ban("15.3", f"the die is platoon {self._skirmish.state.platoon}'s, and {troop} is not in it")
 
     def suggest(self, enclosure: Enclosure) -> str:
-        units = self._unwritten()
+        units = self.unwritten()
         if not self.writing:
             queues = self._skirmish.option["queue"] == "on" and len(units) > 1
             return "queue" if queues else str(plan(self._skirmish, (units or self._units)[0]))
@@ -183,5 +183,5 @@ class Orders(Question[Answer]):
     def drag(self, unit: str, path: Sequence[str]) -> str:
         return dragged(self._skirmish, self.side, unit, path)
 
-    def _unwritten(self) -> list[Troop]:
+    def unwritten(self) -> list[Troop]:
         return [troop for troop in self._units if not troop.note and not why_idle(self._skirmish, troop)]

@@ -24,6 +24,8 @@ from pbem.rules.ostfront.wording import count_of
 _HALVES = {"bunker": 0, "wall-ew": 2, "wall-ns": 2, "wire-ew": 1, "wire-ns": 1}
 """What each uses up, in halves of an obstacle."""
 
+WORKS = tuple(_HALVES)
+
 _OWN_HALF = Zone("your half of the table", (Bound("half"),))
 """Where a side builds if it has no set-up area."""
 

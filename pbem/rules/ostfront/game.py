@@ -6,12 +6,12 @@ from typing import ClassVar
 
 from pbem.engine.editions import Edition, word
 from pbem.engine.enclosure import Enclosure
-from pbem.engine.nodes import Over
+from pbem.engine.nodes import Menu, Option, Over
 from pbem.engine.odds import Odds
 from pbem.engine.orders import fold
 from pbem.engine.pack import Pack, Tabletop, Unit
 from pbem.engine.position import Position
-from pbem.engine.queries import Area, Feature
+from pbem.engine.queries import Area, Detail, Feature, Sight
 from pbem.engine.tabletop.notation import format_point, parse_point
 from pbem.rules.ostfront import bag, deployment, light, preparation
 from pbem.rules.ostfront.areas import generate_areas, generate_features
@@ -22,12 +22,13 @@ from pbem.rules.ostfront.errata import ERRATA
 from pbem.rules.ostfront.faults import generate_pack_faults
 from pbem.rules.ostfront.format1 import FORMAT_1
 from pbem.rules.ostfront.odds import word_odds, work_out_odds
-from pbem.rules.ostfront.procedures import ProceduralGame, Procedure
+from pbem.rules.ostfront.pointing import generate_details, generate_menus, generate_sights
+from pbem.rules.ostfront.procedures import ProceduralGame, Procedure, Question
 from pbem.rules.ostfront.rulebook import RULES
 from pbem.rules.ostfront.secrets import Forfeit
 from pbem.rules.ostfront.sequence import STAGES, Stage
 from pbem.rules.ostfront.skirmish import Skirmish
-from pbem.rules.ostfront.state import ABOARD, TABLE, Minefield, OstfrontState
+from pbem.rules.ostfront.state import ABOARD, POOL, TABLE, Minefield, OstfrontState
 from pbem.rules.ostfront.suggested_deployment import spell_deployment
 from pbem.rules.ostfront.variants import lacking_variants
 from pbem.rules.ostfront.verbs import CHOICES, POLICIES, VERBS
@@ -120,6 +121,24 @@ class Ostfront(ProceduralGame[OstfrontState]):
 
     def word_odds(self, odds: Odds) -> list[str]:
         return word_odds(odds)
+
+    def unlisted_units(self) -> Iterable[str]:
+        if isinstance(self.waiting, deployment.Deployment):
+            return (troop.id for troop in self.skirmish.force_of(self.waiting.side) if troop.where == POOL)
+        return (
+            (troop.id for troop in self.waiting.unwritten()) if isinstance(self.waiting, bag.Orders) else ()
+        )
+
+    def menus(self) -> Iterable[Menu]:
+        return generate_menus(self.skirmish, self.waiting) if isinstance(self.waiting, Question) else ()
+
+    def details(self, option: Option) -> Iterable[Detail]:
+        if not isinstance(self.waiting, Question) or not option.units:
+            return ()
+        return generate_details(self.skirmish, self.waiting, option)
+
+    def sights(self, unit: str, place: str = "") -> list[Sight]:
+        return list(generate_sights(self.skirmish, self.skirmish.troop[unit], place))
 
     def areas(self) -> list[Area]:
         return list(generate_areas(self.skirmish))

@@ -35,7 +35,7 @@ class Interruption(Pick[int | None]):
     ) -> None:
         super().__init__(side, rule, prompt, choices, standing, unit=unit, target_of=lambda _: mover)
         self._path, self._why_not = path, why_not
-        self._stem = next(iter(choices)).rpartition(" ")[0]
+        self.stem = next(iter(choices)).rpartition(" ")[0]
 
     def _option(self, order: str) -> Option:
         """Its path is the mover's, as far as the point of the attack."""
@@ -45,10 +45,10 @@ class Interruption(Pick[int | None]):
 
     def read(self, verb: str, rest: str, enclosure: Enclosure) -> tuple[str, int | None]:
         *words, place = f"{verb} {rest}".split()
-        if "," not in place or not set(map(fold, words)) <= {*fold(self._stem).split(), "at"}:
+        if "," not in place or not set(map(fold, words)) <= {*fold(self.stem).split(), "at"}:
             return super().read(verb, rest, enclosure)
         point = parse_point(place)
-        order = f"{self._stem} {format_point(point)}"
+        order = f"{self.stem} {format_point(point)}"
         if order in self._choices:
             return order, self._choices[order]
         along, aside = locate(self._path, point)

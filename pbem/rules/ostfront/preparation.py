@@ -101,8 +101,13 @@ def _change_terrain(skirmish: Skirmish, side: str, text: str) -> str:
     return f"terrain {order}"
 
 
+def terrain_kinds(skirmish: Skirmish) -> list[str]:
+    """Those that a player may add to the table."""
+    return [name for name in skirmish.charts.terrain_effects if name != "bunker"]
+
+
 def _parse_shape(skirmish: Skirmish, kind: str, corners: str, shapes: list[Shape]) -> Shape:
-    kinds = [name for name in skirmish.charts.terrain_effects if name != "bunker"]
+    kinds = terrain_kinds(skirmish)
     if kind not in kinds:
         raise Unreadable(f"{kind[:40]!r} is not a kind of terrain", f"Choose from: {', '.join(kinds)}.")
     points, closed = parse_path(corners), skirmish.charts.terrain_effects[kind].going not in _LINES

@@ -1,11 +1,12 @@
 """War Without Mercy as a player meets it: the orders, and the help with them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from pbem.engine.enclosure import Enclosure
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.game import refuse_more, split_destination
 from pbem.engine.hexwar.verbs import ADVANCES
+from pbem.engine.nodes import Menu
 from pbem.engine.orders import Ban, Illegal, Unreadable, fold, parse_hex, parse_hexes, split_clauses
 from pbem.engine.pack import Pack
 from pbem.rules.wwm42 import (
@@ -67,6 +68,9 @@ class WarWithoutMercy(WarPhases):
         id = self.one_unit(side, name, on_map=False)
         course = parse_hexes(self.grid, clauses["via"]) if "via" in clauses else []
         return operations.launch(self, id, enclosure, self._carrier_named(side, clauses), course)
+
+    def menus(self) -> Iterable[Menu]:
+        return (*super().menus(), options.BY_COURSE)
 
     # Setting up and reinforcing
 

@@ -6,7 +6,8 @@ from pbem.engine.grid import Hex
 from pbem.engine.hexwar import placing
 from pbem.engine.hexwar.options import Listing
 from pbem.engine.hexwar.spelling import aimed_at, along, for_units, placed_at
-from pbem.engine.nodes import Option
+from pbem.engine.nodes import Menu, Option
+from pbem.engine.queries import Detail
 from pbem.rules.wwm42 import (
     air,
     construction,
@@ -18,10 +19,22 @@ from pbem.rules.wwm42 import (
     rail,
     replacements,
 )
-from pbem.rules.wwm42.kinds import AIR_TRANSPORT, BOMBERS, GROUND, LEADER, SHIPS, WINGS, WORKS, Armies
+from pbem.rules.wwm42.kinds import (
+    AIR_TRANSPORT,
+    AIRBORNE,
+    BOMBERS,
+    GROUND,
+    LEADER,
+    SHIPS,
+    WINGS,
+    WORKS,
+    Armies,
+)
 from pbem.rules.wwm42.phases import WarPhases
 from pbem.rules.wwm42.sequence import ADMINISTRATIVE, COMBAT, MOVEMENT, REINFORCEMENT
 from pbem.rules.wwm42.state import OUT_OF_SUPPLY, SOVIET
+
+BY_COURSE = Menu("By sea, on this course", "ship {units} to {path}")
 
 _STEPS = (
     "forts, airfields, wings, and one ground unit in each front-line hex",
@@ -64,6 +77,19 @@ class WarListing(Listing[WarPhases]):
             yield from self._trains(units)
         elif game.is_stack(units) and len(forces.only(units, *WINGS)) == len(units):
             yield from self._flights(units)
+
+    def details(self, option: Option) -> Iterator[Detail]:
+        if option.verb not in ("ship", "launch", "airlift") or self.game.edition.is_format_1:
+            return
+        forces, unit = self.forces, option.units[0]
+        if option.verb == "airlift":
+            carriers = forces.in_play(self.side, AIR_TRANSPORT)
+        else:
+            carriers = forces.only(forces.at(forces.place(unit)), *SHIPS, AIR_TRANSPORT)
+        if len(carriers) > 1:
+            yield Detail("Carried by", " by {}", tuple(carriers))
+        if option.verb == "launch" and forces.kind[unit] != AIRBORNE:
+            yield Detail("Course", " via {}", kind="place", separator=" ")
 
     def set_up(self) -> Iterator[Option]:
         game, due = self.game, deployment.due(self.game)

@@ -6,15 +6,15 @@ import { capitalised, grouped } from "./widgets.js";
 /**
  * @typedef {{name: string, cost: number, most: number, is_for_every_man: boolean}} Upgrade
  * @typedef {{id: string, name: string, type: string, about: string, prices: Record<string, number>,
- *   men: [number, number] | null, upgrades: Upgrade[], is_stand_in: boolean}} Profile
+ *   men: [number, number] | null, upgrades: Upgrade[], is_stand_in: boolean, guise: string}} Profile
  * @typedef {{lines: [string, number][], cost: number, allowance: number, faults: string[], order: string}} PricedList
  */
 
 /** @param {import("./play.js").Play} play */
 export async function showArmyBuilder(play) {
   const { source } = play;
-  /** @type {{profiles: Profile[], ready: string[]}} */
-  const { profiles, ready } = await source.catalogue();
+  /** @type {{profiles: Profile[], ready: string[], minefield: string}} */
+  const { profiles, ready, minefield } = await source.catalogue();
   const [list, editor] = [el("section"), el("div")];
   /** @type {string[]} */
   let lines = [];
@@ -49,6 +49,7 @@ export async function showArmyBuilder(play) {
         "div",
         { class: "row" },
         button("Seal this list", seal, { class: "primary", disabled: faults.length > 0 }),
+        minefield && button("Add a minefield", () => setList([...lines, minefield])),
         button("Ready army", () => setList(ready)),
         button("Clear", () => setList([])),
       ),
@@ -56,12 +57,13 @@ export async function showArmyBuilder(play) {
   }
 
   /** @param {Profile} profile */
-  function edit({ id, name, about, prices, men, upgrades, is_stand_in }) {
+  function edit({ id, name, about, prices, men, upgrades, is_stand_in, guise }) {
     const quality = choice(Object.entries(prices).map(([it, price]) => [it, `${capitalised(it)} (${price})`]), "regular");
     const size = men && choice(numbers(...men), "");
     const counts = upgrades.map(({ most }) => choice(most === 1 ? [["0", "No"], ["1", "Yes"]] : numbers(0, most), ""));
     const purchase = () => ({
       profile: id,
+      guise,
       quality: quality.value,
       men: Number(size?.value ?? 0),
       extras: Object.fromEntries(upgrades.map((upgrade, index) => [upgrade.name, Number(counts[index].value)])),
@@ -70,7 +72,7 @@ export async function showArmyBuilder(play) {
     const quote = async () => fill(add, `Add for ${(await source.price([], purchase())).lines[0][1]} points`);
     fill(
       editor,
-      el("h3", {}, name),
+      el("h3", {}, guise ? `${name}, ${guise}` : name),
       el("p", { class: "quiet" }, about, is_stand_in && " · Some or all of these values are our stand-ins."),
       el("label", {}, "Quality", quality),
       size && el("label", {}, "Men", size),
@@ -81,7 +83,7 @@ export async function showArmyBuilder(play) {
     quote().catch(showError);
   }
 
-  const groups = grouped(profiles, (profile) => profile.type).map(([type, members]) =>
+  const groups = grouped(profiles, (profile) => `${profile.guise} ${profile.type}`.trim()).map(([type, members]) =>
     el("optgroup", { label: capitalised(type) }, members.map((it) => el("option", { value: profiles.indexOf(it) }, it.name))));
   const menu = el("select", { size: 20, "aria-label": "Profiles", onchange: ({ target }) => edit(profiles[target.value]) }, groups);
   menu.selectedIndex = 0;

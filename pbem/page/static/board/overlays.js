@@ -14,6 +14,7 @@ const CAPTIONS = {
   command: "command ranges",
   control: "zones of control",
   range: "ranges",
+  proposal: "proposed terrain",
 };
 const LINGER = 250;
 
@@ -52,6 +53,7 @@ export class Overlays {
   /** @param {string[]} units On a tabletop, their own ranges and zones are shown unasked. */
   highlight(units) {
     this.#picked = units;
+    this.#board.surface.view.draw("sights", []);
     if (this.#board.surface.isTabletop) this.#draw();
   }
 
@@ -66,14 +68,20 @@ export class Overlays {
     const names = surface.isTabletop && tokens.map((token) => ` ${token.name}`).join();
     fill(this.inspector, tokens.map((token) => face(source, token)), el("div", {}, el("b", {}, place), names, ground));
     clearTimeout(this.#timer);
+    surface.view.draw("sights", []);
+    const viewer = surface.isTabletop && !this.#picked.length && this.#board.isPlaying && tokens.find((token) => token.unit);
+    const look = async () => {
+      const sights = viewer ? await source.sights(viewer.unit) : [];
+      if (place === this.#place) surface.view.draw("sights", sights.map((sight) => surface.sight(sight)));
+    };
     const describe = async () => fill(ground, (await source.features(place)).map(({ name, effect }) => el("li", {}, name, effect && el("span", {}, `: ${effect}`))));
-    if (place) this.#timer = setTimeout(() => describe().catch(() => ground.remove()), LINGER);
+    if (place) this.#timer = setTimeout(() => Promise.all([describe(), look()]).catch(() => ground.remove()), LINGER);
   }
 
   #draw() {
     const { surface, view, isPlaying } = this.#board;
     const isOwn = (/** @type {Area} */ { kind, side, units }) =>
-      units.length ? units.some((unit) => this.#picked.includes(unit)) : kind === "set-up" && side === view.side;
+      units.length ? units.some((unit) => this.#picked.includes(unit)) : kind === "proposal" || (kind === "set-up" && side === view.side);
     const areas = this.#areas.filter((area) => isPlaying && (this.#shown.has(this.#caption(area)) || (surface.isTabletop && isOwn(area))));
     surface.view.draw("areas", areas.flatMap((area) => surface.area(area, `area ${area.kind} ${area.side === view.side ? "own" : "other"}`)));
   }

@@ -15,11 +15,12 @@ import { capitalised, eventLine, grouped, oddsCard, offerButton, prose, refusalB
 /** Beyond so many, orders that can be given on the map are not also listed. */
 const FEW = 8;
 const MOST_NEWS = 10;
+const OUTLINING = "To change the terrain, click a piece to remove it, or click each corner of a new one.";
 
 /** @param {Play} play */
 export function panelOf(play) {
-  const { units, aim } = play.selection;
-  return aim?.offers.length || aim?.helpers.length ? aiming(play) : units.length ? picked(play) : idle(play);
+  const { units, aim, view } = play.selection;
+  return aim?.plain.length || aim?.helpers.length || (aim && view.takes_outlines) ? aiming(play) : units.length ? picked(play) : idle(play);
 }
 
 /**
@@ -42,8 +43,11 @@ export function footerOf(play) {
 function idle(play) {
   const { view, ready } = play.selection;
   const plain = view.offers.filter(({ units, verb }) => (view.choice || !units.length) && verb !== "end");
-  const others = view.choice ? [] : view.offers.filter(({ units }) => units.length);
-  const waiting = view.tokens.filter((token) => ready.has(token.unit) && (view.choice || !play.surface.locate(token.place)));
+  const isListed = (/** @type {string} */ unit) => view.offers.some(({ units }) => units.includes(unit));
+  const isWholeList = !view.choice && view.ready.every(isListed);
+  const others = isWholeList ? view.offers.filter(({ units }) => units.length) : [];
+  const waiting = view.tokens.filter((token) => ready.has(token.unit) && (!isWholeList || !play.surface.locate(token.place)));
+  const boxOf = (/** @type {Token} */ { place }) => play.setting.boxes[place] ?? (play.surface.isTabletop ? "On the table" : `In ${place}`);
   const facts = Object.entries(view.facts).concat(Object.entries(view.sealed).map(([name, value]) => [`Sealed: ${name}`, value]));
   const isBrief = play.news.length <= MOST_NEWS;
   const news = play.news.filter(({ kind }) => isBrief || ![...MOVES, "place", "phase"].includes(kind)).slice(-MOST_NEWS);
@@ -52,11 +56,12 @@ function idle(play) {
     el("details", { "data-verb": verb }, el("summary", {}, capitalised(verb)), el("p", { class: "quiet" }, prose(play.setting.help[verb] ?? "")), listed(offers));
   return [
     plain.some(({ verb }) => verb === "army") && button("Build an army", () => showArmyBuilder(play), { class: "primary" }),
+    view.takes_outlines && el("p", { class: "quiet" }, OUTLINING),
     play.surface.isTabletop && plain.some(({ path }) => path.length) && el("p", { class: "quiet" }, "Click anywhere on the table, or take one of these."),
     play.selection.aim?.refusal && refusalBox(play.selection.aim.refusal),
     ...grouped(plain, (offer) => offer.verb).map((group) => (group[1].length > FEW && !view.choice ? folded(group) : listed(group[1]))),
-    ...grouped(waiting, (token) => token.place).flatMap(([box, tokens]) => [
-      el("h4", {}, play.setting.boxes[box] ?? `In ${box}`),
+    ...grouped(waiting, boxOf).flatMap(([box, tokens]) => [
+      el("h4", {}, box),
       tray(play.source, tokens, [], (unit) => play.choose([unit])),
     ]),
     others.length > 0 && el("p", { class: "quiet" }, "Pick an outlined counter, or press N for the next. Or see who can:"),
@@ -98,7 +103,7 @@ function picked(play) {
 
 /** @param {Play} play */
 function aiming(play) {
-  const { aim, units } = play.selection;
+  const { aim, units, view } = play.selection;
   if (!aim) return [];
   const odds = el("div");
   const show = (/** @type {Offer} */ offer) => {
@@ -109,17 +114,37 @@ function aiming(play) {
   const helpers = aim.helpers.flatMap((unit) => play.surface.token(unit) ?? []);
   if (aim.offers.length) show(aim.offers[0]);
   return [
-    title(play, aim.enemies.length && play.surface.locate(aim.place) ? `${aim.enemies.join(", ")} at ${aim.place}` : `At ${aim.place}`),
+    title(play, aim.others.length && play.surface.locate(aim.place) ? `${aim.others.join(", ")} at ${aim.place}` : aim.place ? `At ${aim.place}` : units.join(", ")),
+    view.takes_outlines && el("p", { class: "quiet" }, OUTLINING),
     helpers.length > (aim.offers.length ? 1 : 0) && tray(play.source, helpers, party, (unit) => play.toggle(unit)),
     party.length > units.length && el("p", { class: "quiet" }, "Those that you picked cannot do it alone, so others have joined them."),
-    aim.refusal && refusalBox(aim.refusal),
-    el("div", { class: "offers" }, aim.offers.map((offer, index) => offerButton(offer.odds ? { ...offer, note: "" } : offer, () => play.give(offer), {
-      class: index ? "offer" : "offer primary",
+    aim.refusal && !view.takes_outlines && refusalBox(aim.refusal),
+    el("div", { class: "offers aimed" }, aim.offers.map((offer, index) => offerButton(offer.odds ? { ...offer, note: "" } : offer, () => play.give(offer), {
+      class: index || aim.offers.length > FEW ? "offer" : "offer primary",
       onpointerenter: () => show(offer),
       onfocus: () => show(offer),
     }))),
+    ...aim.details.map((detail) => detailRow(play, detail, aim)),
     odds,
   ];
+}
+
+/**
+ * @param {Play} play
+ * @param {import("./records.js").Detail} detail
+ * @param {import("./aim.js").Aim} aim
+ */
+function detailRow(play, detail, { chosen, asked }) {
+  const { name, kind, values } = detail;
+  const held = chosen[name] ?? [];
+  const isPointed = kind === "place" || kind === "facing";
+  const chip = (/** @type {string} */ value) => button(kind === "facing" ? `${value}°` : value, () => play.toggleDetail(detail, value), {
+    "aria-pressed": String(held.includes(value)),
+    title: play.surface.token(value)?.name,
+  });
+  const isAsked = asked?.name === name;
+  const pointer = isPointed && button(isAsked ? "Click on the map…" : "Point", () => play.ask(detail), { "aria-pressed": String(isAsked) });
+  return el("div", { class: "chips detail", role: "group", "aria-label": name }, el("span", {}, name), [...new Set([...values, ...held])].map(chip), pointer);
 }
 
 /**
@@ -141,9 +166,9 @@ function listedButton(play, offer) {
   const isOnMap = play.surface.locate(offer.path.at(-1) ?? "") !== undefined;
   const isSample = !units.length && !view.choice && offer.units.length > 0 && isOnMap && !offer.target;
   const shown = isSample ? { ...offer, label: offer.units.join(", "), note: "" } : offer;
-  const work = () => (isSample ? play.choose(offer.units, offer.verb) : offer.target ? play.aim(offer) : play.give(offer));
+  const work = () => (isSample ? play.choose(offer.units, offer.verb) : offer.target ? play.aim(offer) : play.press(offer));
   const preview = () => play.preview(isSample ? { ...offer, path: [], target: offer.units[0], units: [] } : offer);
-  return offerButton(shown, work, { onpointerenter: preview, onfocus: preview, onpointerleave: () => play.preview() });
+  return offerButton(shown, work, { title: play.setting.help[offer.verb], onpointerenter: preview, onfocus: preview, onpointerleave: () => play.preview() });
 }
 
 /** @param {Play} play */

@@ -88,12 +88,12 @@ export class Play {
 
   /** @param {Pointing | null} pointing */
   hover(pointing) {
-    if (pointing) follow(this.surface, this.selection, this.selection.placeOf(pointing));
+    if (pointing) follow(this.surface, this.selection, pointing);
   }
 
   /** @param {Offer} [offer] */
   preview(offer) {
-    this.surface.view.draw("pointer", offer ? preview(this.surface, offer) : []);
+    this.surface.view.draw("pointer", offer ? preview(this.surface, this.selection, offer) : []);
   }
 
   /**
@@ -115,10 +115,37 @@ export class Play {
   /** @param {Offer} offer */
   aim({ units, target }) {
     return this.#act(async () => {
-      const enemy = this.surface.token(target);
-      await this.selection.choose(units);
-      await this.selection.aimAt(enemy?.place ?? target, enemy && [target]);
+      const { surface, selection } = this;
+      const victim = surface.token(target);
+      const others = victim ? [victim] : surface.unitsAt(target).filter(({ side }) => side !== selection.view.side);
+      await selection.choose(units);
+      await selection.aimAt(victim?.place ?? target, others.map((token) => token.unit));
       this.#seek([target]);
+    });
+  }
+
+  /** @param {Offer} offer It is given at once, unless something could be added to it. */
+  press(offer) {
+    return this.#act(async () => {
+      if (offer.has_details && !this.selection.units.length) await this.selection.choose(offer.units);
+      if (await this.selection.consider(offer)) await this.#board.change("order", offer.order);
+    });
+  }
+
+  /**
+   * @param {import("./records.js").Detail} detail
+   * @param {string} value
+   */
+  toggleDetail(detail, value) {
+    return this.#act(() => this.selection.toggleDetail(detail, value));
+  }
+
+  /** @param {import("./records.js").Detail} detail Its value is to be pointed out on the map. */
+  ask(detail) {
+    return this.#act(() => {
+      const { aim } = this.selection;
+      if (aim) aim.asked = aim.asked?.name === detail.name ? null : detail;
+      this.surface.view.focus();
     });
   }
 
@@ -138,7 +165,7 @@ export class Play {
   }
 
   cancel() {
-    return this.#act(() => this.selection.clear());
+    return this.#act(() => this.selection.stepBack());
   }
 
   /** @param {{order: string}} offer */

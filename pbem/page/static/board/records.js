@@ -10,9 +10,11 @@
  * @typedef {{column: string, strengths: string, reasons: string[], stages: Likelihood[], outcomes: Likelihood[],
  *   notes: string[]}} Odds
  * @typedef {{order: string, label: string, verb: string, note: string, units: string[], path: string[],
- *   cost: number | null, target: string, odds: Odds | null}} Offer
+ *   cost: number | null, target: string, odds: Odds | null, has_details: boolean}} Offer
  * @typedef {{why: string, rule: string, summary: string}} Refusal
- * @typedef {{offers: Offer[], refusal: Refusal | null, helpers: string[]}} Offers
+ * @typedef {{name: string, values: string[], kind: "choice" | "target" | "place" | "facing", separator: string}} Detail
+ * @typedef {{offers: Offer[], refusal: Refusal | null, helpers: string[], units: string[], details: Detail[]}} Offers
+ * @typedef {{start: string, end: string, is_clear: boolean, note: string}} Sight
  * @typedef {{kind: string, name: string, side: string, units: string[], hexes: string[], outline: string[],
  *   centre: string, radius: number}} Area
  * @typedef {{kind: string, name: string, effect: string}} Feature
@@ -42,6 +44,7 @@
  * @property {Record<string, string>} sides
  * @property {Chart[]} charts
  * @property {Record<string, string>} help
+ * @property {import("../rules.js").Rule[]} rules
  */
 
 /**
@@ -56,6 +59,8 @@
  * @property {Record<string, number>} bag
  * @property {Record<string, string>} sealed
  * @property {Offer[]} offers
+ * @property {string[]} ready
+ * @property {boolean} takes_outlines
  * @property {{kind: string, place: string, units: string[]} | null} choice
  * @property {{name: string, help: string, value: string, orders: Record<string, string>}[]} standing
  * @property {string[]} orders

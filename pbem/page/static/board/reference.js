@@ -1,6 +1,7 @@
 // What is at hand beside the map: charts, the units that are off it, standing orders and the keys.
 
 import { el, showDialog } from "../dom.js";
+import { ruleList } from "../rules.js";
 import { capitalised, grouped, prose, tray } from "./widgets.js";
 
 /** @typedef {import("./screen.js").Screen} Screen */
@@ -33,9 +34,15 @@ export function showCharts({ setting }) {
 }
 
 /** @param {Screen} board */
-export function showBoxes(board) {
+export function showRules({ setting }) {
+  showDialog("Rules", ruleList(setting.rules)).classList.add("charts");
+}
+
+/** @param {Screen} board */
+export async function showBoxes(board) {
   const { setting, view, source, play } = board;
   const boxed = view.tokens.filter((token) => token.unit && Object.hasOwn(setting.boxes, token.place));
+  await source.fetchSprites(boxed);
   const choose = async (/** @type {string} */ unit) => {
     dialog.close();
     await board.inTurn(() => board.isPlaying || board.showPlay());

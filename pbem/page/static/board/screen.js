@@ -3,7 +3,7 @@
 import { button, el, fill, showError } from "../dom.js";
 import { Overlays } from "./overlays.js";
 import { Play } from "./play.js";
-import { showBoxes, showCharts, showControls, showStandingOrders } from "./reference.js";
+import { showBoxes, showCharts, showControls, showRules, showStandingOrders } from "./reference.js";
 import { isWorthWatching, Replay } from "./replay.js";
 import { Surface } from "./surface.js";
 import { prose } from "./widgets.js";
@@ -69,6 +69,7 @@ export class Screen {
       this.overlays.menu,
       button("Replay", () => this.inTurn(() => this.#showReplay(Math.min(this.view.first_news, this.view.chapters.length - 1)))),
       button("Charts", () => showCharts(this)),
+      button("Rules", () => showRules(this)),
       button("Off the map", () => showBoxes(this)),
       button("Standing orders", () => showStandingOrders(this)),
       ...host.tools,
@@ -164,6 +165,7 @@ export class Screen {
     if (view.layout_key !== this.setting.layout.key) return this.#host.reopen();
     const first = Math.max(view.first_news, this.#watched + 1);
     this.view = view;
+    this.element.dataset.version = this.source.version;
     this.replay.forget();
     const unseen = await this.replay.eventsFrom(first);
     this.#news = unseen.length ? [...events, ...unseen] : view.recent.length ? view.recent : events;

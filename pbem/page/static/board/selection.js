@@ -1,5 +1,7 @@
 // What the player has picked and pointed at, and what a click means next. The engine says what is legal.
 
+import { Aim } from "./aim.js";
+
 /**
  * @typedef {import("./records.js").Offer} Offer
  * @typedef {import("./records.js").Offers} Offers
@@ -8,7 +10,7 @@
  */
 
 /** @type {Offers} */
-const NOTHING = { offers: [], refusal: null, helpers: [] };
+const NOTHING = { offers: [], refusal: null, helpers: [], units: [], details: [] };
 
 export class Selection {
   /** @type {string[]} */
@@ -17,8 +19,10 @@ export class Selection {
   reach = NOTHING;
   /** Which of their ways of going somewhere is lit. */
   verb = "";
-  /** @type {Offers & {place: string, enemies: string[], via?: string[]} | null} */
+  /** @type {Aim | null} */
   aim = null;
+  /** @type {import("./records.js").Sight[]} From where the unit is, or is aimed to go. */
+  sights = [];
   #source;
   #surface;
 
@@ -32,7 +36,7 @@ export class Selection {
     this.#surface = surface;
     this.view = view;
     /** The units that are known to have something to do. */
-    this.ready = new Set(view.choice?.units ?? view.offers.flatMap((offer) => offer.units));
+    this.ready = new Set(view.choice?.units ?? view.ready);
   }
 
   /** The picked units' offers, or with none those that need no unit. */
@@ -53,8 +57,15 @@ export class Selection {
   }
 
   clear() {
-    [this.units, this.reach, this.verb, this.aim] = [[], NOTHING, "", null];
+    [this.units, this.reach, this.verb, this.aim, this.sights] = [[], NOTHING, "", null, []];
     this.#surface.view.stacks.fanOut();
+  }
+
+  /** Give up the last thing that was pointed at, if an order takes several; or else everything. */
+  async stepBack() {
+    if (this.aim?.asked) this.aim.asked = null;
+    else if (this.aim?.plain.length && this.units.length && this.#surface.isTabletop) await this.choose(this.units);
+    else this.clear();
   }
 
   /**
@@ -62,10 +73,7 @@ export class Selection {
    * @param {string} [verb]
    */
   async choose(units, verb = this.verb) {
-    const reach = units.length ? await this.#source.offers(units) : NOTHING;
-    [this.units, this.reach, this.aim] = [units, reach, null];
-    const verbs = this.journeys.map((offer) => offer.verb);
-    this.verb = verbs.includes(verb) ? verb : (verbs[0] ?? "");
+    await this.#hold(units, units.length ? await this.#source.offers(units) : NOTHING, verb);
   }
 
   /**
@@ -76,23 +84,58 @@ export class Selection {
     const aim = this.aim;
     const kept = this.#surface.isTabletop ? [] : this.units.filter((unit) => !units.includes(unit) && (!aim?.helpers.length || aim.helpers.includes(unit)));
     await this.choose(units.every((unit) => this.units.includes(unit)) ? kept : [...kept, ...units]);
-    if (aim?.helpers.length && this.units.length) await this.aimAt(aim.place, aim.enemies, aim.helpers);
+    if (aim?.helpers.length && this.units.length) await this.aimAt(aim.place, aim.others, aim.helpers);
   }
 
   /**
    * @param {string} place
-   * @param {string[]} [enemies]
+   * @param {string[]} others The units there that it is aimed at.
    * @param {string[]} [helpers] Those already on show, which keep their places.
    */
-  async aimAt(place, enemies = this.#enemiesAt(place), helpers = []) {
-    let found = await this.#source.offers(this.units, place, enemies);
+  async aimAt(place, others, helpers = []) {
+    let found = await this.#source.offers(this.units, place, others);
     const able = found.offers.length || helpers.length ? [] : this.units.filter((unit) => found.helpers.includes(unit));
     const party = this.units.length ? able : found.offers.find((offer) => offer.target)?.units;
     if (party?.length) {
       await this.choose(party);
-      found = await this.#source.offers(party, place, enemies);
+      found = await this.#source.offers(party, place, others);
     }
-    this.aim = { ...found, place, enemies, helpers: [...new Set([...helpers, ...found.helpers])] };
+    await this.#source.fetchSprites(found.helpers.flatMap((unit) => this.#surface.token(unit) ?? []));
+    await this.#take(new Aim({ ...found, helpers: [...new Set([...helpers, ...found.helpers])] }, place, others));
+  }
+
+  /**
+   * @param {Offer} offer One that was pressed.
+   * @returns {Promise<Offer | void>} Itself, unless there is something that could be added to it.
+   */
+  async consider(offer) {
+    if (!offer.has_details) return offer;
+    const aim = new Aim({ ...NOTHING, offers: [offer] }, offer.path.at(-1) ?? "", []);
+    await this.#take(aim);
+    if (!aim.details.length) return offer;
+    if (!offer.path.length) aim.asked = aim.details.find(({ kind }) => kind === "facing") ?? null;
+  }
+
+  /**
+   * @param {import("./records.js").Detail} detail
+   * @param {string} value
+   */
+  async toggleDetail(detail, value) {
+    await this.aim?.toggle(this.#source, detail, value);
+  }
+
+  /**
+   * The way that the picked unit would face from where it ends, in degrees clockwise from north.
+   * @param {import("./records.js").Point} point
+   */
+  facingTo([x, y]) {
+    const [fromX, fromY] = this.standpoint ?? [x, y];
+    return (Math.round((Math.atan2(x - fromX, fromY - y) * 36) / Math.PI) * 5 + 360) % 360;
+  }
+
+  /** Where the picked unit would end. */
+  get standpoint() {
+    return this.#surface.locate(this.aim?.plain[0]?.path.at(-1) ?? this.units[0] ?? "");
   }
 
   /** @param {Pointing} pointing */
@@ -115,42 +158,71 @@ export class Selection {
     const helpers = own.filter((unit) => this.aim?.helpers.includes(unit));
     const journeys = this.destinations.filter((offer) => offer.path.at(-1) === place);
     const isTarget = this.strikes.some(({ target }) => target === place || here.some(({ unit }) => unit === target));
+    const others = here.filter(({ unit }) => !own.includes(unit) || this.strikes.some(({ target }) => target === unit)).map((token) => token.unit);
+    const { asked, details = [], way = [] } = this.aim ?? {};
+    const shot = details.find(({ kind }) => kind === "target");
     if (!(pointing.isFanned && pointing.adds)) stacks.fanOut();
+    if (asked?.kind === "facing") return this.toggleDetail(asked, String(this.facingTo(pointing.point)));
     if (!place) return this.clear();
     if (this.view.waiting !== "orders") return fanOut();
+    if (asked) return this.toggleDetail(asked, place);
+    if (this.view.takes_outlines) return this.#extendPath(place);
+    if (others.length && way.length) return this.#take(new Aim(await this.#source.offers(this.units, place, others, way), place, others));
+    if (shot && others.length && !own.length) return this.toggleDetail(shot, others[0]);
     if (helpers.length && place !== this.aim?.place && !this.#surface.isTabletop) return this.toggle(helpers);
-    if (pointing.adds && !here.length && this.journeys.length) return this.#extendPath(place);
+    if (pointing.adds && !here.length && this.units.length) return this.#extendPath(place);
     if (own.length && pointing.adds) return this.toggle(own);
     if (own.length && pointing.isFanned) return this.choose(own);
     if (own.some((unit) => this.units.includes(unit)) && !isTarget) return here.length > 1 ? fanOut() : this.clear();
-    if (journeys.length === 1 && !isTarget && !this.#surface.isTabletop) return journeys[0];
+    if (journeys.length === 1 && !isTarget && !this.#surface.isTabletop) return this.consider(journeys[0]);
     if (own.length && !journeys.length && !(isTarget && this.units.length)) return this.chooseStack(own);
-    await this.aimAt(place, here.filter((token) => token.side !== this.view.side).map((token) => token.unit));
+    await this.aimAt(place, others);
     if (!this.aim?.offers.length) fanOut();
     if (!this.aim?.offers.length && !this.units.length && !this.aim?.refusal?.rule) this.aim = null;
   }
 
   /**
-   * The whole stack if it can act as one, or else as much of it as is ready.
+   * The whole stack if it can act as one, or else as much of it as can.
    * @param {string[]} stack
    */
   async chooseStack(stack) {
-    const ready = stack.filter((unit) => this.ready.has(unit));
-    const parties = [stack, ready, ...stack.toReversed().map((unit) => [unit])].filter((party) => party.length);
-    for (const party of new Map(parties.map((party) => [party.join(), party])).values()) {
-      await this.choose(party, "");
-      if (this.reach.offers.length) return;
-    }
+    const reach = stack.length ? await this.#source.stackOffers(stack) : NOTHING;
+    await this.#hold(reach.units, reach, "");
   }
 
-  /** @param {string} place The next on a path of the player's own choosing. */
+  /**
+   * @param {string[]} units
+   * @param {Offers} reach
+   * @param {string} verb The way of going that is to be lit, if they have it.
+   */
+  async #hold(units, reach, verb) {
+    [this.units, this.reach, this.aim, this.sights] = [units, reach, null, await this.#sightsOf(units)];
+    const verbs = this.journeys.map((offer) => offer.verb);
+    this.verb = verbs.includes(verb) ? verb : (verbs[0] ?? "");
+  }
+
+  /** @param {string} place The next on a path of the player's own choosing. The last one again takes that back. */
   async #extendPath(place) {
-    const via = this.aim?.offers.length && !this.aim.enemies.length ? [...(this.aim.via ?? []), this.aim.place] : [];
-    this.aim = { ...(await this.#source.offers(this.units, place, [], via)), place, enemies: [], via };
+    const begun = this.aim?.offers.length && !this.aim.others.length ? [this.aim.place] : [];
+    const before = this.aim?.way.length ? this.aim.way : begun.filter((it) => this.#surface.locate(it));
+    const way = before.at(-1) === place ? before.slice(0, -1) : [...before, place];
+    const end = way.at(-1);
+    if (!end) return this.choose(this.units);
+    await this.#take(new Aim(await this.#source.offers(this.units, end, [], way.slice(0, -1)), end, [], way));
   }
 
-  /** @param {string} place */
-  #enemiesAt(place) {
-    return this.#surface.unitsAt(place).filter((token) => token.side !== this.view.side).map((token) => token.unit);
+  /** @param {Aim} aim */
+  async #take(aim) {
+    const end = aim.others.length ? "" : aim.offers[0]?.path.at(-1);
+    [this.sights] = await Promise.all([this.#sightsOf(this.units, end && this.#surface.locate(end) ? end : ""), aim.complete(this.#source)]);
+    this.aim = aim;
+  }
+
+  /**
+   * @param {string[]} units
+   * @param {string} [place]
+   */
+  #sightsOf([unit], place) {
+    return unit && this.#surface.isTabletop ? this.#source.sights(unit, place) : [];
   }
 }

@@ -12,15 +12,16 @@ export class Source {
   sprites = new Map();
   /** Of the match, as last shown. */
   version = "";
+  /** @type {Promise<import("./records.js").Setting> | undefined} */
+  #setting;
 
   /** @param {string} path Such as `/practice/karelia44`. */
   constructor(path) {
     this.path = `${path}/board`;
   }
 
-  /** @returns {Promise<import("./records.js").Setting>} */
   setting() {
-    return get(`${this.path}/setting`);
+    return (this.#setting ??= get(`${this.path}/setting`));
   }
 
   async look() {
@@ -38,12 +39,38 @@ export class Source {
   /**
    * @param {string[]} units
    * @param {string} [place]
-   * @param {string[]} [enemies]
+   * @param {string[]} [others]
    * @param {string[]} [via]
    * @returns {Promise<import("./records.js").Offers>}
    */
-  offers(units, place, enemies, via) {
-    return post(`${this.path}/offers`, { units, place, enemies, via });
+  offers(units, place, others, via) {
+    return post(`${this.path}/offers`, { units, place, others, via });
+  }
+
+  /**
+   * @param {string[]} units
+   * @returns {Promise<import("./records.js").Offers>}
+   */
+  stackOffers(units) {
+    return post(`${this.path}/stack`, { units });
+  }
+
+  /**
+   * @param {import("./records.js").Offer[]} offers
+   * @param {Record<string, string[]>} chosen Values, by the name of their detail.
+   * @returns {Promise<import("./records.js").Offers>}
+   */
+  withDetails(offers, chosen) {
+    return post(`${this.path}/details`, { offers, chosen });
+  }
+
+  /**
+   * @param {string} unit
+   * @param {string} [place] Where it would stand.
+   * @returns {Promise<import("./records.js").Sight[]>}
+   */
+  sights(unit, place = "") {
+    return get(`${this.path}/sights`, { unit, place });
   }
 
   /** @returns {Promise<import("./records.js").Area[]>} */
@@ -75,7 +102,7 @@ export class Source {
   async recording(chapter) {
     /** @type {import("./records.js").Recording} */
     const recording = await get(`${this.path}/replay/${chapter}`);
-    await this.#fetchSprites(recording.frames.flatMap((frame) => frame.changed));
+    await this.fetchSprites(await this.#inView(recording.frames.flatMap((frame) => frame.changed)));
     return recording;
   }
 
@@ -100,12 +127,21 @@ export class Source {
   /** @param {State} state */
   async #take(state) {
     this.version = state.version;
-    await this.#fetchSprites(state.view.tokens);
+    await this.fetchSprites(await this.#inView(state.view.tokens, state.view.ready));
     return state;
   }
 
+  /**
+   * @param {Token[]} tokens
+   * @param {string[]} [wanted] Units that the panel may show, although they are in a box.
+   */
+  async #inView(tokens, wanted = []) {
+    const { boxes } = await this.setting();
+    return tokens.filter(({ place, unit }) => !Object.hasOwn(boxes, place) || wanted.includes(unit));
+  }
+
   /** @param {Token[]} tokens */
-  async #fetchSprites(tokens) {
+  async fetchSprites(tokens) {
     const names = [...new Set(tokens.flatMap((token) => [token.sprite, ...token.tags]))].filter((name) => !this.sprites.has(name));
     const sprites = names.length ? await post(`${this.path}/sprites`, { names }) : {};
     for (const [name, sprite] of Object.entries(sprites)) this.sprites.set(name, sprite);

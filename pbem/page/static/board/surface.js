@@ -1,6 +1,6 @@
 // The map view in a game's own terms: places, units and events, in place of points and pictures.
 
-import { arrow, distance, label, polygon, region, ring } from "../mapview/shapes.js";
+import { arrow, distance, label, line, polygon, region, ring } from "../mapview/shapes.js";
 import { MapView } from "../mapview/view.js";
 
 /**
@@ -21,6 +21,7 @@ export class Surface {
   /** @type {Token[]} */
   tokens = [];
   #source;
+  #hexes;
 
   /**
    * @param {Element} parent
@@ -30,6 +31,7 @@ export class Surface {
   constructor(parent, layout, source) {
     this.layout = layout;
     this.#source = source;
+    this.#hexes = Object.entries(layout.centres);
     this.isTabletop = layout.pixels_per_inch > 0;
     const tiles = layout.tiles.map(({ name, at, size }) => ({ href: source.tile(layout.key, name), at, width: size[0], height: size[1] }));
     const prepare = (/** @type {import("../mapview/view.js").Tile[]} */ seen) =>
@@ -62,14 +64,14 @@ export class Surface {
    * @param {Point} point
    */
   placeAt(point) {
-    const { centres, corners, field, pixels_per_inch: inch } = this.layout;
+    const { corners, field, pixels_per_inch: inch } = this.layout;
     if (this.isTabletop) {
       const [x, y] = point.map((at, axis) => Math.min(Math.max(at, field[axis]), field[axis + 2]));
       return distance([x, y], point) > inch ? "" : [x, y].map((at, axis) => Math.round(((at - field[axis]) / inch) * 4) / 4).join();
     }
     let [nearest, least] = ["", Math.hypot(...corners[0])];
-    for (const hex in centres) {
-      const gap = distance(centres[hex], point);
+    for (const [hex, centre] of this.#hexes) {
+      const gap = Math.abs(centre[0] - point[0]) < least ? distance(centre, point) : least;
       if (gap < least) [nearest, least] = [hex, gap];
     }
     return nearest;
@@ -119,7 +121,7 @@ export class Surface {
     this.view.stacks.show(tokens.flatMap(({ key, name, place, sprite, unit, facing, tags }) => {
       const at = this.locate(place);
       const look = unit ? lookOf(unit) : "marker";
-      return at ? { key, name, at, facing, look, picture: picture(sprite), tags: tags.map(picture) } : [];
+      return at ? { key, name, at, facing, look, caption: this.isTabletop ? unit : "", picture: picture(sprite), tags: tags.map(picture) } : [];
     }));
   }
 
@@ -138,11 +140,19 @@ export class Surface {
    * @param {import("./records.js").Area} area
    * @param {string} look
    */
-  area({ name, hexes, outline, centre, radius }, look) {
+  area({ kind, name, hexes, outline, centre, radius }, look) {
     const middle = this.locate(centre);
     const reach = radius * this.layout.pixels_per_inch;
     if (middle && reach) return [ring(middle, reach, `zone ${look}`), label([middle[0], middle[1] - reach], name), label([middle[0], middle[1] + reach], name)];
-    return outline.length ? [polygon(this.points(outline), `zone ${look}`)] : this.spots(hexes, look);
+    const corners = this.points(outline);
+    const caption = kind === "proposal" ? [label(corners[0], name, "inches")] : [];
+    return corners.length ? [polygon(corners, `zone ${look}`), ...caption] : this.spots(hexes, look);
+  }
+
+  /** @param {import("./records.js").Sight} sight */
+  sight({ start, end, is_clear }) {
+    const [from, to] = this.points([start, end]);
+    return line(from, to, is_clear ? "sight" : "sight blocked");
   }
 
   /**

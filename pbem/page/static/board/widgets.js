@@ -39,6 +39,7 @@ export function tray(source, tokens, pressed, onPress) {
     "button",
     { type: "button", "data-unit": token.unit, "aria-pressed": String(pressed.includes(token.unit)), onclick: (event) => onPress(token.unit, event) },
     face(source, token),
+    el("small", { "aria-hidden": "true" }, token.unit),
   )));
 }
 

@@ -49,7 +49,7 @@ class Clicker:
 
     def _give(self, offer, view):
         mouse, panel = self.mouse, self.mouse.panel
-        places = {token["unit"]: token["place"] for token in view["tokens"]}
+        places = {token["unit"]: token["place"] for token in view["tokens"] if token["unit"]}
         while panel.get_by_role("button", name="Cancel", exact=True).count():
             mouse.click_on(panel.get_by_role("button", name="Cancel", exact=True))
         end = offer["path"][-1] if offer["path"] else ""

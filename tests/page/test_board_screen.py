@@ -1,18 +1,22 @@
 """What the board does under a player's mouse and keys."""
 
 from contextlib import closing
+from types import SimpleNamespace
 from urllib.parse import quote
 
 import pytest
 
+from pbem.app.board.practice import copy_position
 from pbem.app.keeper_line import find_keeper
 from pbem.app.rolling import get_dice
 from pbem.engine.packs import load_pack
 from pbem.match.draft import drafting, sign_turn
+from pbem.match.home import Home
 from pbem.match.opening import BY_BID
 from pbem.match.receiving import receive
 from pbem.match.self_play import SelfPlay
 from tests.keeper.club import Club
+from tests.ostfront.drill import Drill
 from tests.page.mouse import Mouse
 from tests.players import Player
 
@@ -156,6 +160,29 @@ def test_an_army_is_built_from_profiles_with_a_running_total(tmp_path, open_page
         builder.get_by_text(f"{ready} of 600 points").wait_for()
         mouse.click_on(seal)
         assert mouse.view["sealed"]["army"].startswith("regular lieutenant")
+
+
+def test_a_unit_advances_turns_and_fires_one_weapon_by_pointing(tmp_path, open_page):
+    drill = Drill().axis("regular heer-squad, panzerfaust", "30,24").axis(at="10,10").soviet("regular t-34")
+    game, player = drill.stage("order axis", "order axis").game, Player(tmp_path, "newcomer", init=False)
+    board = SimpleNamespace(game=lambda: game, side=lambda: "axis", secrets=dict, picture_folders=())
+    name = copy_position(Home(player.folder), "drill", board)
+    mouse = Mouse(open_page(player, f"#/practice/{name}"), f"/practice/{name}")
+    mouse.click("30,24")
+    assert mouse.tab.locator(".map .sight").count() == 1
+    mouse.click("34,24")
+    mouse.press("Point")
+    mouse.click("34,34")
+    mouse.click("40,24")
+    mouse.click_on(
+        mouse.panel.get_by_role("group", name="Only with").get_by_role("button", name="panzerfaust")
+    )
+    assert "panzerfaust" in mouse.panel.locator(".odds").inner_text()
+    with mouse.tab.expect_request("**/order*") as sent:
+        mouse.type("p")
+        mouse.tab.keyboard.press("Enter")
+    assert sent.value.post_data_json == {"order": "advance A1 to 34,24 facing 180 at S1 with panzerfaust"}
+    mouse.settle()
 
 
 def test_a_bid_is_sealed(tmp_path, open_page):

@@ -35,7 +35,7 @@ export function footerOf(play) {
   return [
     button("Undo", () => play.undo(), { disabled: !last, title }),
     view.waiting === "roll" && button("Roll the dice", () => play.roll(), { class: "primary" }),
-    ...endings.map((offer, index) => button(offer.label, () => play.give(offer), { class: !index && "primary", "data-verb": "end" })).reverse(),
+    ...endings.map((offer, index) => button(offer.label, () => play.give(offer), { class: !index && "primary", "data-verb": "end", title: !index && "E" })).reverse(),
   ];
 }
 
@@ -64,6 +64,7 @@ function idle(play) {
       el("h4", {}, box),
       tray(play.source, tokens, [], (unit) => play.choose([unit])),
     ]),
+    !view.choice && play.surface.points(play.selection.strikes.map(({ target }) => target)).length > 0 && el("p", { class: "quiet" }, "Click a target, outlined in red, to see what can be done to it."),
     others.length > 0 && el("p", { class: "quiet" }, "Pick an outlined counter, or press N for the next. Or see who can:"),
     others.length > 0 && el("div", { class: "verbs" }, grouped(others, (offer) => offer.verb).map(folded)),
     ...bag(play),

@@ -173,6 +173,13 @@ export class Play {
     return this.#board.inTurn(() => this.#board.change("order", order));
   }
 
+  endPhase() {
+    return this.#board.inTurn(() => {
+      const ending = this.selection.view.offers.find(({ verb }) => verb === "end");
+      return ending && this.#board.change("order", ending.order);
+    });
+  }
+
   undo() {
     return this.#board.inTurn(() => this.selection.view.orders.length && this.#board.change("undo"));
   }

@@ -178,14 +178,24 @@ export class Screen {
     this.surface.slide(events);
   }
 
+  /** Take the keyboard from the map to the panel, or back. */
+  #crossOver() {
+    const firsts = [".body .primary", ".body :is(.offer, .chips button, .tray button, summary, input)", "button:enabled"];
+    const first = firsts.map((selector) => this.#panel.querySelector(selector)).find((it) => it instanceof HTMLElement);
+    if (first && !this.#panel.contains(document.activeElement)) first.focus();
+    else this.surface.view.focus();
+  }
+
   /** @param {KeyboardEvent} event */
   #onKey(event) {
     const key = (event.ctrlKey || event.metaKey ? "ctrl " : "") + event.key.toLowerCase();
     /** @type {Record<string, () => unknown>} */
     const keys = this.isPlaying
-      ? { escape: () => this.play.cancel(), n: () => this.play.next(), u: () => this.play.undo(), "ctrl z": () => this.play.undo() }
+      ? { escape: () => this.play.cancel(), n: () => this.play.next(), e: () => this.play.endPhase(), u: () => this.play.undo(), "ctrl z": () => this.play.undo() }
       : { escape: () => this.inTurn(() => this.showPlay()), ",": () => this.replay.stepBy(-1), ".": () => this.replay.stepBy(1) };
-    if (!Object.hasOwn(keys, key) || event.altKey) return;
+    keys.p = () => this.#crossOver();
+    const isTyped = event.target instanceof HTMLInputElement && event.target.type === "number";
+    if (!Object.hasOwn(keys, key) || event.altKey || isTyped) return;
     event.preventDefault();
     keys[key]();
   }

@@ -167,6 +167,7 @@ export class Selection {
     if (this.view.waiting !== "orders") return fanOut();
     if (asked) return this.toggleDetail(asked, place);
     if (this.view.takes_outlines) return this.#extendPath(place);
+    if (place === this.aim?.place && this.aim.offers[0]?.units.length && !pointing.adds) return this.aim.offers[0];
     if (others.length && way.length) return this.#take(new Aim(await this.#source.offers(this.units, place, others, way), place, others));
     if (shot && others.length && !own.length) return this.toggleDetail(shot, others[0]);
     if (helpers.length && place !== this.aim?.place && !this.#surface.isTabletop) return this.toggle(helpers);

@@ -18,7 +18,10 @@ routes = Routes()
 @routes.get("/games/{game}")
 def rules(call: Call) -> Json:
     pack = load_pack(_game_id(call))
-    return {"data": [tally._asdict() for tally in provenance(pack)], "rules": rules_system(pack.system).rules}
+    return {
+        "data": [tally._asdict() for tally in provenance(pack)],
+        "rules": rules_system(pack.system).for_pack(pack).rules,
+    }
 
 
 @routes.get("/games/{game}/files/{kind}")

@@ -13,7 +13,7 @@ from pbem.engine.hexwar.paths import StepCost
 from pbem.engine.hexwar.rules import Zone
 from pbem.engine.hexwar.spelling import for_units
 from pbem.engine.hexwar.state import PendingResult
-from pbem.engine.nodes import Decision, Node, Option
+from pbem.engine.nodes import Decision, Menu, Node, Option
 from pbem.engine.odds import Odds
 from pbem.engine.orders import Ban, Illegal, Unreadable, fold, parse_hex, parse_hexes, split_clauses
 from pbem.engine.pack import Pack
@@ -34,7 +34,7 @@ from pbem.rules.hex import (
     victory,
 )
 from pbem.rules.hex.design.switches import Artillery, Losses
-from pbem.rules.hex.options import DataListing
+from pbem.rules.hex.options import DataListing, generate_declarations
 from pbem.rules.hex.overruns import DataOverruns
 from pbem.rules.hex.phases import DataPhases
 from pbem.rules.hex.results import STRENGTH, fighting_worth
@@ -273,6 +273,9 @@ class DataGame(DataPhases):
         if fold(verb) == "overrun":
             return self.combat.answer(self._read_overrun(self.phase.side, rest).lineup)
         return super().work_out_odds(text)
+
+    def menus(self) -> Iterable[Menu]:
+        return (*super().menus(), *generate_declarations(self))
 
     def areas(self) -> list[Area]:
         return [it for it in super().areas() if it.kind != "supply" or self.needs_supply(it.side)]

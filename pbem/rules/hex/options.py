@@ -1,18 +1,33 @@
 """The legal orders of a phase."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from msgspec.structs import replace
 
 from pbem.engine.hexwar.movement import plan_move
 from pbem.engine.hexwar.options import Listing
-from pbem.engine.nodes import Option
+from pbem.engine.nodes import Menu, Option
+from pbem.engine.queries import Detail
 from pbem.rules.hex import declared, movement, replacements, stacking
 from pbem.rules.hex.combat import DataCombat
+from pbem.rules.hex.design.switches import Combat
 from pbem.rules.hex.overruns import DataOverruns
 from pbem.rules.hex.rules import DataRules
 
 _MOST_AIR_LISTED = 6
+
+
+def generate_declarations(game: DataRules) -> Iterator[Menu]:
+    """The deeds of declared rules for which VASSAL has the player type."""
+    for rule in game.design.declared.values():
+        begun = f"declare {rule.id}"
+        for deed, marker in product((it for it in rule.may if it in ("mark", "unmark")), game.pack.markers):
+            label = f"{rule.name}: {deed} as {marker.name}"
+            yield from (Menu(label, f"{begun} {deed} {it} as {marker.id}") for it in ("{units}", "{target}"))
+        if "score" in rule.may:
+            yield Menu(f"{rule.name}: gain a point", f"{begun} score 1")
+            yield Menu(f"{rule.name}: lose a point", f"{begun} score -1")
 
 
 class DataListing(Listing[DataRules]):
@@ -46,6 +61,13 @@ class DataListing(Listing[DataRules]):
                     yield overrun.option(self.combat.summary(odds))
         if "exit" in self.verbs:
             yield from map(movement.exit_option, movement.generate_exits(self.game, units))
+
+    def details(self, option: Option) -> Iterator[Detail]:
+        if option.verb == "attack" and self.game.get(Combat.worse_odds, self.side):
+            lines = self.game.design.tables["combat"].lines.values()
+            yield Detail(
+                "At lower odds", " at {}", tuple(dict.fromkeys(it.text for line in lines for it in line))
+            )
 
     def unlisted(self, units: Sequence[str]) -> Iterator[Option]:
         """Their attacks with air points."""

@@ -4,6 +4,11 @@ import pytest
 
 from pbem.app.board.armies import Purchase, catalogue_of, price_list
 from pbem.app.board.pointer import Pointer
+from pbem.app.packs import new_pack
+from pbem.engine.enclosure import Enclosure
+from pbem.engine.nodes import Chance
+from pbem.engine.packs import load_pack
+from pbem.rules import rules_system
 from tests.ostfront.drill import HEER, Drill, Table, box, deploying
 from tests.page.pointing import can_point
 
@@ -113,3 +118,19 @@ def test_only_a_defender_is_offered_minefields():
     game = Table(3, minefields="bought").game
     assert catalogue_of(game, "soviet").minefield == ""
     assert price_list(game, "axis", [catalogue_of(game, "axis").minefield]).lines == [("minefield", 50)]
+
+
+def test_a_designers_own_switches_and_declared_rules(tmp_path):
+    new_pack(tmp_path / "own")
+    rules = tmp_path / "own" / "rules.toml"
+    text = rules.read_text().replace("[combat]", '[combat]\nworse_odds = "yes"\n#', 1)
+    rules.write_text(f'{text}\n[[declared]]\nname = "bonus"\nrule = "11"\nmay = "score"\n')
+    pack = load_pack(tmp_path / "own")
+    game = rules_system(pack.system)(pack, "1")
+    game.start()
+    while not (attacks := [it.order for it in game.options() if it.verb == "attack" and "2:1" in it.note]):
+        game.order(game.suggest(Enclosure()))
+        while isinstance(node := game.node(), Chance):
+            game.roll([(3,) * it.dice for it in node.rolls])
+    assert can_point(game, {}, f"{attacks[0]} at 1:1")
+    assert can_point(game, {}, "declare bonus score -1")

@@ -19,7 +19,8 @@ export function light(surface, selection) {
   const party = aim?.offers.find((offer) => offer.target)?.units ?? [];
   const isPicked = (/** @type {string} */ unit) => units.includes(unit) || party.includes(unit);
   const isReady = (/** @type {string} */ unit) => (aim?.helpers.length ? aim.helpers.includes(unit) : ready.has(unit));
-  surface.show(view.tokens, (unit) => (isPicked(unit) ? "picked" : isReady(unit) ? "ready" : ""));
+  const readyOnTop = view.tokens.toSorted((a, b) => Number(ready.has(a.unit)) - Number(ready.has(b.unit)));
+  surface.show(readyOnTop, (unit) => (isPicked(unit) ? "picked" : isReady(unit) ? "ready" : ""));
   const ends = new Map(destinations.toReversed().map((offer) => [offer.path[offer.path.length - 1], offer.cost]));
   const costs = [...ends].flatMap(([place, cost]) => {
     const [at, isTaken] = [surface.locate(place), surface.unitsAt(place).length > 0];

@@ -44,7 +44,7 @@ export class Play {
     const selection = (this.selection = new Selection(this.source, this.surface, view));
     this.news = news;
     this.surface.view.stacks.fanOut();
-    this.surface.show(view.tokens);
+    this.surface.tokens = view.tokens;
     this.surface.happenings(news, "past");
     const next = view.heading === before.view.heading && view.tokens.find((it) => it.place === box && selection.ready.has(it.unit));
     const movers = view.choice && view.offers.find((offer) => offer.path.length)?.units;

@@ -185,6 +185,7 @@ class Ledger:
         self.rulings: list[Json] = []
         self.outside: list[int] = []  # The numbers of turns and amendments that are not in the chain.
         self.resigned: set[int] = set()
+        self.closings: set[tuple[int, bytes, int | None]] = set()  # seat, head, winner
         self.stances: dict[tuple[int, str, bytes], bool] = {}
         if keeper := terms.get("keeper"):
             self.appoint(b64decode(keeper["keys"]["signing"]), invitation.hash, "bad-terms")
@@ -471,11 +472,12 @@ class Ledger:
             return f"Final, by ruling {last['number']}: {outcome(last.get('winner'))}."
         if self.resigned:
             return f"Final, by resignation: {outcome(min({0, 1} - self.resigned, default=None))}."
-        closed = [self.stances.get((seat, "closes at", self.head)) for seat in (0, 1)]
-        is_ruled_on = any(map(self.is_due, self.rulings)) and not closed[self.next_writer]
+        has_closed = self.stances.get((self.next_writer, "closes at", self.head))
+        is_ruled_on = any(map(self.is_due, self.rulings)) and not has_closed
         if is_ruled_on or not (result := self.standing.get("result")):
             return "Not over."
-        how = "Final, by both closing notes" if all(closed) else f"Claimed by seat {self.writer}"
+        is_accepted = {(0, self.head, result["winner"]), (1, self.head, result["winner"])} <= self.closings
+        how = "Final, by both closing notes" if is_accepted else f"Claimed by seat {self.writer}"
         return f"{how}: {outcome(result['winner'])}."
 
     # What a record holds beside its chain
@@ -488,6 +490,10 @@ class Ledger:
             self.seat(message)
         if message.type == "resignation":
             self.resigned.add(self.seat(message))
+        if message.type == "closing":
+            self.closings.add(
+                (self.seat(message), b64decode(message.body["head"]), message.body.get("winner"))
+            )
         self.take_stances(message)
         if (
             message.type == "proposal"

@@ -111,9 +111,7 @@ def say_state(status: Status) -> None:
         say(f"The match is over. {outcome or 'It is a draw.'} {status.result}")
         if status.claimed_by:
             signer = "you" if status.claimed_by == "me" else status.opponent.name
-            say(
-                f"To a referee that is a claim by {signer}, and not a final result that you have both closed."
-            )
+            say(f"To a referee it is not final, but claimed by {signer}: the record lacks a closing note.")
         else:
             say("The result is final.")
         if status.provisional:

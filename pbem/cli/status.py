@@ -43,7 +43,7 @@ def _describe(match: Match) -> None:
         ("Opponent", f"{opponent.name} <{opponent.email}>" if opponent.fingerprint else opponent.email),
         ("Their keys", _keys(opponent.fingerprint, verified=status.verified)),
         ("Dice keeper", status.keeper or ""),
-        ("Referee", f"{referee.name} {referee.fingerprint}".strip() if referee else ""),
+        ("Referee", f"{referee.fingerprint}  {referee.name}" if referee else ""),
         ("Now", moment(status.turn, status.phase)),
         ("Position", f"{status.position_hash[:16]}, after {count(status.sequence, 'turn file')}"),
         ("To move", {"me": "you", "opponent": opponent.name}.get(status.to_move, "nobody")),

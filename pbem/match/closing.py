@@ -10,11 +10,10 @@ from pbem.protocol.messages import Closing
 def close_if_due(match: Match, comment: str = "") -> bool:
     """Sign it into the outbox, and say whether one was due."""
     with match.changing():
-        if not is_closing_due(match):
+        if not (is_closing_due(match) and (result := match.result)):
             return False
-        ledger, result = match.ledger, match.result
-        is_winner = result is not None and result.winner == match.seat
-        opens = OwnSeals(match, ledger, None).after(()) if is_winner else {}
-        closing = Closing(ledger.sequence, ledger.head, opens, comment=comment)
+        ledger = match.ledger
+        opens = OwnSeals(match, ledger, None).after(()) if result.winner == match.seat else {}
+        closing = Closing(ledger.sequence, ledger.head, result.winner, opens, comment=comment)
         shelve(match, sign(match, closing), "note", match.seat, send=True)
         return True

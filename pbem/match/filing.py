@@ -139,7 +139,7 @@ def _closing_with(match: Match, signed: Signed, ledger: Ledger) -> list[Signed]:
     """A message that ends the game takes a closing note along. It may be voided, so no seal is opened."""
     if ledger.format == 1 or not ledger.standing.result:
         return []
-    return [sign(match, Closing(ledger.sequence, signed.hash))]
+    return [sign(match, Closing(ledger.sequence, signed.hash, ledger.standing.result.winner))]
 
 
 def _file(match: Match, signed: Signed, ledger: Ledger, *riding: Signed, send: bool) -> str:

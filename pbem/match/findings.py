@@ -101,5 +101,5 @@ def ending_findings(
 def _what_a_claim_lacks(ledger: Ledger, words: LastWords, names: Sequence[str], opponent: str) -> str:
     if ledger.format == 1:
         return f"A match in format 1 has no closing notes: audit this together with {opponent}'s own record."
-    lacking = " and ".join(names[seat] for seat in (0, 1) if not words.has_closed(seat, ledger.head))
+    lacking = " and ".join(names[seat] for seat in (0, 1) if not words.has_accepted(seat, ledger))
     return f"It lacks the closing note of {lacking}: audit this together with the other player's record."

@@ -175,8 +175,10 @@ def amend_as_agreed(match: Match, agreed: Signed) -> Proposal | None:
     """Sign the amendment that the opponent's agreement allows, if its proposal is open."""
     agreement = agreed.message
     assert isinstance(agreement, Agreement)
+    if match.open_ruling or _is_closed_to(match, match.seat):
+        return None
     for signed in pending_notes(match).proposed:
-        if signed.hash == agreement.proposal and not (_may_be_amended(match) or match.open_ruling):
+        if signed.hash == agreement.proposal and not _may_be_amended(match):
             sign_amendment(match, signed, agreed)
             return _proposal(signed)
     return None

@@ -42,7 +42,7 @@ def audit(call: Call) -> Json:
                 "orders": chapter.orders,
                 "rolls": [f"{roll.label}: {' '.join(map(str, roll.shown))}" for roll in chapter.rolls],
                 "verdict": chapter.verdict
-                if has_rules or chapter.verdict == "agreed"
+                if has_rules or chapter.verdict in ("agreed", "ruled", "void")
                 else "signed; no rule checked",
             }
             for chapter in report.chapters

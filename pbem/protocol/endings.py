@@ -47,6 +47,12 @@ class LastWords(Struct):
     def has_closed(self, seat: Seat, head: bytes) -> bool:
         return any((author, note.head) == (seat, head) for author, note in self.closings)
 
+    def has_accepted(self, seat: Seat, ledger: Ledger) -> bool:
+        """Whether they have closed the match with the result that the chain ends in."""
+        result = ledger.standing.result
+        closed = ((author, note.head, note.winner) for author, note in self.closings)
+        return result is not None and (seat, ledger.head, result.winner) in closed
+
     def open_ruling(self, ledger: Ledger, is_in_chain: Callable[[bytes], bool]) -> Ruling | None:
         """The one that has yet to be carried out. Every turn after its head is void."""
         due = [it for it in self.rulings if it.end and it.number > ledger.rulings and is_in_chain(it.head)]
@@ -62,7 +68,7 @@ class LastWords(Struct):
         result = ledger.standing.result
         if result is None or self.open_ruling(ledger, is_in_chain):
             return None
-        is_closed = self.has_closed(0, ledger.head) and self.has_closed(1, ledger.head)
+        is_closed = self.has_accepted(0, ledger) and self.has_accepted(1, ledger)
         return Ending(result, None if is_closed else last_author)
 
     def openings(self, ledger: Ledger, seat: Seat) -> Iterator[tuple[str, str | None]]:

@@ -282,6 +282,8 @@ class Resignation(Note, frozen=True):
 class Closing(Note, frozen=True):
     """Its author takes the match to have ended at its head, and will sign no amendment there."""
 
+    winner: Seat | None = None
+    """None for a draw. So a note that follows a resignation cannot be shown as accepting another result."""
     opens: dict[Word, Opening] = {}
 
 

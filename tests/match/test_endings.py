@@ -91,7 +91,7 @@ def test_the_winner_opens_seals_after_a_resignation_and_the_loser_keeps_theirs(p
     assert (blue.status["final"], blue.status["provisional"], red.post()) == (True, True, [])
     ledger = blue.match.ledger
     lie = Closing(
-        ledger.sequence, ledger.head, {item: Opening("east", bytes(32)) for item in ledger.sealed[0]}
+        ledger.sequence, ledger.head, 0, {item: Opening("east", bytes(32)) for item in ledger.sealed[0]}
     )
     (received,) = receive(red.match.home, [forge(blue.match, lie)])
     assert "FALSELY" in received.details[0]
@@ -100,6 +100,37 @@ def test_the_winner_opens_seals_after_a_resignation_and_the_loser_keeps_theirs(p
     report = red.json("audit")
     assert (red.status["provisional"], report["provisional"]) == (False, False)
     assert '"north"' in " ".join(report["findings"])
+
+
+def test_an_agreement_that_follows_a_resignation_does_not_make_the_winner_sign_twice(players):
+    blue, red = players
+    turn(blue, red, "seal plan: north", "end")
+    turn(red, blue, "end")
+    blue.json("propose", "draw")
+    blue.send_to(red)
+    backup = copy_of(red, "backup")
+    red.json("resign")
+    red.send_to(blue)
+    backup.json("agree")
+    assert blue.post()
+    assert backup.send_to(blue)["files"][0]["outcome"] == "lapsed"
+    assert (blue.post(), blue.json("audit")["double_signed"]) == ([], [])
+
+
+def test_a_note_that_follows_a_resignation_accepts_no_other_result(players):
+    """Red resigns, agrees to a draw from a backup, and leaves the resignation out of the record."""
+    blue, red = players
+    turn(blue, red, "seal plan: north", "end")
+    blue.json("propose", "draw")
+    blue.send_to(red)
+    backup = copy_of(red, "backup")
+    red.json("resign")
+    red.send_to(blue)
+    backup.json("agree")
+    backup.send_to(blue)
+    blue.send_to(backup)
+    report = backup.json("audit")
+    assert (report["over"], report["winner"], standing(report)) == (True, None, (False, 1))
 
 
 # The audit

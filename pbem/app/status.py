@@ -180,7 +180,7 @@ def _next(
             f"agree to {opponent}'s proposal,", id_of(pending.offered[0].hash)
         ) + Action.REFUSE("or decline it.")
     if ruling := match.open_ruling:
-        awaited = f"wait for {opponent}'s file, which ruling {ruling.number} needs,"
+        awaited = f"wait for {opponent}'s file that carries out ruling {ruling.number},"
         return awaited + Action.RECEIVE("then take it in.")
     if pending.objection and not pending.awaits_void:
         refusal = f"{opponent} refused turn {pending.objection.sequence}."

@@ -112,7 +112,7 @@ def say_state(status: Status) -> None:
         if status.claimed_by:
             signer = "you" if status.claimed_by == "me" else status.opponent.name
             say(f"To a referee it is not final, but claimed by {signer}: the record lacks a closing note.")
-        else:
+        elif not status.provisional:
             say("The result is final.")
         if status.provisional:
             say("The result is provisional: the winner has sealed values that were never opened.")

@@ -13,21 +13,12 @@ from tests.cards.players import cards, dealt, hand, rebuilt
 from tests.keeper.cheat import dropped
 from tests.keeper.club import begin_in_words
 from tests.match.cheat import caught, forge, record_file
+from tests.match.director import Director
 from tests.match.test_amendments import places, turn
 from tests.players import STARTER, Player, begin, in_step
 from tools import check_record
 
 pytestmark = pytest.mark.usefixtures("no_vassal_files")
-
-
-class Director(Player):
-    @property
-    def flags(self):
-        return "--referee", f"{self.name} <{self.email}> {self.json('identity')['fingerprint']}"
-
-    def rule(self, *args):
-        """Gives the file for the players."""
-        return self.json("referee", *args, "--out", self.folder / "out")["file"]
 
 
 @pytest.fixture

@@ -1,9 +1,13 @@
 """What a player who never opens a terminal does in a browser, apart from the board."""
 
 import re
+from pathlib import Path
 
 from tests.cards.players import dealt
 from tests.keeper.club import begin_in_words
+from tests.match.cheat import record_file
+from tests.match.test_amendments import turn
+from tests.match.director import Director
 from tests.page.hands import (
     choose,
     copy_message,
@@ -149,3 +153,33 @@ def test_a_tab_follows_a_command_and_says_when_pbem_has_stopped(open_page, tmp_p
     expect(tab.get_by_label("Your move in words")).to_have_value("half a thought")
     tab.route("**/api/**", lambda route: route.abort())
     expect(tab.get_by_role("dialog", name="pbem has stopped")).to_contain_text("orders are saved")
+
+
+def test_a_referee_is_named_and_obeyed_and_a_draw_is_closed(open_page, tmp_path):
+    ann, bob, director = Player(tmp_path, "ann"), Player(tmp_path, "bob"), Director(tmp_path, "director")
+    tab = open_page(ann, "#/invite")
+    tab.get_by_label("A match in words").check()
+    for label, text in (("The game's title", "War at Sea"), ("Your side", "Allies"), ("Their email", bob.email)):
+        tab.get_by_label(label).fill(text)
+    tab.get_by_label("Referee").fill(director.flags[1])
+    press(tab, "Send the invitation")
+    bob.json("receive", "--accept", "-", input=copy_message(tab))
+    bob.send_to(ann)
+    turn(ann, bob, "roll 2d6: attack", "end")
+    turn(bob, ann, "end")
+    drop(tab, Path(director.rule("void", 1, record_file(bob), "--reason", MARKUP)))
+    ruling = tab.get_by_role("region", name="Ruling")
+    expect(ruling).to_contain_text("A roll is undone")
+    expect(ruling).to_contain_text(MARKUP)
+    ann.send_to(bob)
+
+    bob.json("propose", "draw")
+    bob.send_to(ann)
+    expect(tab.get_by_role("region", name="Proposal")).to_contain_text("NEITHER player wins")
+    press(tab, "Agree")
+    bob.json("receive", "-", input=copy_message(tab))
+    expect(tab.get_by_text("Claimed by you, and not final.")).to_be_visible()
+    his = open_page(bob, match_screen(bob))
+    expect(his.get_by_text("Claimed by ann")).to_be_visible()
+    send_by_hand(his, tab)
+    expect(tab.get_by_text("The result is final.")).to_be_visible()

@@ -65,6 +65,7 @@ function eventLine({ kind, text, dice = [], declared }) {
  * @param {Match} match
  */
 export function ending({ result, claimed_by, provisional, opponent }) {
-  const standing = claimed_by ? `Claimed by ${claimed_by === "me" ? "you" : opponent.name}, and not final.` : "The result is final.";
-  return `${result} ${standing}${provisional ? " (Provisional: sealed values were never opened.)" : ""}`;
+  const claim = claimed_by && `Claimed by ${claimed_by === "me" ? "you" : opponent.name}, and not final.`;
+  const doubts = [claim, provisional && "Provisional: sealed values were never opened."].filter(Boolean);
+  return `${result} ${doubts.join(" ") || "The result is final."}`;
 }

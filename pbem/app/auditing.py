@@ -5,7 +5,8 @@ from pathlib import Path
 
 from pbem.app.progress import Progress, quietly
 from pbem.files import write_file
-from pbem.match.audit import Audit, audit, audit_together
+from pbem.match.audit import Audit, audit
+from pbem.match.forks import audit_together
 from pbem.match.keeper_audit import KeeperService
 from pbem.match.match import Match
 from pbem.match.record import Record, read_record, record_of

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from pbem.app.progress import Progress
 from pbem.errors import PbemError, from_os_error
-from pbem.match.audit import audit_together
+from pbem.match.forks import audit_together
 from pbem.match.quoting import one_line
 from pbem.match.record import read_record
 from pbem.match.summary import Summary, summarise

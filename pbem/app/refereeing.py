@@ -10,9 +10,9 @@ from pbem.app.auditing import read_records
 from pbem.app.comments import checked_comment
 from pbem.app.progress import Progress, quietly
 from pbem.files import decode_text, read_file, slug, write_file
-from pbem.match.audit import audit_together
 from pbem.match.filing import file_of
 from pbem.match.findings import names_of
+from pbem.match.forks import audit_together
 from pbem.match.home import Home
 from pbem.match.refereeing import Case
 from pbem.match.rulings import describe_ruling

@@ -45,5 +45,5 @@ def _say(table: Table) -> None:
     for *heading, sentences in table.rows:
         *players, subject = heading
         say(f"  {' against '.join(players)}: {subject}" if players else f"  {subject}")
-        say(textwrap.indent(textwrap.fill(sentences, _WIDTH, break_on_hyphens=False), "    "))
+        say(*(f"    {line}" for line in textwrap.wrap(sentences, _WIDTH, break_on_hyphens=False)))
     return None

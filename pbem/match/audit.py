@@ -1,6 +1,6 @@
 """Checking a whole match from its record: every signature, roll and order."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -244,59 +244,13 @@ def audit(
             report.evidence.follow(signed)
             _add(report, chapter, positions)
         for signed in map(Signed.read, record.others):
-            _weigh(report, invited, signed)
+            weigh_message(report, invited, signed)
         for count in record.counts or ():
             report.keepers.weigh(report.ledger, count)
     except PbemError as error:
         report.failure = error
     _mark_agreed(report.chapters)
     return report
-
-
-def audit_together(records: Mapping[str, Record], progress: Callable[[str], None] = lambda _: None) -> Audit:
-    """Check records of one match, by their names, and weigh all that they hold against one chain.
-
-    Where they fork, that is the chain which both players have gone on with.
-    """
-    reports = {name: audit(record, progress=progress) for name, record in records.items()}
-    if len({record.invitation for record in records.values()}) > 1:
-        raise PbemError(
-            f"{' and '.join(records)} are not records of one match.",
-            "Give one match's records at a time.",
-            reason="other-match",
-        )
-    chosen = max(reports, key=lambda name: _standing_among(reports[name], reports.values()))
-    report = reports.pop(chosen)
-    report.others = [_compared(name, other, report) for name, other in reports.items()]
-    for name, other in reports.items():
-        _weigh_record(report, records[name], len(other.chapters))
-    report.record = chosen
-    return report
-
-
-def _standing_among(report: Audit, reports: Iterable[Audit]) -> tuple[bool, int, bool, int]:
-    """Where only one player stands behind each side of a fork, a claimed result does not prevail."""
-    own = {hash for other in reports for hash in report.evidence.beyond(other.evidence)}
-    return report.passed, len(report.evidence.backers(own)), report.claimed_by is None, report.sequence
-
-
-def _compared(name: str, other: Audit, report: Audit) -> OtherRecord:
-    beyond = other.evidence.beyond(report.evidence)
-    fork = min((other.evidence.chain[hash] for hash in beyond), default=None)
-    return OtherRecord(name, other.sequence, fork, other.failure)
-
-
-def _weigh_record(report: Audit, record: Record, passed: int) -> None:
-    """Its faults are its own audit's to tell. What a player signed in it counts all the same."""
-    invited = Signed(record.invitation)
-    for part in (islice(record.chain, passed + 1), record.others):
-        with suppress(PbemError):
-            for data in part:
-                with suppress(PbemError):
-                    _weigh(report, invited, Signed.read(data))
-    for count in record.counts or ():
-        with suppress(PbemError):
-            report.keepers.weigh(report.ledger, count)
 
 
 def _read_rulings(report: Audit, record: Record) -> None:
@@ -394,7 +348,8 @@ def _proofs(before: Ledger, turn: Turn, asked: list[Roll]) -> Iterator[Proof]:
             ordinal += len(roll.shown)
 
 
-def _weigh(report: Audit, invited: Signed, signed: Signed) -> None:
+def weigh_message(report: Audit, invited: Signed, signed: Signed) -> None:
+    """Take as evidence one that need not be in the chain. Raises `BadFile` unless it is of this match."""
     if signed.match == invited.hash and signed.author == report.ledger.keys[1].signing:
         read_acceptance(invited, signed)
         report.evidence.weigh_acceptance(signed)

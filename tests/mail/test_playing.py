@@ -226,3 +226,14 @@ def test_sync_warns_of_time_and_a_reminder_goes_by_the_account(tmp_path, provide
     acceptance, reminder = map(message_from_bytes, host.inbox)
     assert reminder["Subject"] == acceptance["Subject"] and "your move" in reminder.get_payload()
     assert host.json("sync")["files"] == []
+
+
+def test_sync_closes_a_match_with_nobody_present(pair):
+    host, guest = pair
+    guest.json("propose", "draw")
+    guest.json("send")
+    host.json("sync")
+    host.json("agree")
+    host.json("send")
+    assert guest.json("sync")["matches"][0]["final"]
+    assert host.json("sync")["matches"][0]["final"]

@@ -11,5 +11,3 @@ class Director(Player):
     def rule(self, *args):
         """Gives the file for the players."""
         return self.json("referee", *args, "--out", self.folder / "out")["file"]
-
-

@@ -15,7 +15,7 @@ from tests.keeper.club import begin_in_words
 from tests.match.cheat import caught, forge, record_file
 from tests.match.director import Director
 from tests.match.test_amendments import places, turn
-from tests.players import STARTER, Player, begin, in_step
+from tests.players import STARTER, begin, in_step
 from tools import check_record
 
 pytestmark = pytest.mark.usefixtures("no_vassal_files")

@@ -6,8 +6,8 @@ from pathlib import Path
 from tests.cards.players import dealt
 from tests.keeper.club import begin_in_words
 from tests.match.cheat import record_file
-from tests.match.test_amendments import turn
 from tests.match.director import Director
+from tests.match.test_amendments import turn
 from tests.page.hands import (
     choose,
     copy_message,
@@ -159,7 +159,11 @@ def test_a_referee_is_named_and_obeyed_and_a_draw_is_closed(open_page, tmp_path)
     ann, bob, director = Player(tmp_path, "ann"), Player(tmp_path, "bob"), Director(tmp_path, "director")
     tab = open_page(ann, "#/invite")
     tab.get_by_label("A match in words").check()
-    for label, text in (("The game's title", "War at Sea"), ("Your side", "Allies"), ("Their email", bob.email)):
+    for label, text in (
+        ("The game's title", "War at Sea"),
+        ("Your side", "Allies"),
+        ("Their email", bob.email),
+    ):
         tab.get_by_label(label).fill(text)
     tab.get_by_label("Referee").fill(director.flags[1])
     press(tab, "Send the invitation")

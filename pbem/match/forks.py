@@ -1,0 +1,57 @@
+"""Auditing one match from several records, which may fork."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from itertools import islice
+
+from pbem.errors import PbemError
+from pbem.match.audit import Audit, audit, weigh_message
+from pbem.match.findings import OtherRecord
+from pbem.match.record import Record
+from pbem.protocol.signed import Signed
+
+
+def audit_together(records: Mapping[str, Record], progress: Callable[[str], None] = lambda _: None) -> Audit:
+    """Check records of one match, by their names, and weigh all that they hold against one chain.
+
+    Where they fork, that is the chain which both players have gone on with.
+    """
+    reports = {name: audit(record, progress=progress) for name, record in records.items()}
+    if len({record.invitation for record in records.values()}) > 1:
+        raise PbemError(
+            f"{' and '.join(records)} are not records of one match.",
+            "Give one match's records at a time.",
+            reason="other-match",
+        )
+    chosen = max(reports, key=lambda name: _standing_among(reports[name], reports.values()))
+    report = reports.pop(chosen)
+    report.others = [_compared(name, other, report) for name, other in reports.items()]
+    for name, other in reports.items():
+        _weigh_record(report, records[name], len(other.chapters))
+    report.record = chosen
+    return report
+
+
+def _standing_among(report: Audit, reports: Iterable[Audit]) -> tuple[bool, int, bool, int]:
+    """Where only one player stands behind each side of a fork, a claimed result does not prevail."""
+    own = {hash for other in reports for hash in report.evidence.beyond(other.evidence)}
+    return report.passed, len(report.evidence.backers(own)), report.claimed_by is None, report.sequence
+
+
+def _compared(name: str, other: Audit, report: Audit) -> OtherRecord:
+    beyond = other.evidence.beyond(report.evidence)
+    fork = min((other.evidence.chain[hash] for hash in beyond), default=None)
+    return OtherRecord(name, other.sequence, fork, other.failure)
+
+
+def _weigh_record(report: Audit, record: Record, passed: int) -> None:
+    """Its faults are its own audit's to tell. What a player signed in it counts all the same."""
+    invited = Signed(record.invitation)
+    for part in (islice(record.chain, passed + 1), record.others):
+        with suppress(PbemError):
+            for data in part:
+                with suppress(PbemError):
+                    weigh_message(report, invited, Signed.read(data))
+    for count in record.counts or ():
+        with suppress(PbemError):
+            report.keepers.weigh(report.ledger, count)

@@ -212,7 +212,7 @@ def _next(
     if draft and draft.needs_dice and match.keeper:
         return Action.ROLL("get the dice.") + "That makes your orders so far final."
     if match.is_bidding and not _is_finished(match, draft):
-        return Action.OPTIONS("see how to bid,") + Action.PLAY("and seal your bid.")
+        return Action.PLAY("seal your bid;") + Action.OPTIONS("see how to write it.")
     if cards_wait and not _is_finished(match, draft):
         return (
             Action.WAIT_FOR_CARDS("to see the cards before you go on, ask for them.")

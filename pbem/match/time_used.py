@@ -39,6 +39,8 @@ def describe_limits(limits: Limits) -> str:
 
 
 def describe_spent(spent: Spent) -> str:
+    if spent.used < HOUR:
+        return show_duration(spent.used)
     return f"{show_duration(spent.used)}, with a longest wait of {show_duration(spent.longest)}"
 
 

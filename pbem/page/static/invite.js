@@ -38,15 +38,16 @@ export async function inviteScreen(project) {
   const addresses = el("datalist", { id: "opponents" }, known.me.opponents.map(({ email }) => el("option", { value: email })));
   const keeperHelp = "A third party's keeper gives dice at once. Without one, each batch of rolls waits for your opponent's reply.";
   const refereeHelp = "Their rulings bind you both. The fingerprint is enough, and comes last.";
+  const limits = [field("For a move", input("move_limit", { placeholder: "7 days" })), field("Each, in all", input("match_limit", { placeholder: "12 weeks" }))];
+  const time = el("details", {}, el("summary", {}, "Time limits"), el("div", { class: "columns" }, limits));
   const opponent = [
     field("Their email address", input("to", { required: true, inputmode: "email", list: "opponents" })),
     field("Dice keeper's URL or email address (optional)", input("keeper"), keeperHelp),
-    el("div", { class: "columns" }, field("Time for a move (optional)", input("move_limit", { placeholder: "7 days" })), field("Time each, in all (optional)", input("match_limit", { placeholder: "12 weeks" }))),
     field("Referee's name, address and fingerprint (optional)", input("referee"), refereeHelp),
     remarkField(),
   ];
   const choices = el("div", { class: "tiles", role: "radiogroup", "aria-label": "Game" }, tiles);
-  const columns = el("div", { class: "columns" }, card("Terms", terms), card("Opponent", opponent, addresses));
+  const columns = el("div", { class: "columns" }, card("Terms", terms, time), card("Opponent", opponent, addresses));
   return sheet("Invite an opponent", form("Send the invitation", invite, choices, columns));
 }
 

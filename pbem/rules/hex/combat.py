@@ -347,12 +347,15 @@ class DataCombat(VolleyCombat[DataRules, Attack]):
 
     # What can be attacked
 
-    def weigh(self, hexes: Sequence[Hex], units: Sequence[str]) -> tuple[Lineup, Odds] | Ban:
+    def weigh(
+        self, hexes: Sequence[Hex], units: Sequence[str], *, with_air: bool = False
+    ) -> tuple[Lineup, Odds] | Ban:
         """The attack by these units on these hexes, or why they cannot make it."""
         try:
             lineup = self.line_up(self.game.phase.side, hexes[0], units, hexes[1:])
         except Illegal as refusal:
             return refusal.ban
+        lineup.points = self.air_for(lineup) if with_air else 0
         odds = self.work_out_odds(lineup)
         return odds.ban or (lineup, odds)
 
@@ -379,7 +382,10 @@ class DataCombat(VolleyCombat[DataRules, Attack]):
     def _strongest(self, hex: Hex) -> tuple[Lineup, Odds] | None:
         side = self.game.phase.side
         near, guns = self.adjacent_to(side, [hex]), self.guns_for(side, [hex])
-        attacks = (self.weigh([hex], units) for units in ([*near, *guns], near, guns) if units)
+        parties = ([*near, *guns], near, guns, *([id] for id in near))
+        attacks = (
+            self.weigh([hex], units, with_air=air) for air in (False, True) for units in parties if units
+        )
         return next((attack for attack in attacks if not isinstance(attack, Ban)), None)
 
     def attacks_by(self, units: Sequence[str]) -> Iterator[Option | Ban]:

@@ -31,8 +31,9 @@ def generate_flaws(game: DataPhases, index: int) -> Iterator[Flaw]:
         try:
             for hex, units in suggest_places(game, game.unplaced()).items():
                 place(game, units, hex)
-        except Illegal as refusal:
-            yield Flaw(("scenarios", index), refusal.ban.why, "Give the units more hexes to set up in.")
+        except (Illegal, RecursionError) as error:
+            problem = error.ban.why if isinstance(error, Illegal) else "the set-up is too crowded to be tried"
+            yield Flaw(("scenarios", index), problem, "Give the units more hexes to set up in.")
     for side in game.pack.sides:
         if all(game.pack.unit[id].side != side.id for id in game.design.starts):
             yield Flaw(("scenarios", index), f"the {side.name} side has no units", "Give it some.")

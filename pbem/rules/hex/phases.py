@@ -49,10 +49,6 @@ class DataPhases(DataRules):
         is_all_first = self.get(Combat.declaring, self.phase.side) == "all first"
         return self.step.kind == "combat" and (is_all_first or self.option["volleys"] == "on")
 
-    @property
-    def is_played(self) -> bool:
-        return self.step.when.holds(self, self.phase.side)
-
     def turn_name(self) -> str:
         turn, labels = self.state.turn, self.design.labels
         return super().turn_name() + (f" ({labels[turn - 1]})" if 0 < turn <= len(labels) else "")
@@ -99,6 +95,7 @@ class DataPhases(DataRules):
             state.rolled = {}
         self.forget()
         victory.update_conditions(self)
+        state.is_skipped = not self.step.when.holds(self, side)
         if not state.turn or kind == DAWN:
             return
         self._test_supply()
@@ -174,6 +171,13 @@ class DataPhases(DataRules):
     # Ending
 
     def can_act(self) -> bool:
+        """After a whole turn of skipped phases one is played anyway, so that no order sets off a long run."""
+        is_asked = self._has_orders() or self.state.turn > self.state.asked + 1
+        if is_asked:
+            self.state.asked = self.state.turn
+        return is_asked
+
+    def _has_orders(self) -> bool:
         """A declared rule keeps a phase open only if it says when it applies."""
         if not self.is_played:
             return False
@@ -183,8 +187,9 @@ class DataPhases(DataRules):
         return any(option.verb != "declare" for option in self.generate_options())
 
     def unfinished(self) -> Ban | None:
-        if self.phase.setup:
-            return super().unfinished()
+        if self.phase.setup:  # A unit whose hexes have all been taken by the enemy stays out of the game.
+            has_room = self.unplaced() and any(it.verb in ("place", "auto") for it in self.generate_options())
+            return super().unfinished() if has_room else None
         if self.step.kind == "combat" and (attack := next(self.combat.generate_duties(), None)):
             bound, fix = self.combat.duties, f"For instance: {self.combat.option(*attack).order}"
             why = (

@@ -18,8 +18,8 @@ _FAR = 99
 def next_order(game: DataPhases) -> str:
     if pending := game.results.asked:
         return _answer(game, pending).order
-    if game.phase.setup and game.unplaced():
-        return "auto"
+    if game.phase.setup:
+        return game.options()[0].order if game.unfinished() else f"end {game.phase.id}"
     if relief := stacking.relief(game):
         return f"move {relief[0]} to {relief[1]}"
     choose = {"movement": _move, "combat": _attack, "reinforcement": _arrival, "replacement": _replacement}

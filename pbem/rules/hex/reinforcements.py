@@ -59,6 +59,9 @@ def _entry(game: DataRules, id: str, region: Region, where: str, rule: str) -> Z
     if game.get(Zones.entry, id) == "barred" or game.get(Zones.entering, id) == "never":
         barred |= regions.of(game.enemy_zoc(side))
         where += ", clear of enemy zones of control"
+    if game.get(Reinforcements.empty_hex, id):
+        barred |= game.occupied(side)
+        where += ", in an empty hex"
     hexes = _open(game, id, region & ~barred)
     if not hexes and game.get(Reinforcements.blocked, id) == "nearest":
         rim = game.map.edges[0] | game.map.edges[1] | game.map.edges[2] | game.map.edges[3]

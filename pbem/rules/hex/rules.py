@@ -130,11 +130,17 @@ class DataRules(HexGame[DataState]):
     def step(self) -> Step:
         return self.steps[self.state.phase]
 
+    @property
+    def is_played(self) -> bool:
+        return not self.state.is_skipped
+
     def is_in_phase(self, name: str, side: str) -> bool:
         return name in ("", key(self.step.name)) and side in ("", self.step.side)
 
     def phase_ban(self, id: str) -> Ban | None:
         """Why a unit takes no part in this phase."""
+        if not self.is_played:
+            return Ban(self.step.rule or self.cite("sequence"), f"the {self.phase.name} is not played now")
         if (units := self.step.units) and not units.has(self, id):
             return Ban(self.step.rule or self.cite("sequence"), f"the {self.phase.name} is for {units.text}")
         return None

@@ -13,7 +13,7 @@ from pbem.next_steps import Action
 from pbem.rules.hex.design.design import RULES, Design
 from pbem.rules.hex.design.entries import Step
 from pbem.rules.hex.design.switches import Artillery, Combat, Exit, Overrun
-from pbem.rules.hex.design.words import key
+from pbem.rules.hex.design.words import MOST_TERMS, TooManyTerms, key
 from pbem.rules.hex.map import DataMap
 
 SET_UP, DAWN = "set-up", "dawn"
@@ -53,8 +53,14 @@ class Designs:
             self.flaws = [Flaw(("sides",), f"the rules are for two sides, and not {len(pack.sides)}", fix)]
         else:
             self.board = Board(pack.map)
-            self.designs = [Design(pack, self.board, index) for index in range(len(pack.scenarios))]
-            self.flaws = list(dict.fromkeys(flaw for design in self.designs for flaw in design.flaws))
+            self.flaws = self._read()
+
+    def _read(self) -> list[Flaw]:
+        try:
+            self.designs = [Design(self.pack, self.board, index) for index in range(len(self.pack.scenarios))]
+        except TooManyTerms:
+            return [Flaw(RULES, f"the rules have more than {MOST_TERMS:,} terms", "Make them shorter.")]
+        return list(dict.fromkeys(flaw for design in self.designs for flaw in design.flaws))
 
     @cached_property
     def sound(self) -> list[Design]:

@@ -58,6 +58,8 @@ class Losses(Struct, array_like=True):
 class DataState(HexState, omit_defaults=True, forbid_unknown_fields=True):
     """`fought` holds units alone: those that have attacked in this phase."""
 
+    asked: int = 0
+    """The last turn in which a player had a phase to play."""
     rolled: dict[str, int] = {}
     """This turn's named rolls."""
     true: list[str] = []
@@ -88,6 +90,8 @@ class DataState(HexState, omit_defaults=True, forbid_unknown_fields=True):
 
     # These last for a phase.
 
+    is_skipped: bool = False
+    """Its condition did not hold as it began."""
     spent: dict[str, int] = {}
     """The movement points that a unit paid to enter the map."""
     attacked: list[str] = []

@@ -128,6 +128,9 @@ def read_tally(text: str, words: Words) -> Tally:
     if text.endswith(" roll"):
         roll = words.one_of(words.rolls, text.removesuffix(" roll"), "roll")
         return Tally(text, lambda scene, side: scene.state.rolled.get(roll, 0))
+    if text.startswith("hexes in "):
+        hexes = read_places(text.removeprefix("hexes in "), words)
+        return Tally(text, lambda scene, side: hexes.find(scene, side).bit_count(), "hexes")
     if counted := _OF_UNITS.fullmatch(text):
         places = read_places(counted[4], words) if counted[4] else None
         return _of_units(text, read_units(counted[1], words), counted[2] or "units", counted[3], places)

@@ -148,6 +148,8 @@ class Design:
         for step, entry in zip(steps, entries, strict=True):
             self.settings.add_special(entry, Special(f"the {step.name} Phase", _during(step)))
         steps = steps or [Step("movement", "Movement"), Step("combat", "Combat")]
+        if all(step.kind in ("supply", "recovery") for step in steps):
+            self._reader.fault(entries[0].part, "no phase takes orders", "Add a movement or a combat phase.")
         if all(step.side for step in steps):
             return steps
         sides = (self.first, self.words.other(self.first))

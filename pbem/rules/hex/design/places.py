@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import reduce
+from functools import partial, reduce
 from operator import and_, or_
 from typing import NamedTuple
 
@@ -34,7 +34,9 @@ class Places(NamedTuple):
     depth: int = 0
 
     def find(self, scene: Scene, side: str) -> Region:
-        return self.finder(scene, side) & self.bound if self.finder else self.bound
+        if self.finder is None:
+            return self.bound
+        return scene.remembered((self.finder, side), partial(self.finder, scene, side)) & self.bound
 
     def has(self, scene: Scene, hex: Hex, side: str) -> bool:
         return bool(self.bound) and bool(self.find(scene, side) & scene.board.regions.bit[hex])

@@ -108,13 +108,14 @@ class Results:
         for source in sources:
             table = reader.table(source, "results")
             for code in table.values:
-                if found := reader.ruled(table, code, Form("", read_effects)):
-                    self._define(code, Meaning(found[0], found[2]), is_family=source.is_family)
+                effects, _, rule = reader.ruled(table, code, Form("", read_effects)) or ((), "", "")
+                self._define(code, Meaning(effects, rule), is_family=source.is_family)
         if sheet := find_chart(reader.words.pack, _NAMES):
             part, chart = sheet
             headings = {key(heading): heading for heading in chart.columns}
             column = headings.get("effects") or headings.get("effect") or chart.columns[0]
             for code in chart.rows:
+                self._define(code, Meaning())  # So that a fault here is not one in the table too.
                 with reader.at((*part, "rows", code), quote(code)[1:-1]):
                     text, rule = split_rule(as_text(chart.cell(code, column)))
                     rule = chart.cell(code, headings["rule"])[:30] if "rule" in headings else rule

@@ -217,7 +217,8 @@ class Reinforcements:
     cost = _unit(unless("terrain", POINTS), "terrain", "The cost of entering the map")
     column = _unit(POINTS, "0", "More for each unit that came on in that hex before")
     allowance = _unit(unless("usual", POINTS), "usual", "The movement allowance in the turn of arrival")
-    blocked = _unit(one_of("wait", "nearest"), "wait", "If the enemy bars every entry hex")
+    empty_hex = _unit(YES_OR_NO, "no", "A unit enters only in a hex with no friend in it")
+    blocked = _unit(one_of("wait", "nearest"), "wait", "If every entry hex is barred")
     may_wait = _unit(YES_OR_NO, "yes", "A unit may be held back")
     most = _unit(unless("any", whole(0, 99)), "any", "How many such units arrive in a turn")
 

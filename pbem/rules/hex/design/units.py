@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from pbem.engine.packs.faults import BadValue, choose, quote
-from pbem.rules.hex.design.words import Scene, Words, items, key, look_up, plain
+from pbem.rules.hex.design.words import UNITS_TO_A_TERM, Scene, Words, items, key, look_up, plain
 from pbem.rules.hex.state import UNSUPPLIED
 
 Test = Callable[[Scene, str, str], bool]
@@ -74,7 +74,7 @@ def _group(text: str, words: Words) -> _Group:
     ids, tests, wanted = words.units["all"], [], True
     rest = key(text).split()
     while rest:
-        words.spend()
+        words.spend(1 + len(words.pack.units) // UNITS_TO_A_TERM)
         meaning, length = _first_name(rest, words)
         if isinstance(meaning, frozenset):
             ids = ids & meaning if wanted else ids - meaning

@@ -1,7 +1,7 @@
 """The names that a game's rules may use, and the position as those rules see it."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Protocol, TypeVar
 
@@ -20,6 +20,12 @@ START_COLUMNS = ("hex", "turn", "entry")
 LONGEST_PHRASE = 2000
 MOST_TERMS = 20_000
 """In all of a scenario's phrases together, which bounds the work of any question about a position."""
+UNITS_TO_A_TERM = 250
+"""A word for units counts once more for each so many in the pack."""
+
+
+class TooManyTerms(Exception):
+    """It ends the reading of a design."""
 
 
 class Scene(Protocol):
@@ -31,7 +37,7 @@ class Scene(Protocol):
     @property
     def forces(self) -> Forces: ...
 
-    def occupied(self, side: str) -> Region: ...
+    def remembered(self, question: Hashable, work_out: Callable[[], T]) -> T: ...
 
     def supplied(self, side: str) -> Region: ...
 
@@ -88,7 +94,7 @@ class Words:
     def spend(self, terms: int = 1) -> None:
         self._terms += terms
         if self._terms > MOST_TERMS:
-            raise BadValue(f"the rules have more than {MOST_TERMS:,} terms", "Make them shorter.")
+            raise TooManyTerms
 
     def side(self, text: str) -> str:
         return self.one_of(self.sides, text.removeprefix("the "), "side")

@@ -1,7 +1,9 @@
 """Checking a whole match again, and the files that show it to others."""
 
+from msgspec import Struct
+
 from pbem.app import auditing
-from pbem.app.overview import medium_of
+from pbem.engine.packs.check import has_rules
 from pbem.page.routes import Call, File, Routes
 from pbem.page.wording import Json
 
@@ -11,13 +13,28 @@ _LARGEST_DIE = 20
 _ENOUGH_DICE = 30
 
 
+class Records(Struct):
+    records: str
+
+
 @routes.post("/matches/{match}/audit")
 def audit(call: Call) -> Json:
-    report = auditing.audit_match(call.match)
+    return _audit_json(auditing.audit_match(call.match))
+
+
+@routes.post("/records/audit")
+def audit_records(call: Call) -> Json:
+    """Of anyone's match, from the record of one player or both."""
+    paths = [call.upload(id) for id in call.body(Records).records.split() or [""]]
+    return _audit_json(auditing.audit_records(paths))
+
+
+def _audit_json(report: auditing.Audit) -> Json:
     # A bag has another number of faces at each draw, which would give a row for each.
     shown = [d for d in report.luck if d.faces <= _LARGEST_DIE and (d.side or d.dice >= _ENOUGH_DICE)]
-    has_rules = medium_of(call.match) == "checked"
+    is_checked = has_rules(report.pack.system)
     return {
+        "title": report.pack.title,
         "passed": report.passed,
         "findings": report.findings(),
         "differences": report.values.groups if report.values.source == "changed" else [],
@@ -42,7 +59,7 @@ def audit(call: Call) -> Json:
                 "orders": chapter.orders,
                 "rolls": [f"{roll.label}: {' '.join(map(str, roll.shown))}" for roll in chapter.rolls],
                 "verdict": chapter.verdict
-                if has_rules or chapter.verdict in ("agreed", "ruled", "void")
+                if is_checked or chapter.verdict in ("agreed", "ruled", "void")
                 else "signed; no rule checked",
             }
             for chapter in report.chapters

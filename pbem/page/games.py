@@ -15,9 +15,11 @@ from pbem.rules import rules_system
 routes = Routes()
 
 
-@routes.get("/games/{game}")
+@routes.get("/games/{game}/rules")
+@routes.get("/projects/{project}/rules")
 def rules(call: Call) -> Json:
-    pack = load_pack(_game_id(call))
+    source = _source(call)
+    pack = load_pack(source.game, source.values)
     return {
         "data": [tally._asdict() for tally in provenance(pack)],
         "rules": rules_system(pack.system).for_pack(pack).rules,
@@ -25,12 +27,9 @@ def rules(call: Call) -> Json:
 
 
 @routes.get("/games/{game}/files/{kind}")
+@routes.get("/projects/{project}/files/{kind}")
 def game_file(call: Call) -> File:
-    game, kind, values = _game_id(call), call.params["kind"], call.query.get("values")
-    source, scenario = (
-        exporting.GameSource(game, call.upload(values) if values else None),
-        call.query.get("scenario"),
-    )
+    source, kind, scenario = _source(call), call.params["kind"], call.query.get("scenario")
     printing = exporting.Printing(_one_of(call.query.get("paper", exporting.PAPERS[0]), *exporting.PAPERS))
     writers: dict[str, Callable[[Path], exporting.Exported]] = {
         "module.vmod": lambda out: exporting.export_module(source, out),
@@ -41,7 +40,8 @@ def game_file(call: Call) -> File:
         "order-of-battle.pdf": lambda out: exporting.export_order_of_battle(source, scenario, out, printing),
     }
     write = writers[_one_of(kind, *writers)]
-    return File.written_by(lambda folder: write(folder / f"{game}-{kind}").files[0])
+    name = call.params.get("project") or source.game
+    return File.written_by(lambda folder: write(folder / f"{name}-{kind}").files[0])
 
 
 @routes.get("/games/{game}/values")
@@ -86,6 +86,14 @@ def _about_game(game: GameContents) -> Json:
     }
     kind = "log" if game.steps else "saved game"
     return {"title": f"A {kind} of {game.saved_from.name} {game.saved_from.version}", "lists": lists}
+
+
+def _source(call: Call) -> exporting.GameSource:
+    """One of the player's own, from the editor; or a bundled game, with any values that were uploaded."""
+    if "project" in call.params:
+        return exporting.GameSource(*call.window.shelf.project(call.params["project"]).source)
+    values = call.query.get("values")
+    return exporting.GameSource(_game_id(call), call.upload(values) if values else None)
 
 
 def _game_id(call: Call) -> str:

@@ -74,7 +74,7 @@ def test_an_owner_corrects_the_spreadsheet_and_invites_with_it(tmp_path, serve, 
 
 def test_a_games_rules_and_files_need_no_identity(tmp_path, serve):
     client = serve(Player(tmp_path, "newcomer", init=False))
-    about = client.get("/games/tallinn41")
+    about = client.get("/games/tallinn41/rules")
     assert any(tally["stand_in"] for tally in about["data"]) and about["rules"][0]["summary"]
     assert client.call("GET", "/games/tallinn41/files/charts.pdf?paper=letter").data.startswith(b"%PDF")
     for wrong in (
@@ -89,6 +89,22 @@ def test_a_matchs_position_is_saved_for_vassal(tmp_path, serve):
     host, _ = begin(tmp_path, "tallinn41", "1", "soviet")
     saved = serve(host).call("GET", f"/matches/{host.match.name}/files/position").data
     assert zipfile.is_zipfile(io.BytesIO(saved)) and "Tallinn" in read_saved_game(saved).module.name
+
+
+def test_a_stranger_audits_a_record(tmp_path, serve):
+    host, _ = begin(tmp_path, "amsel", "1", "blue")
+    client, record = serve(Player(tmp_path, "stranger", init=False)), tmp_path / "record.json"
+    host.run("export", "record", "-o", record)
+    assert client.post("/records/audit", records=client.upload(record))["passed"]
+    record.write_text("{}")
+    assert "record.json" in client.refused("/records/audit", records=client.upload(record))["message"]
+
+
+def test_a_game_from_the_editor_is_printed(serve, host):
+    client = serve(host)
+    name = client.page.window.shelf.start("starter", "Mine").name
+    assert client.get(f"/projects/{name}/rules")["data"]
+    assert client.call("GET", f"/projects/{name}/files/charts.pdf").data.startswith(b"%PDF")
 
 
 def test_a_log_is_looked_into(tmp_path, serve, host, module):

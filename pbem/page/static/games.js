@@ -1,4 +1,4 @@
-// The bundled games: their rules and where their data comes from, their files, and a look into any VASSAL file.
+// Each game: its rules and where its data comes from, its files, and a look into any VASSAL file.
 
 import { download, get } from "./api.js";
 import { button, el, fill } from "./dom.js";
@@ -21,18 +21,21 @@ const FILES = [
   ["order-of-battle.pdf", "The order of battle, to print"],
 ];
 
-/** @param {string} id */
+/** @param {string} id A bundled game's; or `own-` and the name of one in the editor. */
 export async function gamesScreen(id) {
-  /** @type {Game[]} */
-  const games = await get("/games");
-  const game = games.find((it) => it.id === id) ?? games[0];
-  /** @type {{data: Tally[], rules: import("./rules.js").Rule[]}} */
-  const { data, rules } = await get(`/games/${game.id}`);
-  const tiles = games.map((it) => el("a", { class: "tile", href: `#/games/${it.id}`, "aria-current": it === game && "page" }, el("strong", {}, it.title)));
+  /** @type {[Game[], {projects: {name: string, title: string}[]}]} */
+  const [games, { projects }] = await Promise.all([get("/games"), get("/projects")]);
+  const all = [...games, ...projects.map(({ name, title }) => ({ id: `own-${name}`, title }))];
+  const shown = all.find((it) => it.id === id) ?? all[0];
+  const bundled = games.find((it) => it === shown);
+  const path = bundled ? `/games/${bundled.id}` : `/projects/${encodeURIComponent(shown.id.slice("own-".length))}`;
+  /** @type {[Game, {data: Tally[], rules: import("./rules.js").Rule[]}]} */
+  const [game, { data, rules }] = await Promise.all([bundled ?? get(`${path}/game`), get(`${path}/rules`)]);
+  const tiles = all.map((it) => el("a", { class: "tile", href: `#/games/${it.id}`, "aria-current": it === shown && "page" }, el("strong", {}, it.title)));
   return sheet(
     "Games",
     el("div", { class: "tiles" }, tiles),
-    el("div", { class: "columns" }, dataCard(game, data), filesCard(game)),
+    el("div", { class: "columns" }, dataCard(game, data, Boolean(bundled)), filesCard(game, path, Boolean(bundled))),
     card("Rules", el("details", {}, el("summary", {}, `The ${rules.length} that are played`), ruleList(rules))),
     inspectionCard(),
   );
@@ -41,24 +44,29 @@ export async function gamesScreen(id) {
 /**
  * @param {Game} game
  * @param {Tally[]} data
+ * @param {boolean} isBundled
  */
-function dataCard({ id, title, about }, data) {
-  const heading = el("tr", {}, ["Values", "Published", "Our stand-ins"].map((text) => el("th", { scope: "col" }, text)));
-  const rows = data.map(({ part, printed, stand_in }) => el("tr", {}, [part, printed, stand_in].map((cell) => el("td", {}, String(cell)))));
+function dataCard({ id, title, about }, data, isBundled) {
+  const heading = el("tr", {}, ["Values", "Published", "Our stand-ins", "Yours"].map((text) => el("th", { scope: "col" }, text)));
+  const rows = data.map(({ part, printed, stand_in, owner }) => el("tr", {}, [part, printed, stand_in, owner].map((cell) => el("td", {}, String(cell)))));
   const values = button("Save its values as a spreadsheet", () => download(`/games/${id}/values`), { class: "link" });
-  return card(title, el("p", { class: "quiet" }, about), el("table", { class: "ledger" }, heading, rows), el("p", {}, "If you own the game: ", values, ", and correct them."));
+  return card(title, el("p", { class: "quiet" }, about), el("table", { class: "ledger" }, heading, rows), isBundled && el("p", {}, "If you own the game: ", values, ", and correct them."));
 }
 
-/** @param {Game} game */
-function filesCard({ id, scenarios }) {
-  const save = (/** @type {import("./forms.js").Values} */ { kind, ...choices }) => download(`/games/${id}/files/${kind}`, choices);
+/**
+ * @param {Game} game
+ * @param {string} path
+ * @param {boolean} isBundled
+ */
+function filesCard({ scenarios }, path, isBundled) {
+  const save = (/** @type {import("./forms.js").Values} */ { kind, ...choices }) => download(`${path}/files/${kind}`, choices);
   return card("Files", form(
     "Save",
     save,
     field("What", select("kind", FILES)),
     field("Scenario", select("scenario", scenarios.map((it) => [it.id, it.title]))),
     field("Paper", select("paper", [["a4", "A4"], ["letter", "Letter"]]), "Print at actual size. A large file takes some seconds to draw."),
-    valuesField(),
+    isBundled && valuesField(),
   ));
 }
 

@@ -26,7 +26,7 @@ export async function inviteScreen(project) {
   const ownFields = (/** @type {Game} */ game) => [...gameFields(game), input("project", { type: "hidden", value: project })];
   const kinds = [
     ...own.map((game) => ({ title: game.title, note: game.rules_checked ? "Yours, rules checked" : "Yours, fair dice", fields: () => ownFields(game) })),
-    ...games.map((game) => ({ title: game.title, note: "Rules checked", fields: () => gameFields(game) })),
+    ...games.map((game) => ({ title: game.title, note: "Rules checked", fields: () => [...gameFields(game), ownValues()] })),
     { title: "Any VASSAL module", note: "Fair dice", fields: foreignFields },
     { title: "A match in words", note: "Fair dice", fields: wordsFields },
   ];
@@ -73,8 +73,12 @@ function gameFields(game) {
     field("You play", select("side", sides)),
     el("details", {}, el("summary", {}, "Options"), options),
     el("details", {}, el("summary", {}, about), el("p", { class: "quiet" }, game.about)),
-    el("details", {}, el("summary", {}, "Your own values"), valuesField()),
   ];
+}
+
+function ownValues() {
+  const editor = el("p", { class: "quiet" }, "Or enter them, or a whole game, under ", el("a", { href: "#/editor" }, "Your own games and maps"), ".");
+  return el("details", {}, el("summary", {}, "Your own values"), valuesField(), editor);
 }
 
 function foreignFields() {

@@ -23,7 +23,8 @@ export function standingsScreen() {
   };
   const help = "Each player saves one from the audit of their match. Subfolders are searched too.";
   const fields = el("div", { class: "columns" }, field("The folder of records", picker, help), field("A title for the web page (optional)", input("title")));
-  return sheet("Standings", card("Match records", form("Audit them all", audit, fields)), found);
+  const one = el("div", { class: "row corner" }, el("a", { class: "button", href: "#/audit" }, "Audit one match in full"));
+  return sheet("Standings", one, card("Match records", form("Audit them all", audit, fields)), found);
 }
 
 /** @param {File[]} files */

@@ -209,8 +209,9 @@ export class Play {
 
   #draw() {
     const toMap = () => this.surface.view.focus();
+    const toOrder = () => (/** @type {HTMLElement | null} */ (this.body.querySelector(".aimed .offer")) ?? this.surface.view).focus();
     light(this.surface, this.selection);
-    keepingFocus(this.body, () => fill(this.body, panelOf(this)), toMap);
+    keepingFocus(this.body, () => fill(this.body, panelOf(this)), toOrder);
     keepingFocus(this.footer, () => fill(this.footer, footerOf(this)), toMap);
     this.#board.overlays.highlight(this.selection.units);
   }

@@ -39,6 +39,10 @@ export class Camera {
     return this.#fromFrame(this.#frame.clientWidth / 2, this.#frame.clientHeight / 2);
   }
 
+  get scale() {
+    return this.#scale;
+  }
+
   /** The top left and bottom right corners of what is in view. */
   get corners() {
     return [this.#fromFrame(0, 0), this.#fromFrame(this.#frame.clientWidth, this.#frame.clientHeight)];

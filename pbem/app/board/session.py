@@ -27,6 +27,8 @@ class Setting(Struct, frozen=True):
     """What does not change in play."""
 
     title: str
+    about: str
+    """The scenario."""
     layout: Layout
     boxes: dict[str, str]
     sides: dict[str, str]
@@ -100,7 +102,8 @@ class Session:
         game = self._game()
         pack = game.pack
         return Setting(
-            f"{pack.title} · {game.scenario.title}",
+            pack.title if game.scenario.title in pack.title else f"{pack.title} · {game.scenario.title}",
+            game.scenario.about,
             self.pictures.layout(),
             pack.boxes,
             {side.id: side.name for side in pack.sides},

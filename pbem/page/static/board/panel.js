@@ -71,6 +71,8 @@ function idle(play) {
     news.length > 0 && el("h4", {}, "Just now"),
     el("ol", { class: "news" }, news.map(eventLine)),
     el("dl", { class: "facts" }, facts.flatMap(([name, value]) => [el("dt", {}, name), el("dd", {}, value)])),
+    play.setting.about && el("h4", {}, "The scenario"),
+    el("p", { class: "quiet" }, prose(play.setting.about)),
   ];
 }
 

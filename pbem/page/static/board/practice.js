@@ -26,8 +26,11 @@ export async function practiceScreen(name) {
   return sheet("Practice", el("p", { class: "lead" }, about), el("div", { class: "practice" }, games.map(card)));
 }
 
-/** @param {Game} game */
-function card({ id, title, scenarios, sides, is_begun }) {
+/**
+ * @param {Game} game
+ * @param {number} index The first is the one to learn with.
+ */
+function card({ id, title, scenarios, sides, is_begun }, index) {
   const about = el("p", { class: "quiet" });
   const describe = () => fill(about, prose(scenarios[scenario.selectedIndex][2]));
   const options = scenarios.map(([value, name]) => el("option", { value }, name));
@@ -41,5 +44,6 @@ function card({ id, title, scenarios, sides, is_begun }) {
     button(`${is_begun ? "New as" : "Play"} ${name}`, () => start(side), { class: !is_begun && "primary" }));
   describe();
   const resume = is_begun && el("a", { class: "button primary", href: `#/practice/${id}` }, "Go on");
-  return el("section", { class: "card", "aria-label": title }, el("h2", {}, title), scenario, about, el("div", { class: "row" }, resume, starts));
+  const advice = !index && el("span", { class: "badge mine" }, "Start here");
+  return el("section", { class: "card", "aria-label": title }, el("h2", {}, title, " ", advice), scenario, about, el("div", { class: "row" }, resume, starts));
 }

@@ -1,6 +1,6 @@
 // What is at hand beside the map: charts, the units that are off it, standing orders and the keys.
 
-import { el, showDialog } from "../dom.js";
+import { button, el, fill, showDialog } from "../dom.js";
 import { ruleList } from "../rules.js";
 import { capitalised, grouped, prose, tray } from "./widgets.js";
 
@@ -24,16 +24,27 @@ const CONTROLS = [
 ];
 
 /** @param {Screen} board */
-export function showCharts({ setting }) {
-  const charts = setting.charts.map(({ title, corner, columns, rows, notes }, index) => {
-    const cells = (/** @type {string} */ name) =>
-      rows[name].map(({ text, provenance }) => el("td", {}, provenance === "stand-in" && text ? el("i", {}, `${text}*`) : text));
-    const body = Object.keys(rows).map((name) => el("tr", {}, el("th", {}, name), cells(name)));
-    const table = el("table", {}, el("tr", {}, [corner, ...columns].map((text) => el("th", {}, text))), body);
-    return el("details", { name: "chart", open: !index }, el("summary", {}, title), table, notes && el("p", { class: "quiet" }, notes));
-  });
-  const key = el("p", { class: "quiet" }, el("i", {}, "* A stand-in of ours, and not the published game's."));
-  showDialog("Charts", charts, key).classList.add("charts");
+export function showCharts({ setting: { charts } }) {
+  const sheet = el("div");
+  const tabs = charts.map((chart, index) => button(chart.title, () => show(index)));
+  const show = (/** @type {number} */ shown) => {
+    tabs.forEach((tab, index) => (tab.ariaPressed = String(index === shown)));
+    fill(sheet, charts[shown] ? chartOf(charts[shown]) : "This game has no charts.");
+  };
+  show(0);
+  showDialog("Charts", el("div", { class: "chips" }, tabs), sheet).classList.add("charts");
+}
+
+/** @param {import("./records.js").Chart} chart */
+function chartOf({ corner, columns, rows, notes }) {
+  const isStandIn = (/** @type {{text: string, provenance?: string}} */ { text, provenance }) => provenance === "stand-in" && text !== "";
+  const body = Object.entries(rows).map(([name, cells]) =>
+    el("tr", {}, el("th", {}, name), cells.map((cell) => el("td", {}, isStandIn(cell) ? el("i", {}, `${cell.text}*`) : cell.text))));
+  return [
+    Object.values(rows).flat().some(isStandIn) && el("p", { class: "quiet" }, el("i", {}, "* A stand-in of ours, and not the published game's.")),
+    el("table", {}, el("tr", {}, [corner, ...columns].map((text) => el("th", {}, text))), body),
+    notes && el("p", { class: "quiet" }, notes),
+  ];
 }
 
 /** @param {Screen} board */
@@ -51,11 +62,9 @@ export async function showBoxes(board) {
     await board.inTurn(() => board.isPlaying || board.showPlay());
     play.choose([unit]);
   };
-  const boxes = grouped(boxed, (token) => token.place).flatMap(([box, tokens]) => [
-    el("h3", {}, `${setting.boxes[box]} (${tokens.length})`),
-    tray(source, tokens, [], choose),
-  ]);
-  const dialog = showDialog("Off the map", boxes.length ? boxes : el("p", {}, "No unit is off the map."));
+  const boxes = grouped(boxed, (token) => token.place).map(([box, tokens]) =>
+    el("section", {}, el("h3", {}, `${setting.boxes[box]} (${tokens.length})`), tray(source, tokens, [], choose)));
+  const dialog = showDialog("Off the map", boxes.length ? el("div", {}, boxes) : el("p", {}, "No unit is off the map."));
   dialog.classList.add("boxes");
 }
 

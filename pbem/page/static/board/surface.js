@@ -16,6 +16,7 @@ const DECLARATIONS = ["declare", "attack"];
 const CLEARANCE = 30;
 const RING = 54;
 const SMALLEST_LEGIBLE = 0.55;
+const SMALLEST_WHOLE = 0.48;
 
 export class Surface {
   /** @type {Token[]} */
@@ -92,11 +93,12 @@ export class Surface {
     return this.locate(this.placeAt([here[0] + dx * length + Math.abs(dy) * aside, here[1] + dy * length + Math.abs(dx) * aside])) ?? here;
   }
 
-  /** @param {string[]} names Places or units. A tabletop is shown whole. */
+  /** @param {string[]} names Places or units. A tabletop is shown whole, and so is a map that is then legible. */
   lookAt(names) {
     const [left, top, right, bottom] = this.layout.field;
-    if (this.isTabletop) this.view.camera.lookAt([[left, top], [right, bottom]]);
-    else this.view.camera.lookAt(this.points(names), SMALLEST_LEGIBLE);
+    const { camera } = this.view;
+    camera.lookAt([[left, top], [right, bottom]]);
+    if (!this.isTabletop && camera.scale < SMALLEST_WHOLE) camera.lookAt(this.points(names), SMALLEST_LEGIBLE);
   }
 
   // Counters

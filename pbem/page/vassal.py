@@ -11,7 +11,7 @@ from pbem.app.overview import match_named
 from pbem.app.played import PlayedForeignLog, PlayedLog
 from pbem.app.playing import play_file
 from pbem.app.status import status_of
-from pbem.app.turn_files import ForeignFiles, ForeignStart
+from pbem.app.turn_files import ForeignFiles, ForeignStart, OwnFiles
 from pbem.app.vassal_files import foreign_module_for
 from pbem.errors import PbemError
 from pbem.page.news import fault_news
@@ -49,7 +49,7 @@ def choose_folders(call: Call) -> None:
 def open_vassal(call: Call) -> list[str]:
     """Gives what the player is to do there."""
     call.window.await_logs(call.match.name)
-    return list(_advice(launching.open_vassal(call.match)))
+    return list(_advice(launching.open_vassal(call.match), call.match))
 
 
 @routes.post("/matches/{match}/log")
@@ -104,8 +104,11 @@ def _play(window: Window, match: Match, path: Path) -> Iterator[Json]:
         }
 
 
-def _advice(opened: launching.Opened) -> Iterator[str]:
+def _advice(opened: launching.Opened, match: Match) -> Iterator[str]:
     files = opened.files
+    if isinstance(files, OwnFiles):
+        side = match.rules.pack.side_name(status_of(match).side)
+        yield f"Join the game as {side}. If VASSAL asks you to set a password, any will do."
     if isinstance(files, ForeignStart):
         yield f"Start from the set-up “{files.setup}”, and join as {files.side}."
     elif opened.loaded and opened.loaded.suffix == ".vlog":

@@ -259,7 +259,7 @@ def test_vassal_opens_on_a_drawn_module_and_its_position(serve, tmp_path):
     host, _ = begin(tmp_path)
     client = serve(host)
     arguments, _ = fake_vassal(client, tmp_path)
-    client.post(f"{path_of(host)}/vassal")
+    assert client.post(f"{path_of(host)}/vassal")[0].startswith("Join the game as ")
     _, module, game = map(Path, arguments())
     assert read_saved_game(game.read_bytes()).module.version in module.name
 

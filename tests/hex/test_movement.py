@@ -60,6 +60,20 @@ def test_a_class_has_its_own_column_and_the_refusal_cites_the_row():
     game.refuses("5.4", "move a to 0302", "woods is closed to cavalry", unless="move b to 0302")
 
 
+def test_a_chart_may_be_worded_as_it_is_printed():
+    rows = "Clear,1 MP,1,No effect; Woods,2 MP,Prohibited,Defender doubled; Hill,2,2,Shift 1 column left"
+    printed = chart(
+        "terrain", f"Terrain type,Movement points to enter,Cavalry MP cost,Effect on combat; {rows}"
+    )
+    game = drill(more=printed, hexes="0302,woods; 0303,hill", a="4-4 cavalry @0301")
+    assert game.features("0302")[0].effect == "Move 2 MP, cavalry Prohibited, Combat Defender doubled"
+    assert [game.map.chart.effects[kind, "Effect on combat"][::3] for kind in ("woods", "hill")] == [
+        (2, 0),
+        (1, -1),
+    ]
+    assert game.cost("a", "0302") is None
+
+
 def test_terrain_that_stops_a_move_except_by_road():
     rough = {"more": terrain("Woods,stop,-"), "hexes": "0302,woods", "a": "4-2 @0301"}
     game = drill(**rough)

@@ -12,36 +12,47 @@ from tests.packs.helpers import pbem, workbook, write
 from tests.vassal.probe import probe, units_in
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
-TUTORIAL_PLACES = {"JR-7": "0604", "Häme": "0806", "KTR-9": "0904", "381": "0203", "30-Gd": "0205"}
+TUTORIAL_PLACES = {"381": "0203", "456": "0304", "30-Gd": "0205", "JR-7": "0604", "KTR-9": "0804"}
+REFUSED = 'pbem play "move 30 Gd to 0405"'
 
 
-@pytest.fixture
-def tutorial(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
-    """A folder in which each file of the tutorial has been saved, and each command run."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PBEM_HOME", str(tmp_path / "home"))
+@pytest.fixture(scope="module")
+def tutorial(tmp_path_factory: pytest.TempPathFactory) -> tuple[Path, dict[str, str]]:
+    """A folder in which each file of the tutorial has been saved; and what each command said."""
+    folder, said = tmp_path_factory.mktemp("tutorial"), {}
     text = (DOCS / "own-game.md").read_text("utf-8")
-    for words, kind, block in re.findall(r"(.*?)```(\w+)\n(.*?)```", text, re.DOTALL):
-        if kind == "console":
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        for words, kind, block in re.findall(r"(.*?)```(\w+)\n(.*?)```", text, re.DOTALL):
+            patch.setenv("PBEM_HOME", str(folder / ("theirs" if "Your opponent" in words else "mine")))
+            if kind != "console":
+                write(folder / re.findall(r"as `(ridge/.*?)`", words)[-1], block)
+                continue
             for line in block.splitlines():
-                result = pbem(*shlex.split(line)[1:])
-                assert result.exit_code == 0, result.output
-        elif name := re.search(r"as `(ridge/.*?)`", words):
-            write(tmp_path / name[1], block)
-    return tmp_path
+                sent = max(folder.glob("*.pbem"), key=lambda path: path.stat().st_mtime_ns, default=None)
+                result = pbem(*(sent if word == "FILE" else word for word in shlex.split(line)[1:]))
+                assert bool(result.exit_code) == (line == REFUSED), result.output
+                said[line] = result.output
+    return folder, said
 
 
-def test_the_tutorial_gives_sheets_a_module_and_an_invitation(tutorial: Path) -> None:
-    assert load_pack("ridge").scenarios[0].data["setup"] == TUTORIAL_PLACES
-    assert (tutorial / "ridge-counters.pdf").read_bytes().startswith(b"%PDF")
-    assert "1. Set-up" in pbem("inspect", "ridge.vmod").output
-    assert "The Ridge" in pbem("status").output
+def test_the_tutorial_goes_from_a_spreadsheet_to_a_checked_match(
+    tutorial: tuple[Path, dict[str, str]],
+) -> None:
+    folder, said = tutorial
+    assert (folder / "ridge-counters.pdf").read_bytes().startswith(b"%PDF")
+    assert "1. Set-up" in pbem("inspect", folder / "ridge.vmod").output
+    assert "The Ridge: no faults." in said["pbem pack check ridge"]
+    assert "4.3 The most that a hex may hold: 2." in said["pbem rules ridge"]
+    assert "4.0" in said[REFUSED] and "woods is closed to tank" in said[REFUSED]
+    assert "11 to 5 is 2:1, 1L for hills: 1:1" in said["pbem odds 0604"]
+    assert re.search(r"The attack on 0604 \(The Ridge\) at 1:1 rolls [1-6]", said["pbem receive FILE"])
 
 
 @needs_vassal
-def test_vassal_opens_the_tutorials_module(tutorial: Path) -> None:
-    units = units_in(probe(tutorial / "ridge.vmod", "--setup", "1. Set-up"))
-    assert {id: unit["location"] for id, unit in units.items()} == TUTORIAL_PLACES
+def test_vassal_opens_the_tutorials_module(tutorial: tuple[Path, dict[str, str]]) -> None:
+    units = units_in(probe(tutorial[0] / "ridge.vmod", "--setup", "1. Set-up"))
+    assert {id: units[id]["location"] for id in TUTORIAL_PLACES} == TUTORIAL_PLACES
 
 
 @needs_vassal
@@ -54,6 +65,6 @@ def test_vassal_opens_the_module_of_a_spreadsheet_of_300_rows(tmp_path: Path) ->
 
 
 def test_the_references_settings_are_a_sound_pack(tmp_path: Path) -> None:
-    (settings,) = re.findall(r"```toml\n(.*?)```", (DOCS / "packs.md").read_text("utf-8"), re.DOTALL)
+    settings, _ = re.findall(r"```toml\n(.*?)```", (DOCS / "packs.md").read_text("utf-8"), re.DOTALL)
     pack = load_pack(write(tmp_path / "pack.toml", settings))
     assert (pack.title, pack.terrain["taiga"].pattern, pack.markers[0].text) == ("The Ridge", "woods", "DG")

@@ -12,7 +12,7 @@ from pbem.engine.hexwar.overruns import Overrun
 from pbem.engine.hexwar.paths import StepCost
 from pbem.engine.hexwar.rules import Zone
 from pbem.engine.hexwar.spelling import for_units
-from pbem.engine.hexwar.state import PendingResult
+from pbem.engine.hexwar.state import POOL, PendingResult
 from pbem.engine.nodes import Decision, Menu, Node, Option
 from pbem.engine.odds import Odds
 from pbem.engine.orders import Ban, Illegal, Unreadable, fold, parse_hex, parse_hexes, split_clauses
@@ -155,7 +155,11 @@ class DataGame(DataPhases):
     def prompt(self) -> str:
         if self.phase.setup:
             return f"{self.phase.name}: `place` each unit, or take the suggestion with `auto`; then `end`."
-        return super().prompt()
+        if self.step.kind == "combat" and self.has_volleys:
+            return f"{self.phase.name}: declare each `attack`, then `end` to roll them all."
+        is_due = any(isinstance(self.zone(id), Zone) for id in self.forces.friends_at(POOL, self.phase.side))
+        verbs = ", ".join(f"`{verb}`" for verb in self.phase.verbs if verb != "place" or is_due)
+        return f"{self.phase.name}: {verbs}, then `end`." if verbs else f"{self.phase.name}: `end`."
 
     def check_verb(self, verb: str) -> None:
         if not self.fire_asked:

@@ -137,8 +137,8 @@ def read_effect(text: str, words: Words) -> Effect:
         if found := re.fullmatch(f"(attack(?:er)? |defen[cs]e |defender )?x ?({NUMBER})", part):
             is_attack, times = (found[1] or "").startswith("attack"), parse_number(found[2])
             effect = effect._replace(attack_times=times) if is_attack else effect._replace(times=times)
-        elif found := re.fullmatch("([0-9]) ?([lr])", part):
-            effect = effect._replace(shift=int(found[1]) * (1 if found[2] == "r" else -1))
+        elif found := re.fullmatch("(?:shift )?([0-9]) ?(?:columns? )?(l|r|left|right)", part):
+            effect = effect._replace(shift=int(found[1]) * (1 if found[2].startswith("r") else -1))
         elif found := re.fullmatch("(die|strength) ([+-][0-9]{1,2})", part):
             amount = int(found[2])
             effect = effect._replace(die=amount) if found[1] == "die" else effect._replace(plus=amount)

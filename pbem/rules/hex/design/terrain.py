@@ -14,9 +14,13 @@ from pbem.rules.hex.design.units import Units, read_units
 from pbem.rules.hex.design.words import key, look_up, plain
 
 _NAMES = ("terrain", "tec", "terrain effects", "terrain effects chart")
-_HEADING = re.compile(
-    r"(movement cost|movement|move|mp cost|mp|cost|combat effect|combat|defen[cs]e|barrage)\b(.*)"
-)
+_TOPICS = {
+    "barrage": ("barrage", "bombardment"),
+    "combat": ("combat", "defence", "defense"),
+    "move": ("move", "movement", "mp", "mps", "cost"),
+}
+"""A column is about the first of these that its heading has a word for."""
+_FILLERS = ("effect", "effects", "on", "in", "for", "to", "enter", "point", "points", "shift", "modifier")
 _REMARKS = ("notes", "note", "remarks", "rule")
 _CLOSED = ("p", "prohibited", "impassable")
 _COSTS = "Write points such as 2, +1 or 1/2; P for prohibited; - for none; or stop, road, open or max 2."
@@ -60,6 +64,16 @@ def read_cost(text: str) -> Cost:
     return Cost(round(parse_number(numbers[0]) * MP) if numbers else None, False, *flags)
 
 
+def _read_heading(heading: str) -> tuple[str, str]:
+    """What a column is about, and the units that it names: `Move: cavalry`, `Effect on combat`."""
+    words = re.findall(r"[^\s:(),]+|,", plain(heading))
+    topic = next((topic for topic, names in _TOPICS.items() if set(names) & set(words)), None)
+    if topic is None:
+        fix = "Head it Move, Combat, Barrage, Rule or Notes; or for some units, `Move: cavalry`."
+        raise BadValue("it is none that the rules read", fix)
+    return topic, " ".join(word for word in words if word not in (*_TOPICS[topic], *_FILLERS, "-"))
+
+
 class DesignedTerrain(TerrainChart):
     """A row for a mixed hex is keyed by its kinds in order, joined by `+`."""
 
@@ -97,21 +111,27 @@ class DesignedTerrain(TerrainChart):
         )[:30]
 
     def describe(self, kind: str) -> str:
-        return super().describe(kind) or "no effect"
+        """`Move 2, artillery P, Combat 1L`: a class's cell is told only where it differs."""
+        row, parts = self.rows.get(kind, {}), []
+        for name, columns in (("Move", self.movers), ("Combat", self.fighters)) if row else ():
+            usual = next((row[it.heading] for it in columns if not it.units), "-")
+            parts += [] if plain(usual) in BLANKS else [f"{name} {usual}"]
+            parts += [
+                f"{it.units.text} {row[it.heading]}"
+                for it in columns
+                if it.units and row[it.heading] != usual
+            ]
+        return ", ".join(parts) or "no effect"
 
     def _read_headings(self, chart: Chart) -> None:
         for heading in (heading for heading in chart.columns if key(heading) not in _REMARKS):
             with self._reader.at(self.part, f"the column {quote(heading)}"):
-                found = _HEADING.fullmatch(plain(heading))
-                if not found:
-                    fix = "Head it Move, Combat, Barrage, Rule or Notes; or for some units, `Move: cavalry`."
-                    raise BadValue("it is none that the rules read", fix)
-                whom = found[2].strip(" :()-")
+                topic, whom = _read_heading(heading)
                 column = Column(heading, read_units(whom, self._reader.words) if whom else None)
-                if found[1] == "barrage":
+                if topic == "barrage":
                     self.barrage = heading
                 else:
-                    (self.fighters if found[1].startswith(("combat", "def")) else self.movers).append(column)
+                    (self.fighters if topic == "combat" else self.movers).append(column)
         for columns in (self.movers, self.fighters):
             columns.sort(key=lambda column: column.units is None)
         if not self.movers or self.movers[-1].units:

@@ -1,4 +1,4 @@
-"""Games whose rules are data, played by mouse: with retreats that the winner steers, replacements and exits."""
+"""Games whose rules are data, played by mouse, with retreats that the winner steers."""
 
 from contextlib import closing
 from random import Random

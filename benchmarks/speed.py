@@ -37,7 +37,7 @@ def run() -> None:
             "audit: no orders", "", 9, _about_to_read(files, played[0][1], folder / "unplayed")[0], "audit"
         )
         export = ("export", "vassal", "karelia44", "-o", folder / "karelia44.vmod")
-        _row("the module from nothing", "60 x, 500 MB", 3, folder / "new", *export)
+        _row("the module from nothing", "20 x, 500 MB", 3, folder / "new", *export)
         print(
             f"\nThe audit takes {total / whole.seconds:,.0f} orders a second, "
             f"or {total / (whole.seconds - start.seconds):,.0f} once started (aim 2,500)."

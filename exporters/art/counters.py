@@ -8,7 +8,7 @@ from math import tau
 from PIL import Image
 
 from exporters.art.colours import BLACK, GOLD, INK, WHITE, contrast, darker, legible, lighter
-from exporters.art.curves import polar, rounded
+from exporters.art.curves import ellipse, polar, rounded, stations
 from exporters.art.icons import draw_icon
 from exporters.art.lettering import Fonts
 from exporters.art.pen import Pen
@@ -49,8 +49,11 @@ def letter_counter(pen: Pen, face: Face, fonts: Fonts) -> None:
     elif is_soldier:
         pen.text(face.size, (9, 21), fonts.bold, 6, ink, width=12)
     _letter_parent(pen, face.parent, fonts, ink)
-    name_ink = legible(livery.stripe or livery.colour, livery.ink)
-    pen.text(face.name, (_MIDDLE, 43), fonts.bold, 8, name_ink, width=66 if has_box else 52)
+    if face.factors or face.lost or livery.stripe:
+        name_ink = legible(livery.stripe or livery.colour, livery.ink)
+        pen.text(face.name, (_MIDDLE, 43), fonts.bold, 8, name_ink, width=66 if has_box else 52)
+    else:  # It takes the factors' place, which is the part that shows in a stack.
+        pen.text(face.name, (_MIDDLE, 57), fonts.bold, 11, ink, width=62)
     factor_ink = legible(_reduced_band(livery), livery.ink) if face.lost else ink
     size, y = (12, 58.5) if _OVERHANGS.search(face.factors) else (14, 60)
     pen.text(face.factors, (_MIDDLE, y), fonts.bold, size, factor_ink, width=62)
@@ -78,8 +81,7 @@ def _letter_parent(pen: Pen, parent: str, fonts: Fonts, ink: str) -> None:
 
 def draw_asterisk(pen: Pen, centre: Point, radius: float, ink: str) -> None:
     """The mark of a stand-in value."""
-    for spoke in range(5):
-        pen.line([centre, polar(centre, radius, tau * (spoke / 5 - 0.25))], ink, radius * 0.4)
+    pen.dashes(([centre, polar(centre, radius, tau * (n / 5 - 0.25))] for n in range(5)), ink, radius * 0.4)
 
 
 def draw_marker(
@@ -94,6 +96,22 @@ def draw_marker(
     else:
         write_block(pen, text, (_MIDDLE, _MIDDLE), (54, 52), fonts, 24, ink)
     return pen.image if bleed else _die_cut(pen.image)
+
+
+def draw_airfield(scale: float = 1) -> Image.Image:
+    """Runways in a ring, as a map would show them, to lie on the map in place of a marker."""
+    pen = Pen.centred(COUNTER, COUNTER, scale)
+    pen.shape(ellipse((0, 0), 29, 29), "#cfdcae", "#4a5540", 2)
+    runways = [
+        (polar((3 * n, 4 * n), -23, angle), polar((3 * n, 4 * n), 23, angle))
+        for n, angle in ((1, -0.35), (-1, 1.15))
+    ]
+    for runway in runways:
+        pen.line(runway, "#55585a", 8)
+    for runway in runways:
+        marks = stations(runway, 7.6)
+        pen.dashes(([polar(at, -1.8, angle), polar(at, 1.8, angle)] for at, angle in marks), WHITE, 1.1)
+    return pen.image
 
 
 def write_block(

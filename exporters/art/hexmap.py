@@ -8,11 +8,12 @@ from math import ceil, dist
 from PIL import Image
 
 from exporters.art.areas import VARIETIES, WORKS, area_colour, hex_pattern
-from exporters.art.colours import GOLD, INK, PAPER, darker, legible, lighter, mix
-from exporters.art.curves import between, blob, holds, overlap, scatter, smoothed, star
+from exporters.art.colours import PAPER, darker
+from exporters.art.curves import between, blob, holds, scatter, smoothed
 from exporters.art.layout import HEX, HexGrid
 from exporters.art.lettering import Fonts
 from exporters.art.lines import LINE_COLOURS, chains, draw_lines
+from exporters.art.map_names import letter_map
 from exporters.art.pen import Pen
 from exporters.art.records import Box, Feature, HexMap, Kind, MapHex, Pixel, Point
 from exporters.art.rivers import (
@@ -27,8 +28,6 @@ from exporters.art.rivers import (
 )
 from exporters.art.waters import Waters
 
-_HALO = "#f8f4e6"
-_MOST_LABELS = 300
 _WAYS = ("road", "track", "rail")
 _ASIDE = {"rail": (9, 8), "line": (-5, -7)}
 """Routes of these patterns run beside the hexes' centres, so that a road does not hide them."""
@@ -48,14 +47,14 @@ def draw_hex_map(pen: Pen, board: HexMap, grid: HexGrid, fonts: Fonts, field: Bo
     draw_banks(pen, rivers)
     waters.paint(pen)
     _stamp_patterns(pen, seen, ["water"])
-    outline = _hex_outline(grid, pen.scale)
-    for hex in seen:
-        pen.stamp(outline, hex.centre)
+    for side, (dx, dy) in _hex_sides(grid, pen.scale):
+        for x, y in (hex.centre for hex in seen):
+            pen.stamp(side, (x + dx, y + dy))
     draw_streams(pen, rivers)
     _draw_ways(pen, board, hexes, grid, rivers)
     _stamp_patterns(pen, seen, WORKS)
     _blank_the_rest(pen, hexes, grid, field)
-    _letter(pen, board, grid, fonts, field)
+    letter_map(pen, board, grid, fonts, field, lambda hex: area_colour(_ground(hex, board.base, False)))
 
 
 def _draw_ways(
@@ -69,11 +68,6 @@ def _draw_ways(
         draw_crossing(pen, crossing.kind, *crossing_place((start, end), rivers, ways))
     for kind, paths in lines.items():
         draw_lines(pen, kind, paths)
-
-
-def draw_star(pen: Pen, centre: Point, worth: str, fonts: Fonts) -> None:
-    pen.shape(star(centre, 16, 0.52), GOLD, darker(GOLD, 0.65), 1.2)
-    pen.text(worth, centre, fonts.bold, 10, INK, width=15)
 
 
 def _patterns(hexes: Sequence[MapHex]) -> list[str]:
@@ -122,8 +116,23 @@ def _stamp_patterns(pen: Pen, hexes: Sequence[MapHex], patterns: Sequence[str]) 
         for kind in hex.terrain:
             if kind.pattern in patterns:
                 variety = int(scatter(hex.centre) * VARIETIES)
-                if picture := hex_pattern(kind, variety, pen.scale):
+                if not (picture := hex_pattern(kind, variety, pen.scale)):
+                    continue
+                if len(hex.terrain) == 1 and kind.pattern not in (*WORKS, "water"):
+                    flat, stencil = _on_its_ground(kind, variety, pen.scale)
+                    pen.stamp(flat, hex.centre, stencil)
+                else:
                     pen.stamp(picture, hex.centre)
+
+
+@lru_cache(maxsize=256)
+def _on_its_ground(kind: Kind, variety: int, scale: float) -> tuple[Image.Image, Image.Image]:
+    """A pattern that is blended once, and not in each of a thousand hexes; and where it has any ink."""
+    picture = hex_pattern(kind, variety, scale)
+    assert picture
+    flat = Image.new("RGB", picture.size, area_colour(kind))
+    flat.paste(picture, mask=picture)
+    return flat, picture.getchannel("A").point(lambda level: 255 if level else 0, "1")
 
 
 def _is_water(hex: MapHex) -> bool:
@@ -159,11 +168,16 @@ def _rivers(board: HexMap, hexes: dict[Pixel, MapHex], grid: HexGrid, waters: Wa
 
 
 @lru_cache(maxsize=4)
-def _hex_outline(grid: HexGrid, scale: float) -> Image.Image:
-    pen = Pen.centred(1.25 * HEX, 1.25 * HEX, scale)
-    pen.line(grid.corners(), "#3a3a2c", 1, closed=True)
-    pen.image.putalpha(pen.image.getchannel("A").point(lambda level: level // 4))
-    return pen.image
+def _hex_sides(grid: HexGrid, scale: float) -> list[tuple[Image.Image, Pixel]]:
+    """Three sides of a hex, each with the way to its middle. The neighbours draw the others."""
+    sides = []
+    for start, end in pairwise(grid.corners()[:4]):
+        x, y = (round(along) for along in between(start, end))
+        pen = Pen.centred(abs(end[0] - start[0]) + 4, abs(end[1] - start[1]) + 4, scale)
+        pen.line([(u - x, v - y) for u, v in (start, end)], "#3a3a2c", 1)
+        pen.image.putalpha(pen.image.getchannel("A").point(lambda level: level * 3 // 7))
+        sides.append((pen.image, (x, y)))
+    return sides
 
 
 def _paths(board: HexMap, hexes: dict[Pixel, MapHex], grid: HexGrid) -> dict[Kind, list[Sequence[Point]]]:
@@ -239,67 +253,3 @@ def _lattice(grid: HexGrid, field: Box) -> Iterator[Pixel]:
     for column in range(-2, ceil(along / grid.dx) + 1):
         for row in range(-2, ceil(across / grid.dy) + 1):
             yield grid.centre(column, row)
-
-
-def _letter(pen: Pen, board: HexMap, grid: HexGrid, fonts: Fonts, field: Box) -> None:
-    rise = 28 if grid.sideways else 36
-    crossed = {centre for route in board.routes for centre in route.points}
-    near, far = pen.view(HEX), pen.view(3 * HEX)
-    for hex in (hex for hex in board.hexes if holds(near, hex.centre)):
-        x, y = hex.centre
-        ground = area_colour(_ground(hex, board.base, False))
-        ink = mix(ground, legible(ground), 0.62)
-        halo = lighter(ground, 0.25) if hex.centre in crossed else ""
-        pen.text(hex.number, (x, y - rise), fonts.plain, 8, ink, width=52, halo=halo)
-    taken: list[Box] = []
-    for hex in board.hexes:
-        if hex.stars:
-            x, y = hex.centre[0] + 24, hex.centre[1] - 10
-            draw_star(pen, (x, y), str(hex.stars), fonts)
-            taken.append((x - 15, y - 15, x + 15, y + 15))
-    for hex in _named(board.hexes):
-        large = any(kind.pattern == "city" for kind in hex.terrain)
-        name, size = (hex.name.upper(), 15) if large else (hex.name, 11)
-        width = min(fonts.bold.width(name, size) + 3, 230)
-        spot = _free_spot(hex.centre, (width, size + 6), taken, field)
-        if holds(far, spot):
-            pen.text(name, spot, fonts.bold, size, INK, width=width, halo=_HALO)
-    for shape in [shape for shape in board.shapes if shape.name][:_MOST_LABELS]:
-        if len(shape.points) == 1:
-            point = shape.points[0]
-            hex = min(board.hexes, key=lambda hex: dist(hex.centre, point))
-            if _is_water(hex):
-                name, colour, halo = shape.name, shape.kind.colour or "#2a6591", "#dcebf3"
-            else:
-                name, colour, halo = shape.name.upper(), "#6b5a43", _HALO
-            width = min(fonts.italic.width(name, 20) + 3, 520)
-            y = hex.centre[1] + (8 if grid.sideways else -14)  # Between the rows of hex numbers.
-            spot = _free_spot((point[0], y - 28), (width, 26), taken, field)
-            pen.text(name, spot, fonts.italic, 20, colour, width=width, halo=halo)
-
-
-def _named(hexes: Sequence[MapHex]) -> list[MapHex]:
-    """The hexes to letter. A place of several adjacent hexes is named once."""
-    named: list[MapHex] = []
-    seen: dict[str, list[Pixel]] = {}
-    for hex in hexes:
-        if hex.name:
-            others = seen.setdefault(hex.name, [])
-            if all(dist(hex.centre, other) > 1.1 * HEX for other in others):
-                named.append(hex)
-            others.append(hex.centre)
-    return named
-
-
-def _free_spot(centre: Point, size: Point, taken: list[Box], field: Box) -> Point:
-    """Where a name hides least: below its hex's centre if possible. The spot is then taken."""
-    across, down = size[0] / 2, size[1] / 2
-    choices = []
-    for dx, dy in ((0, 28), (0, 38), (0, -20), (across - 20, 28), (20 - across, 28), (0, 14), (0, 0)):
-        x = min(max(centre[0] + dx, field[0] + across + 4), field[2] - across - 4)
-        y = min(max(centre[1] + dy, field[1] + down), field[3] - down)
-        choices.append((x - across, y - down, x + across, y + down))
-    near = [other for other in taken if abs(other[0] - centre[0]) < 800 and abs(other[1] - centre[1]) < 120]
-    box = min(choices, key=lambda choice: sum(overlap(choice, other) for other in near))
-    taken.append(box)
-    return between(box[:2], box[2:])

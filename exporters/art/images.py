@@ -18,7 +18,7 @@ _EXACT_COLOURS = 64
 
 def png(image: Image.Image) -> bytes:
     file = io.BytesIO()
-    image.save(file, "PNG", compress_level=2 if image.width * image.height > 4_000_000 else 6)
+    image.save(file, "PNG", compress_level=2 if image.width * image.height > 4_000_000 else 4)
     return file.getvalue()
 
 

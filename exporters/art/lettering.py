@@ -8,7 +8,7 @@ import io
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
-from math import ceil
+from math import ceil, fsum
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
@@ -33,7 +33,7 @@ class Font:
         return _face(self.path, 24).getname()[0] or ""
 
     def width(self, text: str, size: float) -> float:
-        return sum(_advance(self.file_for(letter), letter) for letter in one_line(text)) * size
+        return _length(self, text) * size
 
     def lacks(self, text: str) -> str:
         """The letters of `text`, once each, that would be drawn as boxes."""
@@ -104,6 +104,12 @@ def _face(path: Path, size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(io.BytesIO(data), size / capital, layout_engine=ImageFont.Layout.BASIC)
 
 
+@lru_cache(maxsize=8192)
+def _length(font: Font, text: str) -> float:
+    """Python's own `sum` rounds differently from 3.12 on."""
+    return fsum(_advance(font.file_for(letter), letter) for letter in one_line(text))
+
+
 @lru_cache(maxsize=4096)
 def _advance(path: Path, letter: str) -> float:
     return _face(path, 400).getlength(letter) / 400
@@ -129,10 +135,10 @@ def _mask(font: Font, text: str, size: int, width: int) -> Image.Image:
     baseline = ceil(size * ABOVE) + size
     height = baseline + ceil(size * BELOW)
     advances = [_advance(font.file_for(letter), letter) * size * _FINE for letter in text]
-    natural = ceil(sum(advances) / _FINE) + 2
+    natural = ceil(fsum(advances) / _FINE) + 2
     image = Image.new("L", (natural * _FINE, height * _FINE))
     draw = ImageDraw.Draw(image)
-    x = (image.width - sum(advances)) / 2
+    x = (image.width - fsum(advances)) / 2
     for letter, advance in zip(text, advances, strict=True):
         glyph, left, top = _letter(font.file_for(letter), letter, size * _FINE)
         draw.bitmap((round(x) + left, baseline * _FINE + top), glyph, 255)

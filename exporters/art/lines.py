@@ -89,6 +89,10 @@ def _coats(pattern: str, colour: str) -> list[tuple[str, float]]:
     return coats.get(pattern, [(colour, 3.5)])
 
 
+def _dash(middle: Point, reach: float, angle: float) -> tuple[Point, Point]:
+    return polar(middle, -reach, angle), polar(middle, reach, angle)
+
+
 def _ornament(pen: Pen, kind: Kind, colour: str, path: Sequence[Point]) -> None:
     view = pen.view(_WIDEST)
 
@@ -98,12 +102,12 @@ def _ornament(pen: Pen, kind: Kind, colour: str, path: Sequence[Point]) -> None:
     match kind.pattern:
         case "rail":
             ties = min(kind.variant, 2) + 1
-            for point, angle in seen(4 + 8 * ties):
-                for tie in (polar(point, 3.4 * n, angle) for n in range(ties)):
-                    pen.line([polar(tie, side, angle + pi / 2) for side in (-3.8, 3.8)], colour, 1.3)
+            spots = (
+                (polar(at, 3.4 * n, angle), angle) for at, angle in seen(4 + 8 * ties) for n in range(ties)
+            )
+            pen.dashes((_dash(at, 3.8, angle + pi / 2) for at, angle in spots), colour, 1.3)
         case "track" | "border" | "ferry":
-            for point, angle in seen(13):
-                pen.line([polar(point, side, angle) for side in (-3.3, 3.3)], colour, 2.6)
+            pen.dashes((_dash(at, 3.3, angle) for at, angle in seen(13)), colour, 2.6)
         case "line":
             for point, angle in seen(17):
                 pen.fill(placed(_TEETH[kind.variant % len(_TEETH)], point, 1, angle), colour)

@@ -5,10 +5,10 @@ from PIL import Image
 from exporters.art.areas import AREA_COLOURS, WORKS, area_colour, hex_pattern
 from exporters.art.colours import FRAME, INK, PAPER, RED, mix
 from exporters.art.counters import draw_counter, write_block
-from exporters.art.hexmap import draw_star
 from exporters.art.layout import HEADING, LEGEND_ENTRY, MARGIN, TRACK_BOX, Block, Panel
 from exporters.art.lettering import Fonts
 from exporters.art.lines import LINE_COLOURS, draw_lines
+from exporters.art.map_names import draw_star
 from exporters.art.pen import Pen
 from exporters.art.records import Box, Kind, Legend, Point, Track
 from exporters.art.rivers import CROSSINGS, WIDTHS, draw_crossing

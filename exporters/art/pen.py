@@ -1,6 +1,6 @@
 """Smooth drawing at any scale. Pillow's shapes are jagged, so each is drawn large on a mask and reduced."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from math import ceil, dist, floor
 from typing import Literal
@@ -10,9 +10,10 @@ from PIL import Image, ImageDraw, ImageFilter
 from exporters.art.colours import channels
 from exporters.art.curves import bounds, ellipse
 from exporters.art.lettering import ABOVE, Font
-from exporters.art.records import MOST_PIXELS, ArtError, Box, Point
+from exporters.art.records import MOST_PIXELS, ArtError, Box, Pixel, Point
 
 _FINE = 4
+_HAIR = 1e-6
 _RUN = 56
 """A line is drawn in runs of about this many pixels, so that its masks are small."""
 _LARGE = 400_000
@@ -86,7 +87,7 @@ class Pen:
             return
         fine = _FINE if (right - left) * (bottom - top) < _LARGE else 1
         mask = Image.new("L", ((right - left) * fine, (bottom - top) * fine))
-        shape = [((x - left) * fine, (y - top) * fine) for x, y in points]
+        shape = [_snapped(x - left, y - top, fine) for x, y in points]
         ImageDraw.Draw(mask).polygon(shape, round(255 * opacity))
         self._ink(mask.reduce(fine), left, top, colour)
 
@@ -96,33 +97,33 @@ class Pen:
     def line(self, path: Sequence[Point], colour: str, width: float = 1, *, closed: bool = False) -> None:
         """A line with round ends and joints."""
         points = [self.pixel(point) for point in (*path, *path[:closed])]
-        thickness = max(1, round(width * self.scale * _FINE))
-        radius = (thickness - 1) / 2
         for run in _runs(points):
-            left, top, right, bottom = self._window(run, width * self.scale / 2 + 1)
-            if left >= right or top >= bottom:
-                continue
-            mask = Image.new("L", ((right - left) * _FINE, (bottom - top) * _FINE))
-            draw = ImageDraw.Draw(mask)
-            shape = [((x - left) * _FINE, (y - top) * _FINE) for x, y in run]
-            draw.line(shape, 255, thickness)
-            if thickness > 2 * _FINE:
-                for x, y in shape:
-                    draw.ellipse((x - radius, y - radius, x + radius, y + radius), 255)
-            self._ink(mask.reduce(_FINE), left, top, colour)
+            self._stroke([run], colour, width)
+
+    def dashes(self, paths: Iterable[Sequence[Point]], colour: str, width: float) -> None:
+        """Short lines, each near the one before. Several share a mask, which is much quicker."""
+        group: list[list[Point]] = []
+        for path in paths:
+            points = [self.pixel(point) for point in path]
+            if group and dist(group[0][0], points[0]) > _RUN:
+                self._stroke(group, colour, width)
+                group = []
+            group.append(points)
+        if group:
+            self._stroke(group, colour, width)
 
     def shape(self, outline: Sequence[Point], colour: str, edge: str, width: float = 1) -> None:
         self.fill(outline, colour)
         self.line(outline, edge, width, closed=True)
 
-    def stamp(self, picture: Image.Image, centre: Point) -> None:
-        """Lay down a picture that is already at this pen's scale."""
+    def stamp(self, picture: Image.Image, centre: Point, stencil: Image.Image | None = None) -> None:
+        """Lay down a picture that is already at this pen's scale. An opaque one may have a `stencil`."""
         x, y = self.pixel(centre)
         corner = floor(x - picture.width / 2 + 0.5), floor(y - picture.height / 2 + 0.5)
         if self.image.mode == picture.mode == "RGBA":
             self.image.alpha_composite(picture, corner)
         else:
-            self.image.paste(picture, corner, picture if picture.mode == "RGBA" else None)
+            self.image.paste(picture, corner, picture if picture.mode == "RGBA" else stencil)
 
     def text(
         self,
@@ -156,10 +157,28 @@ class Pen:
         if ink := mask.getbbox():
             self.written.append((left + ink[0], top + ink[1], left + ink[2], top + ink[3]))
 
+    def _stroke(self, runs: Sequence[Sequence[Point]], colour: str, width: float) -> None:
+        """Lines that lie close together, in the image's pixels."""
+        left, top, right, bottom = self._window([p for run in runs for p in run], width * self.scale / 2 + 1)
+        if left >= right or top >= bottom:
+            return
+        thickness = max(1, round(width * self.scale * _FINE))
+        radius = (thickness - 1) / 2
+        mask = Image.new("L", ((right - left) * _FINE, (bottom - top) * _FINE))
+        draw = ImageDraw.Draw(mask)
+        for run in runs:
+            shape = [_snapped(x - left, y - top, _FINE) for x, y in run]
+            draw.line(shape, 255, thickness)
+            if thickness > 2 * _FINE:
+                for x, y in shape:
+                    draw.ellipse((x - radius, y - radius, x + radius, y + radius), 255)
+        self._ink(mask.reduce(_FINE), left, top, colour)
+
     def _halo(self, mask: Image.Image, left: int, top: int, colour: str) -> None:
-        reach = ceil(4 * self.scale)
+        blur = self.scale * 1.3 * max(1, mask.height / self.scale / 28)
+        reach = ceil(3 * blur)
         wide = mask.crop((-reach, -reach, mask.width + reach, mask.height + reach))
-        glow = wide.filter(ImageFilter.GaussianBlur(1.3 * self.scale)).point(_STRONGER)
+        glow = wide.filter(ImageFilter.GaussianBlur(blur)).point(_STRONGER)
         self._ink(glow, left - reach, top - reach, colour)
 
     def _window(self, points: Sequence[Point], reach: float) -> tuple[int, int, int, int]:
@@ -183,6 +202,11 @@ class Pen:
 
 
 _STRONGER = [min(235, level * 6) for level in range(256)]
+
+
+def _snapped(x: float, y: float, fine: int) -> Pixel:
+    """Systems differ in the last digit of a sine, which must not tip a point over a pixel's edge."""
+    return floor(x * fine + _HAIR), floor(y * fine + _HAIR)
 
 
 def _runs(points: Sequence[Point]) -> Iterator[list[Point]]:

@@ -66,20 +66,22 @@ def _draw_stack(pen: Pen, centre: Pixel, tokens: Sequence[Token]) -> list[tuple[
     return tags
 
 
-def draw_model(board: Image.Image, centre: Pixel, token: Token) -> None:
-    """A figure turned to its facing, with its labels upright beneath it."""
+def draw_models(board: Image.Image, models: Sequence[tuple[Pixel, Token]]) -> None:
+    """Figures turned to their facing, each with its labels upright beneath it. No figure hides a label."""
     pen = Pen(board)
-    picture = token.picture.rotate(-token.facing, Image.Resampling.BICUBIC, expand=token.facing % 90 == 0)
-    pen.stamp(_shadow(picture), (centre[0] + 2, centre[1] + 3))
-    pen.stamp(picture, centre)
-    for row in range(0, len(token.tags), 2):
-        tags = token.tags[row : row + 2]
-        x = centre[0] - sum(tag.width for tag in tags) / 2
-        for tag in tags:
-            pen.stamp(
-                tag, (x + tag.width / 2, centre[1] + token.picture.height / 2 - 8 + row / 2 * tag.height)
-            )
-            x += tag.width
+    for (x, y), token in models:
+        picture = token.picture.rotate(-token.facing, Image.Resampling.BICUBIC, expand=token.facing % 90 == 0)
+        pen.stamp(_shadow(picture), (x + 2, y + 3))
+        pen.stamp(picture, (x, y))
+    for (middle, y), token in models:
+        for row in range(0, len(token.tags), 2):
+            tags = token.tags[row : row + 2]
+            left = middle - sum(tag.width for tag in tags) / 2
+            for tag in tags:
+                pen.stamp(
+                    tag, (left + tag.width / 2, y + token.picture.height / 2 + 2 + row / 2 * tag.height)
+                )
+                left += tag.width
 
 
 def frame_position(

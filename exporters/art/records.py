@@ -101,6 +101,8 @@ class MapHex:
     terrain: tuple[Kind, ...]
     name: str = ""
     stars: int = 0
+    name_side: str = ""
+    """The point of the compass at which to write the name."""
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ from math import ceil, cos, dist, sin, tau
 from PIL import Image
 
 from exporters.art.areas import VARIETIES, area_colour, motif
-from exporters.art.colours import BLACK, FRAME, INK, WHITE, darker, legible, lighter
-from exporters.art.counters import write_block
-from exporters.art.curves import between, blob, bounds, corners, encloses, scatter, stations
+from exporters.art.colours import BLACK, FRAME, INK, WHITE, darker, lighter
+from exporters.art.curves import between, blob, bounds, corners, encloses, scatter
 from exporters.art.layout import INCH
 from exporters.art.lettering import Fonts
 from exporters.art.lines import LINE_COLOURS, draw_lines
 from exporters.art.pen import Pen
 from exporters.art.records import Box, Feature, Kind, Point
+from exporters.art.table_pieces import draw_hill, draw_minefield
 
 # How much larger than on a hex map each pattern's motif is, and how far apart two of them stand.
 _PLANTING = {
@@ -27,11 +27,13 @@ _PLANTING = {
     "field": (1.8, 34),
 }
 _SPARSE = (2.6, 96)
+_LABEL, _LEADING = 24, 36
+"""Names must be read with the whole table in view."""
 _BUILT = ("building", "town", "city", "fort")
 
 
 def draw_tabletop(pen: Pen, base: Kind, shapes: Sequence[Feature], fonts: Fonts, field: Box) -> None:
-    """Paint `field`. Outlines are exact, since the rules measure to them."""
+    """Paint `field`. The rules measure to the outlines, so they are exact, but for the rounding of hills."""
     pen.rectangle(field, area_colour(base))
     _weather(pen, area_colour(base), field)
     _plant(pen, base, corners(field))
@@ -44,8 +46,9 @@ def draw_tabletop(pen: Pen, base: Kind, shapes: Sequence[Feature], fonts: Fonts,
     for shape in shapes:
         if shape.name and shape.points:
             box = bounds(shape.points)
-            width = min(max(box[2] - box[0] - 8, 160 if len(shape.points) < 3 else 70), 400)
-            pen.text(shape.name, between(box[:2], box[2:]), fonts.bold, 15, INK, width=width, halo=WHITE)
+            at = (box[0] + box[2]) / 2, box[1] + 0.3 * (box[3] - box[1])  # Pieces lie in its middle.
+            width = min(max(box[2] - box[0] - 8, 260 if len(shape.points) < 3 else 110), 600)
+            pen.text(shape.name, at, fonts.bold, _LABEL, INK, width=width, halo=WHITE)
 
 
 def draw_rulers(pen: Pen, field: Box, fonts: Fonts) -> None:
@@ -54,13 +57,13 @@ def draw_rulers(pen: Pen, field: Box, fonts: Fonts) -> None:
     pen.frame((left - 2, top - 2, right + 2, bottom + 2), FRAME, 2)
     for inch in range(int(max(right - left, bottom - top)) // INCH + 1):
         x, y = left + inch * INCH, top + inch * INCH
-        reach, font = (10, fonts.bold) if inch % 6 == 0 else (6, fonts.plain)
+        reach, font, size = (9, fonts.bold, 17) if inch % 6 == 0 else (6, fonts.plain, 10)
         for edge, way in ((top, -1), (bottom, 1)) if x <= right else ():
             pen.line([(x, edge), (x, edge + way * reach)], FRAME, 1.2)
-            pen.text(str(inch), (x, edge + way * 19), font, reach // 2 + 6, FRAME)
+            pen.text(str(inch), (x, edge + way * 23), font, size, FRAME)
         for edge, way in ((left, -1), (right, 1)) if y <= bottom else ():
             pen.line([(edge, y), (edge + way * reach, y)], FRAME, 1.2)
-            pen.text(str(inch), (edge + way * 23, y), font, reach // 2 + 6, FRAME)
+            pen.text(str(inch), (edge + way * 24, y), font, size, FRAME)
 
 
 def draw_feature(pen: Pen, shape: Feature) -> None:
@@ -73,7 +76,7 @@ def draw_feature(pen: Pen, shape: Feature) -> None:
     elif kind.pattern in _BUILT:
         _draw_building(pen, area_colour(kind), points)
     elif kind.pattern in ("hills", "mountain"):
-        _draw_hill(pen, area_colour(kind), points)
+        draw_hill(pen, area_colour(kind), points, (shape.name, round(points[0][0]), round(points[0][1])))
     else:
         colour = kind.colour or LINE_COLOURS.get(kind.pattern) or area_colour(kind)
         pen.shape(points, colour, darker(colour, 0.22), 1.6)
@@ -82,7 +85,9 @@ def draw_feature(pen: Pen, shape: Feature) -> None:
             pen.line(points, darker(colour, 0.5), 6, closed=True)
 
 
-def draw_terrain_piece(kind: Kind, text: str, size: Point, fonts: Fonts, scale: float = 1) -> Image.Image:
+def draw_terrain_piece(
+    kind: Kind, text: str, size: Point, fonts: Fonts, scale: float = 1, *, is_cleared: bool = False
+) -> Image.Image:
     """A piece of terrain that players place, `size` pixels at 100%."""
     width, depth = max(size[0], 22), max(size[1], 22)
     pen = Pen.centred(width + 6, depth + 6, scale)
@@ -94,13 +99,15 @@ def draw_terrain_piece(kind: Kind, text: str, size: Point, fonts: Fonts, scale: 
     if kind.pattern == "hills":
         ways = (tau * eighth / 8 for eighth in range(8))
         outline = [(cos(way) * width / 2, sin(way) * depth / 2) for way in ways]
-    draw_feature(pen, Feature(kind, tuple(outline), closed=True))
-    if kind.pattern == "minefield":  # The ground beneath still counts, so it shows through.
-        pen.image.putalpha(pen.image.getchannel("A").point(lambda alpha: alpha * 3 // 5))
-    colour = area_colour(kind)
-    room = min(width - 8, 92), min(depth - 8, 34)
-    pen.rectangle((-room[0] / 2, -room[1] / 2, room[0] / 2, room[1] / 2), colour)
-    write_block(pen, text, (0, 0), (room[0] - 2, room[1] - 4), fonts, 11, legible(colour))
+    if kind.pattern == "minefield":
+        draw_minefield(pen, area_colour(kind), bounds(outline), is_cleared=is_cleared)
+    else:
+        draw_feature(pen, Feature(kind, tuple(outline), text, closed=True))
+    room = min(width - 40, 230), min(depth - 8, 110)
+    lines = fonts.bold.wrap(text, _LABEL, room[0])[: max(1, int(room[1] / _LEADING))]
+    for row, line in enumerate(lines):
+        y = (row - (len(lines) - 1) / 2) * _LEADING
+        pen.text(line, (0, y), fonts.bold, _LABEL, INK, width=max(room[0], 20), halo=WHITE)
     return pen.image
 
 
@@ -158,16 +165,3 @@ def _draw_building(pen: Pen, colour: str, outline: Sequence[Point]) -> None:
             shade = lighter(colour, light) if light > 0 else darker(colour, -light)
             pen.shape(slope, shade, darker(colour, 0.35), 1)
     pen.line(outline, darker(colour, 0.6), 2, closed=True)
-
-
-def _draw_hill(pen: Pen, colour: str, outline: Sequence[Point]) -> None:
-    box = bounds(outline)
-    summit = between(box[:2], box[2:])
-    pen.shape(outline, colour, darker(colour, 0.3), 1.6)
-    if not encloses(outline, summit):
-        return
-    for foot, _ in stations([*outline, outline[0]], 13):
-        pen.line([between(foot, summit, 0.03), between(foot, summit, 0.2)], darker(colour, 0.2), 1.2)
-    for step, share in enumerate((0.24, 0.55)):
-        contour = [between(point, summit, share) for point in outline]
-        pen.shape(contour, lighter(colour, 0.16 * (step + 1)), darker(colour, 0.18), 1.2)

@@ -9,10 +9,10 @@ from PIL import Image
 
 from exporters.art.areas import area_colour
 from exporters.art.colours import INK, WHITE, legible
-from exporters.art.hexmap import draw_star
 from exporters.art.layout import HEX, HexGrid
 from exporters.art.lettering import Fonts
 from exporters.art.lines import chains, draw_lines
+from exporters.art.map_names import draw_star
 from exporters.art.pen import Pen
 from exporters.art.records import Feature, HexMap, Kind, Pixel, Point
 

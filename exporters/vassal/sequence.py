@@ -29,6 +29,9 @@ def split(text: str, delimiter: str) -> list[str]:
 
 def chain(items: Sequence[str]) -> str:
     """A piece's traits, or their states, nested two at a time with tabs."""
+    if not any("\t" in item or item.startswith(("\\", "'")) for item in items):
+        # Each nesting then only puts one more backslash before every tab within it.
+        return "".join(item + "\\" * depth + "\t" for depth, item in enumerate(items[:-1])) + items[-1]
     text = items[-1]
     for item in reversed(items[:-1]):
         text = join((item, text), "\t")

@@ -98,11 +98,20 @@ def layer(
     return Trait(_type("emb2", *menus, *look, "", up.key, down.key, "", "1.0"), str(level + 1))
 
 
-def label(text: str, colour: str, ink: str, *, above: bool, edit: Action | None = None) -> Trait:
-    """A line of text just outside the piece. `text` is a format, and shows nothing while it is empty."""
+def label(
+    text: str,
+    colour: str,
+    ink: str,
+    *,
+    above: bool,
+    edit: Action | None = None,
+    size: int = 11,
+    inset: int = 0,
+) -> Trait:
+    """A line of text just outside the piece, or `inset` into it. `text` is a format, and may be empty."""
     edit = edit or Action()
-    position = ("t", 0, "c", 0, "b", "c") if above else ("b", 0, "c", 0, "t", "c")
-    look = (11, rgb(colour), rgb(ink), *position, "$pieceName$", "Dialog", 1, 0, "", "", False)
+    position = ("t", inset, "c", 0, "b", "c") if above else ("b", -inset, "c", 0, "t", "c")
+    look = (size, rgb(colour), rgb(ink), *position, "$pieceName$", "Dialog", 1, 0, "", "", False)
     return Trait(_type("label", edit.key, edit.label, *look), text)
 
 

@@ -24,6 +24,8 @@ class Mark(Struct, frozen=True, omit_defaults=True):
 
     marker: str
     place: str
+    label: str = ""
+    """What orders call it, if anything."""
 
 
 class Position(Struct, frozen=True, omit_defaults=True):

@@ -9,7 +9,7 @@ from exporters.art.areas import AREA_COLOURS
 from exporters.art.cards import draw_card, draw_card_back
 from exporters.art.charts import draw_chart
 from exporters.art.colours import FRAME, GOLD, PAPER, RED, WHITE
-from exporters.art.counters import draw_counter, draw_marker, draw_tag
+from exporters.art.counters import draw_airfield, draw_counter, draw_marker, draw_tag
 from exporters.art.figures import draw_figure
 from exporters.art.hexmap import draw_hex_map
 from exporters.art.images import fitted, png, read_picture, with_palette
@@ -33,7 +33,7 @@ from exporters.art.records import (
 from exporters.art.symbols import words
 from exporters.art.tabletop import draw_rulers, draw_tabletop, draw_terrain_piece
 from exporters.art.tracing import draw_tracing
-from pbem.engine.pack import Card, Chart, Map, Marker, Pack, Tabletop, Track, Unit
+from pbem.engine.pack import Card, Chart, Map, Marker, Pack, Place, Tabletop, Track, Unit
 from pbem.engine.packs import pack_image
 from pbem.engine.packs.stand_ins import stand_in_hexes, stand_in_part
 from pbem.vassal.board import explained, lay_out
@@ -42,6 +42,8 @@ from pbem.vassal.own_art import fonts_of
 from pbem.vassal.scans import scan_image
 
 _DECK_COLOURS = ("#8c3b36", "#2f4f7f", "#3f6340", "#6b4a7e", "#8a6420")
+_ON_A_TABLE = 1.9
+"""How much larger labels are there, since a table is seen whole."""
 _LARGEST_PIECE = 24 * INCH
 _PIECE_PATTERNS = {"bunker": "building", "hill": "hills", "foxholes": "crater"}
 
@@ -68,6 +70,7 @@ class Artwork:
         self.board = lay_out(pack, folders, tabletop, shows_data=shows_data)
         self._shows_data = shows_data
         self.scale = self.board.counter / COUNTER
+        self._tag_scale = self.scale * (_ON_A_TABLE if tabletop else 1)
         self.fonts = fonts_of(pack, folders)
 
     def face(self, unit: Unit, face: int) -> bytes:
@@ -92,8 +95,8 @@ class Artwork:
     def chart(self, chart: Chart) -> bytes:
         return png(self.chart_image(chart))
 
-    def board_png(self) -> bytes:
-        picture = self.board_image()
+    def board_png(self, drawn: Image.Image | None = None) -> bytes:
+        picture = drawn or self.board_image()
         return png(picture if self.board.picture else with_palette(picture))
 
     def unit_image(self, unit: Unit, face: int = 0, *, zoom: float = 1, bleed: bool = False) -> Image.Image:
@@ -116,13 +119,22 @@ class Artwork:
         if own := self._own(marker.image, (round(width * scale), round(depth * scale))):
             return own
         text = marker.text or marker.name
+        if _is_airfield(marker) and not bleed:
+            return draw_airfield(scale)
         if not extent:
-            icon = own_icon(self.folders, marker.icon)
+            icon, scale = own_icon(self.folders, marker.icon), scale * (1.4 if self.tabletop else 1)
             with explained():
                 return draw_marker(text, marker.colour, self.fonts, scale, icon=icon, bleed=bleed)
         patterns = (_PIECE_PATTERNS.get(word, word) for word in words(marker.id))
         pattern = next((name for name in patterns if name in AREA_COLOURS or name in LINE_COLOURS), "clear")
-        return draw_terrain_piece(Kind(marker.name, pattern, marker.colour), text, extent, self.fonts, scale)
+        return draw_terrain_piece(
+            Kind(marker.name, pattern, marker.colour),
+            text,
+            extent,
+            self.fonts,
+            scale,
+            is_cleared="cleared" in words(marker.id),
+        )
 
     def card_image(self, card: Card, zoom: float = 1, *, bleed: bool = False) -> Image.Image:
         if own := self._own(card.image, (round(CARD[0] * zoom), round(CARD[1] * zoom))):
@@ -146,18 +158,23 @@ class Artwork:
     def marker_tag(self, marker: Marker) -> Image.Image:
         text = marker.text or marker.name
         if self.tabletop:
-            return draw_tag(text, marker.colour, self.fonts, self.scale)
+            return draw_tag(text, marker.colour, self.fonts, self._tag_scale)
+        if _is_airfield(marker):
+            return draw_airfield(self.scale * 0.42)
         if len(text) > 5:
             parts = text.split()
             text = "".join(part[0] for part in parts).upper() if len(parts) > 1 else text[:4]
         return draw_tag(text, marker.colour, self.fonts, self.scale, 35)
 
     def number_tag(self, name: str, value: int) -> Image.Image:
-        caption = {"men": "man", "pins": "pin"}.get(name, name) if value == 1 else name
-        return draw_tag(f"{value} {caption}", RED if name == "pins" else WHITE, self.fonts, self.scale, 48)
+        caption = name.removesuffix("s") if value == 1 else name
+        return draw_tag(
+            f"{value} {caption}", RED if name == "pins" else WHITE, self.fonts, self._tag_scale, 48
+        )
 
-    def name_tag(self, unit: Unit, zoom: float = 1) -> Image.Image:
-        return draw_tag(unit.label, FRAME, self.fonts, self.scale * zoom, max(footprint(unit) - 4, 68))
+    def name_tag(self, unit: Unit, zoom: float = 1, note: str = "") -> Image.Image:
+        text = f"{unit.label} {note}".rstrip()
+        return draw_tag(text, FRAME, self.fonts, self._tag_scale * zoom, max(footprint(unit) - 4, 68))
 
     def chart_image(self, chart: Chart, zoom: float = 1) -> Image.Image:
         with explained(f"Split or shorten the chart {chart.title}."):
@@ -214,10 +231,11 @@ class Artwork:
 
     def _overlay(self, tag: Image.Image, column: int, row: int) -> bytes:
         """A transparent picture, centred on the piece, with the tag against its left or right side."""
-        half = 52 if self.tabletop else COUNTER / 2
-        pen = Pen.centred(2 * half, 2 * half, self.scale)
-        x = (half - tag.width / self.scale / 2) * (1 if column else -1)
-        pen.stamp(tag, (x, min(8.5 - half + 16 * row + 24 * (row > 2), half - 8.5)))
+        (across, down), pitch = ((120, 48), 30) if self.tabletop else ((COUNTER / 2, COUNTER / 2), 16)
+        pen = Pen.centred(2 * across, 2 * down, self.scale)
+        x = (across - tag.width / self.scale / 2) * (1 if column else -1)
+        y = pitch * (row + 0.53) - down + (24 if row > 2 else 0)
+        pen.stamp(tag, (x, min(y, down - pitch * 0.53)))
         return png(pen.image)
 
     def _table(self, table: Tabletop) -> tuple[Kind, list[Feature]]:
@@ -228,10 +246,10 @@ class Artwork:
         kinds, centres = kinds_of(self.pack, kinds_on(board)), self.board.centres
         hexes = []
         for hex, centre in centres.items():
-            place = board.places.get(hex)
+            place = board.places.get(hex, Place())
             terrain = tuple(kinds[kind] for kind in board.terrain(hex))
             hexes.append(
-                MapHex(centre, hex, terrain, place.name if place else "", place.stars if place else 0)
+                MapHex(centre, hex, terrain, place.name, place.stars, place.extra.get("name_side", ""))
             )
         # Columns stand a whole number of pixels apart, which stretches the map a hair along one axis.
         along = (self.board.grid.dx if self.board.grid else 0) / 3**0.5 / 50
@@ -274,6 +292,10 @@ def table_of(chart: Chart) -> Table:
         for name, row in chart.rows.items()
     )
     return Table(chart.title, (heading, *rows), chart.notes)
+
+
+def _is_airfield(marker: Marker) -> bool:
+    return marker.id == "airfield" and not marker.icon
 
 
 def _inches(value: object) -> float:

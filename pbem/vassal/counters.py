@@ -34,6 +34,8 @@ UNIT_PROTOTYPE = "Unit"
 LAYERS = ("Markers", "Units", "Target")
 TARGET_MARKER = Marker("(target)", "Target", "#ffd23c")
 
+_ON_A_TABLE = 24
+"""The size of labels there, since a table is seen whole."""
 _DELETE = Action("Delete", traits.ctrl("D"))
 _TURN = Action("Turn", traits.ctrl("R"))
 _TURN_RIGHT = Action("Turn right", traits.ctrl("]"))
@@ -49,6 +51,7 @@ class Counters:
         self.places = places
         self.pack = places.pack
         self.menus = menus
+        self._text_size = _ON_A_TABLE if places.tabletop else 11
         self.markers = (TARGET_MARKER, *self.pack.markers) if TARGET in menus.commands else self.pack.markers
         terrain = self.pack.data.get("marker_inches")
         self.statuses = [m for m in self.pack.markers if not (isinstance(terrain, dict) and m.id in terrain)]
@@ -70,17 +73,20 @@ class Counters:
     def slot(self, unit: Unit) -> list[Trait]:
         return [traits.prototype(UNIT_PROTOTYPE), *self._own(unit, Piece(unit.id, ""), NOWHERE)]
 
-    def marker(self, marker: Marker, spot: Spot = NOWHERE) -> list[Trait]:
+    def marker(self, marker: Marker, spot: Spot = NOWHERE, label: str = "") -> list[Trait]:
         layer = LAYERS[2] if marker is TARGET_MARKER else LAYERS[0]
         gpid = self.gpid("marker", marker.id)
         return [
             traits.report([_DELETE.key], "Removed: $oldPieceName$"),
             traits.delete(_DELETE),
             traits.does_not_stack(),
-            *([traits.rotator(_TURN)] if self.places.tabletop else []),
+            *([self._label(label), traits.rotator(_TURN)] if self.places.tabletop else []),
             traits.marker({MARKER_ID: plain(marker.id), LAYER: layer}),
             traits.basic_piece(plain(marker.name), picture("marker", marker.id), gpid, spot),
         ]
+
+    def _label(self, text: str) -> Trait:
+        return traits.label(literal(text), "#26231e", "#ffffff", above=True, size=_ON_A_TABLE + 6, inset=36)
 
     def track_marker(self, track: Track, spot: Spot = NOWHERE) -> list[Trait]:
         piece = traits.basic_piece(
@@ -93,7 +99,7 @@ class Counters:
             *self._reports,
             traits.trail(trail),
             traits.moved_flag(self.places.board.counter // 2 - 4, _MARK_MOVED, bool(trail)),
-            traits.label(literal(note), "#ffffff", "#000000", above=False, edit=_NOTE),
+            traits.label(literal(note), "#ffffff", "#000000", above=False, edit=_NOTE, size=self._text_size),
             *self._statuses(piece.marks),
             *self._eliminate,
             *self._orders,
@@ -148,7 +154,7 @@ class Counters:
                 traits.submenu(plain(name), [*map(plain, labels)])
                 for name, labels in self.menus.submenus.items()
             ),
-            traits.label(f"${ORDER}$", "#ffd23c", "#000000", above=True),
+            traits.label(f"${ORDER}$", "#ffd23c", "#000000", above=True, size=self._text_size),
             traits.dynamic_property(ORDERS_GIVEN, counts, 0),
             traits.dynamic_property(ORDER_TEXT, texts, ""),
             traits.dynamic_property(ORDER, labels, ""),
@@ -217,7 +223,7 @@ def _status(marker: Marker) -> Action:
 
 
 def _note(unit: Unit, piece: Piece, places: Places) -> str:
-    counts = [f"{number} {name}" for name, number in piece.counts.items() if number]
+    counts = [f"{n} {name.removesuffix('s') if n == 1 else name}" for name, n in piece.counts.items() if n]
     if not places.tabletop:
         return ", ".join(counts)
     strength = f" {unit.steps - piece.losses}/{unit.steps}" if unit.steps > 1 else ""

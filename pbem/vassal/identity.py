@@ -39,7 +39,7 @@ def module_metadata(pack: Pack, folders: Sequence[Path] = (), tabletop: Tabletop
 def _drawing_code() -> bytes:
     """A digest of the code itself, which unlike a revision number cannot be forgotten."""
     here = Path(__file__).parent
-    sources = [*sorted((Path(exporters.__file__).parent / "art").glob("*.py"))]
+    sources = [*sorted((Path(exporters.__file__).parent / "art").glob("*.py"), key=lambda path: path.name)]
     sources += [
         here / f"{name}.py"
         for name in ("artwork", "board", "counters", "decks", "legend", "own_art", "places", "scans")

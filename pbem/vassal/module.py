@@ -1,17 +1,18 @@
 """A pack as a VASSAL module."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from exporters.art.images import png
 from exporters.vassal.module import Inventory, Module, write_module
-from exporters.vassal.module_maps import LAYER, Board, MapWindow
+from exporters.vassal.module_maps import LAYER, MapWindow
 from exporters.vassal.pieces import Trait
 from exporters.vassal.saves import SavedGame
 from exporters.vassal.text import plain
 from pbem.engine.game import Game
-from pbem.engine.pack import Pack, Tabletop
+from pbem.engine.pack import Pack
 from pbem.rules import rules_system
 from pbem.vassal.artwork import Artwork
 from pbem.vassal.counters import LAYERS, UNIT_PROTOTYPE, Counters, steps_shown
@@ -19,7 +20,8 @@ from pbem.vassal.decks import card_table, card_traits, generate_piles
 from pbem.vassal.help import help_page
 from pbem.vassal.identity import module_metadata
 from pbem.vassal.menus import Menus
-from pbem.vassal.names import card_back_picture, card_picture, face_picture, picture
+from pbem.vassal.names import picture
+from pbem.vassal.painter import Job, paint_apart, paint_here
 from pbem.vassal.places import MAIN_MAP, Places
 from pbem.vassal.scene import STAMP, Scene
 from pbem.vassal.setups import set_up
@@ -29,16 +31,33 @@ _DICE = ((1, 6), (2, 6), (1, 10))
 
 def build_module(pack: Pack, folders: Sequence[Path] = (), playing: Game[Any] | None = None) -> bytes:
     """The `.vmod`. `folders` hold the pack's own pictures; `playing` adds a table that its players agreed."""
-    rules = rules_system(pack.system).for_pack(pack)
-    games = [set_up(pack, scenario.id) for scenario in pack.scenarios]
+    # A set-up may choose a table. Those on a map can wait until it is drawn.
+    is_on_map = pack.map and not any(scenario.tabletop for scenario in pack.scenarios)
+    games = [] if is_on_map else [set_up(pack, scenario.id) for scenario in pack.scenarios]
     tables = list(dict.fromkeys(game.tabletop() for game in (*games, playing) if game)) or [None]
+    places = [Places(pack, folders, table) for table in tables]
+    boards = {picture("board", it.board_name): it.tabletop for it in places}
+    apart = {name: table for name, table in list(boards.items())[1::2] if table}
+    job = Job.of(pack, folders, apart)
+    with ThreadPoolExecutor(2) as threads:  # They only wait, on the painter and on Pillow.
+        painted = threads.submit(paint_apart, job)
+        arts = {name: Artwork(pack, folders, table) for name, table in boards.items() if name not in apart}
+        packed = {name: threads.submit(art.board_png, art.board_image()) for name, art in arts.items()}
+        games = games or [set_up(pack, scenario.id) for scenario in pack.scenarios]
+        module = _module(places, games, playing)
+        images = {**module.images, **(painted.result() or paint_here(job))}
+        images |= {name: board.result() for name, board in packed.items()}
+    return write_module(replace(module, images=images))
+
+
+def _module(places: Sequence[Places], games: Sequence[Game[Any]], playing: Game[Any] | None) -> Module:
+    """With no pictures but those of its markers."""
+    pack, folders = places[0].pack, places[0].folders
+    rules = rules_system(pack.system).for_pack(pack)
     metadata = module_metadata(pack, folders, playing.tabletop() if playing else None)
-    counters = Counters(Places(pack, folders, tables[0]), Menus.of(rules))
-    art = Artwork(pack, folders, tables[0])
-    images = dict(_counter_images(art, counters))
-    images |= {picture("chart", id): art.chart(chart) for id, chart in pack.charts.items()}
-    boards = [_board(pack, folders, table, images) for table in tables]
-    module = Module(
+    counters = Counters(places[0], Menus.of(rules))
+    boards = [it.main_board(picture("board", it.board_name)) for it in places]
+    return Module(
         metadata,
         sides=[plain(side.name) for side in pack.sides],
         map=MapWindow(MAIN_MAP, boards, LAYERS),
@@ -59,20 +78,12 @@ def build_module(pack: Pack, folders: Sequence[Path] = (), playing: Game[Any] | 
         dice=_DICE,
         charts=[(plain(chart.title), picture("chart", id)) for id, chart in pack.charts.items()],
         help=help_page(pack, rules),
-        images=images,
+        images=dict(_marker_images(Artwork(pack, folders, places[0].tabletop), counters)),
     )
-    return write_module(module)
 
 
 def setup_title(game: Game[Any]) -> str:
     return plain(f"{game.scenario.id}. {game.scenario.title}")
-
-
-def _board(pack: Pack, folders: Sequence[Path], table: Tabletop | None, images: dict[str, bytes]) -> Board:
-    places = Places(pack, folders, table)
-    name = picture("board", places.board_name)
-    images[name] = Artwork(pack, folders, table).board_png()
-    return places.main_board(name)
 
 
 def _palette(counters: Counters) -> dict[str, list[list[Trait]]]:
@@ -86,10 +97,8 @@ def _palette(counters: Counters) -> dict[str, list[list[Trait]]]:
     return ({"Markers": others} if others else {}) | tabs
 
 
-def _counter_images(art: Artwork, counters: Counters) -> Iterator[tuple[str, bytes]]:
+def _marker_images(art: Artwork, counters: Counters) -> Iterator[tuple[str, bytes]]:
     pack = counters.pack
-    for unit in pack.units:
-        yield from ((face_picture(unit, face), art.face(unit, face)) for face in range(len(unit.faces)))
     if not counters.places.tabletop:
         for steps in {steps for unit in pack.units for steps in steps_shown(unit)}:
             yield picture("steps", str(steps)), art.number("steps" if steps > 1 else "step", steps)
@@ -97,5 +106,3 @@ def _counter_images(art: Artwork, counters: Counters) -> Iterator[tuple[str, byt
         yield picture("marker", marker.id), art.marker(marker)
     yield from ((picture("badge", marker.id), art.badge(marker)) for marker in counters.statuses)
     yield from ((picture("track", track.id), art.track_marker(track)) for track in pack.tracks)
-    yield from ((card_picture(card), png(art.card_image(card))) for card in pack.cards)
-    yield from ((card_back_picture(deck), png(art.card_back_image(deck))) for deck in pack.decks)

@@ -11,10 +11,10 @@ from exporters.art.images import jpeg, png
 from exporters.art.records import Pixel
 from exporters.report.records import Happening, Replay, Scene, Sprite, Token
 from pbem.engine.nodes import Event
-from pbem.engine.pack import Unit
+from pbem.engine.pack import Marker, Unit
 from pbem.engine.position import Piece, Position
 from pbem.vassal.artwork import Artwork
-from pbem.vassal.snapshot import facts_of, heading, marker_named, tags_of
+from pbem.vassal.snapshot import facts_of, heading, marker_of, tags_of
 
 _MOST_BOARD_PIXELS = 10_000_000
 """With this, the page of the largest bundled game is small enough to send by email."""
@@ -37,8 +37,8 @@ class Storyboard:
         levels: Counter[Pixel] = Counter()
         for mark in position.marks:
             if at := art.board.locate(mark.place):
-                marker = marker_named(art.pack, mark.marker)
-                (sprite,) = self._drawn(marker, partial(self._marker_pictures, mark.marker))
+                marker = marker_of(art.pack, mark)
+                (sprite,) = self._drawn(marker, partial(self._marker_pictures, marker))
                 tokens[f"mark {mark.marker} {mark.place} {levels[at]}"] = Token(
                     marker.name, sprite, at, levels[at]
                 )
@@ -74,8 +74,8 @@ class Storyboard:
         name = " ".join(filter(None, (unit.label, unit.factors(piece.losses), f"at {piece.place}")))
         return Token(name, sprite, at, level, piece.facing, tags)
 
-    def _marker_pictures(self, id: str) -> list[Image.Image]:
-        return [self._art.marker_image(marker_named(self._art.pack, id))]
+    def _marker_pictures(self, marker: Marker) -> list[Image.Image]:
+        return [self._art.marker_image(marker)]
 
     def _drawn(self, key: Hashable, draw: Callable[[], Sequence[Image.Image]]) -> tuple[int, ...]:
         if key not in self._indexes:

@@ -198,17 +198,17 @@ class Scene:
 
     def _lay_marks(self, marks: Sequence[Mark]) -> Iterator[object]:
         in_place: Counter[str] = Counter()
-        wanted: dict[tuple[str, Spot, int], None] = {}
+        wanted: dict[tuple[str, Spot, int], str] = {}
         for mark in marks:
             index = in_place[mark.place]
             in_place[mark.place] += 1
             if mark.marker in self._markers and (spot := self._mark_spot(mark, index)):
-                wanted[mark.marker, spot, index] = None
+                wanted[mark.marker, spot, index] = mark.label
         for key in [key for key in self._marks if key not in wanted]:
             yield RemovePiece(self._marks.pop(key))
         for key in [key for key in wanted if key not in self._marks]:
             id = self._marks[key] = self._id("mark")
-            yield add_piece(id, self._counters.marker(self._markers[key[0]], key[1]))
+            yield add_piece(id, self._counters.marker(self._markers[key[0]], key[1], wanted[key]))
 
     def _mark_spot(self, mark: Mark, index: int) -> Spot | None:
         spot = self.places.spot(mark.place, -1 - index)

@@ -100,7 +100,7 @@ def test_in_vassal_a_card_is_drawn_and_discarded_and_gives_no_order(folder):
         "--key",
         f"{STORM}=Discard",
     )
-    acts += ("--move", "A=0102", "--log", folder / "a.vlog", "--screenshot", "/tmp/art/cardtable.png")
+    acts += ("--move", "A=0102", "--log", folder / "a.vlog")
     report = probe(module, "--setup", setup_title(game), "--side", "Blue", *acts)
     piles = [piece["properties"].get("DeckName") for piece in report["pieces"] if piece["map"] != "Map"]
     assert sorted(piles) == ["Events", "Events", "Events: discards", *["Tactics"] * 8]

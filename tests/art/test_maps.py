@@ -13,13 +13,15 @@ from PIL import Image, ImageChops
 from exporters.art.areas import AREA_COLOURS, WORKS
 from exporters.art.colours import RED, channels
 from exporters.art.lines import LINE_COLOURS
+from pbem.engine.pack import Place
 from pbem.engine.packs import bundled_packs, load_pack
 from pbem.errors import PbemError
 from pbem.resources import ASSETS
 from pbem.rules import rules_system
 from pbem.vassal.artwork import Artwork
 from pbem.vassal.legend import kinds_of, kinds_on
-from pbem.vassal.snapshot import position_png
+from pbem.vassal.setups import set_up
+from pbem.vassal.snapshot import marker_of, position_png
 
 STARTER = load_pack(ASSETS / "starter")
 HEX_GAMES = [game for game in bundled_packs() if game != "ostfront"]
@@ -94,3 +96,34 @@ def test_a_game_with_no_map_has_no_picture_of_its_position(tmp_path: Path) -> No
         picture()
     (tmp_path / "pack.toml").write_text('[map]\ncorners = ["0101", "0303"]\n')
     assert picture().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("side", ["", "E", "nw"])
+def test_a_name_with_a_side_lies_clear_of_a_counter_in_its_hex(side: str) -> None:
+    def board(name: str) -> Artwork:
+        place = Place(("town",), name, extra={"name_side": side})
+        return Artwork(replace(STARTER, map=replace(STARTER.map, places={"0505": place})))
+
+    art = board("Lutzen")
+    x, y = art.board.centres["0505"]
+    change = ImageChops.difference(art.board_image(), board("Leipzig").board_image())
+    assert change.getbbox()
+    assert bool(change.crop((x - 36, y - 36, x + 36, y + 36)).getbbox()) == (not side)
+
+
+def test_no_counter_without_strength_tops_a_stack_in_leningrad() -> None:
+    game = set_up(load_pack("leningrad41"), "1")
+    stacks: dict[str, list[str]] = {}
+    for piece in game.position().pieces:
+        stacks.setdefault(piece.place, []).append(game.pack.unit[piece.unit].front)
+    mixed = [stack for stack in stacks.values() if "0-0" in stack and set(stack) != {"0-0"}]
+    assert mixed
+    assert all(stack[-1] != "0-0" for stack in mixed)
+
+
+def test_each_minefield_shows_the_name_that_orders_call_it() -> None:
+    game = set_up(load_pack("ostfront"), "3")
+    art, position = Artwork(game.pack, (), game.tabletop()), game.position()
+    fields = [marker_of(game.pack, mark) for mark in position.marks if mark.marker == "minefield"]
+    assert [field.name for field in fields] == ["Minefield M1", "Minefield M2"]
+    assert art.marker_image(fields[0]) != art.marker_image(fields[1])

@@ -4,14 +4,16 @@ import io
 from base64 import b64encode
 
 import pytest
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops, ImageFont
 
 from exporters.art.images import png, read_picture
+from exporters.art.lettering import Font
 from exporters.art.records import ArtError
 from pbem.engine.packs import BadPack, load_pack
 from pbem.resources import ASSETS
 from pbem.rules import rules_system
 from pbem.vassal.artwork import Artwork
+from pbem.vassal.own_art import FONTS
 from pbem.vassal.printing import counter_files, counters_pdf
 from pbem.vassal.snapshot import tags_of
 from tests.packs.helpers import pbem, write
@@ -125,6 +127,14 @@ def test_a_packs_font_letters_its_counters_where_it_is_to_be_had(tmp_path):
     own = artwork(tmp_path, "name,front\nA,4-4\n", '[art]\nfont = "a.ttf"\n')
     (unit,) = own.pack.units
     assert own.unit_image(unit) != usual.unit_image(unit) == Artwork(own.pack).unit_image(unit)
+
+
+def test_a_letter_that_a_font_lacks_comes_from_ours(tmp_path):
+    (latin := tmp_path / "latin.ttf").write_bytes(ImageFont.load_default().font_bytes)
+    alone, with_ours = Font(latin), Font(latin, FONTS.plain.path)
+    assert (alone.lacks("Ж漢"), with_ours.lacks("Ж漢")) == ("Ж漢", "漢")
+    assert with_ours.mask("Ж", 20, 99) == FONTS.plain.mask("Ж", 20, 99)
+    assert with_ours.mask("R", 20, 99) != FONTS.plain.mask("R", 20, 99)
 
 
 def test_each_loss_turns_up_the_next_face(tmp_path):

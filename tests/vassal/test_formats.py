@@ -63,6 +63,11 @@ def test_traits_are_read_nested_flat_or_as_a_mixture(outer: list[str], flat: int
     assert nested(mixed) == chain(traits)
 
 
+@given(st.lists(st.text("a\t\\'", max_size=3), min_size=2, max_size=5))
+def test_a_chain_is_its_first_trait_joined_to_the_chain_of_the_rest(traits: list[str]) -> None:
+    assert chain(traits) == join((traits[0], chain(traits[1:])), "\t")
+
+
 def test_each_level_of_nesting_adds_a_backslash() -> None:
     assert chain(["a", "b", "c", "d"]) == "a\tb\\\tc\\\\\td"
 

@@ -23,7 +23,7 @@ from pbem.engine.position import Piece
 from pbem.errors import PbemError
 from pbem.files import write_file
 from pbem.vassal.artwork import Artwork
-from pbem.vassal.snapshot import marker_named, tags_of
+from pbem.vassal.snapshot import marker_named, marker_of, tags_of
 
 _TILE = 512
 _SPRITES = "sprites.json"
@@ -131,7 +131,7 @@ class Pictures:
         position, units = game.position(), {unit.id: unit for unit in game.units()}
         tokens, laid = [], Counter[object]()
         for mark in position.marks:
-            marker = marker_named(game.pack, mark.marker)
+            marker = marker_of(game.pack, mark)
             laid[mark] += 1
             sprite = self._name(partial(self._art.marker_image, marker), marker)
             tokens.append(Token(f"{marker.id} {mark.place} {laid[mark]}", marker.name, mark.place, sprite))

@@ -67,6 +67,7 @@ def _kind(trail: Trail, scenario: str) -> Kind:
             ("title" | "about" | "credits" | "styles" | "art", *_)
             | ("units", _, "style" | "image" | "back_image")
             | ("charts", _, "title" | "notes")
+            | ("map", "places", _, "extra", "name_side")
             | ("map", "shapes" | "picture", *_)
             | ("terrain" | "markers", _, "colour" | "pattern" | "image" | "icon")
             | ("cards", _, "colour" | "image" | "icon")

@@ -104,7 +104,9 @@ class Leningrad(LeningradPhases):
 
     def position(self) -> Position:
         position = super().position()
-        pieces = (*self.fleet.pieces(), *self.air.pieces(), *position.pieces)
+        weakest_first = sorted(position.pieces, key=lambda piece: self.forces.factors(piece.unit).defence)
+        idle = [piece for piece in weakest_first if not self.forces.factors(piece.unit).defence]
+        pieces = (*idle, *self.fleet.pieces(), *self.air.pieces(), *weakest_first[len(idle) :])
         return replace(position, turn=TURNS[self.state.turn], pieces=pieces)
 
     def tracks(self) -> dict[str, str]:

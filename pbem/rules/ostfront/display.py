@@ -18,7 +18,7 @@ def position_of(skirmish: Skirmish, phase: str) -> Position:
         str(state.turn) if state.turn else "Set-up",
         phase,
         tuple(_piece(skirmish, troop) for troop in troops),
-        tuple(Mark(marker, format_point(at)) for marker, at in _generate_marks(skirmish)),
+        (*_generate_terrain(skirmish), *(Mark(it, format_point(at)) for it, at in _generate_marks(skirmish))),
         facts=_facts(skirmish),
     )
 
@@ -45,13 +45,17 @@ def _piece(skirmish: Skirmish, troop: Troop) -> Piece:
     )
 
 
-def _generate_marks(skirmish: Skirmish) -> Iterator[tuple[str, Point]]:
+def _generate_terrain(skirmish: Skirmish) -> Iterator[Mark]:
     state = skirmish.state
-    yield from ((work.marker, work.at) for work in state.works)
+    yield from (Mark(work.marker, format_point(work.at), work.name) for work in state.works)
     for field in state.minefields:
         if field.at:
             kind = "cleared" if field.cleared or field.kind == "dummy" else field.kind
-            yield f"minefield-{kind}" if kind else "minefield", field.at
+            yield Mark(f"minefield-{kind}" if kind else "minefield", format_point(field.at), field.id)
+
+
+def _generate_marks(skirmish: Skirmish) -> Iterator[tuple[str, Point]]:
+    state = skirmish.state
     yield from ((f"{o.holder}-held" if o.holder else "objective", o.at) for o in state.objectives)
     for marker, buildings in (("ruin", state.ruins), ("blaze", state.blazes)):
         yield from ((marker, found.centre) for name in buildings if (found := skirmish.table.named(name)))

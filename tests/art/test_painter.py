@@ -1,0 +1,32 @@
+"""The second process that draws a module's counters."""
+
+import sys
+
+import pytest
+
+from pbem.engine.packs import load_pack
+from pbem.resources import ASSETS
+from pbem.vassal import painter
+from pbem.vassal.module import build_module
+
+STARTER = load_pack(ASSETS / "starter")
+
+
+@pytest.fixture(autouse=True)
+def worth_it(monkeypatch):
+    monkeypatch.setattr(painter, "_FEWEST_UNITS", 0)
+    monkeypatch.setattr(painter.os, "cpu_count", lambda: 2)
+
+
+def test_it_draws_the_same_and_imports_nothing_from_the_current_folder(tmp_path, monkeypatch):
+    (tmp_path / "msgspec.py").write_text("raise SystemExit(1)")
+    monkeypatch.chdir(tmp_path)
+    job = painter.Job.of(STARTER, [tmp_path], {})
+    assert painter.paint_apart(job) == painter.paint_here(job) != {}
+
+
+def test_the_module_is_the_same_if_it_cannot_start(tmp_path, monkeypatch):
+    with_it = build_module(STARTER)
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "no-python"))
+    assert painter.paint_apart(painter.Job.of(STARTER, [], {})) is None
+    assert build_module(STARTER) == with_it

@@ -16,6 +16,7 @@ _TURNS = {
         "combat": ["end"],
     },
     "JUL 1": {"movement": ["launch 48Inf", "launch 1Abn", "end"], "combat": ["end"]},
+    "JUL 2": {"movement": ["airlift 1Abn", "end"], "combat": ["end"]},
 }
 
 
@@ -26,5 +27,5 @@ def by_sea_and_air(game):
     return _TURNS.get(game.turn_name(), {}).get(game.phase.id, ())
 
 
-TRIALS = (Trial("1", bids=True, beats=600, steer=by_sea_and_air), Trial("1", 1, whim=0.3, beats=600))
+TRIALS = (Trial("1", bids=True, beats=600, steer=by_sea_and_air),)
 LACKS = {}

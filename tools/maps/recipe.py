@@ -23,6 +23,8 @@ class Area(Part, frozen=True):
     hexes: Hexes = ""
     outline: tuple[Waypoint, ...] = ()
     even_water: bool = False
+    fray: float = 0
+    """How far, in hexes, its edge wanders in and out of the outline."""
 
 
 class Place(Part, frozen=True):
@@ -81,3 +83,5 @@ class Recipe(Part, frozen=True):
     routes: tuple[Route, ...] = ()
     divides: tuple[Divide, ...] = ()
     labels: tuple[Label, ...] = ()
+    name_sides: dict[str, str] = {}
+    """For places that the set-up crowds, by hex: the point of the compass at which the name stays in view."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from heapq import heappop, heappush
 from itertools import pairwise
-from math import dist
+from math import dist, sin
 from pathlib import Path
 
 from pbem.engine.grid import Grid, Hex
@@ -39,13 +39,17 @@ class Survey:
         }
         for area in self.recipe.areas:
             ring = [self._point(corner) for corner in area.outline]
-            inside = [hex for hex, at in self.centres.items() if ring and is_inside(at, ring)]
+            inside = [
+                hex for hex, at in self.centres.items() if ring and is_inside(_strayed(at, area.fray), ring)
+            ]
             for hex in inside + self._hexes(area.hexes):
                 if area.even_water or hex not in self.water:
                     rows[hex] |= area.cells
         for place in self.recipe.places:
             cells = {"terrain": place.terrain, "name": place.name, "stars": str(place.stars or "")}
             rows[self._hex(place.at)] |= {key: text for key, text in cells.items() if text} | place.cells
+        for hex, side in self.recipe.name_sides.items():
+            rows[hex]["name_side"] = side
         return [{"hex": hex} | row for hex, row in rows.items() if row]
 
     def routes(self) -> list[Row]:
@@ -149,6 +153,14 @@ class Survey:
     def _hex(self, at: Waypoint) -> Hex:
         point = self._point(at)
         return min(self.centres, key=lambda hex: dist(self.centres[hex], point))
+
+
+def _strayed(at: Point, reach: float) -> Point:
+    """A point moved by waves of several lengths, so that straight edges get bays, capes and islands."""
+    x, y = at
+    across = sin(0.55 * y + 1) + 0.7 * sin(1.3 * y + 0.9 * x) + 0.5 * sin(2.9 * x - 2.3 * y)
+    down = sin(0.5 * x + 2) + 0.7 * sin(1.2 * x - 0.8 * y + 4) + 0.5 * sin(2.7 * x + 3.1 * y)
+    return x + reach * across / 2, y + reach * down / 2
 
 
 def _pair(side: Hexes) -> tuple[Hex, Hex]:

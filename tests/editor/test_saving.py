@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 
 from pbem.app.editor import charts, drawing, kinds, map_edits, texts, units
+from pbem.app.editor.aligning import blank_map
 from pbem.app.editor.map_files import save_map
 from pbem.app.editor.shelf import Shelf
 from pbem.app.editor.view import check, view_of
@@ -112,6 +113,14 @@ def test_a_row_with_a_fault_is_kept(project):
     draw(project, "woods", "0202")
     assert (project.folder / "hexes.csv").read_text() == "hex,terrain\n9999,woods\n0202,woods\n"
     assert view_of(project).faults == 1 and check(project).faults[0][0] == "hexes.csv, line 2"
+
+
+def test_a_sheet_that_cannot_be_read_is_not_replaced(project):
+    (project.folder / "hexes.csv").write_text('hex,terrain\n0303,"woods\n')
+    files = files_of(project)
+    with pytest.raises(PbemError, match="never closes"):
+        draw(project, "woods", "0202")
+    assert files_of(project) == files
 
 
 def test_undo_and_redo_outlast_a_restart(project, tmp_path):
@@ -233,6 +242,14 @@ def test_the_starter_is_changed_and_still_plays(shelf):
     charts.change_cell(project, chart.id, chart.rows[1][0], chart.rows[0][1], text)
     assert charts.chart_tables(project)[0].rows[1][1] == text
     assert loaded(project).title == 'My "war"' and not check(project).faults
+
+
+def test_a_blank_map_is_offered_the_kinds_of_its_terrain_chart(shelf):
+    project = shelf.start("starter", "")
+    before = {brush.id: brush.layer for brush in kinds.brushes(project)}
+    save_map(project, blank_map(project.draft().map, project.draft().map.grid))
+    assert not project.draft().map.routes
+    assert {brush.id: brush.layer for brush in kinds.brushes(project)} == before
 
 
 def test_a_scenario_is_changed_as_text(values):

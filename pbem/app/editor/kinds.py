@@ -1,5 +1,7 @@
 """The kinds of terrain and of line that can be put on a map."""
 
+import re
+from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
@@ -8,8 +10,8 @@ from exporters.art.areas import AREA_COLOURS, area_colour
 from exporters.art.lines import LINE_COLOURS
 from pbem.app.editor.project import Project, bundled, no_new_fault
 from pbem.app.editor.settings import PackSettings
-from pbem.engine.pack import Map, Terrain
-from pbem.engine.packs.colours import usual_terrain
+from pbem.engine.pack import Map, Pack, Terrain
+from pbem.engine.packs.colours import usual_pattern, usual_sheet, usual_terrain
 from pbem.engine.packs.sheets import squash
 from pbem.errors import PbemError
 from pbem.files import slug
@@ -18,12 +20,9 @@ from pbem.vassal.legend import kinds_of
 Layer = Literal["hexes", "routes", "hexsides"]
 
 _ROUTE_PATTERNS = ("road", "track", "rail", "line", "trench")
-_USUAL: dict[Layer, tuple[str, ...]] = {
-    "hexes": ("clear", "woods", "rough", "marsh", "town", "lake"),
-    "routes": ("road", "trail", "railway"),
-    "hexsides": ("stream", "river"),
-}
-"""For a game of one's own to begin with. Its sheets need only name them."""
+_LAYERS: tuple[Layer, ...] = ("hexes", "hexsides", "routes")
+_USUAL = ("Clear", "Woods", "Rough", "Marsh", "Town", "Lake", "Road", "Trail", "Railway", "Stream", "River")
+"""For a game with no terrain chart."""
 
 
 class Brush(Struct, frozen=True):
@@ -44,17 +43,24 @@ def brushes(project: Project) -> list[Brush]:
             layer = layers.get(id) or _layer_of(kind.pattern)
             colour = area_colour(kind) if layer == "hexes" else kind.colour or LINE_COLOURS.get(kind.pattern)
             found.append(Brush(id, kind.name, colour or area_colour(kind), layer))
-    if not pack.system:
-        patterns = {(_layer_of(it.pattern), it.pattern) for it in pack.terrain.values()}
-        for layer, ids in _USUAL.items():
-            usual = {id: usual_terrain(id, layer) for id in ids if id not in pack.terrain}
-            unmet = (
-                (id, it)
-                for id, it in usual.items()
-                if layer == "hexsides" or (layer, it.pattern) not in patterns
-            )
-            found += (Brush(id, it.name, it.colour, layer) for id, it in unmet)
-    return found
+    if project.marks_stand_ins:
+        return found
+    # In an order that does not change as each comes into use.
+    by_name = {squash(name): brush for brush in found for name in (brush.name, brush.id)}
+    return list(dict.fromkeys([*(by_name.get(squash(it.id), it) for it in _foreseen(pack)), *found]))
+
+
+def _foreseen(pack: Pack) -> Iterator[Brush]:
+    """A game of one's own need not describe its kinds, so those of its terrain chart are offered too."""
+    chart = pack.charts.get("terrain")
+    for name in chart.rows if chart else _USUAL:
+        id = "-".join(re.findall(r"[^\W_]+", name.lower()))
+        layers = (
+            it for it in _LAYERS if usual_sheet(id) == it or (not usual_sheet(id) and usual_pattern(id, it))
+        )
+        layer = next(layers, _LAYERS[0])
+        if id:
+            yield Brush(id, name, usual_terrain(id, layer).colour, layer)
 
 
 def add_kind(project: Project, name: str, layer: Layer) -> None:

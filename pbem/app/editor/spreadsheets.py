@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from pbem.app.editor.history import Files
-from pbem.engine.packs.faults import Faults
+from pbem.engine.packs.faults import BadPack, Faults
 from pbem.engine.packs.folder import chart_files, read_tables, spreadsheets
 from pbem.engine.packs.sheets import Line, Table, as_text
 from pbem.files import decode_text
@@ -75,10 +75,11 @@ class Spreadsheets:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self._faults = Faults()
         self._rows: dict[str, Rows] = {}
         self.sheets: dict[str, Sheet] = {}
         for path in (*spreadsheets(folder), *chart_files(folder)):
-            for table in read_tables([path], folder, Faults()):
+            for table in read_tables([path], folder, self._faults):
                 if table.lines:
                     self.sheets[table.file] = Sheet(path.relative_to(folder).as_posix(), table)
         self._new: set[str] = set()
@@ -91,6 +92,8 @@ class Spreadsheets:
     def create(self, stem: str, headings: Sequence[str]) -> str:
         """A new CSV file, or one in place of a file that is then kept among the originals. Gives its name."""
         file = f"{stem}.csv"
+        if unreadable := [fault for fault in self._faults.found if fault.origin.file.lower() == file]:
+            raise BadPack(unreadable)
         self._rows.pop(file, None)
         self._new.add(file)
         self.sheets[file] = Sheet(file, Table(file, Path(stem).name, (Line(1, tuple(headings)),)))

@@ -9,6 +9,8 @@ from math import ceil, dist, hypot
 from pathlib import Path
 from time import process_time
 
+from msgspec.structs import replace
+
 from exporters.art.lines import chains
 from pbem.app.editor import aligning, drawing, map_edits
 from pbem.app.editor.map_files import save_map
@@ -112,7 +114,7 @@ class Owner:
             if place.name or place.stars:
                 self._click(self.grid.centre(hex), "names and stars, besides typing them")
                 self.clicks["names and stars, besides typing them"] += 1 + bool(place.stars)
-                map = map_edits.described(map, hex, place.name, place.stars, place.extra)
+                map = map_edits.described(map, hex, replace(place, terrain=map.terrain(hex)))
         save_map(self.project, map)
 
     def _paint(self, hex: Hex, task: str, *, is_on_map: bool = True) -> None:

@@ -10,6 +10,7 @@ from pbem.app.editor.canvas import Canvas, canvas_of, to_units
 from pbem.app.editor.map_files import save_map
 from pbem.app.editor.project import Project
 from pbem.app.editor.view import check, view_of
+from pbem.engine.pack import Place
 from pbem.engine.packs.anchors import Point
 from pbem.errors import PbemError
 from pbem.page.routes import Call, File, Routes
@@ -48,6 +49,7 @@ class Accepted(Struct):
 
 class Described(Struct):
     hex: str
+    terrain: tuple[str, ...]
     name: str
     stars: int
     extra: dict[str, str] = {}
@@ -239,7 +241,7 @@ def accept(call: Call, project: Project) -> str:
 @changing("/describe")
 def describe(call: Call, project: Project) -> str:
     hex = call.body(Described)
-    return drawing.describe(project, hex.hex, hex.name, hex.stars, hex.extra)
+    return drawing.describe(project, hex.hex, Place(hex.terrain, hex.name, hex.stars, hex.extra))
 
 
 @changing("/drop-stand-in-lines")

@@ -10,6 +10,7 @@ from pbem.app.editor.aligning import blank_map
 from pbem.app.editor.map_files import save_map
 from pbem.app.editor.shelf import Shelf
 from pbem.app.editor.view import check, view_of
+from pbem.engine.pack import Place
 from pbem.engine.packs import load_pack
 from pbem.engine.packs.stand_ins import is_stand_in, stand_in_hexes
 from pbem.errors import PbemError
@@ -32,7 +33,7 @@ def test_a_sheet_keeps_all_but_the_cells_that_change(project, separator, encodin
     (project.folder / "hexes.csv").write_bytes(sheet(*head, *rows).encode(encoding))
     draw(project, "marsh", "0303")
     draw(project, "marsh", "0404")
-    drawing.describe(project, "0606", "=Mill; old, red", 2, {})
+    drawing.describe(project, "0606", Place(("clear",), "=Mill; old, red", 2))
     name = '''"'=Mill; old, red"''' if separator != "\t" else "'=Mill; old, red"
     changed = ('"two\nlines"|303|marsh', "", "=A1|0404|marsh", rows[3], f"|0606|clear|{name}|2")
     expected = sheet(*head[:2], f"{head[2]}|name|stars", *changed)

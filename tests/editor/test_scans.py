@@ -14,8 +14,12 @@ from pbem.engine.packs import BadPack, load_pack
 from pbem.engine.packs.anchors import Projection
 from pbem.vassal.artwork import Artwork
 from pbem.vassal.board import lay_out
+from pbem.vassal.module import build_module
+from pbem.vassal.places import MAIN_MAP
 from pbem.vassal.scans import offset_at, scan_image
 from tests.editor.games import CORNERS, picture_settings, write_vale
+from tests.needs import needs_vassal
+from tests.vassal.probe import probe
 
 PHOTOGRAPH = Projection(60, -2, 90, 3, 58, 40, 0.002, -0.003)
 
@@ -104,6 +108,18 @@ def test_a_stand_in_road_shows_on_any_board_with_a_scan(tmp_path, scan):
     assert marked(picture, scan_image(art.board), art.board, ("0404", "1105", "0908")) == ["1105"]
     assert "STAND-INS" in art.board.legend.notice
     assert not lay_out(pack, [tmp_path]).legend.notice
+
+
+@needs_vassal
+def test_vassal_names_the_hexes_of_a_straightened_map_with_some_cut_out(tmp_path, scan):
+    with (scanned(tmp_path, scan, scan.anchors(*CORNERS)) / "pack.toml").open("a") as settings:
+        settings.write('[map.grid]\ncut = ["2001", "1206"]\n')
+    pack = load_pack(tmp_path)
+    centres = lay_out(pack, [tmp_path]).centres
+    (tmp_path / "vale.vmod").write_bytes(build_module(pack, [tmp_path]))
+    queries = [part for x, y in centres.values() for part in ("--locate", f"{MAIN_MAP}:{x},{y}")]
+    located = probe(tmp_path / "vale.vmod", "--setup", "1. Set-up", *queries)["located"]
+    assert [found["location"] for found in located] == list(centres) and len(centres) == 238
 
 
 def marked(picture, bare, board, hexes):

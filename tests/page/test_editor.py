@@ -70,6 +70,12 @@ def test_a_map_is_drawn_by_mouse_and_keyboard(open_page, tmp_path):
     for hex in ("1106", "1108", "1108", "0202", "0203"):
         tab.mouse.click(*at(hex))
     tab.keyboard.press("Control+z")
+    press(tab, "Places")
+    tab.mouse.click(*at("1510"))
+    tab.get_by_label("Name", exact=True).fill("<b>Ash")
+    tab.get_by_label("Terrain").select_option("town")
+    press(tab, "Save")
+    expect(tab.get_by_role("button", name="1510 <b>Ash")).to_be_visible()
     press(tab, "Units")
     tab.get_by_label("front of A").fill("9-9")
     tab.keyboard.press("Tab")
@@ -78,4 +84,4 @@ def test_a_map_is_drawn_by_mouse_and_keyboard(open_page, tmp_path):
     pack = load_pack(folder)
     assert [pack.map.terrain(f"140{row}")[0] for row in (1, 2, 3, 4)] == ["lake", "lake", "lake", "clear"]
     assert [route.hexes for route in pack.map.routes] == [tuple(f"110{row}" for row in range(1, 9))]
-    assert pack.unit["A"].front == "9-9"
+    assert (pack.unit["A"].front, pack.map.terrain("1510")) == ("9-9", ("town",))

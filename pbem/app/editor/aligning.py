@@ -35,6 +35,10 @@ _MOST_NUDGE = 0.35
 
 def take_scan(project: Project, path: Path) -> None:
     """Copy a picture into the folder, and begin placing its anchors."""
+    if project.game and project.draft().pack.map is None:
+        raise PbemError(
+            "This game is played on a tabletop, and has no map.", "Its terrain is under Settings."
+        )
     decoded(path)
     with explained():
         suffix = picture_suffix(path)

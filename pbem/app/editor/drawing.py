@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import replace
+
 from pbem.app.editor import map_edits as edits
 from pbem.app.editor.canvas import canvas_of
 from pbem.app.editor.kinds import Brush, brushes
@@ -10,7 +12,7 @@ from pbem.app.editor.project import Project
 from pbem.app.editor.proposals import Proposal, propose
 from pbem.app.editor.strokes import Link, hexes_under, hexsides_along, links_near, route_along
 from pbem.engine.grid import Grid, Hex
-from pbem.engine.pack import Map
+from pbem.engine.pack import Map, Place
 from pbem.engine.packs.anchors import Point
 from pbem.engine.packs.faults import BadValue
 from pbem.engine.packs.numbering import grid_between
@@ -56,13 +58,12 @@ def cut(project: Project, points: Sequence[Point]) -> str:
     return save_map(project, edits.with_cut(map, hexes, is_cut=hexes[0] in map.grid.cells)) if hexes else ""
 
 
-def describe(project: Project, hex: Hex, name: str, stars: int, extra: Mapping[str, str]) -> str:
-    if not 0 <= stars <= 999:
+def describe(project: Project, hex: Hex, place: Place) -> str:
+    if not 0 <= place.stars <= 999:
         raise PbemError("A hex has 0 to 999 stars.", "Correct the number.")
-    tidy = {column: " ".join(text.split()) for column, text in extra.items()}
-    return save_map(
-        project, edits.described(_map_with(project, [hex]), hex, " ".join(name.split()), stars, tidy)
-    )
+    extra = {column: " ".join(text.split()) for column, text in place.extra.items() if text.strip()}
+    tidy = replace(place, name=" ".join(place.name.split()), extra=extra)
+    return save_map(project, edits.described(_map_with(project, [hex]), hex, tidy))
 
 
 def proposals(project: Project) -> dict[Hex, Proposal]:

@@ -34,9 +34,8 @@ def painted(map: Map, terrain: Mapping[Hex, tuple[str, ...]]) -> Map:
     return replace(map, places=places)
 
 
-def described(map: Map, hex: Hex, name: str, stars: int, extra: Mapping[str, str]) -> Map:
-    filled = {column: text for column, text in extra.items() if text}
-    return replace(map, places=map.places | {hex: Place(map.terrain(hex), name, stars, filled, "owner")})
+def described(map: Map, hex: Hex, place: Place) -> Map:
+    return replace(map, places=map.places | {hex: replace(place, provenance="owner")})
 
 
 def with_route(map: Map, kind: str, links: Sequence[Link]) -> Map:

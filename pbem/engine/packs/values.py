@@ -16,6 +16,7 @@ _HELP = (
     "Type the value from your copy of the game over it, without the *. Any other value can be changed too.",
     "A blank cell, or a unit or hex that you delete, changes nothing. To make a value blank, write: none",
     "Routes and hexsides: the lines here replace all of their kind, so add and delete lines as you need.",
+    "To add a unit, give it a new id, and in a column headed copy_of the id of one that it is set up with.",
     CHECK_VALUES,
 )
 

@@ -18,6 +18,7 @@ const VASSAL_FILE = /\.(vlog|vsav)$/i;
 export function listenForFiles(screen) {
   const take = async (/** @type {File[]} */ files) => {
     const shown = screen();
+    if (shown?.takePicture && files[0].type.startsWith("image/")) return shown.takePicture(files[0]);
     const areLogs = files.every((file) => VASSAL_FILE.test(file.name));
     await (areLogs && shown?.takeLog ? shown.takeLog(files) : receiveFiles(files));
   };

@@ -17,6 +17,7 @@ import { el } from "./dom.js";
  * @property {() => unknown} [shown] Called once they are in the window.
  * @property {() => unknown} [refresh] Called when a match has changed, or news has come.
  * @property {(files: File[]) => unknown} [takeLog] For a dropped VASSAL log.
+ * @property {(file: File) => unknown} [takePicture] For a dropped or pasted one.
  * @property {() => void} [close]
  */
 

@@ -1,6 +1,6 @@
 // The editor's screen: its bar, and the tab that is open.
 
-import { get } from "../api.js";
+import { get, upload } from "../api.js";
 import { button, count, el, errorBox, fill, showError } from "../dom.js";
 import { brand } from "../frame.js";
 import { checkTab } from "./check.js";
@@ -71,5 +71,9 @@ export async function editorScreen(name) {
 
   const others = el("a", { href: "#/editor" }, "Your games");
   const bar = el("header", { class: "bar" }, brand(), el("div", { class: "heading" }, title, saved), tabs, undo, redo, el("nav", {}, others));
-  return { title: project.view.title, parts: [bar, main], shown: () => show(current), close: () => stop.abort() };
+  const takePicture = async (/** @type {File} */ file) => {
+    await project.change("/scan", { upload: await upload(file) });
+    await show("Map");
+  };
+  return { title: project.view.title, parts: [bar, main], shown: () => show(current), takePicture, close: () => stop.abort() };
 }

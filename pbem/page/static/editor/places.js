@@ -1,7 +1,7 @@
 // A hex's name and worth, and which hexes the map has.
 
 import { button, el } from "../dom.js";
-import { field, form, formDialog, input } from "../forms.js";
+import { field, form, formDialog, input, select } from "../forms.js";
 import { brushing, pointing } from "./hands.js";
 
 /**
@@ -26,17 +26,21 @@ export function placesTool(bench) {
     const spot = hex && hexes()[hex];
     if (!spot) return;
     const columns = [...new Set(Object.values(hexes()).flatMap(({ extra }) => Object.keys(extra ?? {})))];
+    const proposed = spot.source === "entered" ? undefined : bench.proposals.find(([it]) => it === hex)?.[1];
+    const single = project.view.brushes.filter(({ layer }) => layer === "hexes").map(({ id }) => [id]);
+    const kinds = new Map([proposed ?? spot.terrain, ...single].map((terrain) => [terrain.join(" "), project.named(terrain)]));
     const save = (/** @type {Values} */ typed) => {
       const extra = Object.fromEntries(columns.map((column) => [column, typed[EXTRA + column]]));
-      return project.change("/describe", { hex, name: typed.name, stars: Number(typed.stars), extra });
+      return project.change("/describe", { hex, terrain: typed.terrain.split(" "), name: typed.name, stars: Number(typed.stars), extra });
     };
     formDialog(
-      `${hex}: ${project.named(spot.terrain)}`,
+      `Hex ${hex}`,
       "Save",
       save,
-      spot.source === "stand-in" && el("p", { class: "advice" }, "This hex is a stand-in. Saving makes it yours, with this terrain."),
+      spot.source === "stand-in" && el("p", { class: "advice" }, "This hex is a stand-in. Saving makes all of it yours."),
       field("Name", input("name", { value: spot.name ?? "" })),
       field("Stars", input("stars", { type: "number", min: 0, max: 999, value: spot.stars ?? 0 }), "Its worth in victory points."),
+      field("Terrain", select("terrain", [...kinds])),
       columns.map((column) => field(column, input(EXTRA + column, { value: spot.extra?.[column] ?? "" }))),
     );
   }

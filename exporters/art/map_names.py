@@ -59,18 +59,20 @@ def _number(
     rise, view = 28 if grid.sideways else 36, pen.view(HEX)
     crossed = {centre for route in board.routes for centre in route.points}
     covered = {centre for box in names for centre in _hexes_under(box, rise, grid)}
+    halves = {half for hex in board.hexes for half in (hex.number[:-2], hex.number[-2:])}
+    widths = {half: font.width(half, _NUMBER) for half in halves}
     for hex in (hex for hex in board.hexes if holds(view, hex.centre)):
         x, y = hex.centre[0], hex.centre[1] + (rise if hex.centre in covered else -rise)
-        colour, halves = ground(hex), (hex.number[:-2], hex.number[-2:])
-        zoom = min(1, _WIDEST_NUMBER / (font.width(hex.number, _NUMBER) or 1))
-        for half, other, way in ((*halves, -1), (*halves[::-1], 1)):
-            picture = _digits(half, font, zoom * _NUMBER, colour, hex.centre in crossed, pen.scale)
-            pen.stamp(picture, (x + way * font.width(other, zoom * _NUMBER) / 2, y))
+        colour, first, last = ground(hex), hex.number[:-2], hex.number[-2:]
+        size = _NUMBER * min(1, _WIDEST_NUMBER / (widths[first] + widths[last] or 1))
+        for half, aside in (first, -widths[last]), (last, widths[first]):
+            picture = _digits(half, font, size, colour, hex.centre in crossed, pen.scale)
+            pen.stamp(picture, (x + aside * size / _NUMBER / 2, y))
 
 
 @lru_cache(maxsize=2048)
 def _digits(text: str, font: Font, size: float, ground: str, has_halo: bool, scale: float) -> Image.Image:
-    pen = Pen.centred(font.width(text, size) + 8, 18, scale)
+    pen = Pen.centred(font.width(text, size) + (8 if has_halo else 2), 18 if has_halo else 14, scale)
     ink = mix(ground, legible(ground), 0.62)
     pen.text(text, (0, 0), font, size, ink, halo=lighter(ground, 0.25) if has_halo else "")
     return pen.image

@@ -13,20 +13,24 @@ from exporters.vassal.text import plain
 from pbem.engine.packs import load_pack, read_pack
 from pbem.vassal.artwork import Artwork
 from pbem.vassal.module import build_module, setup_title
+from pbem.vassal.names import card_picture
 from pbem.vassal.outgoing import write_position
 from pbem.vassal.own_art import FONTS
 from pbem.vassal.setups import set_up
 from tests.cards.players import cards, hand, refused, there_and_back
 from tests.needs import needs_vassal
 from tests.packs.helpers import pbem, write
+from tests.page.client import serve
 from tests.players import begin
 from tests.vassal.positions import orders, play
 from tests.vassal.probe import probe
 
+__all__ = ["serve"]
+
 STORM = plain("Storm; <b>gale</b>, hail")
 CARDS = """Deck,Card name,Ops,Effect,Colour,Qty
 Events,"Storm; <b>gale</b>, hail",2,No unit may move.,blue,
-Events,Forced March,1,One stack moves twice.,red,2
+events,Forced March,1,One stack moves twice.,red,2
 Tactics,Feint,,,,8
 """
 
@@ -47,6 +51,15 @@ def test_a_packs_deck_is_dealt_in_a_match_with_its_pictures(folder, tmp_path):
     assert sorted(hand(blue)) == ["Forced March", "Forced March", "Storm; <b>gale</b>, hail"]
     cards(blue, "hand", "--pictures", tmp_path / "hand")
     assert len({Image.open(path).tobytes() for path in (tmp_path / "hand").iterdir()}) == 2
+
+
+def test_the_page_offers_the_decks_and_draws_their_cards(folder, tmp_path, serve):
+    blue, _ = begin(tmp_path, folder, "1", "blue")
+    client, path = serve(blue), f"/matches/{blue.match.name}/cards"
+    assert client.get(f"{path}/module") == {"Events": 3, "Tactics": 8}
+    picture = card_picture(load_pack(folder).cards[0])
+    assert client.call("GET", f"{path}/picture?name={picture}").data.startswith(b"\x89PNG")
+    assert client.call("GET", f"{path}/picture?name=other-{picture}").status == 400
 
 
 def test_the_module_has_each_deck(folder):

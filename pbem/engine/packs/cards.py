@@ -31,12 +31,14 @@ def is_cards(table: Table) -> bool:
 
 def read_cards(tables: Sequence[Table], faults: Faults) -> tuple[Card, ...]:
     cards: list[Card] = []
+    decks: dict[str, str] = {}
     for table in tables:
         for row in table.rows(_COLUMNS, faults, needs=("title",)):
             for column in (column for column in row.cells if column not in _COLUMNS):
                 faults.leave_out(row.origin._replace(line=0), f"the column {quote(column)}")
             with faults.at(row.origin):
-                cards.append(_card(row.cells))
+                deck = _tidy(row.cells.get("deck", "Cards"))
+                cards.append(_card(decks.setdefault(fold(deck), deck), row.cells))
                 faults.origins["cards", len(cards) - 1] = row.origin
     return tuple(cards)
 
@@ -62,11 +64,11 @@ def card_flaws(cards: Sequence[Card]) -> Iterator[Flaw]:
         yield Flaw(("cards",), f"there are over {_MOST_DECKS} decks or {_MOST_CARDS:,} cards", "Use fewer.")
 
 
-def _card(cells: dict[str, str]) -> Card:
+def _card(deck: str, cells: dict[str, str]) -> Card:
     if "title" not in cells:
         raise BadValue("the card has no title", "Give it one, or delete the line.")
     return Card(
-        _tidy(cells.get("deck", "Cards")),
+        deck,
         _tidy(cells["title"]),
         cells.get("value", ""),
         cells.get("text", ""),

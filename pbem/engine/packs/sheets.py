@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -125,6 +126,7 @@ def check_formulas(cells: Iterable[str], origin: Origin, faults: Faults) -> None
             faults.add(origin, f"a cell holds {cell}: the spreadsheet took it for a formula", fix)
 
 
+@lru_cache(maxsize=4096)
 def squash(text: str) -> str:
     """A heading or a name without its case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", text.casefold())

@@ -53,7 +53,7 @@ def letter_counter(pen: Pen, face: Face, fonts: Fonts) -> None:
         name_ink = legible(livery.stripe or livery.colour, livery.ink)
         pen.text(face.name, (_MIDDLE, 43), fonts.bold, 8, name_ink, width=66 if has_box else 52)
     else:  # It takes the factors' place, which is the part that shows in a stack.
-        pen.text(face.name, (_MIDDLE, 57), fonts.bold, 11, ink, width=62)
+        pen.text(face.name, (_MIDDLE, 59), fonts.bold, 11, ink, width=62)
     factor_ink = legible(_reduced_band(livery), livery.ink) if face.lost else ink
     size, y = (12, 58.5) if _OVERHANGS.search(face.factors) else (14, 60)
     pen.text(face.factors, (_MIDDLE, y), fonts.bold, size, factor_ink, width=62)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from PIL import Image
 
 from exporters.art.colours import FRAME, INK, PAPER, RED
-from exporters.art.curves import bounds
+from exporters.art.curves import bounds, overlap
 from exporters.art.lettering import Fonts
 from exporters.art.pen import Pen
-from exporters.art.records import Pixel, Point
+from exporters.art.records import Box, Pixel, Point
 
 _SMALLEST = (1100, 700)
 _STACKED = 0.82
@@ -67,20 +67,23 @@ def _draw_stack(pen: Pen, centre: Pixel, tokens: Sequence[Token]) -> list[tuple[
 
 
 def draw_models(board: Image.Image, models: Sequence[tuple[Pixel, Token]]) -> None:
-    """Figures turned to their facing, each with its labels upright beneath it. No figure hides a label."""
+    """Figures turned to their facing, each with its labels upright beneath it. Nothing hides a label."""
     pen = Pen(board)
     for (x, y), token in models:
         picture = token.picture.rotate(-token.facing, Image.Resampling.BICUBIC, expand=token.facing % 90 == 0)
         pen.stamp(_shadow(picture), (x + 2, y + 3))
         pen.stamp(picture, (x, y))
-    for (middle, y), token in models:
-        for row in range(0, len(token.tags), 2):
-            tags = token.tags[row : row + 2]
-            left = middle - sum(tag.width for tag in tags) / 2
+    taken: list[Box] = []
+    for (middle, y), token in sorted(models, key=lambda model: model[0][::-1]):
+        top = y + token.picture.height / 2 - 14
+        for tags in (token.tags[first : first + 2] for first in range(0, len(token.tags), 2)):
+            width, height = sum(tag.width for tag in tags), tags[0].height
+            left = middle - width / 2
+            while hidden := [box for box in taken if overlap(box, (left, top, left + width, top + height))]:
+                top = max(box[3] for box in hidden)
+            taken.append((left, top, left + width, top + height))
             for tag in tags:
-                pen.stamp(
-                    tag, (left + tag.width / 2, y + token.picture.height / 2 + 2 + row / 2 * tag.height)
-                )
+                pen.stamp(tag, (left + tag.width / 2, top + height / 2))
                 left += tag.width
 
 

@@ -1,7 +1,7 @@
 """Hills and minefields on a tabletop."""
 
 from collections.abc import Sequence
-from math import sin, tau
+from math import dist, fsum, sin, tau
 
 from exporters.art.colours import INK, RED, WHITE, darker, lighter
 from exporters.art.curves import (
@@ -18,8 +18,8 @@ from exporters.art.curves import (
 from exporters.art.pen import Pen
 from exporters.art.records import Box, Point
 
-_ROUNDING = 44
-"""The spacing of the points that a hill's foot is drawn through. It cuts the outline's corners a little."""
+_POINTS = 19
+"""So many are drawn through for each contour of a hill. Its foot cuts the outline's corners a little."""
 _TAPE = 11
 _MINES_APART = 64
 
@@ -28,8 +28,9 @@ def draw_hill(pen: Pen, colour: str, outline: Sequence[Point], key: object) -> N
     """Contours round a summit. Each `key` gives other slopes, though its foot follows the outline."""
     box = bounds(outline)
     middle, (across, down) = between(box[:2], box[2:]), (box[2] - box[0], box[3] - box[1])
-    ring = [point for point, _ in stations([*outline, outline[0]], _ROUNDING)]
-    if len(ring) < 8 or not encloses(outline, middle):
+    edge = [*outline, outline[0]]
+    ring = [point for point, _ in stations(edge, max(1, fsum(map(dist, edge, edge[1:])) / _POINTS))]
+    if len(ring) < _POINTS or not encloses(outline, middle):
         pen.shape(outline, colour, darker(colour, 0.3), 1.6)
         return
     summit = (
@@ -47,7 +48,7 @@ def draw_hill(pen: Pen, colour: str, outline: Sequence[Point], key: object) -> N
             [between(at, summit, share) for at, share in zip(ring, shares, strict=True)], 3, closed=True
         )
 
-    pen.shape(contour(0, 9 / max(across, down)), colour, darker(colour, 0.16), 1.6)
+    pen.shape(contour(0, 22 / max(across, down)), colour, darker(colour, 0.16), 1.6)
     for step, height in enumerate((0.19, 0.38, 0.57, 0.77), 1):
         line = contour(height, 0.15 - 0.018 * step)
         pen.fill([(x + 4, y + 5) for x, y in line], darker(colour, 0.45), 0.22)

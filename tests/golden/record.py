@@ -67,7 +67,7 @@ def record(name, game, scenario, choose, *, side="", options=None, values=None, 
             "winner": match.result.winner,
             "record": json.loads(record_of(match).encode()),
         }
-        path = HERE / f"revision-{match.ledger.revision}" / f"{pack.id}-{name}.json.xz"
+        path = HERE / f"revision-{match.ledger.revision}" / f"{pack.system or pack.id}-{name}.json.xz"
         path.parent.mkdir(exist_ok=True)
         with lzma.open(path, "xt") as file:
             json.dump(golden, file)

@@ -347,7 +347,7 @@ def test_guns_add_to_an_attack_within_their_limits():
 
 def test_guns_at_range_suffer_nothing_but_may_retreat():
     assert drill(GUNS, **BATTERY).fight("0303 with g", 1).at("g") == "0301"
-    assert not drill(GUNS, **BATTERY).fight("0303 with g", AR).pending_choice()
+    assert "AR, no effect" in drill(GUNS, **BATTERY).fight("0303 with g", AR).log
     game = drill(f'{GUNS}; artillery.may_retreat = "yes"', **BATTERY).fight("0303 with g", AR)
     assert "hold" in [option.order for option in game.options()]
     game.do("retreat g to 0201")

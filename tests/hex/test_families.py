@@ -5,11 +5,13 @@ from functools import cache
 
 import pytest
 
+from pbem.engine.nodes import Decision
 from pbem.rules.hex.design.design import FAMILIES
 from tests.games.random_play import RandomPlay
 from tests.games.test_queries import QuestionedPlay
 from tests.hex.drill import chart, checked, drill
 from tests.needs import ROOT, on_demand
+from tests.vassal.test_games import Play, mouse_at, outline, play_at_vassal
 from tools import hex_switches
 
 CODES = {
@@ -77,6 +79,21 @@ def test_what_is_offered_is_what_happens(family):
     play = QuestionedPlay(family_pack(family))
     play.play(45)
     assert set(play.checked) >= {"reason", "move", "place", "odds"}
+
+
+@pytest.mark.parametrize("family", ["waterloo", *(pytest.param(it, marks=on_demand) for it in FAMILIES[1:])])
+def test_a_game_is_played_in_vassal_with_no_typed_order(family):
+    play, verbs = Play(family_pack(family), standing="off"), set()
+    for _ in range(14):
+        list(play.forced())
+        if not isinstance(play.game.node(), Decision):
+            break
+        mouse = mouse_at(play.game)
+        goal, typed = play_at_vassal(play.game, mouse, play.enclosure)
+        assert not typed
+        verbs |= {order.split()[0] for order in play.read(mouse.log())}
+        assert outline(play.game) == outline(goal)
+    assert verbs >= {"move", "attack"}
 
 
 def test_the_built_in_player_goes_for_what_wins():

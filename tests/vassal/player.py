@@ -93,7 +93,8 @@ def _ways(game: Game[Any], menus: Menus, orders: str) -> Iterator[Intent]:
     assert isinstance(node, Decision)
     words = list(dict.fromkeys(re.split(r",? ", orders)))
     sides = {unit.id: unit.side for unit in game.units()}
-    own = tuple(word for word in words if sides.get(word) == node.side)
+    steered = pending.units if (pending := game.pending_choice()) else ()
+    own = tuple(word for word in words if sides.get(word) == node.side or word in steered)
     grid = game.pack.map.grid.cells if game.pack.map else {}
     places = tuple(w for w in words if w in grid or w in game.pack.boxes or re.fullmatch(r"[\d.]+,[\d.]+", w))
     aims = [Aim(piece.place, piece.unit) for piece in position.pieces if piece.unit in words]

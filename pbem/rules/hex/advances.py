@@ -39,7 +39,8 @@ def ban(game: DataRules, battle: Attack, units: Sequence[str], path: Sequence[He
         return found
     how_many = game.get(Advance.how_many, side)
     if how_many != "any" and (len(units) > 1 or game.forces.friends_at(path[1], side)):
-        return game.ban(Advance.how_many, side, "one unit advances" + " into each hex" * (how_many != "one"))
+        why = "one unit advances" if how_many == "one" else "one unit advances into each hex"
+        return game.ban(Advance.how_many, side, why)
     return game.stacking_ban(game.joined(units, end), end)
 
 

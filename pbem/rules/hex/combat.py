@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations
 
 from msgspec.structs import replace
 
@@ -13,7 +12,6 @@ from pbem.engine.nodes import Dice, Option, Roll
 from pbem.engine.odds import Odds, Outcome, Strength, show_chance, show_shift
 from pbem.engine.orders import (
     Ban,
-    Illegal,
     Unreadable,
     parse_hexes,
     parse_number,
@@ -24,14 +22,14 @@ from pbem.engine.wording import counted, listed, show_number, with_verb
 from pbem.rules.hex import artillery, supply
 from pbem.rules.hex.design.switches import Advance, Air, Artillery, Combat, Losses, Supply
 from pbem.rules.hex.duties import Duties
-from pbem.rules.hex.odds import Reading, Reckoning, adjacent_strength, is_barrage, meaning_of
+from pbem.rules.hex.odds import Reading, Reckoning, adjacent_strength, is_barrage, word_result
 from pbem.rules.hex.rules import DataRules
 from pbem.rules.hex.state import Attack
 
 AUTOMATIC = "automatic victory"
 """The code of a result that no table gives."""
 
-_MOST_HEXES = 6
+MOST_HEXES = 6
 
 
 class DataCombat(VolleyCombat[DataRules, Attack]):
@@ -239,8 +237,8 @@ class DataCombat(VolleyCombat[DataRules, Attack]):
         game = self.game
         target, clauses = split_clauses(text, "with", "air", "at")
         hex, *others = dict.fromkeys(parse_hexes(game.grid, without_words(target, "and")))
-        if len(others) >= _MOST_HEXES:
-            raise Unreadable(f"an attack is on {_MOST_HEXES} hexes at most", "Give an order for each.")
+        if len(others) >= MOST_HEXES:
+            raise Unreadable(f"an attack is on {MOST_HEXES} hexes at most", "Give an order for each.")
         if "with" in clauses:
             units = game.own_units(side, clauses["with"])
         else:
@@ -336,7 +334,7 @@ class DataCombat(VolleyCombat[DataRules, Attack]):
             attack.code = table.result(attack.column, rolled + attack.modifier) or "-"
             modified = f"{attack.modifier:+} = {rolled + attack.modifier}" if attack.modifier else ""
             text += f" at {attack.heading} rolls {rolled}{modified}"
-        meaning = meaning_of(game, attack.code, side, is_guns_alone=not attack.attackers)
+        meaning = word_result(game, attack.code, side, is_guns_alone=not attack.attackers)
         text += f": {attack.code}" + ("." if attack.code == AUTOMATIC else f", {meaning}.")
         units = attack.attackers or attack.guns
         details = {"column": attack.heading, "result": attack.code}
@@ -344,86 +342,6 @@ class DataCombat(VolleyCombat[DataRules, Attack]):
             "combat", text, side, units=units, path=attack.hexes[:1], dice=roll, declared=False, **details
         )
         game.state.battles.append(attack)
-
-    # What can be attacked
-
-    def weigh(
-        self, hexes: Sequence[Hex], units: Sequence[str], *, with_air: bool = False
-    ) -> tuple[Lineup, Odds] | Ban:
-        """The attack by these units on these hexes, or why they cannot make it."""
-        try:
-            lineup = self.line_up(self.game.phase.side, hexes[0], units, hexes[1:])
-        except Illegal as refusal:
-            return refusal.ban
-        lineup.points = self.air_for(lineup) if with_air else 0
-        odds = self.work_out_odds(lineup)
-        return odds.ban or (lineup, odds)
-
-    def generate_duties(self) -> Iterator[tuple[Lineup, Odds]]:
-        """Attacks that some duty calls for. While there is one, the phase cannot end."""
-        duties, side = self.duties, self.game.phase.side
-        whole = (([hex], self.adjacent_to(side, [hex])) for hex in duties.hexes)
-        for parties in (duties.generate_least(), whole):
-            for hexes, units in parties:
-                if not isinstance(attack := self.weigh(hexes, units), Ban):
-                    yield attack
-
-    def generate_attacks(self, side: str) -> Iterator[tuple[Lineup, Odds]]:
-        """On each hex, the strongest attack; then the small ones that duties call for."""
-        seen = set()
-        for attack in (
-            *filter(None, map(self._strongest, self.game.forces.hexes_of(self.game.enemy(side)))),
-            *self.generate_duties(),
-        ):
-            if (parties := (frozenset(attack[0].hexes), frozenset(attack[0].named))) not in seen:
-                seen.add(parties)
-                yield attack
-
-    def _strongest(self, hex: Hex) -> tuple[Lineup, Odds] | None:
-        side = self.game.phase.side
-        near, guns = self.adjacent_to(side, [hex]), self.guns_for(side, [hex])
-        parties = ([*near, *guns], near, guns, *([id] for id in near))
-        attacks = (
-            self.weigh([hex], units, with_air=air) for air in (False, True) for units in parties if units
-        )
-        return next((attack for attack in attacks if not isinstance(attack, Ban)), None)
-
-    def attacks_by(self, units: Sequence[str]) -> Iterator[Option | Ban]:
-        """Their attack on each hex or hexes in reach, with help if they need it; or why there is none."""
-        game, side = self.game, self.game.forces.side(units[0])
-        if not all(map(game.forces.is_on_map, units)):
-            return
-        targets = [
-            hex
-            for hex in game.forces.hexes_of(game.enemy(side))
-            if all(self._reaches(id, hex) for id in units)
-        ]
-        for hex in targets:
-            attack = self.weigh([hex], units)
-            for party in (
-                (self.duties.units, self.adjacent_to(side, [hex])) if isinstance(attack, Ban) else ()
-            ):
-                needed = [id for id in party if id not in units and self.is_in_contact(id, hex)]
-                if party is self.duties.units:
-                    needed = [id for id in needed if self.duties.targets(id) == [hex]]
-                if needed and not isinstance(helped := self.weigh([hex], [*units, *needed]), Ban):
-                    attack = helped
-                    break
-            yield attack if isinstance(attack, Ban) else self.option(*attack)
-        near = [hex for hex in targets if any(self.is_in_contact(id, hex) for id in units)][:_MOST_HEXES]
-        for count in range(2, len(near) + 1) if game.get(Combat.several_hexes, side) else ():
-            for hexes in combinations(near, count):
-                attacks = (
-                    self.weigh([first, *(it for it in hexes if it != first)], units) for first in hexes
-                )
-                yield from (self.option(*attack) for attack in attacks if not isinstance(attack, Ban))
-        duties = (attack for attack in self.generate_duties() if set(units) <= set(attack[0].named))
-        yield from (self.option(*attack) for attack in duties)
-
-    def _reaches(self, id: str, hex: Hex) -> bool:
-        return self.is_in_contact(id, hex) or (
-            self.game.is_gun(id) and not artillery.aim_ban(self.game, id, hex)
-        )
 
 
 def _word_change(strength: Strength) -> str:

@@ -33,11 +33,11 @@ from pbem.rules.hex import (
     stacking,
     victory,
 )
+from pbem.rules.hex.battles import STRENGTH, fighting_worth
 from pbem.rules.hex.design.switches import Artillery, Losses
 from pbem.rules.hex.options import DataListing, generate_declarations
 from pbem.rules.hex.overruns import DataOverruns
 from pbem.rules.hex.phases import DataPhases
-from pbem.rules.hex.results import STRENGTH, fighting_worth
 from pbem.rules.hex.rulebook import rules_of
 from pbem.rules.hex.scenario import designs_of
 from pbem.rules.hex.state import EXITED, Attack

@@ -41,7 +41,7 @@ def ground_cost(game: DataRules, id: str, *, may_capture: bool = False) -> StepC
     forces, map, mover, side = game.forces, game.map, game.mover(id), game.forces.side(id)
     flat, routes = game.get(Movement.flat_cost, id), game.get(Movement.only_along, id)
     foes = [it for it in forces.on_map(game.enemy(side)) if not may_capture or game.is_combat_unit(it)]
-    closed = dict.fromkeys(map_of(game, foes), Ban(game.cite("movement"), "the enemy is there"))
+    closed = dict.fromkeys(forces.by_place(foes), Ban(game.cite("movement"), "the enemy is there"))
     if game.get(Movement.blockers, side).ids:
         is_blocker = game.is_among(Movement.blockers, id)
         friends = (it for it in forces.on_map(side) if is_blocker or game.is_among(Movement.blockers, it))
@@ -62,10 +62,6 @@ def ground_cost(game: DataRules, id: str, *, may_capture: bool = False) -> StepC
     return cost
 
 
-def map_of(game: DataRules, units: Sequence[str]) -> Iterator[Hex]:
-    return map(game.forces.place, units)
-
-
 def _names(game: DataRules, kinds: frozenset[str]) -> str:
     return " or ".join(sorted(map(game.map.chart.name, kinds)))
 
@@ -77,7 +73,7 @@ def step_cost(game: DataRules, id: str) -> StepCost:
     if origin not in zone and origin in game.enemy_zoc(side):  # A friend cancels it only for those who enter.
         zone = {**zone, origin: game.enemy_zoc(side)[origin]}
     entering, between = game.get(Zones.entering, id), game.get(Zones.zone_to_zone, id)
-    tolls = game.get(Zones.entering_cost, id), game.get(Zones.leaving_cost, id)
+    to_enter, to_leave = game.get(Zones.entering_cost, id), game.get(Zones.leaving_cost, id)
     stop = game.ban(Zones.entering, id, "a unit stops when it enters an enemy zone of control")
     stops = entering == "stop" or game.get(Zones.leaving, id) == "never"
 
@@ -99,7 +95,7 @@ def step_cost(game: DataRules, id: str) -> StepCost:
         ):
             whose = "" if between == "no" else " of the same unit"
             return game.ban(Zones.zone_to_zone, id, f"it may not go from one enemy zone to another{whose}")
-        return points + tolls[0] * is_entering + tolls[1] * is_leaving
+        return points + (to_enter if is_entering else 0) + (to_leave if is_leaving else 0)
 
     is_winding = (
         game.get(Movement.bonus, id) or game.get(Movement.unjoined, id).bound or game.map.has_stoppers

@@ -16,7 +16,7 @@ from pbem.engine.orders import Ban
 from pbem.engine.wording import show_number
 from pbem.rules.hex.design.design import END_COLUMN, FORBIDDEN
 from pbem.rules.hex.design.forms import DiceForm, Effect
-from pbem.rules.hex.design.results import Meaning
+from pbem.rules.hex.design.results import ATTACKER, Meaning
 from pbem.rules.hex.design.switches import Air, Artillery, Combat, Overrun, Retreat
 from pbem.rules.hex.design.tables import DesignedTable, Heading
 from pbem.rules.hex.design.words import plain
@@ -182,7 +182,7 @@ class Reckoning:
         if isinstance(chosen, Ban):
             odds, chosen = replace(odds, ban=chosen), heading
         chances = _chances(self.table, chosen.column, game.settings.fixed(Combat.dice), odds.modifier)
-        outcomes = tuple(Outcome(code, chance, str(self.meaning(code))) for code, chance in chances.items())
+        outcomes = tuple(Outcome(code, chance, self.meaning(code)) for code, chance in chances.items())
         return Reading(replace(odds, column=chosen.text, outcomes=outcomes), chosen.column)
 
     def _chosen(self, headings: list[Heading], best: Heading) -> Heading | Ban:
@@ -201,11 +201,17 @@ class Reckoning:
 
     def _settled(self, odds: Odds, code: str, column: int) -> Reading:
         return Reading(
-            replace(odds, outcomes=(Outcome(code, Fraction(1), str(self.meaning(code))),)), column, code
+            replace(odds, outcomes=(Outcome(code, Fraction(1), self.meaning(code)),)), column, code
         )
 
-    def meaning(self, code: str) -> Meaning:
-        return meaning_of(self.game, code, self.side, is_guns_alone=not self.lineup.attackers)
+    def meaning(self, code: str) -> str:
+        return word_result(self.game, code, self.side, is_guns_alone=not self.lineup.attackers)
+
+
+def word_result(game: DataRules, code: str, side: str, *, is_guns_alone: bool) -> str:
+    """Guns that fire from afar suffer nothing."""
+    effects = meaning_of(game, code, side, is_guns_alone=is_guns_alone).effects
+    return str(Meaning(tuple(it for it in effects if it.who != ATTACKER or not is_guns_alone)))
 
 
 def meaning_of(game: DataRules, code: str, side: str, *, is_guns_alone: bool) -> Meaning:

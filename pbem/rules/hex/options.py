@@ -10,10 +10,10 @@ from pbem.engine.hexwar.options import Listing
 from pbem.engine.nodes import Menu, Option
 from pbem.engine.queries import Detail
 from pbem.rules.hex import declared, movement, replacements, stacking
-from pbem.rules.hex.combat import DataCombat
 from pbem.rules.hex.design.switches import Combat
 from pbem.rules.hex.overruns import DataOverruns
 from pbem.rules.hex.rules import DataRules
+from pbem.rules.hex.targets import Targets
 
 _MOST_AIR_LISTED = 6
 
@@ -31,7 +31,7 @@ def generate_declarations(game: DataRules) -> Iterator[Menu]:
 
 
 class DataListing(Listing[DataRules]):
-    combat: DataCombat
+    combat: Targets
 
     def __iter__(self) -> Iterator[Option]:
         yield from super().__iter__()

@@ -18,21 +18,22 @@ from pbem.rules.hex import (
     supply,
     victory,
 )
-from pbem.rules.hex.combat import DataCombat
+from pbem.rules.hex.battles import retreat_of
 from pbem.rules.hex.design.switches import Air, Artillery, Combat, Holding, Retreat, Supply
 from pbem.rules.hex.odds import Reckoning
-from pbem.rules.hex.results import DataResults, retreat_of
+from pbem.rules.hex.results import DataResults
 from pbem.rules.hex.rules import DataRules
 from pbem.rules.hex.scenario import DAWN
 from pbem.rules.hex.state import DataState
+from pbem.rules.hex.targets import Targets
 
 
 class DataPhases(DataRules):
-    combat: DataCombat
+    combat: Targets
 
     def read_pack(self) -> None:
         super().read_pack()
-        self.combat = DataCombat(self)
+        self.combat = Targets(self)
 
     def result_queue(self) -> DataResults:
         return DataResults(self)

@@ -50,8 +50,10 @@ class Ways:
     @cached_property
     def legal(self) -> list[Way]:
         """The best way to each hex, the one that the standing order takes first."""
-        ways = sorted((way for way in self._all if not self._choice_ban(way)), key=self._preference)
-        return list({way.retreat.path[-1]: way for way in reversed(ways)}.values())[::-1] if ways else []
+        best: dict[Hex, Way] = {}
+        for way in sorted((way for way in self._all if not self._choice_ban(way)), key=self._preference):
+            best.setdefault(way.retreat.path[-1], way)
+        return list(best.values())
 
     def plan(self, waypoints: Sequence[Hex]) -> Way:
         """The legal way through these hexes, or `Illegal`. With none, the units hold."""
@@ -102,7 +104,8 @@ class Ways:
                 Retreat.path, self.side, f"each hex must be farther from {self.start} than the last"
             )
         costs = [self._unit_step(id, path[-1], hex) for id in self.units]
-        return next((cost for cost in costs if isinstance(cost, Ban)), None) or max(map(_steps, costs))
+        bans = [cost for cost in costs if isinstance(cost, Ban)]
+        return bans[0] if bans else max(cost for cost in costs if isinstance(cost, int))
 
     def _unit_step(self, id: str, start: Hex, end: Hex) -> int | Ban:
         game = self.game
@@ -198,7 +201,3 @@ class Ways:
         danger = sum(-1 if game.forces.side(id) == self.side else 2 for id in near)
         is_crowded = len(path) > 1 and not game.has_room(self.units, path[-1])
         return sign * steps, is_crowded, len(path), self._ground_lost(way), sign * danger
-
-
-def _steps(cost: int | Ban) -> int:
-    return cost if isinstance(cost, int) else 0

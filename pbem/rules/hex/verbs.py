@@ -93,10 +93,13 @@ def _attack(designs: Sequence[Design]) -> Verb:
         else ""
     )
     odds = " [at ODDS]" if any(any(it.values(Combat.worse_odds)) for it in settings) else ""
-    menus = list(ATTACK.menus)
-    if hexes or air or odds:
-        menus.append(Menu("Attack, with more to say", "attack {target} {text} with {units}"))
-    return replace(ATTACK, usage=f"attack HEX{hexes} with UNITS{air}{odds}", menus=tuple(menus))
+    extras = (
+        (hexes, Menu("Attack the target and other hexes", "attack {target} {text} with {units}")),
+        (air, Menu("Attack with air points", "attack {target} with {units} air {text}")),
+        (odds, Menu("Attack at worse odds", "attack {target} with {units} at {text}")),
+    )
+    menus = (*ATTACK.menus, *(menu for usage, menu in extras if usage))
+    return replace(ATTACK, usage=f"attack HEX{hexes} with UNITS{air}{odds}", menus=menus)
 
 
 def _menus(rule: Declared) -> Iterator[Menu]:

@@ -215,9 +215,9 @@ class Design:
     def _check_code(self, code: str, part: Part, others: tuple[str, ...] = ()) -> None:
         if self.results.find(code) is None:
             near = choose(code, (*others, *self.results.codes))
-            fix = "Say what it does in charts/results.csv, headed Code, Effects."
-            problem = f"the result {quote(code)} has no meaning"
-            self._reader.fault(part, problem, f"{near} Or else: {fix}" if near.startswith("Did") else fix)
+            opening = f"{near} If not, say" if near.startswith("Did") else "Say"
+            fix = f"{opening} what it does in charts/results.csv, headed Code, Effects."
+            self._reader.fault(part, f"the result {quote(code)} has no meaning", fix)
 
 
 def _lasting(text: str, words: Words) -> tuple[Condition, bool]:

@@ -139,7 +139,7 @@ class Results:
 
     @property
     def codes(self) -> list[str]:
-        return [*self.meanings, *self._folded]
+        return [*self._folded, *self.meanings]
 
     def __getitem__(self, code: str) -> Meaning:
         return self.find(code) or Meaning()

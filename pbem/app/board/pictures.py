@@ -19,7 +19,7 @@ from exporters.art.images import jpeg, png
 from exporters.art.records import Pixel
 from pbem.engine.game import Game
 from pbem.engine.pack import Unit
-from pbem.engine.position import Piece
+from pbem.engine.position import Piece, Position
 from pbem.errors import PbemError
 from pbem.files import write_file
 from pbem.vassal.artwork import Artwork
@@ -126,9 +126,9 @@ class Pictures:
             if lacking := list(filter(self._lacks, wanted)):
                 self._paint(lacking)
 
-    def tokens(self, game: Game[Any]) -> list[Token]:
+    def tokens(self, game: Game[Any], position: Position) -> list[Token]:
         """All that is on the map or in a box, the bottom of each stack first."""
-        position, units = game.position(), {unit.id: unit for unit in game.units()}
+        units = {unit.id: unit for unit in game.units()}
         tokens, laid = [], Counter[object]()
         for mark in position.marks:
             marker = marker_of(game.pack, mark)

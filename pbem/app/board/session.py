@@ -125,7 +125,7 @@ class Session:
             heading=heading(position),
             waiting=waiting,
             prompt=_worded(game, node.prompt) if pointer and isinstance(node, Decision) else prompt,
-            tokens=self.pictures.tokens(game),
+            tokens=self.pictures.tokens(game, position),
             facts=position.facts | tracks,
             bag=bag_of(game),
             sealed=sealed,
@@ -177,9 +177,10 @@ class Session:
 
         def watch(events: Sequence[Event], game: Game[Any]) -> None:
             nonlocal before
-            now = {token.key: token for token in self.pictures.tokens(game)}
+            position = game.position()
+            now = {token.key: token for token in self.pictures.tokens(game, position)}
             changed = [token for key, token in now.items() if before.get(key) != token]
-            frames.append(Frame(heading(game.position()), events, changed, list(before.keys() - now.keys())))
+            frames.append(Frame(heading(position), events, changed, list(before.keys() - now.keys())))
             before = now
 
         return Replay(frames, self.board.replay(chapter, watch))

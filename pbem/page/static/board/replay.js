@@ -13,6 +13,8 @@ import { diceRow, eventLine } from "./widgets.js";
 
 const PAUSES = { combat: 2400, dice: 1100, place: 120, other: 600 };
 const MOST_LINES = 12;
+const FAST = "fast replays";
+const HASTE = 3;
 
 export class Replay {
   body = el("div", { class: "body" });
@@ -26,6 +28,7 @@ export class Replay {
   #reels = new Map();
   #timer = 0;
   #slider = el("input", { type: "range", min: 0, "aria-label": "The whole game", onchange: ({ target }) => this.#manually(() => this.open(target.valueAsNumber)) });
+  #fast = el("input", { type: "checkbox", checked: localStorage.getItem(FAST) === "true", onchange: ({ target }) => localStorage.setItem(FAST, target.checked) });
   #about = el("div");
   #lines = el("ol", { class: "news steps" });
   #toggle = button("Play", () => (this.#timer ? this.stop() : this.run()));
@@ -33,7 +36,7 @@ export class Replay {
   /** @param {import("./screen.js").Screen} board */
   constructor(board) {
     this.#board = board;
-    fill(this.body, el("label", { class: "scroll" }, "The whole game", this.#slider), this.#about, this.#lines);
+    fill(this.body, el("div", { class: "scroll" }, el("label", {}, "The whole game", this.#slider), el("label", {}, this.#fast, "Fast")), this.#about, this.#lines);
     fill(
       this.footer,
       button("◀", () => this.#manually(() => this.#move(-1)), { "aria-label": "Step back", title: "Step back (,)" }),
@@ -86,7 +89,7 @@ export class Replay {
       if (timer !== this.#timer) return;
       if (!(await this.#move(1))) return this.#board.showPlay();
       if (timer === this.#timer) this.run(pauseAfter(this.#steps[this.#step].events));
-    }, false), pause));
+    }, false), this.#fast.checked ? pause / HASTE : pause));
   }
 
   stop() {

@@ -80,7 +80,7 @@ class Clicker:
             picked = offer["units"]
         assert picked, f"A click on {start} picked nothing: {mouse.panel.inner_text()}"
         offers = mouse.offers(picked)
-        lit = [it["path"][-1] for it in offers if it["verb"] == verb and not it["target"]]
+        lit = [it["path"][-1] for it in offers if it["verb"] == verb and it["path"] and not it["target"]]
         is_covered = mouse.figures_cover()
         if onward := [place for place in lit if place != start and not is_covered(place)]:
             mouse.click(self.random.choice(onward))

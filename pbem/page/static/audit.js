@@ -29,7 +29,7 @@ export async function auditScreen(name) {
 }
 
 function recordScreen() {
-  const found = el("div");
+  const found = el("div", { class: "listing" });
   const check = async (/** @type {import("./forms.js").Values} */ values) => {
     fill(found);
     /** @type {Audit} */

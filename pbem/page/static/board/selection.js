@@ -7,6 +7,7 @@ import { Aim } from "./aim.js";
  * @typedef {import("./records.js").Offers} Offers
  * @typedef {import("./records.js").View} View
  * @typedef {import("../mapview/view.js").Pointing} Pointing
+ * @typedef {Pointing & {place: string, own: string[], others: string[], isTarget: boolean}} Click The `others` are the units there that an order could be aimed at.
  */
 
 /** @type {Offers} */
@@ -150,36 +151,75 @@ export class Selection {
    */
   async pick(pointing) {
     const { stacks } = this.#surface.view;
-    const place = this.placeOf(pointing);
+    const click = this.#read(pointing);
     const wasFanned = stacks.fan.childElementCount > 0;
-    const fanOut = () => stacks.fanOut(wasFanned ? undefined : this.#surface.locate(place));
-    const here = this.#surface.unitsAt(place).filter((token) => !pointing.isFanned || token.key === pointing.counter?.key);
-    const own = here.filter((token) => token.side === this.view.side).map((token) => token.unit);
-    const helpers = own.filter((unit) => this.aim?.helpers.includes(unit));
-    const journeys = this.destinations.filter((offer) => offer.path.at(-1) === place);
-    const isTarget = this.strikes.some(({ target }) => target === place || here.some(({ unit }) => unit === target));
-    const others = here.filter(({ unit }) => !own.includes(unit) || this.strikes.some(({ target }) => target === unit)).map((token) => token.unit);
-    const { asked, details = [], way = [] } = this.aim ?? {};
-    const shot = details.find(({ kind }) => kind === "target");
+    const fanOut = () => stacks.fanOut(wasFanned ? undefined : this.#surface.locate(click.place));
     if (!(pointing.isFanned && pointing.adds)) stacks.fanOut();
-    if (asked?.kind === "facing") return this.toggleDetail(asked, String(this.facingTo(pointing.point)));
-    if (!place) return this.clear();
+    if (this.aim?.asked?.kind === "facing") return this.toggleDetail(this.aim.asked, String(this.facingTo(pointing.point)));
+    if (!click.place) return this.clear();
     if (this.view.waiting !== "orders") return fanOut();
-    if (asked) return this.toggleDetail(asked, place);
-    if (this.view.takes_outlines) return this.#extendPath(place);
-    if (place === this.aim?.place && this.aim.offers[0]?.units.length && !pointing.adds) return this.aim.offers[0];
-    if (others.length && way.length) return this.#take(new Aim(await this.#source.offers(this.units, place, others, way), place, others));
+    if (this.view.takes_outlines) return this.#extendPath(click.place);
+    return (this.aim && this.#goOn(this.aim, click)) ?? this.#begin(click, fanOut);
+  }
+
+  /**
+   * @param {Pointing} pointing
+   * @returns {Click}
+   */
+  #read(pointing) {
+    const place = this.placeOf(pointing);
+    const here = this.#surface.unitsAt(place).filter((token) => !pointing.isFanned || token.key === pointing.counter?.key);
+    const targets = new Set(this.strikes.map(({ target }) => target));
+    return {
+      ...pointing,
+      place,
+      own: here.filter(({ side }) => side === this.view.side).map(({ unit }) => unit),
+      others: here.filter(({ side, unit }) => side !== this.view.side || targets.has(unit)).map(({ unit }) => unit),
+      isTarget: targets.has(place) || here.some(({ unit }) => targets.has(unit)),
+    };
+  }
+
+  /**
+   * What a click adds to the order that is being built, if it adds anything.
+   * @param {Aim} aim
+   * @param {Click} click
+   * @returns {Offer | Promise<void> | undefined}
+   */
+  #goOn(aim, { place, own, others, adds }) {
+    const shot = aim.details.find(({ kind }) => kind === "target");
+    const helpers = own.filter((unit) => aim.helpers.includes(unit));
+    if (aim.asked) return this.toggleDetail(aim.asked, place);
+    if (place === aim.place && aim.offers[0]?.units.length && !adds) return aim.offers[0];
+    if (others.length && aim.way.length) return this.#strikeBy(aim.way, place, others);
     if (shot && others.length && !own.length) return this.toggleDetail(shot, others[0]);
-    if (helpers.length && place !== this.aim?.place && !this.#surface.isTabletop) return this.toggle(helpers);
-    if (pointing.adds && !here.length && this.units.length) return this.#extendPath(place);
-    if (own.length && pointing.adds) return this.toggle(own);
-    if (own.length && pointing.isFanned) return this.choose(own);
-    if (own.some((unit) => this.units.includes(unit)) && !isTarget) return here.length > 1 ? fanOut() : this.clear();
+    if (helpers.length && place !== aim.place && !this.#surface.isTabletop) return this.toggle(helpers);
+  }
+
+  /**
+   * @param {Click} click
+   * @param {() => void} fanOut
+   * @returns {Promise<Offer | void>}
+   */
+  async #begin({ place, own, others, isTarget, isFanned, adds }, fanOut) {
+    const journeys = this.destinations.filter((offer) => offer.path.at(-1) === place);
+    if (adds && !own.length && !others.length && this.units.length) return this.#extendPath(place);
+    if (own.length && adds) return this.toggle(own);
+    if (own.length && isFanned) return this.choose(own);
+    if (own.some((unit) => this.units.includes(unit)) && !isTarget) return own.length + others.length > 1 ? fanOut() : this.clear();
     if (journeys.length === 1 && !isTarget && !this.#surface.isTabletop) return this.consider(journeys[0]);
     if (own.length && !journeys.length && !(isTarget && this.units.length)) return this.chooseStack(own);
     await this.aimAt(place, others);
     if (!this.aim?.offers.length) fanOut();
     if (!this.aim?.offers.length && !this.units.length && !this.aim?.refusal?.rule) this.aim = null;
+  }
+
+  /**
+   * @param {string[]} way
+   * @param {string} place
+   * @param {string[]} others
+   */
+  async #strikeBy(way, place, others) {
+    await this.#take(new Aim(await this.#source.offers(this.units, place, others, way), place, others));
   }
 
   /**

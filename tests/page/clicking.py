@@ -84,6 +84,8 @@ class Clicker:
         is_covered = mouse.figures_cover()
         if onward := [place for place in lit if place != start and not is_covered(place)]:
             mouse.click(self.random.choice(onward))
+        elif lit == [start]:
+            mouse.click_on(mouse.panel.locator(f"button[data-verb='{verb}']"))
         elif lit:
             mouse.click(lit[0])
         elif mouse.layout["pixels_per_inch"]:

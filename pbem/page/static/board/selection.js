@@ -45,8 +45,10 @@ export class Selection {
     return this.units.length ? this.reach.offers : this.view.offers.filter((offer) => !offer.units.length);
   }
 
+  /** The offers that are given by clicking where they end. A click on the units' own place could not mean one. */
   get journeys() {
-    return this.offers.filter((offer) => !offer.target && this.#surface.locate(offer.path.at(-1) ?? ""));
+    const here = this.#surface.token(this.units[0])?.place;
+    return this.offers.filter(({ target, path }) => !target && path.at(-1) !== here && this.#surface.locate(path.at(-1) ?? ""));
   }
 
   get destinations() {

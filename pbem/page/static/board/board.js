@@ -35,7 +35,7 @@ export async function mountBoard(element, match, onChange) {
   const update = async (/** @type {import("../api.js").Match} */ { version }) => {
     const shown = await screen;
     const isCurrent = () => version === source.version && shown.view.waiting !== "roll"; // A receipt changes no version.
-    return shown.inTurn(() => isCurrent() || shown.refresh());
+    return shown.inTurn(() => isCurrent() || shown.catchUp());
   };
   await showMatch();
   return { update };

@@ -123,6 +123,13 @@ export class Screen {
     await this.#take(await this.source.look());
   }
 
+  /** As `refresh`, but what is picked stays picked if the word of a change was itself out of date. */
+  async catchUp() {
+    const state = await this.source.look();
+    if (JSON.stringify(state.view) !== JSON.stringify(this.view)) await this.#take(state);
+    this.element.dataset.version = state.version;
+  }
+
   /**
    * @param {string} heading
    * @param {string} prompt

@@ -1,5 +1,7 @@
 """Every part of an order can be given by pointing. `tests.games.test_verbs` shows the same of every verb."""
 
+from contextlib import closing
+
 import pytest
 
 from pbem.app.board.armies import Purchase, catalogue_of, price_list
@@ -8,8 +10,10 @@ from pbem.app.packs import new_pack
 from pbem.engine.enclosure import Enclosure
 from pbem.engine.nodes import Chance
 from pbem.engine.packs import load_pack
+from pbem.match.opening import BY_BID
+from pbem.match.self_play import SelfPlay
 from pbem.rules import rules_system
-from tests.ostfront.drill import HEER, Drill, Table, box, deploying
+from tests.ostfront.drill import HEER, PACK, Drill, Table, box, deploying
 from tests.page.pointing import can_point
 
 SQUAD = "regular heer-squad, 10 men, panzerfaust"
@@ -69,6 +73,13 @@ def test_a_change_to_the_terrain_is_pointed_out_and_shown(order):
     assert can_point(table.game, {}, order)
     (proposal,) = (area for area in table.do(order).game.areas() if area.kind == "proposal")
     assert proposal.name.startswith("Remove" if "remove" in order else "Add")
+
+
+def test_terrain_is_not_asked_for_until_the_sides_are_settled(tmp_path):
+    assert pointer_of(Table(1)).takes_outlines
+    with closing(SelfPlay(tmp_path, PACK, "1", BY_BID)) as pair:
+        game = pair.writer.game()
+        assert not Pointer(game, game.copy(), {}).takes_outlines
 
 
 @pytest.fixture(scope="module")

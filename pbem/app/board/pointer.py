@@ -16,8 +16,8 @@ from pbem.app.board.menus import PLACES, TARGETS, fields_of, fill
 from pbem.app.board.odds import odds_card
 from pbem.app.board.offers import Offer, Offers, capitalised
 from pbem.app.board.trial import Trial
-from pbem.engine.game import AUTO, Game
-from pbem.engine.nodes import Menu, Option
+from pbem.engine.game import AUTO, BIDDERS, Game
+from pbem.engine.nodes import Decision, Menu, Option
 from pbem.engine.orders import BadOrder
 from pbem.engine.queries import UnitOptions
 from pbem.errors import PbemError
@@ -33,7 +33,8 @@ class Pointer:
     def __init__(self, game: Game[Any], twin: Game[Any], secrets: Mapping[str, str]) -> None:
         self._game, self._trial = game, Trial(game, twin, secrets)
         suggestion = (SUGGESTION for verb in game.verbs if verb.name == AUTO)
-        self._menus = list(dict.fromkeys((*game.menus(), *suggestion)))
+        is_bidding = isinstance(node := game.node(), Decision) and node.side in BIDDERS
+        self._menus = [] if is_bidding else list(dict.fromkeys((*game.menus(), *suggestion)))
         self._unit_options = cache(self._all_options_of)
 
     @property

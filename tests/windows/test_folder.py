@@ -13,6 +13,8 @@ from tests.windows.wine import WindowsPlayer, needs_wine, started, windows_path
 pytestmark = [on_demand, needs_wine]
 
 BET = "Bet you $$5, 50%% off ~ %USERNAME% на Ладоге"
+PIPES = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+"""Under Wine, Python does not start with a stream that is a Linux file."""
 
 
 @pytest.fixture(scope="module")
@@ -53,8 +55,7 @@ def test_a_file_that_is_open_is_named(wine, tmp_path):
     player.json("export", "vassal", STARTER, "-o", module)
     hold = "import sys; file = open(sys.argv[1]); print(flush=True); sys.stdin.read()"
     command = wine.inside("wine", wine.folder / "python" / "python.exe", "-c", hold, windows_path(module))
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen(command, env=wine.env, **pipes) as holder:
+    with subprocess.Popen(command, env=wine.env, **PIPES) as holder:
         assert holder.stdout.readline()
         error = player.refused("export", "vassal", STARTER, "-o", module, code=3)
     assert "open in another program" in error["message"]
@@ -74,10 +75,8 @@ def page_that_opens(wine, tmp_path, home, *start):
     python = windows_path(wine.folder / "python" / "pythonw.exe")
     environment = wine.env | home | {"BROWSER": f"'{python}' '{windows_path(browser)}' %s"}
     seen.unlink(missing_ok=True)
-    subprocess.run(
-        wine.inside("wine", "start", *start), env=environment, stdout=subprocess.DEVNULL, check=True
-    )
-    wait_until(lambda: seen.exists() and seen.read_text(), "the browser to be called")
+    with subprocess.Popen(wine.inside("wine", "start", *start), env=environment, **PIPES):
+        wait_until(lambda: seen.exists() and seen.read_text(), "the browser to be called", 180)
     return json.loads(seen.read_text())
 
 
@@ -95,6 +94,11 @@ def test_the_desktop_gains_a_launcher_and_a_type_of_file_and_loses_them(wine, tm
     added = player.json("desktop", "add")["added"]
     assert not (programs / "StartUp" / "pbem.cmd").exists()
     assert page_that_opens(wine, tmp_path, {}, added[0])["me"]["name"] == "100% & co"
+    for key in (
+        ".pbem",
+        "pbem.turn",
+    ):  # Windows merges a user's types of file with everyone's, and Wine does not.
+        wine.run("reg", "copy", rf"HKCU\Software\Classes\{key}", rf"HKCR\{key}", "/s", "/f")
     seen = page_that_opens(wine, tmp_path, {}, windows_path(turn))
     assert (seen["me"]["name"], len(seen["files"])) == ("100% & co", 1)
     login = ("reg", "query", r"HKCU\Software\Microsoft\Windows\CurrentVersion\Run", "/v", "pbem watch")

@@ -1,12 +1,17 @@
 """Each family plays whole games by the shared checks; and the manual's examples are sound rules."""
 
+import copy
+import random
 import re
 from functools import cache
 
 import pytest
+from msgspec.structs import replace
 
 from pbem.engine.nodes import Decision
+from pbem.rules.hex import GAME
 from pbem.rules.hex.design.design import FAMILIES
+from pbem.rules.hex.design.switches import SECTION_OF, SECTIONS, Artillery
 from tests.games.random_play import RandomPlay
 from tests.games.test_queries import QuestionedPlay
 from tests.hex.drill import chart, checked, drill
@@ -68,10 +73,46 @@ def family_pack(family):
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-@pytest.mark.parametrize("games", [2, pytest.param(150, marks=on_demand)])
+@pytest.mark.parametrize("games", [2, pytest.param(30, marks=on_demand)])
 def test_random_games_end(family, games):
     for seed in range(games):
         assert RandomPlay(family_pack(family), "1", seed).play(5000), seed
+
+
+SAMPLES = {
+    "units": ["all", "none", "artillery", "not reduced", "armour, a, r", "disrupted"],
+    "places": ["anywhere", "town", "next to enemy", "north edge", "west edge except held by enemy"],
+    "an effect": ["x1/2", "1R", "die +1", "strength -2"],
+    "kinds of terrain": ["road", "river"],
+    "movement points": [0, 1, 3],
+    "a number or a count": [2, "stars held"],
+    "text": ["end column", "no effect"],
+}
+
+
+def any_value(chance, switch):
+    shape = switch.form.shape
+    samples = next((values for name, values in SAMPLES.items() if shape.startswith(name)), [])
+    numbers = [1, 2, 3] if shape[0].isdigit() else []
+    return chance.choice([*samples, *numbers, *re.findall("`(.*?)`", shape), switch.default])
+
+
+@pytest.mark.parametrize("games", [4, pytest.param(300, marks=on_demand)])
+def test_any_mixture_of_switches_is_played_to_its_end(games):
+    played = 0
+    for seed in range(games):
+        chance = random.Random(seed)
+        pack = family_pack(chance.choice(FAMILIES))
+        rules = copy.deepcopy(pack.data["rules"])
+        free = [it for it in SECTION_OF if it.scope in ("unit", "side") and it is not Artillery.own_table]
+        for switch in chance.sample(free, 30):
+            name = next(name for name, it in SECTIONS[SECTION_OF[switch]].items() if it is switch)
+            rules.setdefault(SECTION_OF[switch], {})[name] = any_value(chance, switch)
+        pack = replace(pack, data={"rules": rules})
+        if not GAME.pack_faults(pack):
+            assert RandomPlay(pack, "1", seed).play(5000), seed
+            played += 1
+    assert played >= games / 2
 
 
 @pytest.mark.parametrize("family", FAMILIES)

@@ -47,6 +47,7 @@ def faults(*rules, **rest):
         ('conditions.c = "{}"', "turns 4-2", "turns 2-4", "names no turns"),
         ('results.DR = "{}"', "defender retreets 2", "defender retreats 2", "Did you mean retreats 2?"),
         ('results.DR = "{}"', "defender retreats 9", "defender retreats 6", "Give 1 to 6"),
+        ("results.DR = {}", '""', '"no effect"', "has no effects"),
         ('results.DR = "{}"', "retreats 1", "both retreat 1", "to whom"),
         ('{}; kind = "combat"', "[phases]", "[[phases]]", "double brackets"),
         ('[[phases]]; kind = "{}"', "movment", "movement", "Did you mean movement?"),

@@ -39,8 +39,9 @@ EXPLAINED = {
     },
     "game3_fable_vs_champion": {},
 }
-"""By log and line. The only others are the costs of entry of 22 reinforcements: VALOR counts one column
-over both of a side's entry hexes, and we count one for each."""
+"""By log and line."""
+COSTS_OF_ENTRY = dict(zip(EXPLAINED, (5, 6, 11), strict=True))
+"""The only others. VALOR counts one column of reinforcements over both entry hexes, and we one for each."""
 
 
 @pytest.fixture(scope="module")
@@ -122,6 +123,7 @@ def test_a_game_of_chickamauga_ends_in_the_same_score(chickamauga, log):
     replay = Replay(chickamauga, GAMES / f"blue-and-gray-chickamauga/playbook/corpus/{log}.log.jsonl").run()
     others = [it.line for it in replay.disagreements if not it.what.startswith("the cost of entry")]
     assert others == sorted(EXPLAINED[log])
+    assert len(replay.disagreements) - len(others) == COSTS_OF_ENTRY[log]
     final = replay.lines[-1]["result"][-1]
     assert {side.name: replay.game.points(side.id) for side in chickamauga.sides} == final["final_vp"]
     assert replay.winner == final["winner"].lower()

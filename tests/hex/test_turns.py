@@ -407,6 +407,20 @@ def test_when_a_victory_is_tested(tested, turn, phase):
     assert game.node().reason == "Decisive: Blue holds Prize."
 
 
+@pytest.mark.parametrize(
+    ("when", "winner"),
+    [
+        ("Blue holds 0303 and 0109", "blue"),
+        ("Blue holds 0303 and Prize", "draw"),
+        ("Blue holds Prize or 0303", "blue"),
+        ("Blue holds Prize or turn 3 and not Red holds 0909", "draw"),
+        ("turn 3 or turn 1 and turn 2", "blue"),
+    ],
+)
+def test_conditions_are_joined_as_in_english(when, winner):
+    assert finished(drill(f'[[victory]]; winner = "Blue"; when = "{when}"', a="4-4 @0303")).winner == winner
+
+
 def test_bands_of_a_ratio_and_a_draw():
     for score, winner in ((10, "blue"), (9, "draw")):
         rules = f'[[points]]; side = "Blue"; for = {score}; [[points]]; side = "Red"; for = 4; '

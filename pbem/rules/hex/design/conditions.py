@@ -7,9 +7,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from pbem.engine.packs.faults import BadValue, choose, quote
-from pbem.rules.hex.design.places import Places, read_places
+from pbem.rules.hex.design.places import Places, read_hexes, read_places
 from pbem.rules.hex.design.units import Units, read_units
-from pbem.rules.hex.design.words import Scene, Words, key, plain
+from pbem.rules.hex.design.words import Scene, Words, key, look_up, plain
 from pbem.rules.hex.state import EXITED
 
 _COMPARISONS = {
@@ -26,6 +26,7 @@ _COMPARISON = re.compile(
 _TURNS = re.compile(r"(from |until )?turns? ([0-9][0-9 ,+-]*)")
 _TURN_RANGE = re.compile(r"([0-9]{1,3})(?:(\+)| ?- ?([0-9]{1,3}))?")
 _OF_UNITS = re.compile(r"(.+?)(?: (steps|strength))? (?:(lost|eliminated|exited|on the map)|in (.+))")
+_HOLDING = re.compile(r"(.+?) holds? (.+)")
 _HELD = re.compile(r"(.+) held(?: by (.+))?")
 _TALLIES = (
     "UNITS lost, UNITS strength lost, UNITS exited, UNITS in PLACES, PLACES held by SIDE or SIDE points"
@@ -53,12 +54,26 @@ ALWAYS = Condition("", lambda scene, side: True)
 
 def read_condition(text: str, words: Words) -> Condition:
     """`and` binds more tightly than `or`."""
-    ways = [[_term(term, words) for term in way.split(" and ")] for way in plain(text).split(" or ")]
+    ways: list[list[Condition]] = []
+    holder = ""
+    for way in plain(text).split(" or "):
+        ways.append([])
+        for term in way.split(" and "):
+            if holder and _is_place(term, words):  # As in `French holds Ligny and Brye`.
+                term = f"{holder} holds {term}"
+            holding = _HOLDING.fullmatch(term)
+            holder = holding[1] if holding and not term.startswith("not ") else ""
+            ways[-1].append(_term(term, words))
 
     def holds(scene: Scene, side: str) -> bool:
         return any(all(term.holds(scene, side) for term in way) for way in ways)
 
     return Condition(text, holds, tuple(tally for way in ways for term in way for tally in term.tallies))
+
+
+def _is_place(text: str, words: Words) -> bool:
+    is_named = look_up(words.places, text) or look_up(words.ground, text)
+    return key(text) not in words.conditions and bool(is_named or read_hexes(text, words))
 
 
 def _term(text: str, words: Words) -> Condition:
@@ -88,7 +103,7 @@ def _statement(text: str, words: Words) -> Condition:
             lambda scene, side: compare(left.total(scene, side), times * right.total(scene, side)),
             (left, right),
         )
-    if holding := re.fullmatch(r"(.+?) holds? (.+)", text):
+    if holding := _HOLDING.fullmatch(text):
         tally = _held(text, holding[2], holding[1], words)
         places, holder = tally.places, words.side(holding[1])
         assert places

@@ -213,7 +213,8 @@ class Design:
             self._check_code(code, (*table.part, "rows", name))
 
     def _check_code(self, code: str, part: Part, others: tuple[str, ...] = ()) -> None:
-        if self.results.find(code) is None:
+        is_family_lost = any(flaw.part[-2:] == ("game", "family") for flaw in self.flaws)
+        if self.results.find(code) is None and not is_family_lost:
             near = choose(code, (*others, *self.results.codes))
             opening = f"{near} If not, say" if near.startswith("Did") else "Say"
             fix = f"{opening} what it does in charts/results.csv, headed Code, Effects."

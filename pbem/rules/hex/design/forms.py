@@ -17,7 +17,7 @@ from pbem.rules.hex.design.words import Words, items, key, look_up, plain
 T = TypeVar("T")
 
 NUMBER = r"[0-9]{1,3}(?:[.,][0-9]{1,2}|/[1-9][0-9]?)?"
-BLANKS = ("", "-", "\u2014", "ne", "none", "no effect")
+BLANKS = ("", "-", "\u2014", "ne", "n/a", "none", "no effect")
 FACTOR_NAMES = ("attack", "defence", "strength", "move", "barrage", "fire", "range")
 
 _RULE = re.compile(r"\[([^][]{1,30})\]$")
@@ -71,10 +71,12 @@ def parse_number(text: str) -> Number:
 
 
 def one_of(*values: str) -> Form[str]:
+    by_key = {key(value): value for value in values}
+
     def read(text: str, words: Words) -> str:
-        if plain(text) not in values:
+        if key(text) not in by_key:
             raise BadValue(f"it cannot be {quote(text)}", choose(text, values))
-        return plain(text)
+        return by_key[key(text)]
 
     return Form(", ".join(f"`{value}`" for value in values), read)
 

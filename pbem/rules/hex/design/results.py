@@ -61,6 +61,8 @@ class Meaning(NamedTuple):
 
 def read_effects(text: str, words: Words) -> tuple[Consequence, ...]:
     """A clause with no subject has that of the one before."""
+    if not text:
+        raise BadValue("it has no effects", "Say what it does, or write: no effect.")
     effects: list[Consequence] = []
     who = ""
     for clause in filter(None, map(str.strip, re.split(r"[;,.]| and | then ", f" {plain(text)}"))):

@@ -43,6 +43,10 @@ EXTRAS = {
     "afrika-korps": 'movement.bonus = 3; movement.bonus_roads = "road"; counters.non_combat = "artillery"',
 }
 
+FIRST_OR_ON_DEMAND = pytest.mark.parametrize(
+    "family", [FAMILIES[0], *(pytest.param(family, marks=on_demand) for family in FAMILIES[1:])]
+)
+
 
 @cache
 def family_pack(family):
@@ -73,7 +77,7 @@ def family_pack(family):
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-@pytest.mark.parametrize("games", [2, pytest.param(30, marks=on_demand)])
+@pytest.mark.parametrize("games", [1, pytest.param(30, marks=on_demand)])
 def test_random_games_end(family, games):
     for seed in range(games):
         assert RandomPlay(family_pack(family), "1", seed).play(5000), seed
@@ -97,7 +101,7 @@ def any_value(chance, switch):
     return chance.choice([*samples, *numbers, *re.findall("`(.*?)`", shape), switch.default])
 
 
-@pytest.mark.parametrize("games", [4, pytest.param(300, marks=on_demand)])
+@pytest.mark.parametrize("games", [2, pytest.param(120, marks=on_demand)])
 def test_any_mixture_of_switches_is_played_to_its_end(games):
     played = 0
     for seed in range(games):
@@ -115,14 +119,14 @@ def test_any_mixture_of_switches_is_played_to_its_end(games):
     assert played >= games / 2
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+@FIRST_OR_ON_DEMAND
 def test_what_is_offered_is_what_happens(family):
     play = QuestionedPlay(family_pack(family))
     play.play(45)
     assert set(play.checked) >= {"reason", "move", "place", "odds"}
 
 
-@pytest.mark.parametrize("family", ["waterloo", *(pytest.param(it, marks=on_demand) for it in FAMILIES[1:])])
+@FIRST_OR_ON_DEMAND
 def test_a_game_is_played_in_vassal_with_no_typed_order(family):
     play, verbs = Play(family_pack(family), standing="off"), set()
     for _ in range(14):

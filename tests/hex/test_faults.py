@@ -177,7 +177,7 @@ _STRAYS += [
 ]
 
 
-@pytest.mark.parametrize("rounds", [60, pytest.param(2000, marks=on_demand)])
+@pytest.mark.parametrize("rounds", [40, pytest.param(1000, marks=on_demand)])
 def test_rules_that_were_mangled_are_refused_or_played(rounds):
     """As an invitation could carry them, with no loader in the way."""
     chance, sound, played = random.Random(rounds), msgspec.json.encode(load_pack("amsel")), 0

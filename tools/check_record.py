@@ -185,7 +185,7 @@ class Ledger:
         self.rulings: list[Json] = []
         self.outside: list[int] = []  # The numbers of turns and amendments that are not in the chain.
         self.resigned: set[int] = set()
-        self.closings: set[tuple[int, bytes, int | None]] = set()  # seat, head, winner
+        self.closings: set[tuple[int, int, bytes, int | None]] = set()  # seat, sequence, head, winner
         self.stances: dict[tuple[int, str, bytes], bool] = {}
         if keeper := terms.get("keeper"):
             self.appoint(b64decode(keeper["keys"]["signing"]), invitation.hash, "bad-terms")
@@ -452,11 +452,12 @@ class Ledger:
         elif message.type == "agreement":
             stances = [("agrees to", b64decode(body["proposal"]), True)]
         elif message.type == "closing":
-            stances = [("closes at", b64decode(body["head"]), True)]
+            stances = [(f"closes at {body['sequence']}", b64decode(body["head"]), True)]
         elif message.type == "amendment":
             enclosed = b64decode(body["proposal"])
             proposal = digest("message", enclosed[:64], enclosed[128:])
-            stances = [("agrees to", proposal, True), ("closes at", b64decode(body["previous"]), False)]
+            goes_on = f"closes at {body['sequence'] - 1}", b64decode(body["previous"]), False
+            stances = [("agrees to", proposal, True), goes_on]
         for question, about, answer in stances:
             earlier = self.stances.setdefault((self.seat(message), question, about), answer)
             need(earlier == answer, "double-signed")
@@ -472,12 +473,14 @@ class Ledger:
             return f"Final, by ruling {last['number']}: {outcome(last.get('winner'))}."
         if self.resigned:
             return f"Final, by resignation: {outcome(min({0, 1} - self.resigned, default=None))}."
-        has_closed = self.stances.get((self.next_writer, "closes at", self.head))
-        is_ruled_on = any(map(self.is_due, self.rulings)) and not has_closed
-        if is_ruled_on or not (result := self.standing.get("result")):
+        if not (result := self.standing.get("result")):
             return "Not over."
-        is_accepted = {(0, self.head, result["winner"]), (1, self.head, result["winner"])} <= self.closings
-        how = "Final, by both closing notes" if is_accepted else f"Claimed by seat {self.writer}"
+        closed = {
+            seat for seat in (0, 1) if (seat, self.sequence, self.head, result["winner"]) in self.closings
+        }
+        if any(map(self.is_due, self.rulings)) and self.next_writer not in closed:
+            return "Not over."
+        how = "Final, by both closing notes" if closed == {0, 1} else f"Claimed by seat {self.writer}"
         return f"{how}: {outcome(result['winner'])}."
 
     # What a record holds beside its chain
@@ -491,8 +494,9 @@ class Ledger:
         if message.type == "resignation":
             self.resigned.add(self.seat(message))
         if message.type == "closing":
+            note = message.body
             self.closings.add(
-                (self.seat(message), b64decode(message.body["head"]), message.body.get("winner"))
+                (self.seat(message), note["sequence"], b64decode(note["head"]), note.get("winner"))
             )
         self.take_stances(message)
         if (

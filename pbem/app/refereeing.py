@@ -14,7 +14,7 @@ from pbem.match.filing import file_of
 from pbem.match.findings import names_of
 from pbem.match.forks import audit_together
 from pbem.match.home import Home
-from pbem.match.refereeing import Case
+from pbem.match.refereeing import Case, with_own_rulings
 from pbem.match.rulings import describe_ruling
 from pbem.protocol.messages import Ruling, other
 from pbem.protocol.signed import LARGEST_MESSAGE
@@ -43,13 +43,13 @@ class Ruled:
 
 def open_case(home: Home, paths: Sequence[Path], progress: Progress = quietly) -> Case:
     home.require_identity()
-    records = read_records(paths)
+    records = {name: with_own_rulings(home, record) for name, record in read_records(paths).items()}
     return Case(home, audit_together(records, progress), records)
 
 
 def state_of(case: Case) -> str:
     """What a corrected position is made from."""
-    return case.audit.ledger.standing.state
+    return case.in_force.standing.state
 
 
 def forfeit(case: Case, loser: str) -> Ruling:
@@ -78,7 +78,6 @@ def rule(case: Case, ruling: Ruling, reason: str, folder: Path) -> Ruled:
     write_file(file, file_of(signed, audit.ledger).encode())
     if audit.failure:
         return Ruled(file, None)
-    followed, path = case.records[audit.record], folder / f"{name}-ruled-record.json"
-    others = dict.fromkeys((*followed.others, *case.earlier_rulings()))
-    write_file(path, replace(followed, others=tuple(others)).parts())
+    path = folder / f"{name}-ruled-record.json"
+    write_file(path, with_own_rulings(case.referee, case.records[audit.record]).parts())
     return Ruled(file, path)

@@ -61,6 +61,7 @@ def standings_of(files: Files, progress: Progress = quietly) -> Standings:
     if not matches:
         problems = "".join(f"\n  {one_line(it.file)}: {it.problem}" for it in skipped[:10])
         raise PbemError(f"There is no match record there.{problems}", _ASK_FOR_RECORDS, reason="no-record")
+    matches = _spending_invitations_once(matches)
     played: dict[str, list[tuple[Summary, int]]] = defaultdict(list)
     for match in matches:
         for seat, player in enumerate(match.players):
@@ -69,6 +70,18 @@ def standings_of(files: Files, progress: Progress = quietly) -> Standings:
     players.sort(key=lambda it: (-it.points, it.name.casefold(), it.fingerprint))
     scores = [player.points for player in players]
     return Standings([replace(it, place=scores.index(it.points) + 1) for it in players], matches, skipped)
+
+
+def _spending_invitations_once(matches: list[Summary]) -> list[Summary]:
+    """Every record holds its invitation, and a friend who accepts that again and resigns gives no point."""
+    uses = Counter(match.invitation for match in matches)
+    doubt = "Its invitation was also accepted with another key."
+    return [
+        replace(match, state="disputed", disputes=(*match.disputes, doubt))
+        if uses[match.invitation] > 1 and not match.is_taken_up
+        else match
+        for match in matches
+    ]
 
 
 def _tally(fingerprint: str, games: Sequence[tuple[Summary, int]]) -> Placing:

@@ -144,7 +144,7 @@ def _is_finished(match: Match, draft: SavedDraft | None) -> bool:
 
 def _after_the_end(match: Match, ending: Ending) -> NextStep:
     if not is_closing_due(match):
-        if not ending.is_final and match.last_words.has_closed(match.seat, match.ledger.head):
+        if not ending.is_final and match.last_words.has_closed(match.seat, match.ledger):
             awaited = f"wait for {match.header.opponent.name}'s closing note,"
             return awaited + Action.RECEIVE("then take it in.")
         return Action.AUDIT("check the whole match,") + Action.EXPORT_REPORT("and make a page of it.")

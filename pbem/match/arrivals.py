@@ -82,7 +82,7 @@ class Arrival:
         numbered = isinstance(message, Turn | Amendment)
         if isinstance(message, Turn | Amendment) and (double := self._double(seat, message.sequence)):
             return double
-        if contradiction := self._contradiction(seat):
+        if self.signed.hash not in self._settled and (contradiction := self._contradiction(seat)):
             return self._keep_as_proof(seat, contradiction)
         try:
             received = self._by_kind(seat)
@@ -233,8 +233,11 @@ class Arrival:
             return self._early()
         if not self.match.is_in_chain(closing.head):
             return Received("lapsed", f"Closing note from {who}, for a turn that is not in force.")
-        opened = opening_lines(LastWords(closings=[(seat, closing)]).openings(ledger, seat))
-        return Received("applied", f"Closing note from {who}.", checked=[f"signed by {who}"], details=opened)
+        details = opening_lines(LastWords(closings=[(seat, closing)]).openings(ledger, seat))
+        result = self.match.result
+        if result is None or result.winner != closing.winner:
+            details.append("It names a result that the match does not have here, so it makes none final.")
+        return Received("applied", f"Closing note from {who}.", checked=[f"signed by {who}"], details=details)
 
     def _proposal(self, seat: Seat, proposal: Proposal, who: str) -> Received:
         match = self.match

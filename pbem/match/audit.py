@@ -15,7 +15,7 @@ from pbem.engine.nodes import Event, Over, Roll
 from pbem.engine.pack import Pack
 from pbem.engine.position import Position
 from pbem.errors import PbemError
-from pbem.match.card_events import undoing_events
+from pbem.match.card_events import decline_findings, declines_in, undoing_events
 from pbem.match.evidence import Evidence, Place
 from pbem.match.findings import (
     OtherRecord,
@@ -40,7 +40,18 @@ from pbem.protocol.clock import Clock
 from pbem.protocol.endings import Ending
 from pbem.protocol.faults import BadFile, Foul
 from pbem.protocol.ledger import Ledger
-from pbem.protocol.messages import Amendment, Player, Proposal, Referee, Result, Rolled, Ruling, Seat, Turn
+from pbem.protocol.messages import (
+    Amendment,
+    CardFact,
+    Player,
+    Proposal,
+    Referee,
+    Result,
+    Rolled,
+    Ruling,
+    Seat,
+    Turn,
+)
 from pbem.protocol.receipts import Receipt
 from pbem.protocol.signed import Signed
 from pbem.rules import UNCHECKED, CannotJudge, rules_system
@@ -91,6 +102,7 @@ class Chapter:
     receipt: Receipt | None = None
     link_only: bool = False
     rolled: tuple[Rolled, ...] = ()
+    declines: tuple[CardFact, ...] = ()
 
 
 @dataclass
@@ -101,6 +113,8 @@ class Audit:
     """After the last message that passed."""
     keepers: KeeperAudit
     evidence: Evidence
+    invitation: bytes
+    """Its hash."""
     chapters: list[Chapter] = field(default_factory=list)
     failure: PbemError | None = None
     record: str = ""
@@ -153,6 +167,14 @@ class Audit:
     @property
     def open_ruling(self) -> Ruling | None:
         return self.evidence.last_words.open_ruling(self.ledger, self.evidence.is_in_chain)
+
+    @property
+    def evaded_ruling(self) -> Ruling | None:
+        """One that was never carried out, because the match was closed instead."""
+        words = self.evidence.last_words
+        if words.imposed or self.open_ruling:
+            return None
+        return words.due_ruling(self.ledger, self.evidence.is_in_chain)
 
     @property
     def ending(self) -> Ending | None:
@@ -228,6 +250,7 @@ def audit(
         ledger,
         KeeperAudit(ledger),
         Evidence(ledger, accepted.hash),
+        invited.hash,
     )
     try:
         check_terms(invitation, report.rules)
@@ -310,6 +333,7 @@ def _follow(report: Audit, signed: Signed) -> Chapter:
         chapter.events = report.rules.judge(before, seat, message, note_rolls)
         chapter.verdict = "declared" if any(event.declared for event in chapter.events) else "checked"
     chapter.rolls, chapter.rolled = list(_proofs(before, message, asked)), message.rolled
+    chapter.declines = declines_in(message)
     chapter.receipt, chapter.link_only = report.keepers.follow_turn(before, message, after), message.link_only
     report.ledger = after
     return chapter
@@ -373,6 +397,12 @@ def _unsettled(chapters: list[Chapter]) -> Chapter | None:
     return next((chapter for chapter in last.values() if chapter.link_only), None)
 
 
+def _handing_over(report: Audit) -> Place:
+    """The chain's last message."""
+    last = report.chapters[-1]
+    return Place(last.seat if last.sequence else 1, last.sequence)
+
+
 def _findings(report: Audit) -> Iterator[str]:
     names = names_of(report.players)
     chapters = report.chapters[1:]
@@ -406,16 +436,24 @@ def _findings(report: Audit) -> Iterator[str]:
             f"Every shuffle, deal and card shown of {', '.join(decks)} is proved. "
             "Cards that were never shown stay secret."
         )
+    for chapter in chapters:
+        yield from decline_findings(chapter.sequence, names[chapter.seat], chapter.declines)
     yield from report.keepers.findings(names)
     if report.clock:
-        yield from time_findings(
-            report.clock, None if report.result else report.ledger.standing.holder, names
-        )
+        holder = None if report.result else report.ledger.standing.holder
+        yield from time_findings(report.clock, holder, names)
+        handing = _handing_over(report)
+        if holder is not None and handing.seat != holder:
+            file = f"file {handing.sequence}" if handing.sequence else "the acceptance"
+            yield (
+                f"That wait rests on {names[handing.seat]}'s own date for {file}. "
+                f"A record cannot show when it was sent to {names[holder]}, or whether."
+            )
     if unsettled := _unsettled(chapters):
         yield f"File {unsettled.sequence}, by {names[unsettled.seat]}, answers dice, and accepts no move."
     yield from evidence_findings(report.evidence, report.sequence, names)
     if referee := report.referee:
-        yield from ruling_findings(referee, report.evidence.last_words.rulings, report.open_ruling, names)
+        yield from ruling_findings(referee, report.evidence, report.open_ruling, report.evaded_ruling, names)
     if not report.failure:
         ending = Ending(report.result, report.claimed_by) if report.result else None
         yield from ending_findings(ending, report.ledger, report.evidence.last_words, names)

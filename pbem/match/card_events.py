@@ -1,11 +1,12 @@
 """The public facts about cards, as sentences."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from pbem.engine.game import Game
 from pbem.engine.nodes import Event
-from pbem.protocol.messages import CardFact, other
+from pbem.match.quoting import quoted
+from pbem.protocol.messages import CardFact, Turn, other
 
 KIND = "cards"
 
@@ -65,6 +66,19 @@ def card_events(game: Game[Any], facts: Iterable[CardFact]) -> tuple[Event, ...]
 def undoing_events(names: Sequence[str], facts: Iterable[CardFact]) -> list[Event]:
     """What a void or a take-back does to the cards, which is neither player's doing."""
     return [Event(KIND, _sentence(fact, names)) for fact in facts]
+
+
+def declines_in(turn: Turn) -> tuple[CardFact, ...]:
+    batches = filter(None, (turn.cards, *(step.cards for step in turn.steps)))
+    return tuple(fact for batch in batches for fact in batch.facts if fact.kind.startswith("decline"))
+
+
+def decline_findings(sequence: int, name: str, declines: Sequence[CardFact]) -> Iterator[str]:
+    """For an audit. No rule judges a decline, and it is how a player would dodge a card."""
+    for deck in dict.fromkeys(fact.deck for fact in declines):
+        seen = sum(fact.count for fact in declines if (fact.kind, fact.deck) == ("decline-knowing", deck))
+        knowing = f", and could already see {seen} of them" if seen else ""
+        yield f"In turn {sequence}, {name} DECLINED a demand for cards of {quoted(deck)}{knowing}."
 
 
 def pile_name(pile: str, names: Sequence[str]) -> str:

@@ -30,6 +30,8 @@ class Evidence:
         self.voided: set[bytes] = set()
         self.last_words = LastWords()
         self.refusals: list[tuple[Seat, Refusal]] = []
+        self.signers: set[Seat] = set()
+        """Who has signed anything since the acceptance."""
         self._opening = ledger
         self._places: dict[Place, set[bytes]] = {Place(1, 0): {acceptance}}
         self._stances: dict[tuple[Seat, Stance], int] = {}
@@ -62,12 +64,7 @@ class Evidence:
 
     def voids_next_turn(self, ledger: Ledger) -> bool:
         """Whether a ruling waits to be carried out on the chain so far."""
-        return (
-            LastWords(rulings=[it for it in self.last_words.rulings if it.end]).open_ruling(
-                ledger, self.is_in_chain
-            )
-            is not None
-        )
+        return self.last_words.due_ruling(ledger, self.is_in_chain) is not None
 
     def beyond(self, other: "Evidence") -> set[bytes]:
         """The messages of this chain that the other neither has in force nor has voided."""
@@ -76,6 +73,8 @@ class Evidence:
     def backers(self, messages: set[bytes]) -> set[Seat]:
         """Who has signed one of these, or closed the match at one."""
         authors = {place.seat for place, hashes in self._places.items() if hashes & messages}
+        if self._opening.match in messages:  # It stands for the acceptance, on which every message rests.
+            return self.signers | {1}
         return authors | {seat for seat, note in self.last_words.closings if note.head in messages}
 
     def follow(self, signed: Signed) -> None:
@@ -104,6 +103,7 @@ class Evidence:
 
     def _weigh_players(self, seat: Seat, signed: Signed) -> None:
         message = signed.message
+        self.signers.add(seat)
         if isinstance(message, Turn | Amendment):
             self._places.setdefault(Place(seat, message.sequence), set()).add(signed.hash)
         elif isinstance(message, Resignation):

@@ -66,16 +66,28 @@ def evidence_findings(evidence: Evidence, last: int, names: Sequence[str]) -> It
 
 
 def ruling_findings(
-    referee: Referee, rulings: Sequence[Ruling], waiting: Ruling | None, names: Sequence[str]
+    referee: Referee, evidence: Evidence, waiting: Ruling | None, evaded: Ruling | None, names: Sequence[str]
 ) -> Iterator[str]:
+    rulings = evidence.last_words.rulings
     yield f"The terms name a referee: {referee_named(referee)}."
     for ruling in sorted(rulings, key=lambda it: it.number):
         reason = f" The reason given: {quoted(ruling.comment)}" if ruling.comment else ""
         yield describe_ruling(ruling, names) + reason
+        if ruling.end and not evidence.is_in_chain(ruling.head):
+            yield f"Ruling {ruling.number} was made on a turn that this chain does not have in force."
     if len({ruling.number for ruling in rulings}) < len(rulings):
         yield "The referee's key signed two different rulings under one number."
     if waiting:
         yield f"Ruling {waiting.number} has NOT been carried out in this record."
+    if evaded:
+        yield describe_evasion(evaded)
+
+
+def describe_evasion(ruling: Ruling) -> str:
+    return (
+        f"Ruling {ruling.number} was NEVER carried out: the match was closed instead, "
+        "on play that it would have undone. The referee can still rule on the result."
+    )
 
 
 def ending_findings(

@@ -1,6 +1,6 @@
 """Auditing one match from several records, which may fork."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from itertools import islice
 
@@ -23,7 +23,10 @@ def audit_together(records: Mapping[str, Record], progress: Callable[[str], None
             "Give one match's records at a time.",
             reason="other-match",
         )
-    chosen = max(reports, key=lambda name: _standing_among(reports[name], reports.values()))
+    chosen, *rivals = reports
+    for rival in rivals:  # Two at a time, since what an older record lacks is on both sides of a fork.
+        if _weight(reports[rival], reports[chosen]) > _weight(reports[chosen], reports[rival]):
+            chosen = rival
     report = reports.pop(chosen)
     report.others = [_compared(name, other, report) for name, other in reports.items()]
     for name, other in reports.items():
@@ -32,10 +35,12 @@ def audit_together(records: Mapping[str, Record], progress: Callable[[str], None
     return report
 
 
-def _standing_among(report: Audit, reports: Iterable[Audit]) -> tuple[bool, int, bool, int]:
+def _weight(report: Audit, rival: Audit) -> tuple[bool, int, bool, bool, int]:
     """Where only one player stands behind each side of a fork, a claimed result does not prevail."""
-    own = {hash for other in reports for hash in report.evidence.beyond(other.evidence)}
-    return report.passed, len(report.evidence.backers(own)), report.claimed_by is None, report.sequence
+    evidence = report.evidence
+    backers = evidence.backers(evidence.beyond(rival.evidence))
+    is_ruled_on = report.match_id != rival.match_id and bool(evidence.last_words.rulings)
+    return report.passed, len(backers), is_ruled_on, report.claimed_by is None, report.sequence
 
 
 def _compared(name: str, other: Audit, report: Audit) -> OtherRecord:

@@ -189,7 +189,7 @@ def carry_out_ruling(match: Match) -> bool:
     ruling = match.open_ruling
     if ruling is None or not match.may_sign or match.ledger.next_writer != match.seat:
         return False
-    if _may_be_amended(match):
+    if _may_be_amended(match) or _is_closed_to(match, match.seat):
         return False
     base, filed = match.ledger, (match.signed(entry.hash) for entry in match.journal.shelf("ruling"))
     ruled = next(signed for signed in filed if signed.message == ruling)
@@ -328,8 +328,10 @@ def _check_may_amend(match: Match, seat: Seat, change: Change) -> None:
 
 
 def _is_closed_to(match: Match, seat: Seat) -> bool:
+    """The player's own note binds them in any case. The opponent's counts only if it accepts a result."""
     words = match.last_words
-    return bool(words.imposed) or words.has_closed(seat, match.ledger.head)
+    has_closed = words.has_closed if seat == match.seat else words.has_accepted
+    return bool(words.imposed) or has_closed(seat, match.ledger)
 
 
 def _may_be_amended(match: Match) -> bool:

@@ -74,7 +74,7 @@ def is_closing_due(match: Match) -> bool:
     words = match.last_words
     if ending.is_final:
         return ending.result.winner == match.seat and bool(words.unopened(ledger, match.seat))
-    return not (words.has_closed(match.seat, ledger.head) or pending_notes(match).any)
+    return not (words.has_closed(match.seat, ledger) or pending_notes(match).any)
 
 
 def id_of(proposal: bytes) -> str:

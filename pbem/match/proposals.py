@@ -8,6 +8,7 @@ from pbem.engine.nodes import Event
 from pbem.errors import PbemError
 from pbem.match.durations import show_date
 from pbem.match.match import Match
+from pbem.match.quoting import quoted
 from pbem.match.rules import MatchRules, asked_by, changes, own_faults, run_draw, standing_of
 from pbem.match.terms import describe_keeper
 from pbem.next_steps import Action
@@ -22,6 +23,7 @@ from pbem.protocol.chain import faces
 from pbem.protocol.faults import Foul
 from pbem.protocol.ledger import Ledger
 from pbem.protocol.messages import (
+    Message,
     Proposal,
     Rolled,
     Ruling,
@@ -153,6 +155,7 @@ def examine(match: Match, proposal: Proposal) -> list[str]:
     parts = _changed_parts(ledger.standing.state, proposal.end.state)
     if proposal.change == "position":
         found.append(f"Parts of the state that change: {', '.join(parts) or 'none'}")
+        found += state_changes(ledger.standing, proposal.end)
     if proposal.change == "module" and parts != ["module"]:
         raise Foul("false-position", "The proposal does not change the module, and nothing else.")
     return seen + found
@@ -169,12 +172,11 @@ def _outcome(match: Match, proposal: Proposal) -> Iterator[str]:
         yield "Each draw of dice will wait for the other player's reply."
     elif proposal.change == "void":
         yield "Those orders are undone, and their author plays again. Dice thrown before them stand."
+        yield from values_seen(Signed(data).message for data in proposal.voided)
     elif proposal.change == "take-back":
         yield from _orders_undone(match, proposal.back_to)
-        if any(
-            then.keys() - now.keys() for then, now in zip(proposal.sealed or (), ledger.sealed, strict=False)
-        ):
-            yield "Sealed values that were opened since count as sealed again, though they have been seen."
+        undone = match.journal.shelf("chain", proposal.back_to)
+        yield from values_seen(match.signed(entry.hash).message for entry in undone)
     if end and end.result:
         winner = end.result.winner
         outcome = "a draw" if winner is None else f"a win for {'you' if winner == match.seat else opponent}"
@@ -184,6 +186,14 @@ def _outcome(match: Match, proposal: Proposal) -> Iterator[str]:
         yield f"{reopens}The next to move will be {'you' if end.holder == match.seat else opponent}."
     if end and match.draft and match.draft.given:
         yield "Your unsent orders would have to be given again."
+
+
+def values_seen(undone: Iterable[Message]) -> Iterator[str]:
+    """Undoing the order that opened a sealed value does not make it a secret again."""
+    turns = (message for message in undone if isinstance(message, Turn))
+    for turn in turns:
+        if items := [quoted(item) for step in turn.steps for item in step.opens]:
+            yield f"Turn {turn.sequence} opened {', '.join(items)}. That is undone, but it has been seen."
 
 
 def _orders_undone(match: Match, first: int) -> Iterator[str]:
@@ -253,6 +263,15 @@ def _changed_parts(old: str, new: str) -> list[str]:
 
     before, after = json.loads(old), json.loads(new)
     return [name for name in before | after if before.get(name) != after.get(name)]
+
+
+def state_changes(old: Standing, new: Standing) -> list[str]:
+    """Every value that differs, since one that no map shows can hide behind a harmless correction."""
+    import json
+
+    from pbem.engine.packs.pack_differences import value_differences
+
+    return [f"In the state: {it}" for it in value_differences(json.loads(old.state), json.loads(new.state))]
 
 
 def corrected(match: Match, state: str) -> Standing:

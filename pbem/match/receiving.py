@@ -20,7 +20,7 @@ from pbem.protocol.amendments import proposal_in
 from pbem.protocol.chain import match_id, read_invitation
 from pbem.protocol.envelope import open_file, readable_file
 from pbem.protocol.faults import BadFile
-from pbem.protocol.messages import Acceptance, Amendment, Message, Note, Turn
+from pbem.protocol.messages import Acceptance, Amendment, Closing, Message, Note, Turn
 from pbem.protocol.signed import NO_MATCH, Signed
 from pbem.rules import CannotJudge
 
@@ -79,10 +79,11 @@ class _Receiver:
                 turns = [Signed(data) for data in proposal_in(message).voided]
                 self._voided.update(turn.hash for turn in turns)
                 ahead += turns
-            if isinstance(message, Turn | Amendment) and message.previous not in self._followed:
-                self._followed.add(message.previous)
-                if message.previous in batch:
-                    ahead.append(batch[message.previous])
+            answered = _answered_by(message)
+            if answered and answered not in self._followed:
+                self._followed.add(answered)
+                if answered in batch:
+                    ahead.append(batch[answered])
         self._settled = self._followed - self._voided
 
     def _place(self, signed: Signed) -> tuple[int, bool, bool]:
@@ -247,6 +248,12 @@ def _readable(signed: Signed) -> Message | None:
         return signed.message
     except BadFile:
         return None
+
+
+def _answered_by(message: Message | None) -> bytes | None:
+    if isinstance(message, Turn | Amendment):
+        return message.previous
+    return message.head if isinstance(message, Closing) else None
 
 
 def _begin_draft(match: Match, arrived: list[Received]) -> None:

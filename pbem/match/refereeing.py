@@ -10,15 +10,33 @@ from msgspec.structs import replace
 from pbem.errors import PbemError, TryAgain, WrongUsage
 from pbem.match.audit import Audit
 from pbem.match.profile import Profile
-from pbem.match.proposals import after_dice, position_changes, roll_events, standing_in
+from pbem.match.proposals import (
+    after_dice,
+    position_changes,
+    roll_events,
+    standing_in,
+    state_changes,
+    values_seen,
+)
+from pbem.match.quoting import quoted
 from pbem.match.record import Record
 from pbem.next_steps import Action
 from pbem.protocol.amendments import after_amendment
-from pbem.protocol.chain import after_turn, author_of, open_ledger
+from pbem.protocol.chain import after_turn, author_of, match_id, open_ledger
 from pbem.protocol.formats import stamped
 from pbem.protocol.ledger import Ledger
 from pbem.protocol.messages import Amendment, Decision, Keys, Ruling, Seat, Turn
 from pbem.protocol.signed import Signed
+
+
+def with_own_rulings(referee: Profile, record: Record) -> Record:
+    """With all that this computer has signed for the match. A player can leave one out."""
+    kept = sorted(_folder_of(referee, match_id(Signed(record.chain[0]))).glob("*.signed"))
+    return replace(record, others=tuple(dict.fromkeys((*map(Path.read_bytes, kept), *record.others))))
+
+
+def _folder_of(referee: Profile, match: bytes) -> Path:
+    return referee.folder / "rulings" / match.hex()
 
 
 @dataclass(frozen=True)
@@ -58,8 +76,17 @@ class Case:
     def result(self, decision: Decision, winner: Seat | None) -> Ruling:
         return replace(self._ruling(decision, self.audit.ledger), winner=winner)
 
+    @property
+    def in_force(self) -> Ledger:
+        """Where the match stands. A turn that an open ruling has voided was never checked."""
+        ledger, ruling = self.audit.ledger, self.audit.open_ruling
+        if not (ruling and ruling.end and ruling.sealed):
+            return ledger
+        place = {"sequence": ruling.sequence, "head": ruling.head}
+        return replace(ledger, standing=ruling.end, sealed=ruling.sealed, at_keeper=None, **place)
+
     def correction(self, state: str) -> Ruling:
-        ledger = self.audit.ledger
+        ledger = self.in_force
         self._check_not_final()
         if ledger.at_keeper:
             raise PbemError(
@@ -74,6 +101,12 @@ class Case:
         """Of the orders from that turn on. The dice that it begins with stand."""
         self._check_not_final()
         ledger = self._ledger_before(sequence)
+        if any((it.sequence, it.verdict) == (sequence - 1, "void") for it in self.audit.chapters):
+            raise PbemError(
+                f"Turn {sequence} follows a turn that is void, so play cannot go on from there.",
+                Action.AUDIT("See which turns are void.", "RECORD"),
+                reason="no-such-turn",
+            )
         for signed in self._messages() if ledger.sequence + 1 == sequence else ():
             try:
                 turn = Signed.read(signed.data).message
@@ -92,11 +125,20 @@ class Case:
         )
 
     def consequences(self, ruling: Ruling) -> Iterator[str]:
-        audit = self.audit
+        audit, before = self.audit, self.in_force
+        if len(self.records) == 1:
+            yield "This is one player's record. It may lack later turns, or hold one that was never sent."
+        if ruling.winner is not None:
+            winner = audit.players[ruling.winner]
+            yield f"The winner is {quoted(winner.name)}, with the fingerprint {winner.keys.fingerprint}."
         if ruling.end is None:
             yield "The match ends, whatever has been played since. Only a later ruling can change its result."
             return
-        yield from position_changes(audit.rules, audit.ledger, ruling.end)
+        yield from position_changes(audit.rules, before, ruling.end)
+        if ruling.decision == "position":
+            yield from state_changes(before.standing, ruling.end)
+        undone = (signed.message for signed in self._chain_after(ruling.sequence))
+        yield from values_seen(undone)
         for chapter in audit.chapters:
             if chapter.sequence > ruling.sequence + 1 and chapter.rolled:
                 yield from (
@@ -125,17 +167,13 @@ class Case:
             raise TryAgain("Another command has just ruled on this match.", "Look again.") from error
         return signed
 
-    def earlier_rulings(self) -> list[bytes]:
-        """All that this computer has signed for the match. A player can leave one out of their record."""
-        return [path.read_bytes() for path in sorted(self._folder.glob("*.signed"))]
-
     @property
     def _keys(self) -> Keys:
         return self.referee.identity.keys
 
     @property
     def _folder(self) -> Path:
-        return self.referee.folder / "rulings" / self.audit.match_id
+        return _folder_of(self.referee, self.audit.ledger.match)
 
     def _ruling(self, decision: Decision, ledger: Ledger) -> Ruling:
         kept = (int(path.stem) for path in self._folder.glob("*.signed") if path.stem.isdecimal())
@@ -164,6 +202,11 @@ class Case:
             else:
                 ledger = after_amendment(ledger, signed, message).ledger
         return ledger
+
+    def _chain_after(self, sequence: int) -> Iterator[Signed]:
+        chapters = self.audit.chapters
+        first = sum(chapter.sequence <= sequence for chapter in chapters)
+        return map(Signed, islice(self.records[self.audit.record].chain, first, len(chapters)))
 
     def _messages(self) -> Iterator[Signed]:
         """The chain that the audit follows comes first."""

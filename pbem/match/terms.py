@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from pbem.engine.pack import Pack
-from pbem.match.quoting import referee_named
+from pbem.match.quoting import one_line, quoted, referee_named
 from pbem.match.rules import MatchRules
 from pbem.match.time_used import describe_limits
 from pbem.protocol.messages import Invitation, Keeper, Referee
@@ -34,7 +34,7 @@ def describe_invitation(invitation: Invitation, rules: MatchRules, values: "Valu
         *([f"Time limit: {describe_limits(terms.limits)}"] if terms.limits else ()),
         _describe_game(pack, values),
     ]
-    return [" ".join(line.splitlines()) for line in lines]
+    return [f"  {one_line(line)}" if line.startswith("  ") else one_line(line) for line in lines]
 
 
 def describe_keeper(keeper: Keeper) -> list[str]:
@@ -48,7 +48,9 @@ def describe_keeper(keeper: Keeper) -> list[str]:
 def _describe_game(pack: Pack, values: "Values") -> str:
     if values.source != "none":
         return values.for_the_invited
-    return "It is played in words, with no module." if is_in_words(pack) else pack.about
+    if is_in_words(pack):
+        return "It is played in words, with no module."
+    return f"The sender describes it: {quoted(pack.about)}"
 
 
 def describe_referee(referee: Referee) -> list[str]:

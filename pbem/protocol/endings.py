@@ -44,21 +44,27 @@ class LastWords(Struct):
     def deciding_ruling(self) -> Ruling | None:
         return _latest([ruling for ruling in self.rulings if ruling.end is None])
 
-    def has_closed(self, seat: Seat, head: bytes) -> bool:
-        return any((author, note.head) == (seat, head) for author, note in self.closings)
+    def has_closed(self, seat: Seat, ledger: Ledger) -> bool:
+        return bool(self._closings_at(seat, ledger))
 
     def has_accepted(self, seat: Seat, ledger: Ledger) -> bool:
         """Whether they have closed the match with the result that the chain ends in."""
         result = ledger.standing.result
-        closed = ((author, note.head, note.winner) for author, note in self.closings)
-        return result is not None and (seat, ledger.head, result.winner) in closed
+        return result is not None and any(
+            it.winner == result.winner for it in self._closings_at(seat, ledger)
+        )
+
+    def due_ruling(self, ledger: Ledger, is_in_chain: Callable[[bytes], bool]) -> Ruling | None:
+        """The last that the chain has not carried out, though it could have."""
+        return _latest(
+            [it for it in self.rulings if it.end and it.number > ledger.rulings and is_in_chain(it.head)]
+        )
 
     def open_ruling(self, ledger: Ledger, is_in_chain: Callable[[bytes], bool]) -> Ruling | None:
         """The one that has yet to be carried out. Every turn after its head is void."""
-        due = [it for it in self.rulings if it.end and it.number > ledger.rulings and is_in_chain(it.head)]
-        if not due or self.imposed or self.has_closed(ledger.next_writer, ledger.head):
+        if self.imposed or self.has_accepted(ledger.next_writer, ledger):
             return None
-        return _latest(due)
+        return self.due_ruling(ledger, is_in_chain)
 
     def ending(
         self, ledger: Ledger, last_author: Seat, is_in_chain: Callable[[bytes], bool]
@@ -87,6 +93,10 @@ class LastWords(Struct):
             return set()
         opened = {item for item, value in self.openings(ledger, seat) if value is not None}
         return ledger.sealed[seat].keys() - opened
+
+    def _closings_at(self, seat: Seat, ledger: Ledger) -> list[Closing]:
+        place = (seat, ledger.sequence, ledger.head)
+        return [note for author, note in self.closings if (author, note.sequence, note.head) == place]
 
 
 def _latest(rulings: list[Ruling]) -> Ruling | None:

@@ -11,6 +11,8 @@ class Stance(NamedTuple):
     """Whether to agree to the proposal with this hash, or to close the match at the message with it."""
     hash: bytes
     is_for: bool
+    sequence: int = 0
+    """For a closing. An amendment that voids a request follows whatever hash its proposer has named."""
 
     @property
     def opposite(self) -> "Stance":
@@ -30,8 +32,8 @@ def stances_of(message: Message) -> list[Stance]:
     if isinstance(message, Agreement):
         return [Stance("proposal", message.proposal, True)]
     if isinstance(message, Closing):
-        return [Stance("closing", message.head, True)]
+        return [Stance("closing", message.head, True, message.sequence)]
     if isinstance(message, Amendment):
         consent = Stance("proposal", Signed(message.proposal).hash, True)
-        return [consent, Stance("closing", message.previous, False)]
+        return [consent, Stance("closing", message.previous, False, message.sequence - 1)]
     return []

@@ -73,14 +73,14 @@ def dealt(folder, *flags, count=3):
     return blue, red
 
 
-def rebuilt(player, name):
+def rebuilt(player, name, code=0):
     """A second home with the player's identity and all the match's mail."""
     copy = Player(player.folder.parent, name, email=player.email, init=False)
     copy.folder.mkdir()
     (copy.folder / player.match.home.identity_file.name).write_bytes(
         player.match.home.identity_file.read_bytes()
     )
-    copy.json("receive", *sorted((player.folder.parent / "post").rglob("*.pbem")))
+    copy.json("receive", *sorted((player.folder.parent / "post").rglob("*.pbem")), code=code)
     copy.json("confirm")
     return copy
 

@@ -50,6 +50,9 @@ def test_a_claim_on_a_hand_is_declined_in_a_turn_that_only_answers(players, decl
     assert (hand(red), hand(blue)[3:]) == ((held, []) if declines else ([], held))
     seen = blue.run("cards", "journal").stdout + blue.run("cards", "table").stdout
     assert [title in seen for title in held] == [not declines] * 3
+    assert (
+        'red DECLINED a demand for cards of "Events"' in " ".join(blue.json("audit")["findings"])
+    ) == declines
     check_in_step(blue, red)
 
 

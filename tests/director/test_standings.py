@@ -185,3 +185,63 @@ def test_other_processes_give_the_same_standings_and_are_not_needed(folder, dire
 
     monkeypatch.setattr(batch_audit, "ProcessPoolExecutor", refuse)
     assert director.json("standings", folder) == alone
+
+
+@pytest.mark.parametrize(("cheat", "state"), [(0, "final"), (1, "disputed")], ids=["the loser", "the winner"])
+def test_double_signing_by_the_loser_costs_the_winner_nothing(folder, director, cheat, state):
+    pair = loser, winner = begin(player(folder, "Ann"), player(folder, "Ben"))
+    cheat, victim = pair[cheat], pair[1 - cheat]
+    victim.json("propose", "draw")
+    victim.send_to(cheat)
+    backup = copy_of(cheat, "backup")
+    cheat.json("refuse")
+    cheat.send_to(victim)
+    backup.json("agree")
+    victim.refused("receive", *backup.post())
+    resign(loser, winner)
+    hand_in(folder, victim)
+    (match,) = director.json("standings", folder)["matches"]
+    assert (match["state"], len(match["disputes"])) == (state, 1)
+
+
+def test_an_invitation_scores_once(folder, director):
+    ann, ben, friend = (player(folder, name) for name in ("Ann", "Ben", "Friend"))
+    ann.json("new", "--text", "Ridge", "--side", "Blue", "--to", ben.email)
+    invitation = ann.post()
+    for guest in (ben, friend):
+        guest.json("receive", "--accept", *invitation)
+    ben.send_to(ann)
+    ben.json("receive", *move(ann))
+    resign(ben, ann)
+    friend.json("resign")
+    hand_in(folder, friend)
+    assert (
+        "Ann has signed nothing but the invitation"
+        in director.json("standings", folder)["matches"][0]["notes"][0]
+    )
+    hand_in(folder, ann)
+    standings = director.json("standings", folder)
+    assert (states(standings), points(standings)["Ann"]) == (["final", "disputed"], 1)
+
+
+def test_a_ruling_shows_whose_key_made_it(folder, director):
+    puppet = player(folder, "puppet", "Baltic League")
+    key = puppet.json("identity")["fingerprint"]
+    ann, _ = begin(player(folder, "Ann"), player(folder, "Ben"), "--referee", f"Baltic League {key}")
+    hand_in(folder, ann)
+    assert key not in str(director.json("standings", folder)["matches"])
+    puppet.json("referee", "win", "Ann", folder / "Ann.json", "--out", folder)
+    assert key in " ".join(director.run("standings", folder).stdout.split())
+
+
+def test_a_turn_that_is_dated_early_does_not_quietly_put_the_opponent_over_time(folder, director, calendar):
+    ann, ben = begin(player(folder, "Ann"), player(folder, "Ben"), "--move-limit", "7d")
+    assert "rests on Ben's own date for the acceptance" in " ".join(ann.json("audit")["findings"])
+    unsent = move(ann)
+    assert "rests on Ann's own date for file 1" in " ".join(ann.json("audit")["findings"])
+    calendar.wait(10)
+    ben.json("receive", *unsent)
+    move(ben)
+    hand_in(folder, ben)
+    notes = " ".join(director.json("standings", folder)["matches"][0]["notes"])
+    assert "Ben went over the time limit" in notes and "10 days of Ben's time went before" in notes

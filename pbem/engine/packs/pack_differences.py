@@ -50,6 +50,11 @@ def differences(mine: Pack, theirs: Pack) -> list[str]:
     return [it.text for it in found if it.kind != "sources"] or [it.text for it in found]
 
 
+def value_differences(old: object, new: object) -> list[str]:
+    """Of any two values that JSON can hold."""
+    return [f"{_words(change.trail)} {_predicate(change)}." for change in generate_changes(old, new)]
+
+
 def _kind(trail: Trail, scenario: str) -> Kind:
     """Whatever is not known to be harmless counts as part of the game."""
     match trail:

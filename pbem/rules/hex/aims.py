@@ -33,7 +33,7 @@ class Aims:
                 game.map.in_order(tally.places.find(game, side) & game.map.play_area) if tally.places else []
             )
             for hex in hexes[:: 1 + len(hexes) // _MOST_PRIZES]:
-                stars = game.board.stars.get(hex, 1) if tally.text.startswith("stars") else 1
+                stars = game.board.stars.get(hex, 1) if tally.kind == "stars" else 1
                 weights[hex] = max(weights.get(hex, 0), weight * stars)
         top, urgency = max(weights.values(), default=1) or 1, 1 + game.state.turn / design.turns
         self.prizes = {hex: self.unit * urgency * (0.4 + 0.6 * it / top) for hex, it in weights.items()}

@@ -28,7 +28,7 @@ def fighting_worth(game: DataRules, id: str, *, is_whole: bool) -> int:
     is_attacker = id in battle.attackers
     now = adjacent_strength(game, id) if is_attacker else game.forces.factors(id).defence
     left = 0 if is_whole or game.forces.steps(id) == 1 else back.factors[0 if is_attacker else 1]
-    return max(1, ceil((now - left) * Fraction(*battle.scale.get(id, (1, 1)))))
+    return max(0, ceil((now - left) * Fraction(*battle.scale.get(id, (1, 1)))))
 
 
 def retreat_of(game: DataRules, units: Sequence[str], hexes: int, at: Hex, role: str = "") -> PendingResult:

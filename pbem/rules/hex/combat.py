@@ -41,7 +41,11 @@ class DataCombat(VolleyCombat[DataRules, Attack]):
         return self.game.remembered("duties", lambda: Duties(self.game, self.may_attack))
 
     def may_attack(self, id: str, hex: Hex) -> bool:
-        return not self.attacker_ban(id, hex) and not self.target_ban(self.game.forces.side(id), hex)
+        """As a unit in contact does, and not by fire."""
+        side = self.game.forces.side(id)
+        return not (
+            self.attacker_ban(id, hex) or self.target_ban(side, hex) or self.fires_from_afar(id, [hex])
+        )
 
     # Who may take part
 
@@ -206,7 +210,7 @@ class DataCombat(VolleyCombat[DataRules, Attack]):
 
     def _supply_ban(self, lineup: Lineup, odds: Odds) -> Ban | None:
         game, side = self.game, lineup.side
-        if not self._needs_counter(side, odds) or supply.counter_for(game, side, lineup.attackers):
+        if not self._needs_counter(side, odds) or supply.counter_for(game, lineup):
             return None
         reach = counted(game.get(Supply.counter_range, side), "hex", "hexes")
         return game.ban(Supply.counters, side, f"at those odds it needs a supply counter within {reach}")
@@ -274,9 +278,7 @@ class DataCombat(VolleyCombat[DataRules, Attack]):
             state.moved += units
         if lineup.points:
             state.air[side] -= lineup.points
-        counter = (
-            supply.counter_for(game, side, lineup.attackers) if self._needs_counter(side, odds) else None
-        )
+        counter = supply.counter_for(game, lineup) if self._needs_counter(side, odds) else None
         if counter and counter not in state.used:
             state.used.append(counter)
         attack.awaits_fire = attack.code != AUTOMATIC and bool(artillery.defensive_guns(game, attack))

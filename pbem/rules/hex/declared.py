@@ -86,6 +86,8 @@ class _Deed:
                 raise self._refuse(f"{id} is not on the map")
             if not self.rule.units.has(self.game, id, side):
                 raise self._refuse(f"it is for {self.rule.units.text}")
+            if any(id in (*it.attackers, *it.defenders, *it.guns) for it in self.game.state.attacks):
+                raise self._refuse(f"{id} is in an attack that waits for its dice")
         return units
 
     def _hex(self, text: str) -> Hex:

@@ -121,7 +121,7 @@ class DataGame(DataPhases):
         return units
 
     def loss_worth(self, pending: PendingResult, id: str) -> int:
-        return fighting_worth(self, id, is_whole=False) if pending.role == STRENGTH else 1
+        return max(1, fighting_worth(self, id, is_whole=False)) if pending.role == STRENGTH else 1
 
     def loss_measure(self, pending: PendingResult) -> str:
         return {STRENGTH: "strength point", stacking.EXCESS: "unit"}.get(pending.role, "step")

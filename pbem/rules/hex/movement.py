@@ -23,7 +23,8 @@ def allowance(game: DataRules, id: str) -> int:
     points = game.get(Reinforcements.allowance, id) if id in game.state.arrived else None
     points = game.get(Movement.allowance, id) if points is None else points
     points = game.forces.factors(id).move * MP if points is None else points
-    return max(0, floor(points * prod(game.every(Movement.pace, id).values())) - game.state.spent.get(id, 0))
+    pace = prod(times for _, times in game.every(Movement.pace, id))
+    return max(0, floor(points * pace) - game.state.spent.get(id, 0))
 
 
 def move_ban(game: DataRules, id: str) -> Ban | None:
@@ -68,7 +69,7 @@ def _names(game: DataRules, kinds: frozenset[str]) -> str:
 
 def step_cost(game: DataRules, id: str) -> StepCost:
     origin, side = game.forces.place(id), game.forces.side(id)
-    ground = ground_cost(game, id, may_capture=game.get(Movement.captures, id))
+    ground = ground_cost(game, id, may_capture=game.get(Movement.captures, id) and game.is_combat_unit(id))
     zone = game.zone_against(side, "movement")
     if origin not in zone and origin in game.enemy_zoc(side):  # A friend cancels it only for those who enter.
         zone = {**zone, origin: game.enemy_zoc(side)[origin]}

@@ -1,6 +1,6 @@
 """From a lineup to a column: strengths, terrain, special rules and the ends of the table."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from math import ceil, floor
@@ -53,7 +53,7 @@ class Reckoning:
         self.guns = [id for id in lineup.support if game.forces.side(id) == self.side]
         self._lines = [""]
         self.ground = {id: self._benefits(id) for id in lineup.defenders}
-        self.best = max(self.ground.values(), key=lambda it: sum(map(_worth, it.values())), default={})
+        self.best = max(self.ground.values(), key=_rank, default={})
 
     def read(self) -> Reading:
         lineup = self.lineup
@@ -95,13 +95,13 @@ class Reckoning:
         if crossings and game.get(Combat.hexsides, self.side) == "any":
             crossed = {name: effect for each in crossings for name, effect in each.items()}
         else:
-            crossed = min(crossings, key=lambda it: sum(map(_worth, it.values())), default={})
+            crossed = min(crossings, key=_rank, default={})
         found |= {name: effect._replace(attack_times=1) for name, effect in crossed.items()}
         self._lines += [
             effect.line for effect in found.values() if effect.line in self.table.lines and effect.line
         ]
         if found and game.get(Combat.benefits, game.enemy(self.side)) == "best":
-            return dict([max(found.items(), key=lambda item: _worth(item[1]))])
+            return max(({name: effect} for name, effect in found.items()), key=_rank)
         return found
 
     # Strengths
@@ -112,21 +112,25 @@ class Reckoning:
         terrain = dict(self.best)
         for defender in self.lineup.defenders if id not in self.guns else ():
             terrain |= self._crossed(id, defender)
-        own = {cause: Effect(effect.attack_times) for cause, effect in terrain.items()}
-        own |= game.every(Combat.attacking, id) | self._overrun()
-        return self._strength(id, printed, own)
+        ground = ((cause, Effect(effect.attack_times)) for cause, effect in terrain.items())
+        return self._strength(id, printed, [*ground, *game.every(Combat.attacking, id), *self._overrun()])
 
     def _defender(self, id: str) -> Strength:
         game = self.game
-        effects = {**self.ground[id], **game.every(Combat.defending, id)}
-        if id in game.state.retreated and not game.get(Retreat.defends_again, game.forces.side(id)):
-            effects = {"having retreated": Effect(0)}
+        effects = [*self.ground[id].items(), *game.every(Combat.defending, id)]
+        if self._is_sheltering(id):
+            effects = [("having retreated", Effect(0))]
         return self._strength(id, game.forces.factors(id).defence, effects)
 
-    def _strength(self, id: str, printed: int, effects: Effects) -> Strength:
-        changes = [
-            Change(cause, it.times, it.plus) for cause, it in effects.items() if it.times != 1 or it.plus
-        ]
+    def _is_sheltering(self, id: str) -> bool:
+        """Whether it has fallen back on others, and leaves the defence to them."""
+        game, retreated = self.game, self.game.state.retreated
+        if id not in retreated or game.get(Retreat.defends_again, game.forces.side(id)):
+            return False
+        return any(it not in retreated for it in game.forces.at(game.forces.place(id)))
+
+    def _strength(self, id: str, printed: int, effects: Iterable[tuple[str, Effect]]) -> Strength:
+        changes = [Change(cause, it.times, it.plus) for cause, it in effects if it.times != 1 or it.plus]
         value = Strength(id, printed, tuple(changes)).value
         rounding = self.game.get(Combat.fractions, self.game.forces.side(id))
         whole = max(
@@ -137,26 +141,26 @@ class Reckoning:
         return Strength(id, printed, tuple(changes))
 
     def _air(self) -> Iterator[Strength]:
-        if strength := self.lineup.points * max(0, self.game.get(Air.effect, self.side).plus):
+        if strength := self.lineup.points * self.game.get(Air.effect, self.side).plus:
             yield Strength("air", strength)
 
-    def _overrun(self) -> dict[str, Effect]:
-        return {"overrunning": self.game.get(Overrun.effect, self.side)} if self.lineup.start else {}
+    def _overrun(self) -> list[tuple[str, Effect]]:
+        return [("overrunning", self.game.get(Overrun.effect, self.side))] if self.lineup.start else []
 
     def _common_effects(self) -> Effects:
-        """Each cause counts once, however many units it is true of."""
-        game, lineup = self.game, self.lineup
-        effects = dict(self.best) | self._overrun()
-        for switch, units in (
-            (Combat.attacking, (*lineup.attackers, *self.guns)),
-            (Combat.defending, lineup.defenders),
+        """Each setting counts once, however many units it is true of. Those of one name are told as one."""
+        game, lineup, air = self.game, self.lineup, self.game.get(Air.effect, self.side)
+        effects: dict[str, Effect] = {}
+        for cause, effect in (
+            *self.best.items(),
+            *self._overrun(),
+            *game.every(Combat.attacking, *lineup.attackers, *self.guns),
+            *game.every(Combat.defending, *lineup.defenders),
+            ("air", Effect(shift=air.shift * lineup.points, die=air.die * lineup.points)),
         ):
-            own = {cause: effect for id in units for cause, effect in game.every(switch, id).items()}
-            for cause, effect in own.items():
-                other = effects.get(cause, Effect())
-                effects[cause] = Effect(shift=effect.shift + other.shift, die=effect.die + other.die)
-        air = game.get(Air.effect, self.side)
-        return effects | {"air": Effect(shift=air.shift * lineup.points, die=air.die * lineup.points)}
+            other = effects.get(cause, Effect())
+            effects[cause] = Effect(shift=effect.shift + other.shift, die=effect.die + other.die)
+        return effects
 
     # The table
 
@@ -174,7 +178,7 @@ class Reckoning:
                 return self._settled(odds, below, -1)
             why = f"{show_number(attack)} against {show_number(defence)} is worse than {headings[0].text}"
             odds = replace(odds, ban=game.ban(Combat.below, side, why, "Add units to the attack."))
-        is_over = raw > last and raw + odds.shift > last
+        is_over = raw + odds.shift > last and (raw > last or not is_capped)
         if is_over and plain(above) != END_COLUMN and not self.lineup.limit and not self.is_barrage:
             return self._settled(odds, above, len(self.table.columns))
         heading = headings[min(max(final, 0), last)]
@@ -225,6 +229,11 @@ def meaning_of(game: DataRules, code: str, side: str, *, is_guns_alone: bool) ->
 def _chances(table: DesignedTable, column: int, dice: DiceForm, modifier: int) -> dict[str, Fraction]:
     chances = table.chances(column, dice.number, dice.faces, dice.plus + modifier)
     return {code or "-": chance for code, chance in chances.items()}
+
+
+def _rank(effects: Effects) -> tuple[Number, list[Effect]]:
+    """Of benefits that are worth the same, the multiplier counts as better, whichever was named first."""
+    return sum(map(_worth, effects.values())), sorted(effects.values(), reverse=True)
 
 
 def _worth(effect: Effect) -> Number:

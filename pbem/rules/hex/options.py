@@ -5,7 +5,6 @@ from itertools import product
 
 from msgspec.structs import replace
 
-from pbem.engine.hexwar.movement import plan_move
 from pbem.engine.hexwar.options import Listing
 from pbem.engine.nodes import Menu, Option
 from pbem.engine.queries import Detail
@@ -36,7 +35,7 @@ class DataListing(Listing[DataRules]):
     def __iter__(self) -> Iterator[Option]:
         yield from super().__iter__()
         if self.is_general and (relief := stacking.relief(self.game)):
-            yield plan_move(self.game, [relief[0]], [relief[1]]).option
+            yield relief.option
         for id in self.own(self.forces.counters):
             if "replace" in self.verbs:
                 yield from self.sample(self.wanted(replacements.generate_options(self.game, id)))

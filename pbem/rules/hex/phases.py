@@ -87,13 +87,13 @@ class DataPhases(DataRules):
 
     def begin_phase(self) -> None:
         state, side, kind = self.state, self.phase.side, self.step.kind
-        state.spent, state.attacked, state.shelled, state.used, state.contacts = {}, [], [], [], []
+        state.attacked, state.shelled, state.used, state.contacts = [], [], [], []
         state.retreated, state.displaced, state.advanced = [], [], []
         if not state.phase or (kind == DAWN and state.turn == 1):
             self._hold_at_start()
         if kind == DAWN:
             state.fired, state.committed, state.arrived = [], [], {}
-            state.rolled = {}
+            state.rolled, state.spent = {}, {}
         self.forget()
         victory.update_conditions(self)
         state.is_skipped = not self.step.when.holds(self, side)
@@ -205,6 +205,8 @@ class DataPhases(DataRules):
         state, kind = self.state, self.step.kind
         if kind == DAWN:
             self._grant_air()
+        if kind == "movement":
+            state.spent = {id: points for id, points in state.spent.items() if self.phase_ban(id)}
         if kind == "combat" and self.is_played:
             self._lose_too_weak(self.combat.duties.units)
         if kind in ("movement", "combat"):
@@ -226,7 +228,7 @@ class DataPhases(DataRules):
     def rolls(self) -> Sequence[Roll]:
         if self.state.declared_roll:
             return [declared.roll_for(self)]
-        if self.step.kind == DAWN and not self.state.rolled:
+        if self.awaits_rolls:
             rolls = self.design.rolls.items()
             return [Roll(f"The {name} roll", it.number, it.faces, key=("roll", name)) for name, it in rolls]
         return self.combat.rolls() if self.combat.is_due else ()

@@ -21,7 +21,7 @@ def next_order(game: DataPhases) -> str:
     if game.phase.setup:
         return game.options()[0].order if game.unfinished() else f"end {game.phase.id}"
     if relief := stacking.relief(game):
-        return f"move {relief[0]} to {relief[1]}"
+        return relief.order
     choose = {"movement": _move, "combat": _attack, "reinforcement": _arrival, "replacement": _replacement}
     order = choose[game.step.kind](game) if game.step.kind in choose else None
     return order or f"end {game.phase.id}"

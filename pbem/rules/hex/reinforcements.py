@@ -1,6 +1,8 @@
 """Setting up, and coming onto the map."""
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar import placing
@@ -35,7 +37,9 @@ def zone(game: DataRules, id: str) -> Zone | Ban:
         turn, hex = game.state.exits[id]
         if game.state.turn < turn + delay:
             return game.ban(Exit.returns_after, id, f"it cannot return until turn {turn + delay}")
-        edges = sum(edge for edge in game.map.edges if game.map.is_in(edge, hex)) | game.map.regions.bit[hex]
+        edges = reduce(
+            or_, (it for it in game.map.edges if game.map.is_in(it, hex)), game.map.regions.bit[hex]
+        )
         return _entry(
             game, id, game.get(Exit.hexes, id).find(game, side) & edges, "the edge that it left by", rule
         )
@@ -86,15 +90,16 @@ def quota_ban(game: DataRules, units: Sequence[str]) -> Ban | None:
 
 def enter(game: DataRules, units: Sequence[str], hex: Hex) -> None:
     """Each pays for the hex, and may then move on with what it has left."""
-    state = game.state
+    state, is_in_zone = game.state, hex in game.zone_against(game.phase.side, "movement")
     for id in units:
         cost = game.get(Reinforcements.cost, id)
         ahead = list(state.arrived.values()).count(hex)
         cost = game.map.ground(hex, game.mover(id)) if cost is None else cost
-        state.spent[id] = cost + ahead * game.get(Reinforcements.column, id)
+        toll = game.get(Zones.entering_cost, id) if is_in_zone else 0
+        state.spent[id] = cost + toll + ahead * game.get(Reinforcements.column, id)
         state.arrived[id] = hex
         state.exits.pop(id, None)
-        if game.get(Zones.entering, id) == "stop" and hex in game.zone_against(game.phase.side, "movement"):
+        if is_in_zone and game.get(Zones.entering, id) == "stop":
             state.moved.append(id)
     placing.place(game, units, hex)
 

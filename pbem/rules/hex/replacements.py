@@ -51,11 +51,12 @@ def hex_ban(game: DataRules, id: str, hex: Hex) -> Ban | None:
     switch = Replacements.rebuilt_at if is_rebuilt else Replacements.restored_at
     if not game.is_at(switch, id, hex):
         return game.ban(switch, id, f"it must be at: {game.get(switch, id).text}")
-    if not is_rebuilt:
-        return None if hex == game.forces.place(id) else Ban(game.cite("replacements"), "it is not there")
+    if not is_rebuilt and hex != game.forces.place(id):
+        return Ban(game.cite("replacements"), "it is not there")
     if game.forces.enemies_at(hex, game.forces.side(id)) or not game.map.can_stand(hex, game.mover(id)):
         return game.ban(switch, id, "that hex is not open to it")
-    return game.stacking_ban(game.joined([id], hex), hex)
+    growth = game.bulk(id, _losses_after(game, id)) - game.bulk(id)
+    return game.stacking_ban(game.joined([id], hex), hex, growth) if is_rebuilt or growth > 0 else None
 
 
 def generate_options(game: DataRules, id: str) -> Iterator[Option]:

@@ -63,6 +63,8 @@ class DataRules(HexGame[DataState]):
         self.design, self.map, self.steps, self.phases = designs_of(self.pack).plan(self.scenario.id)
         self.board, self.settings = self.map.board, self.design.settings
         self.sides = [side.id for side in self.pack.sides]
+        limits = (*self.settings.values(Zones.not_into), *self.settings.values(Zones.not_out_of))
+        self._zones_rove = any(places.finder for places in limits)
 
     def restored(self) -> None:
         super().restored()
@@ -76,9 +78,7 @@ class DataRules(HexGame[DataState]):
         self._known: dict[Hashable, Any] = {}
         self._known_at = -1
         if switches:
-            self._zones_of_control.clear()
-            self._zones.clear()
-            self.reaches.clear()
+            self._forget_zones()
         self.minimum_move = self.get(Movement.one_hex, self.phase.side)
 
     def remembered(self, question: Hashable, work_out: Callable[[], T]) -> T:
@@ -100,9 +100,10 @@ class DataRules(HexGame[DataState]):
         settings = self.settings.of(switch)
         return settings[0].value if len(settings) == 1 else self.setting(switch, who).value
 
-    def every(self, switch: Switch[T], who: str) -> dict[str, T]:
-        """By cause, the values of a switch whose settings add up."""
-        return {it.cause or "the rules": it.value for it in self.settings.of(switch) if it.applies(self, who)}
+    def every(self, switch: Switch[T], *whom: str) -> list[tuple[str, T]]:
+        """Of a switch whose settings add up, each that applies to any of these units, with its cause."""
+        fitting = (it for it in self.settings.of(switch) if any(it.applies(self, who) for who in whom))
+        return [(it.cause or "the rules", it.value) for it in fitting]
 
     def rule_of(self, switch: Switch[T], who: str) -> str:
         return self.settings.rule(switch, self.setting(switch, who))
@@ -133,6 +134,14 @@ class DataRules(HexGame[DataState]):
     @property
     def is_played(self) -> bool:
         return not self.state.is_skipped
+
+    @property
+    def awaits_rolls(self) -> bool:
+        """Whether the turn has begun, and its named rolls are yet to be made."""
+        return bool(self.state.turn and self.design.rolls and not self.state.rolled)
+
+    def is_in_entry(self, number: int) -> bool:
+        return self.step.number == number
 
     def is_in_phase(self, name: str, side: str) -> bool:
         return name in ("", key(self.step.name)) and side in ("", self.step.side)
@@ -194,6 +203,24 @@ class DataRules(HexGame[DataState]):
         unreached = self.get(Zones.not_into, id).find(self, self.forces.side(id))
         return [hex for hex in hexes if not map.is_in(unreached, hex)]
 
+    def enemy_zoc(self, side: str) -> Mapping[Hex, str]:
+        self._forget_roving_zones()
+        return super().enemy_zoc(side)
+
+    def traceable(self, side: str, friends: Region | None = None) -> Region:
+        self._forget_roving_zones()
+        return super().traceable(side, friends)
+
+    def _forget_roving_zones(self) -> None:
+        """A zone is kept until its own side changes; but a phrase can make it depend on anything."""
+        if self._zones_rove:
+            self.remembered("zones", self._forget_zones)
+
+    def _forget_zones(self) -> None:
+        self._zones_of_control.clear()
+        self._zones.clear()
+        self.reaches.clear()
+
     def zone_against(self, side: str, purpose: str) -> Mapping[Hex, str]:
         """The enemy's zones, as they bear on a side's `movement`, `retreat` or `supply`."""
         zone = self.enemy_zoc(side)
@@ -203,23 +230,28 @@ class DataRules(HexGame[DataState]):
 
     # Stacking
 
-    def stacking_ban(self, stack: Sequence[str], hex: Hex) -> Ban | None:
+    def stacking_ban(self, stack: Sequence[str], hex: Hex, growth: int = 0) -> Ban | None:
+        """`growth` is how much bulkier than now they would be."""
         side = self.forces.side(stack[0])
         if len(stack) > 1 and (blockers := [id for id in stack if self.is_among(Movement.blockers, id)]):
             return self.ban(Movement.blockers, side, f"{blockers[0]} shares a hex with no other unit")
         limit, measure = self.get(Stacking.limit, side), self.get(Stacking.counted_in, side)
-        if limit is None or sum(map(self.bulk, stack)) <= limit:
+        if limit is None or sum(map(self.bulk, stack)) + growth <= limit:
             return None
         most = f"{limit} strength" if measure == "strength" else counted(limit, measure.removesuffix("s"))
         return self.ban(Stacking.limit, side, f"a hex holds {most}", "Choose another hex.")
 
-    def bulk(self, id: str) -> int:
+    def bulk(self, id: str, losses: int | None = None) -> int:
+        """As it is, or as it would be with so many losses."""
         if not self.is_combat_unit(id) or self.is_among(Stacking.exempt, id):
             return 0
         measure = self.get(Stacking.counted_in, self.forces.side(id))
         if measure in ("units", "points"):
             return 1 if measure == "units" else self.get(Stacking.points, id)
-        return self.forces.steps(id) if measure == "steps" else self.strength(id)
+        losses = self.forces.counters[id].losses if losses is None else losses
+        return (
+            self.pack.unit[id].steps - losses if measure == "steps" else worth(self.forces.face(id, losses))
+        )
 
     def has_room(self, units: Sequence[str], hex: Hex) -> bool:
         return not self.stacking_ban(self.joined(units, hex), hex)
@@ -275,14 +307,19 @@ class DataRules(HexGame[DataState]):
         def work_out() -> Region:
             held = self.map.regions.of(hex for hex, holder in self.state.held.items() if holder == side)
             if self.settings.fixed(Holding.by) == "occupying":
-                return held & ~self.occupied(self.enemy(side)) | self.occupied(side)
+                return held & ~self._garrisoned(self.enemy(side)) | self._garrisoned(side)
             return held
 
         return self.remembered(("held", side), work_out)
 
+    def _garrisoned(self, side: str) -> Region:
+        return self.map.regions.of(
+            self.forces.by_place(filter(self.is_combat_unit, self.forces.on_map(side)))
+        )
+
     def points(self, side: str) -> int:
-        standing = (points for points in self.design.points if not points.is_banked)
-        return self.state.scored.get(side, 0) + sum(self.score(points, side) for points in standing)
+        standing = (self.score(points, side) for points in self.design.points if not points.is_banked)
+        return self.state.scored.get(side, 0) + self.remembered(("points", side), lambda: sum(standing))
 
     def score(self, points: Points, side: str) -> int:
         is_due = points.side in ("", side) and points.when.holds(self, side)

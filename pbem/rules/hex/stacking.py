@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.paths import reach
+from pbem.engine.hexwar.movement import Move
+from pbem.engine.hexwar.paths import Reach, reach
 from pbem.engine.hexwar.state import PendingResult
 from pbem.engine.orders import Ban
 from pbem.engine.wording import with_verb
@@ -38,7 +39,7 @@ def stop_ban(game: DataRules, units: Sequence[str], path: Sequence[Hex]) -> Ban 
     return game.ban(Stacking.limit, side, f"{why}{stuck} could not then be cleared", "Choose another hex.")
 
 
-def relief(game: DataRules) -> tuple[str, Hex] | None:
+def relief(game: DataRules) -> Move | None:
     """The next move that clears a crowded hex, if the side must and can clear them all."""
     side = game.phase.side
     if "move" not in game.phase.verbs or game.get(Stacking.excess, side) != "refused":
@@ -50,14 +51,13 @@ def relief(game: DataRules) -> tuple[str, Hex] | None:
 def unfinished(game: DataRules) -> Ban | None:
     if not (move := relief(game)):
         return None
-    id, hex = move
-    why = f"too many units are in {game.forces.place(id)}"
-    return game.ban(Stacking.limit, game.phase.side, why, f"One way to clear it: move {id} to {hex}")
+    why = f"too many units are in {move.path[0]}"
+    return game.ban(Stacking.limit, game.phase.side, why, f"One way to clear it: {move.order}")
 
 
 def _clear(
     game: DataRules, side: str, units: Sequence[str] = (), end: Hex = ""
-) -> tuple[Hex | None, list[tuple[str, Hex]]]:
+) -> tuple[Hex | None, list[Move]]:
     """After a move, send units to the nearest room until no hex is crowded. Gives any hex that stays so."""
     crowded = sorted({*overstacked(game, side), *filter(None, [end])})
     stacks: dict[Hex, list[str]] = {}
@@ -73,21 +73,22 @@ def _clear(
         for id in [id for id in stack(hex) if id not in units and game.bulk(id) and not game.move_ban(id)]:
             if not game.stacking_ban(stack(hex), hex):
                 break
-            free = (to for to in _destinations(game, id) if not game.stacking_ban([*stack(to), id], to))
+            found = _reach(game, id)
+            free = (to for to in found.cost if to != hex and not game.stacking_ban([*stack(to), id], to))
             if to := next(free, None):
                 stack(hex).remove(id)
                 stack(to).append(id)
-                moves.append((id, to))
+                moves.append(Move([id], found.path(to), found.cost[to]))
         if stack(hex) and game.stacking_ban(stack(hex), hex):
             return hex, moves
     return None, moves
 
 
-def _destinations(game: DataRules, id: str) -> list[Hex]:
-    def work_out() -> list[Hex]:
-        return list(reach(game.grid, game.forces.place(id), game.step_cost(id), game.allowance(id)).cost)[1:]
+def _reach(game: DataRules, id: str) -> Reach:
+    def work_out() -> Reach:
+        return reach(game.grid, game.forces.place(id), game.step_cost(id), game.allowance(id))
 
-    return game.remembered(("destinations", id), work_out)
+    return game.remembered(("reach", id), work_out)
 
 
 def enforce(game: DataRules) -> bool:

@@ -87,13 +87,13 @@ class DataState(HexState, omit_defaults=True, forbid_unknown_fields=True):
     """The units that have won an automatic victory in this turn."""
     arrived: dict[str, Hex] = {}
     """Where each of this turn's reinforcements came on."""
+    spent: dict[str, int] = {}
+    """What a unit paid to enter the map, until it has had a phase to move in."""
 
     # These last for a phase.
 
     is_skipped: bool = False
     """Its condition did not hold as it began."""
-    spent: dict[str, int] = {}
-    """The movement points that a unit paid to enter the map."""
     attacked: list[str] = []
     shelled: list[str] = []
     """The units that have been fired on with the barrage table."""

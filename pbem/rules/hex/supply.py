@@ -1,7 +1,6 @@
 """Marking the units that cannot trace supply, starving them, and the counters that attacks use up."""
 
-from collections.abc import Sequence
-
+from pbem.engine.hexwar.combat import Lineup
 from pbem.engine.hexwar.state import ELIMINATED, POOL
 from pbem.engine.wording import with_verb
 from pbem.rules.hex.design.switches import Supply
@@ -36,12 +35,12 @@ def starve(game: DataRules, side: str) -> None:
                 game.eliminate(id)
 
 
-def counter_for(game: DataRules, side: str, attackers: Sequence[str]) -> str | None:
+def counter_for(game: DataRules, lineup: Lineup) -> str | None:
     """A supply counter within range of them all. One serves any number of attacks in a phase."""
-    forces, reach = game.forces, game.get(Supply.counter_range, side)
+    forces, side, reach = game.forces, lineup.side, game.get(Supply.counter_range, lineup.side)
     counters = (id for id in forces.on_map(side) if game.is_among(Supply.counters, id))
-    hexes = game.map.regions.of(map(forces.place, attackers))
-    ground = game.map.play_area & game.traceable(side)
+    hexes = game.map.regions.of(lineup.start or forces.place(id) for id in lineup.attackers or lineup.support)
+    ground = game.map.play_area & game.traceable(side) | hexes
     for id in sorted(counters, key=lambda id: id not in game.state.used):
         source = game.map.regions.bit[forces.place(id)]
         if not hexes & ~game.map.regions.flood(source, ground | source, reach, game.map.walls):

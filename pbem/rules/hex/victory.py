@@ -9,11 +9,14 @@ def update_conditions(game: DataRules, *, may_latch: bool = False) -> None:
     """A condition that begins with `once` is settled only after victory has been tested."""
     state, side = game.state, game.phase.side
     game.forget(switches=False)
+    if game.awaits_rolls:
+        return
     for id, (name, condition, lasts) in game.design.conditions.items():
         was = id in state.true
         now = was or (may_latch and condition.holds(game, side)) if lasts else condition.holds(game, side)
         if now != was:
             state.true = sorted({*state.true} ^ {id})
+            game.forget(switches=False)
             if state.turn:
                 game.report("condition", f"{'Now' if now else 'No longer'} in force: {name}.")
     specials = [index for index, it in enumerate(game.settings.specials) if it.when.holds(game, side)]
@@ -23,9 +26,11 @@ def update_conditions(game: DataRules, *, may_latch: bool = False) -> None:
 
 
 def review(game: DataRules) -> None:
-    """After each order, and after each combat's losses and retreats."""
+    """After each order, and after each combat's losses and retreats; but not in the set-up."""
     update_conditions(game)
-    if game.state.turn and not game.state.outcome:
+    if not game.state.turn or game.awaits_rolls:
+        return
+    if not game.state.outcome:
         game.state.outcome = _first(game, AT_ONCE)
     if not game.state.outcome and any(named.lasts for named in game.design.conditions.values()):
         update_conditions(game, may_latch=True)

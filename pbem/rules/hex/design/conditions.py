@@ -38,7 +38,7 @@ class Tally(NamedTuple):
     total: Callable[[Scene, str], int]
     """Of a position, and the side that it is read for."""
     kind: str = ""
-    """What it counts, for the built-in player: `held`, `in`, `exited`, `lost` or `points`."""
+    """What it counts, for the built-in player: `held`, `stars`, `in`, `exited`, `lost` or `points`."""
     units: Units | None = None
     places: Places | None = None
 
@@ -107,9 +107,7 @@ def _statement(text: str, words: Words) -> Condition:
         tally = _held(text, holding[2], holding[1], words)
         places, holder = tally.places, words.side(holding[1])
         assert places
-        return Condition(
-            text, lambda scene, _: not places.find(scene, holder) & ~scene.held(holder), (tally,)
-        )
+        return Condition(text, lambda scene, _: _holds_all(scene, holder, places), (tally,))
     if _OF_UNITS.fullmatch(text) or _HELD.fullmatch(text):
         tally = read_tally(text, words)
         return Condition(text, lambda scene, side: tally.total(scene, side) > 0, (tally,))
@@ -117,6 +115,12 @@ def _statement(text: str, words: Words) -> Condition:
     forms = "Write turn 3, SIDE holds PLACES, a count with `at least`, or a name from [conditions]."
     fix = near if near.startswith("Did") else f"{forms} Part the items of a list with commas."
     raise BadValue(f"{quote(text)} is not a condition", fix)
+
+
+def _holds_all(scene: Scene, side: str, places: Places) -> bool:
+    """Nobody holds a place that has no hexes."""
+    hexes = places.find(scene, side)
+    return bool(hexes) and not hexes & ~scene.held(side)
 
 
 def _on_turns(text: str, prefix: str | None, numbers: str) -> Condition:
@@ -178,7 +182,10 @@ def _of_units(text: str, units: Units, measure: str, fate: str | None, places: P
 def _held(text: str, where: str, holder: str | None, words: Words) -> Tally:
     """Hexes count one each; `stars` count as many as are printed in them."""
     places, board = read_places(where, words), words.board
-    by, is_stars = words.side(holder) if holder else "", where.split()[0] == "stars"
+    by, is_stars = (
+        words.side(holder) if holder else "",
+        bool(re.match(r"(the )?stars?( that | except |$)", where)),
+    )
     words.watched |= places.bound
 
     def count(scene: Scene, side: str) -> int:
@@ -187,4 +194,4 @@ def _held(text: str, where: str, holder: str | None, words: Words) -> Tally:
             return sum(board.stars.get(hex, 0) for hex in board.regions.hexes(region))
         return region.bit_count()
 
-    return Tally(text, count, "held", places=places)
+    return Tally(text, count, "stars" if is_stars else "held", places=places)

@@ -27,7 +27,7 @@ from pbem.rules.hex.design.settings import MOST_SPECIALS, Settings, Special
 from pbem.rules.hex.design.starts import read_faces, read_starts
 from pbem.rules.hex.design.switches import SECTIONS, Artillery, Combat
 from pbem.rules.hex.design.tables import BARRAGE_NAMES, COMBAT_NAMES, DesignedTable
-from pbem.rules.hex.design.terrain import DesignedTerrain, find_chart
+from pbem.rules.hex.design.terrain import DesignedTerrain, charted_kinds, find_chart
 from pbem.rules.hex.design.words import Words, items, key, plain
 
 RULES: Part = ("data", "rules")
@@ -58,7 +58,7 @@ class Design:
     """It may be played only if it has no `flaws`."""
 
     def __init__(self, pack: Pack, board: Board, scenario: int) -> None:
-        self.words = Words(pack, board)
+        self.words = Words(pack, board, charted_kinds(pack))
         self._reader = reader = Reader(self.words)
         own = Source(("scenarios", scenario), pack.scenarios[scenario].data)
         self._sources = self._gather(reader.table(Source(("data",), pack.data), "rules"), own)
@@ -144,7 +144,7 @@ class Design:
 
     def _read_sequence(self, entries: list[Source]) -> list[Step]:
         """Each side plays the list in turn; unless every entry names its side, when it is played as it is."""
-        steps = [read_step(self._reader, entry) for entry in entries]
+        steps = [read_step(self._reader, entry, number) for number, entry in enumerate(entries, 1)]
         for step, entry in zip(steps, entries, strict=True):
             self.settings.add_special(entry, Special(f"the {step.name} Phase", _during(step)))
         steps = steps or [Step("movement", "Movement"), Step("combat", "Combat")]
@@ -189,6 +189,10 @@ class Design:
             for setting in settings.of(switch):
                 if plain(setting.value) not in words:
                     self._check_code(setting.value, setting.part, words)
+        for setting in settings.of(Combat.above) if settings.fixed(Combat.odds) == "difference" else ():
+            if plain(setting.value) != END_COLUMN:
+                fix = "Give the table a last column with that result in every row."
+                reader.fault(setting.part, "no difference is over the table", fix)
         for codes in settings.of(Artillery.alone_results):
             for code in codes.value or ():
                 self._check_code(code, codes.part)
@@ -228,4 +232,4 @@ def _lasting(text: str, words: Words) -> tuple[Condition, bool]:
 
 
 def _during(step: Step) -> Condition:
-    return Condition("", lambda scene, side: scene.is_in_phase(key(step.name), step.side))
+    return Condition("", lambda scene, side: scene.is_in_entry(step.number))

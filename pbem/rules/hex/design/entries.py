@@ -41,6 +41,8 @@ class Step(NamedTuple):
     when: Condition = ALWAYS
     removes: str = DISRUPTED
     rule: str = ""
+    number: int = 0
+    """Its place in the designer's list, from 1. Two entries may have one name."""
 
 
 class Points(NamedTuple):
@@ -82,11 +84,13 @@ def phase_name(entry: Source) -> str:
     return name[: -len(" phase")] if name.lower().endswith(" phase") else name
 
 
-def read_step(reader: Reader, entry: Source) -> Step:
+def read_step(reader: Reader, entry: Source, number: int) -> Step:
     reader.allow(entry, ("kind", "name", "side", "units", "when", "removes", "rule", *SECTIONS))
     units, name = reader.ruled(entry, "units", UNITS), phase_name(entry)
     if "name" in entry.values and not key(reader.get(entry, "name", TEXT, "")):
         reader.fault((*entry.part, "name"), "the phase's name has no letters", "Give it a name in words.")
+    if key(name) == "turn":
+        reader.fault((*entry.part, "name"), "`end turn` could not mean this phase", "Give it another name.")
     return Step(
         reader.need(entry, "kind", one_of(*PHASE_KINDS)) or "movement",
         name[:1].upper() + name[1:],
@@ -95,6 +99,7 @@ def read_step(reader: Reader, entry: Source) -> Step:
         reader.get(entry, "when", CONDITION, ALWAYS),
         reader.get(entry, "removes", MARKER, DISRUPTED),
         _rule(reader, entry),
+        number,
     )
 
 

@@ -138,6 +138,8 @@ def read_effect(text: str, words: Words) -> Effect:
             continue
         if found := re.fullmatch(f"(attack(?:er)? |defen[cs]e |defender )?x ?({NUMBER})", part):
             is_attack, times = (found[1] or "").startswith("attack"), parse_number(found[2])
+            if times > 9:
+                raise BadValue(f"{quote(part)} multiplies by more than 9", "Give a smaller number.")
             effect = effect._replace(attack_times=times) if is_attack else effect._replace(times=times)
         elif found := re.fullmatch("(?:shift )?([0-9]) ?(?:columns? )?(l|r|left|right)", part):
             effect = effect._replace(shift=int(found[1]) * (1 if found[2].startswith("r") else -1))
@@ -158,6 +160,13 @@ def _own_effect(text: str, words: Words) -> Effect:
         raise BadValue(
             f"{quote(text)} is for the terrain chart alone", "Write x1/2, 1L, die +1 or strength +2."
         )
+    return effect
+
+
+def _bonus(text: str, words: Words) -> Effect:
+    effect = _own_effect(text, words)
+    if effect.times != 1 or effect.plus < 0:
+        raise BadValue(f"a point cannot give {quote(text)}", "Write strength +1, 1R or die +1.")
     return effect
 
 
@@ -208,6 +217,7 @@ YES_OR_NO = Form("`yes`, `no`", _yes_or_no)
 POINTS = Form("movement points", _points)
 MULTIPLIER = Form("such as `x1/2`", _multiplier)
 EFFECT = Form("an effect", _own_effect)
+BONUS = Form("an effect with no multiplier", _bonus)
 DICE = Form("such as `2d6`, `1d10-1`", _dice)
 KINDS = Form("kinds of terrain", _kinds)
 UNITS = Form("units", read_units)

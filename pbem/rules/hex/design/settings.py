@@ -15,6 +15,8 @@ T = TypeVar("T")
 
 MOST_SPECIALS = 100
 _MOST_SETTINGS = 3000
+_MOST_VALUES = 150
+"""Of one switch. Some add up, and every question about a unit goes through them all."""
 
 
 class Special(NamedTuple):
@@ -46,6 +48,15 @@ class Setting(NamedTuple, Generic[T]):
             and all(side == who for side in self.sides)
             and all(units.has(scene, who) for units in self.units)
         )
+
+    def replaces(self, earlier: "Setting[T]") -> bool:
+        """A value for all replaces any. One for some units replaces another file's for the same units."""
+        if self.special is not None or self.sides:
+            return False
+        if not self.units:
+            return True
+        is_elsewhere = bool(earlier.units) and earlier.part[:-1] != self.part[:-1]
+        return is_elsewhere and self.units[0].is_same_as(earlier.units[0])
 
 
 class Settings:
@@ -134,6 +145,8 @@ class Settings:
         self._count += 1
         if self._count > _MOST_SETTINGS:
             reader.fault(table.part[:2], f"the rules set more than {_MOST_SETTINGS:,} switches", "Use fewer.")
+        elif len(self.of(switch)) > _MOST_VALUES:
+            reader.fault(table.part[:2], f"{about} has more than {_MOST_VALUES} values", "Use fewer.")
         elif problem := self._scope_problem(switch, shared):
             reader.fault(part, f"{about} {problem[0]}", problem[1])
         elif found := reader.ruled(table, name, switch.form, about):
@@ -142,9 +155,7 @@ class Settings:
             if switch.scope == "side":
                 sides = tuple(reader.words.side(units.text) for units in shared.units)
                 setting = setting._replace(units=(), sides=sides)
-            if not setting.units and not setting.sides and setting.special is None:
-                self._settings[switch].clear()
-            self._settings[switch].append(setting)
+            self._settings[switch] = [*(it for it in self.of(switch) if not setting.replaces(it)), setting]
 
     def _scope_problem(self, switch: Switch[Any], shared: Setting[Any]) -> tuple[str, str] | None:
         if switch.scope in ("game", "fixed unit") and shared.special is not None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
 from pbem.rules.hex.design.forms import (
+    BONUS,
     CODES,
     DICE,
     EFFECT,
@@ -194,7 +195,7 @@ class Artillery:
 
 class Air:
     points = _side(TALLY, "0", "Air points each turn")
-    effect = _side(EFFECT, "strength +1", "What each point gives an attack")
+    effect = _side(BONUS, "strength +1", "What each point gives an attack")
     most = _side(whole(1, 99), "99", "Points in one attack")
     where = _side(PLACES, "anywhere", "Hexes that they can be used against")
     saved = _side(YES_OR_NO, "no", "Unused points are kept")

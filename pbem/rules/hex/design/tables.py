@@ -81,7 +81,9 @@ class DesignedTable(CombatTable):
         numbers = [int(number) for number in re.findall("[0-9]{1,3}", text)]
         if not numbers:
             raise BadValue(f"the heading {quote(heading)} has no number", "Write such as -2, 0, +1 or +6-8.")
-        return Fraction(-max(numbers) if re.match(r"[^\w-]*-", text) else min(numbers))
+        if re.match(r"[^\w-]*-", text):
+            return Fraction(-max(map(int, re.findall("[0-9]{1,3}", text.partition("+")[0])), default=0))
+        return Fraction(min(numbers))
 
     def _check_rolls(self, dice: DiceForm) -> None:
         firsts = [parse_first_number(_as_roll(name)) or 0 for name in self.rolls]

@@ -22,6 +22,7 @@ _TOPICS = {
 """A column is about the first of these that its heading has a word for."""
 _FILLERS = ("effect", "effects", "on", "in", "for", "to", "enter", "point", "points", "shift", "modifier")
 _REMARKS = ("notes", "note", "remarks", "rule")
+_MIXED = re.compile(r"[+&,]| and ")
 _CLOSED = ("p", "prohibited", "impassable")
 _COSTS = "Write points such as 2, +1 or 1/2; P for prohibited; - for none; or stop, road, open or max 2."
 
@@ -48,6 +49,12 @@ def find_chart(pack: Pack, names: Iterable[str]) -> tuple[Part, Chart] | None:
     """The chart that goes by one of these names."""
     ids = {key(id): id for id in pack.charts}
     return next(((("charts", ids[name]), pack.charts[ids[name]]) for name in names if name in ids), None)
+
+
+def charted_kinds(pack: Pack) -> list[str]:
+    """Those that the terrain chart has rows for, whether or not they are on the map yet."""
+    found = find_chart(pack, _NAMES)
+    return [key(part) for name in (found[1].rows if found else ()) for part in _MIXED.split(name)]
 
 
 def read_cost(text: str) -> Cost:
@@ -158,7 +165,7 @@ class DesignedTerrain(TerrainChart):
         kinds = self._reader.words.kinds
         if kind := look_up(kinds, name):
             return kind
-        parts = [look_up(kinds, part) or key(part) for part in re.split(r"[+&,]| and ", name)]
+        parts = [look_up(kinds, part) or key(part) for part in _MIXED.split(name)]
         return "+".join(sorted(parts))
 
     def _check_kinds(self, chart: Chart) -> None:

@@ -1,6 +1,7 @@
 """Phrases that pick out units: `French cavalry, guard except reduced`."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 from pbem.engine.packs.faults import BadValue, choose, quote
@@ -25,7 +26,7 @@ class _Group(NamedTuple):
     """Words side by side, all of which must fit."""
 
     ids: frozenset[str]
-    tests: tuple[tuple[Test, bool], ...]
+    tests: frozenset[tuple[Test, bool]]
 
     def has(self, scene: Scene, id: str, side: str) -> bool:
         return id in self.ids and all(test(scene, id, side) == wanted for test, wanted in self.tests)
@@ -51,6 +52,10 @@ class Units(NamedTuple):
         """Every unit that it could ever fit."""
         never = (group.ids for group in self.exceptions if not group.tests)
         return frozenset[str]().union(*(group.ids for group in self.groups)).difference(*never)
+
+    def is_same_as(self, other: "Units") -> bool:
+        """However each is worded."""
+        return ({*self.groups}, {*self.exceptions}) == ({*other.groups}, {*other.exceptions})
 
     @property
     def is_fixed(self) -> bool:
@@ -87,7 +92,7 @@ def _group(text: str, words: Words) -> _Group:
         del rest[:length]
     if not wanted or not key(text):
         raise BadValue(f"{quote(text)} names no units", "Write words such as: French cavalry.")
-    return _Group(ids, tuple(tests))
+    return _Group(ids, frozenset(tests))
 
 
 def _first_name(rest: list[str], words: Words) -> tuple[frozenset[str] | Test | None, int]:
@@ -104,5 +109,6 @@ def _first_name(rest: list[str], words: Words) -> tuple[frozenset[str] | Test | 
     return (frozenset() if words.is_lenient and rest[0] != "not" else None), 1
 
 
+@cache
 def _carries(marker: str) -> Test:
     return lambda scene, id, side: scene.forces.has(id, marker)

@@ -47,6 +47,8 @@ class Scene(Protocol):
 
     def strength(self, id: str) -> int: ...
 
+    def is_in_entry(self, number: int) -> bool: ...
+
     def is_in_phase(self, name: str, side: str) -> bool: ...
 
 
@@ -74,11 +76,12 @@ def plain(text: str) -> str:
 class Words:
     """One scenario's vocabulary. Named places, conditions and rolls are added as they are read."""
 
-    def __init__(self, pack: Pack, board: Board) -> None:
+    def __init__(self, pack: Pack, board: Board, charted: Iterable[str]) -> None:
         self.pack, self.board = pack, board
         self.sides = {key(name): side.id for side in pack.sides for name in (side.name, side.id)}
         self.markers = {key(name): it.id for it in pack.markers for name in (it.name, it.id)}
         self.kinds = {key(name): id for id, it in pack.terrain.items() for name in (it.name, id)}
+        self.kinds |= {name: name for name in charted if name and not look_up(self.kinds, name)}
         self.places: dict[str, object] = {}
         self.conditions: dict[str, str] = {}
         self.rolls: dict[str, str] = {}
@@ -153,4 +156,5 @@ class Words:
         rim = regions.of(hex for way in ("north", "south", "east", "west") for hex in board.edge(way))
         fixed = {"anywhere": regions.everywhere, "nowhere": 0, "none": 0, "any edge": rim}
         stars = {"star": regions.of(board.stars)}
-        return stars | named | {name: kinds.get(id, 0) for name, id in self.kinds.items()} | edges | fixed
+        present = {name: kinds[id] for name, id in self.kinds.items() if id in kinds}
+        return dict.fromkeys(self.kinds, 0) | stars | named | present | edges | fixed

@@ -35,7 +35,8 @@ class Marshal:
         self.to_enemy = game.map.measure_from(game.occupied(game.enemy(self.side)))
         self.is_ahead = victory.verdict(game).winner == self.side
         self.is_bound = game.get(Combat.compulsory, self.side)
-        self._ground = cache(self._worth_of_ground)
+        self._ground, self._reach = cache(self._worth_of_ground), cache(self._find_reach)
+        self.guns = set(filter(game.is_gun, self.free))
         held, prizes = game.held(self.side), self.aims.prizes
         self.wanted = {hex for hex in prizes if not game.map.is_in(held, hex)}
         self.at_risk = {hex for hex in prizes if hex not in self.wanted and self.to_enemy.get(hex, _FAR) <= 5}
@@ -72,7 +73,7 @@ class Marshal:
         if hex and hex != self.forces.place(id) and not self.game.stop_ban([id], found.path(hex)):
             yield Move([id], found.path(hex), found.cost[hex]).order
 
-    def _reach(self, id: str) -> Reach:
+    def _find_reach(self, id: str) -> Reach:
         """Kept for the phase, unless friends can change it."""
         game, start = self.game, self.forces.place(id)
         places = (game.get(switch, id) for switch in (Movement.closed, Movement.unjoined))
@@ -153,13 +154,13 @@ class Marshal:
     def _generate_posts(self, lineup: Lineup) -> Iterator[tuple[str, Hex]]:
         """The strongest units first and the guns last, each in the best hex that is left."""
         game, hex = self.game, lineup.hex
-        for id in sorted(self.free, key=game.is_gun):
+        for id in sorted(self.free, key=self.guns.__contains__):
             if len(lineup.posts) == _MOST_IN_A_PLAN or (
-                game.is_gun(id) and game.get(Artillery.own_table, self.side)
+                id in self.guns and game.get(Artillery.own_table, self.side)
             ):
                 return
             found = self._reach(id).cost
-            if game.is_gun(id):
+            if id in self.guns:
                 ring = game.grid.within(hex, min(artillery.range_of(game, id).stop - 1, 4))
                 near = (it for it in ring if it in found and self.to_enemy.get(it, _FAR) > 1)
                 posts = [it for it in near if not artillery.aim_ban(game, id, hex, it)]
@@ -196,7 +197,7 @@ class Marshal:
 
     def _worth(self, id: str, hex: Hex) -> float:
         game, distance = self.game, self.to_enemy.get(hex, _FAR)
-        is_shy = game.is_gun(id) or not game.is_combat_unit(id)
+        is_shy = id in self.guns or not game.is_combat_unit(id)
         worth = self._ground(hex)
         if hex in self.wanted or (
             hex in self.at_risk and self.forces.friends_at(hex, self.side) in ([], [id])

@@ -15,8 +15,10 @@ from tests.page.test_board_games import send
 
 
 @on_demand
-@pytest.mark.parametrize("family", ["waterloo", "moscow", "westwall"])
+@pytest.mark.usefixtures("same_dice")
+@pytest.mark.parametrize("family", ["waterloo", "westwall"])
 def test_two_homes_play_a_whole_game_by_mouse(tmp_path, open_page, family):
+    """In these families attacks are compulsory, so that a player who clicks at random makes some."""
     with closing(SelfPlay(tmp_path, family_pack(family), "1", options={"standing": "off"})) as pair:
         players = []
         for match in pair.matches:

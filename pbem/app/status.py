@@ -179,9 +179,12 @@ def _next(
         return Action.AGREE(
             f"agree to {opponent}'s proposal,", id_of(pending.offered[0].hash)
         ) + Action.REFUSE("or decline it.")
-    if ruling := match.open_ruling:
+    if (ruling := match.open_ruling) and match.ledger.next_writer != match.seat:
         awaited = f"wait for {opponent}'s file that carries out ruling {ruling.number},"
         return awaited + Action.RECEIVE("then take it in.")
+    if ruling and not (pending.awaits_void or match.lost_sitting):
+        waiting = f"ruling {ruling.number} is yours to carry out, once this copy is sure to lack no turn."
+        return waiting + Action.CONFIRM("Have that checked.")
     if pending.objection and not pending.awaits_void:
         refusal = f"{opponent} refused turn {pending.objection.sequence}."
         return refusal + Action.PROPOSE("To play it again, ask to void it.", "void")

@@ -41,6 +41,11 @@ def take_ruling(match: Match, signed: Signed) -> Received:
         for entry in match.journal.shelf("refused", ledger.sequence + 1):
             if entry.kind == "turn":
                 match.journal.move(entry.hash, "early")
+    elif ruling.end and (head := match.journal.entry(ruling.head)) and head.shelf == "refused":
+        received.details = [
+            f"It leaves turn {ruling.sequence} in force, which your pbem has refused. "
+            "Upgrade pbem and take that turn in again, or ask the referee to void it."
+        ]
     elif ruling.end and ruling.sequence > ledger.sequence:
         received.details = [f"It takes effect once turn {ruling.sequence} has come."]
     elif ruling != match.last_words.deciding_ruling:

@@ -59,6 +59,11 @@ def generate_doubts(clock: Clock, names: Sequence[str]) -> Iterator[str]:
                 f"By {name}'s clock alone, {show_duration(spent.unseen)} of {name}'s time went before "
                 f"{opponent}'s files were taken in: they were slow, lay unread, or were dated too early."
             )
+        if spent.voided >= DAY:
+            yield (
+                f"Nobody is charged for {show_duration(spent.voided)} that went by between {name}'s "
+                "own dates for turns and the voiding of those turns."
+            )
         if spent.misdated >= HOUR:
             yield (
                 f"A file of {name}'s is dated {show_duration(spent.misdated)} before a file or receipt that "

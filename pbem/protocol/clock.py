@@ -17,6 +17,8 @@ class Spent(Part, frozen=True):
     """How much of `used` went, by their own word, before their pbem had the opponent's file."""
     misdated: int = 0
     """The most by which a date of theirs comes before one that it follows."""
+    voided: int = 0
+    """How long went by, charged to nobody, between the date of a turn of theirs and its voiding."""
     by_keeper: int = 0
     """How many of their turns show a keeper's receipt, and so cannot count as earlier than it."""
 
@@ -75,7 +77,11 @@ def clock_after(
     after = clock
     if pause:
         after = replace(clock.run(holder, min(pause.time, date)), paused_until=pause.until)
-    after = after.run(holder, min(held_until, date)).run(None, date)
+    after = after.run(holder, min(held_until, date))
+    if holder is not None:
+        held = after.spent[holder]
+        after = after.with_spent(holder, replace(held, voided=held.voided + max(0, date - after.runs_from)))
+    after = after.run(None, date)
     spent = after.spent[author]
     charged = spent.used - clock.spent[author].used
     spent = replace(

@@ -176,9 +176,11 @@ def test_a_dispute_over_a_turn_is_not_charged_to_its_author(pair, calendar):
     ben.send_to(ann)
     ann.json("propose", "void")
     ann.send_to(ben)
+    assert "Nobody is charged" not in ben.run("audit").stdout
     ben.json("agree")
     ben.send_to(ann)
     assert days(ann) == (1, 0)
+    assert "Nobody is charged for 6 days that went by between Ann's" in ben.run("audit").stdout
 
 
 @pytest.mark.parametrize(

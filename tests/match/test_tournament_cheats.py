@@ -12,9 +12,10 @@ from pbem.match.receiving import receive
 from pbem.match.terms import describe_invitation
 from pbem.match.values import Values
 from pbem.protocol.messages import Closing, Refusal
+from pbem.rules.unchecked import GAME
 from tests.cards.players import rebuilt
 from tests.keeper.cheat import request, voiding
-from tests.keeper.club import copy_of
+from tests.keeper.club import begin_in_words, copy_of
 from tests.match.cheat import forge, record_file
 from tests.match.director import Director
 from tests.match.test_amendments import places, turn
@@ -116,6 +117,37 @@ def test_a_closing_note_in_mid_game_holds_off_no_ruling_and_no_proposal(players,
     ruling = director.rule("void", 1, record_file(blue))
     assert blue.json("receive", ruling)["files"][0]["outcome"] == "applied"
     assert "NOT been carried out" in findings(blue)
+
+
+def test_a_rebuilt_match_that_must_carry_out_a_ruling_does_not_wait_for_the_opponent(
+    tmp_path, director, club
+):
+    blue, red = begin_in_words(tmp_path, "--keeper", club.url, *director.flags)
+    turn(blue, red, "end")
+    ruling = director.rule("void", 1, record_file(red))
+    assert "wait for red's file" in blue.json("receive", ruling)["matches"][0]["next"]
+    club.stop()
+    again = rebuilt(red, "again")
+    assert "pbem confirm" in again.json("receive", ruling)["matches"][0]["next"]
+    club.start()
+    again.json("confirm")
+    again.send_to(blue)
+    assert blue.status["to_move"] == "me"
+
+
+def test_a_ruling_on_a_refused_turn_does_not_wait_for_that_turn(players, director, monkeypatch):
+    blue, red = players
+    blue.play("move 7 to 0204", "end")
+    files, state = blue.post(), director.folder / "state.json"
+    state.write_text(blue.match.ledger.standing.state)
+    ruling = director.rule("position", state, record_file(blue))
+    assert "once turn 1 has come" in red.run("verify", ruling).stdout
+    with monkeypatch.context() as older:
+        older.setattr(GAME, "verbs", tuple(verb for verb in GAME.verbs if verb.name != "move"))
+        red.refused("receive", *files)
+        assert "which your pbem has refused" in red.run("receive", ruling).stdout
+    red.json("receive", *files)
+    assert red.match.ledger.rulings == 1
 
 
 # Misleading a referee

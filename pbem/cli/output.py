@@ -1,7 +1,6 @@
 """Printing: plain words for people, JSON for programs, and never a control character from a file."""
 
 import errno
-import json
 import os
 import re
 import sys
@@ -109,6 +108,8 @@ def say_table(rows: Iterable[Sequence[str]], indent: str = "") -> None:
 def emit(report: object, indent: int | None = 2) -> None:
     """Print the command's one JSON document, if JSON was asked for."""
     if wants_json():
+        import json
+
         write_line(json.dumps(report, indent=indent, default=spell))
 
 

@@ -10,7 +10,7 @@ from pbem.app.homes import Match
 from pbem.app.overview import match_named
 from pbem.app.played import PlayedForeignLog, PlayedLog
 from pbem.app.playing import play_file
-from pbem.app.status import status_of
+from pbem.app.status import heading_of, status_of
 from pbem.app.turn_files import ForeignFiles, ForeignStart, OwnFiles
 from pbem.app.vassal_files import foreign_module_for
 from pbem.errors import PbemError
@@ -107,7 +107,8 @@ def _play(window: Window, match: Match, path: Path) -> Iterator[Json]:
 def _advice(opened: launching.Opened, match: Match) -> Iterator[str]:
     files = opened.files
     if isinstance(files, OwnFiles):
-        side = match.rules.pack.side_name(status_of(match).side)
+        own = status_of(match).side
+        side = heading_of(match).side_names.get(own, own)
         yield f"Join the game as {side}. If VASSAL asks you to set a password, any will do."
     if isinstance(files, ForeignStart):
         yield f"Start from the set-up “{files.setup}”, and join as {files.side}."

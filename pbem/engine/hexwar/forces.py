@@ -23,6 +23,7 @@ class Forces:
         """Each place that a counter has left or entered, so that what was worked out can be patched."""
         self._hexes = grid.cells
         self._rank = {id: rank for rank, id in enumerate(units)}
+        self._factors: dict[tuple[str, int], Factors] = {}
         self._on_map: dict[str, list[str]] = {}
         self._stacks: dict[str, tuple[str, ...]] = {}
         for id, counter in counters.items():
@@ -74,8 +75,11 @@ class Forces:
 
     def factors(self, id: str) -> Factors:
         """As printed on the face that is up."""
-        unit = self.unit[id]
-        return parse_factors(unit.factors(self.counters[id].losses) or unit.front) or _NO_FACTORS
+        losses = self.counters[id].losses
+        if (id, losses) not in self._factors:
+            unit = self.unit[id]
+            self._factors[id, losses] = parse_factors(unit.factors(losses) or unit.front) or _NO_FACTORS
+        return self._factors[id, losses]
 
     def steps(self, id: str) -> int:
         """How many it has left."""

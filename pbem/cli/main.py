@@ -139,7 +139,7 @@ def _fail(context: click.Context, error: PbemError) -> None:
 def cli(match_name: str | None) -> None:
     """Play board wargames by email with fair dice, checked moves and no server.
 
-    New here? `pbem demo` shows a whole match.
+    New here? `pbem open` plays in your browser, and `pbem demo` shows a whole match.
     """
 
 

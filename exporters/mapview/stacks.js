@@ -56,6 +56,7 @@ export class Stacks {
           if (look !== shown.counters[level].look) shown.element.children[level].setAttribute("class", `counter ${look}`);
         });
         shown.counters = stack;
+        if (this.#areFigures && stack.some(({ look }) => look !== "marker")) this.element.append(shown.element); // They may overlap.
         continue;
       }
       shown?.element.remove();

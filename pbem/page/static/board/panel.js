@@ -46,7 +46,7 @@ function idle(play) {
   const isListed = (/** @type {string} */ unit) => view.offers.some(({ units }) => units.includes(unit));
   const isWholeList = !view.choice && view.ready.every(isListed);
   const others = isWholeList ? view.offers.filter(({ units }) => units.length) : [];
-  const waiting = view.tokens.filter((token) => ready.has(token.unit) && (!isWholeList || !play.surface.locate(token.place)));
+  const waiting = view.tokens.filter((token) => ready.has(token.unit) && (!isWholeList || play.surface.isTabletop || !play.surface.locate(token.place)));
   const boxOf = (/** @type {Token} */ { place }) => play.setting.boxes[place] ?? (play.surface.isTabletop ? "On the table" : `In ${place}`);
   const facts = Object.entries(view.facts).concat(Object.entries(view.sealed).map(([name, value]) => [`Sealed: ${name}`, value]));
   const isBrief = play.news.length <= MOST_NEWS;

@@ -86,6 +86,8 @@ def test_two_newcomers_play_a_match_by_hand_and_their_text_stays_text(open_page,
     paste(his, copy_message(hers))
     expect(his.locator(".badge")).to_have_text("Not sent yet")
     send_by_hand(his, hers)
+    expect(hers.locator(".badge")).to_have_text("Not sent yet")  # Her closing note.
+    send_by_hand(hers, his)
     expect(hers.locator(".badge")).to_have_text("Drawn")
     assert in_step(ann, bob)["over"]
 

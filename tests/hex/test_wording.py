@@ -48,6 +48,12 @@ def test_stars_are_counted_as_stars(count, points):
     assert drill(rules, hexes="0303,clear,,3").points("blue") == points
 
 
+@pytest.mark.parametrize("condition", ["{} and Blue holds Prize or 0109", "Blue holds 0109 or Prize and {}"])
+@pytest.mark.parametrize(("turn", "true"), [("turn 1", ["c"]), ("turn 2", [])])
+def test_a_choice_of_places_is_one_statement(condition, turn, true):
+    assert drill(f'conditions.c = "{condition.format(turn)}"').state.true == true
+
+
 def test_benefits_of_equal_worth_are_ranked_alike_in_any_order():
     terrain = chart("terrain", TERRAIN.replace("Hill,1,1L", "Hill,1,2L") + "Ridge,-,2L")
     units = {"a": "8-4 @0303", "b": "8-4 @0304", "r": "2-4 @0403", "s": "2-4 @0402"}

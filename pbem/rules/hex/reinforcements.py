@@ -30,7 +30,8 @@ def zone(game: DataRules, id: str) -> Zone | Ban:
     if game.phase.setup and start.box == UNPLACED and start.where:
         if hex := fixed_hex(game, start):
             return Ban(rule, f"it begins in {hex}")
-        aims = game.map.distances(game.map.regions.hexes(game.design.words.watched))
+        watched = game.map.regions.hexes(game.design.words.watched)
+        aims = game.remembered("aims", lambda: game.map.distances(watched))
         hexes = sorted(_open(game, id, start.where.find(game, side)), key=lambda hex: aims.get(hex, 0))
         return Zone(hexes, f"at: {start.where.text}", rule)
     if box == EXITED and (delay := game.get(Exit.returns_after, id)):
@@ -52,7 +53,11 @@ def zone(game: DataRules, id: str) -> Zone | Ban:
 
 def _open(game: DataRules, id: str, region: Region) -> list[Hex]:
     closed, mover = game.get(Movement.closed, id).find(game, game.forces.side(id)), game.mover(id)
-    return [hex for hex in game.map.in_order(region & ~closed) if game.map.can_stand(hex, mover)]
+
+    def work_out() -> list[Hex]:
+        return [hex for hex in game.map.in_order(region & ~closed) if game.map.can_stand(hex, mover)]
+
+    return game.remembered(("open", region & ~closed, mover), work_out)
 
 
 def _entry(game: DataRules, id: str, region: Region, where: str, rule: str) -> Zone | Ban:

@@ -13,7 +13,7 @@ from pbem.next_steps import Action
 from pbem.rules.hex.design.design import RULES, Design
 from pbem.rules.hex.design.entries import Step
 from pbem.rules.hex.design.switches import Artillery, Combat, Exit, Overrun
-from pbem.rules.hex.design.words import MOST_TERMS, TooManyTerms, key
+from pbem.rules.hex.design.words import MOST_TERMS, MOST_TERMS_IN_A_PACK, TooManyTerms, key
 from pbem.rules.hex.map import DataMap
 
 SET_UP, DAWN = "set-up", "dawn"
@@ -56,10 +56,15 @@ class Designs:
             self.flaws = self._read()
 
     def _read(self) -> list[Flaw]:
-        try:
-            self.designs = [Design(self.pack, self.board, index) for index in range(len(self.pack.scenarios))]
-        except TooManyTerms:
-            return [Flaw(RULES, f"the rules have more than {MOST_TERMS:,} terms", "Make them shorter.")]
+        for index in range(len(self.pack.scenarios)):
+            try:
+                self.designs.append(Design(self.pack, self.board, index))
+            except TooManyTerms:
+                fix = "Make them shorter, or the places where units start smaller."
+                return [Flaw(RULES, f"the rules have more than {MOST_TERMS:,} terms", fix)]
+            if sum(design.words.terms for design in self.designs) > MOST_TERMS_IN_A_PACK:
+                problem = f"the scenarios have more than {MOST_TERMS_IN_A_PACK:,} terms between them"
+                return [Flaw(RULES, problem, "Put some of them in another pack.")]
         return list(dict.fromkeys(flaw for design in self.designs for flaw in design.flaws))
 
     @cached_property

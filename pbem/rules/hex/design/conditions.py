@@ -53,17 +53,28 @@ ALWAYS = Condition("", lambda scene, side: True)
 
 
 def read_condition(text: str, words: Words) -> Condition:
-    """`and` binds more tightly than `or`."""
-    ways: list[list[Condition]] = []
-    holder = ""
-    for way in plain(text).split(" or "):
-        ways.append([])
-        for term in way.split(" and "):
-            if holder and _is_place(term, words):  # As in `French holds Ligny and Brye`.
-                term = f"{holder} holds {term}"
+    """`and` binds more tightly than `or`; but `French holds Ligny or Brye` is one statement."""
+    parts, holder = re.split(" (and|or) ", plain(text)), ""
+    statements: list[tuple[str, list[tuple[str, Condition]]]] = []
+    for join, term in zip(("or", *parts[1::2]), parts[::2], strict=True):
+        if holder and _is_place(term, words):
+            statements[-1][1].append((join, _term(f"{holder} holds {term}", words)))
+        else:
+            statements.append((join, [("or", _term(term, words))]))
             holding = _HOLDING.fullmatch(term)
             holder = holding[1] if holding and not term.startswith("not ") else ""
-            ways[-1].append(_term(term, words))
+    return _joined(text, [(join, _joined("", terms)) for join, terms in statements])
+
+
+def _joined(text: str, terms: list[tuple[str, Condition]]) -> Condition:
+    """Each comes with the word before it, and the first with `or`."""
+    if len(terms) == 1:
+        return terms[0][1]._replace(text=text)
+    ways: list[list[Condition]] = []
+    for join, term in terms:
+        if join == "or":
+            ways.append([])
+        ways[-1].append(term)
 
     def holds(scene: Scene, side: str) -> bool:
         return any(all(term.holds(scene, side) for term in way) for way in ways)
@@ -151,6 +162,7 @@ def read_tally(text: str, words: Words) -> Tally:
         hexes = read_places(text.removeprefix("hexes in "), words)
         return Tally(text, lambda scene, side: hexes.find(scene, side).bit_count(), "hexes")
     if counted := _OF_UNITS.fullmatch(text):
+        words.spend_on_every_unit()
         places = read_places(counted[4], words) if counted[4] else None
         return _of_units(text, read_units(counted[1], words), counted[2] or "units", counted[3], places)
     if held := _HELD.fullmatch(text):
@@ -181,7 +193,7 @@ def _of_units(text: str, units: Units, measure: str, fate: str | None, places: P
 
 def _held(text: str, where: str, holder: str | None, words: Words) -> Tally:
     """Hexes count one each; `stars` count as many as are printed in them."""
-    places, board = read_places(where, words), words.board
+    places = read_places(where, words)
     by, is_stars = (
         words.side(holder) if holder else "",
         bool(re.match(r"(the )?stars?( that | except |$)", where)),
@@ -191,7 +203,7 @@ def _held(text: str, where: str, holder: str | None, words: Words) -> Tally:
     def count(scene: Scene, side: str) -> int:
         region = places.find(scene, by or side) & scene.held(by or side)
         if is_stars:
-            return sum(board.stars.get(hex, 0) for hex in board.regions.hexes(region))
+            return words.stars_in(region)
         return region.bit_count()
 
     return Tally(text, count, "stars" if is_stars else "held", places=places)

@@ -12,7 +12,7 @@ from pbem.engine.hexwar.regions import Region
 from pbem.engine.packs.faults import BadValue, choose, quote
 from pbem.engine.packs.mangled import HexColumn
 from pbem.rules.hex.design.units import read_units
-from pbem.rules.hex.design.words import Scene, Words, items, key, look_up, plain
+from pbem.rules.hex.design.words import HEXES_TO_A_TERM, Scene, Words, items, key, look_up, plain
 
 Finder = Callable[[Scene, str], Region]
 """Of a position, and the side that the phrase is read for."""
@@ -115,6 +115,7 @@ def read_hexes(text: str, words: Words) -> list[Hex] | None:
     corners = [grid.find(name) for name in re.split(r" to | ?- ?", text)]
     if len(corners) == 2 and corners[0] and corners[1]:
         columns, rows = map(sorted, zip(grid.cells[corners[0]], grid.cells[corners[1]], strict=True))
+        words.spend((columns[1] - columns[0] + 1) * (rows[1] - rows[0] + 1) // HEXES_TO_A_TERM)
         block = ((c, r) for c in range(columns[0], columns[1] + 1) for r in range(rows[0], rows[1] + 1))
         return [grid.hexes[cell] for cell in block if cell in grid.hexes]
     hexes = [hex for name in text.split() if (hex := grid.find(name))]
@@ -150,6 +151,7 @@ def _under_units(text: str, words: Words) -> Places:
     regions = words.board.regions
     with suppress(BadValue):
         units = read_units(text, words)
+        words.spend_on_every_unit()
 
         def find(scene: Scene, side: str) -> Region:
             return regions.of(

@@ -16,7 +16,7 @@ from pbem.rules.hex.design.reading import Reader, Source, as_text
 from pbem.rules.hex.design.settings import Settings
 from pbem.rules.hex.design.switches import Counters, Movement
 from pbem.rules.hex.design.units import read_units
-from pbem.rules.hex.design.words import Words, key, plain
+from pbem.rules.hex.design.words import HEXES_TO_A_TERM, Words, key, plain
 
 _USUAL = {1: ("strength",), 2: ("strength", "move"), 3: ("attack", "defence", "move")}
 _ABSENT = ("absent", "-")
@@ -93,6 +93,7 @@ def read_starts(reader: Reader, scenario: Source) -> dict[str, Start]:
                 known[text] = known[text] if text in known else _start(text, (), words)
                 stated[unit.id] = (start := known[text]) and start._replace(part=("units", index))
             if start := stated[unit.id]:
+                words.spend(start.where.bound.bit_count() // HEXES_TO_A_TERM if start.where else 0)
                 starts[unit.id] = start
     return starts
 

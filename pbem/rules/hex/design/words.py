@@ -20,6 +20,11 @@ START_COLUMNS = ("hex", "turn", "entry")
 LONGEST_PHRASE = 2000
 MOST_TERMS = 20_000
 """In all of a scenario's phrases together, which bounds the work of any question about a position."""
+MOST_TERMS_IN_A_PACK = 100_000
+HEXES_TO_A_TERM = 100
+"""In a block of hexes, and in the place where each unit starts."""
+_UNITS_COUNTED_TO_A_TERM = 10
+"""In a phrase that goes through them all."""
 UNITS_TO_A_TERM = 250
 """A word for units counts once more for each so many in the pack."""
 
@@ -92,12 +97,25 @@ class Words:
         """A family's rules name things that a game may lack. Such a name then means nothing."""
         self.used: set[str] = set()
         """The words for units that phrases have."""
-        self._terms = 0
+        self.terms = 0
 
     def spend(self, terms: int = 1) -> None:
-        self._terms += terms
-        if self._terms > MOST_TERMS:
+        self.terms += terms
+        if self.terms > MOST_TERMS:
             raise TooManyTerms
+
+    def spend_on_every_unit(self) -> None:
+        self.spend(len(self.pack.units) // _UNITS_COUNTED_TO_A_TERM)
+
+    def stars_in(self, region: Region) -> int:
+        return sum((region & hexes).bit_count() << digit for digit, hexes in enumerate(self._star_digits))
+
+    @cached_property
+    def _star_digits(self) -> list[Region]:
+        """For each binary digit, the hexes whose number of stars has it."""
+        stars, of = self.board.stars, self.board.regions.of
+        digits = range(max(stars.values(), default=0).bit_length())
+        return [of(hex for hex, count in stars.items() if count >> digit & 1) for digit in digits]
 
     def side(self, text: str) -> str:
         return self.one_of(self.sides, text.removeprefix("the "), "side")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.hex.drill import DR, EX, chart, drill
+from tests.hex.drill import DR, EX, TERRAIN, chart, drill
 
 DECLARED = '[[declared]]; name = "x"; rule = "12"; may = "move, eliminate"'
 
@@ -72,6 +72,12 @@ def test_entry_into_a_zone_pays_for_it(hex, cost):
     game.do(f"place a at {hex}")
     assert game.cost("a", "0106" if cost else "0201") == cost
     assert bool(game.allowance("a")) == bool(cost)
+
+
+def test_terrain_that_ends_a_move_is_named_though_the_order_skips_it():
+    terrain = chart("terrain", TERRAIN.replace("Hill,1", "Hill,stop"))
+    game = drill(more=terrain, hexes="0105-0905,hill", a="4-6 @0303")
+    game.refuses("movement", "move a to 0307", "must stop in 0305, for the hill", unless="move a to 0305")
 
 
 def test_a_crowded_hex_is_cleared_by_a_way_that_can_be_afforded():

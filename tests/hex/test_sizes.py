@@ -45,7 +45,7 @@ def test_a_set_up_counts_by_its_choices():
 
 def test_scenarios_share_a_limit():
     def scenarios(count):
-        more = {f"scenarios/s{n}.toml": 'game.turns = 2' for n in range(count)}
+        more = {f"scenarios/s{n}.toml": "game.turns = 2" for n in range(count)}
         return checked(f'conditions.c = "{" or ".join(["turn 9"] * 200)}"', more=more)
 
     with pytest.raises(BadPack, match="terms between them"):

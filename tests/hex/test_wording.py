@@ -80,6 +80,29 @@ def test_the_rules_may_name_terrain_that_only_the_chart_has(rule):
         checked(rule.format("wadi"))
 
 
+@pytest.mark.parametrize(("cell", "cost", "defence"), [("", 2, 4), ("-", 1, 2)])
+def test_an_empty_cell_for_some_units_is_as_for_the_rest(cell, cost, defence):
+    terrain = chart(
+        "terrain", f"Terrain,Move,Move: cavalry,Combat,Combat: Red; Clear,1,,,; Town,2,{cell},x2,{cell}"
+    )
+    game = drill(more=terrain, hexes="0302 0403,town", **CONTACT)
+    assert (game.cost("a", "0302"), game.fight().strengths("0403")) == (cost, (4, defence))
+
+
+@pytest.mark.parametrize(
+    ("row", "idle", "obeyed"),
+    [("River,P", "road", "stop"), ("Road,1/2", "stop", "max 2"), ("Woods,2", "max 2", "road")],
+)
+def test_a_cost_that_means_nothing_where_its_kind_lies_is_refused(row, idle, obeyed):
+    def costing(cost):
+        terrain = chart("terrain", TERRAIN.replace(row, f"{row.partition(',')[0]},{cost}"))
+        return checked(more=terrain, hexes="0505,woods", routes="road,0404 0505", hexsides="river,0303 0304")
+
+    with pytest.raises(BadPack, match="means nothing"):
+        costing(idle)
+    costing(obeyed)
+
+
 def test_a_row_of_the_chart_does_not_hide_a_place_of_that_name():
     game = drill('exit.hexes = "Bridge"', hexes="0304,clear,Bridge", a="4-4 @0303")
     assert game.do("exit a") == "exit a via 0304"

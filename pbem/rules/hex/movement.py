@@ -6,7 +6,7 @@ from math import floor, prod
 from typing import Any
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.movement import Move, plan_move, stack_cost, starting_hex
+from pbem.engine.hexwar.movement import LONGEST_PATH, Move, plan_move, stack_cost, starting_hex
 from pbem.engine.hexwar.paths import MP, StepCost, Winding, path_cost, reach, show_mp
 from pbem.engine.nodes import Option
 from pbem.engine.orders import Ban, Illegal
@@ -140,12 +140,26 @@ def _is_one_route(game: DataRules, *hexes: Hex) -> bool:
 
 def check_stops(game: DataRules, units: Sequence[str], waypoints: Sequence[Hex]) -> None:
     """Name the terrain that ends a move, which a search knows only as a step that nobody can afford."""
-    path = [game.forces.place(units[0]), *waypoints]
-    for start, end in pairwise(path[:-1]) if game.map.has_stoppers else ():
-        for id in units if end in game.grid.neighbours(start) else ():
+    path = _filled_in(game, units, waypoints) if game.map.has_stoppers else []
+    for start, end in pairwise(path[:-1]):
+        for id in units:
             if kind := game.map.stopper(start, end, game.mover(id)):
                 why = f"{id} must stop in {end}, for the {game.map.chart.name(kind)}"
                 raise Illegal(game.map.chart.rule(kind) or game.cite("movement"), why, "End its move there.")
+
+
+def _filled_in(game: DataRules, units: Sequence[str], waypoints: Sequence[Hex]) -> list[Hex]:
+    """The path through some hexes, as far as there is one."""
+    path = [starting_hex(game, units)]
+    for hex in waypoints:
+        if hex in game.grid.neighbours(path[-1]):
+            path.append(hex)
+            continue
+        found = reach(game.grid, path[-1], stack_cost(game, units), None, goal=hex)
+        if hex not in found.cost or len(path) > LONGEST_PATH:
+            break
+        path += found.path(hex)[1:]
+    return path
 
 
 # Leaving the map

@@ -101,6 +101,7 @@ class DesignedTerrain(TerrainChart):
             self._read_headings(chart)
             self._read_rows(chart)
             self._check_kinds(chart)
+            self._check_costs()
         else:
             fix = "Add charts/terrain.csv, headed Terrain, Move, Combat, with a row for each kind."
             reader.fault(self.part, "the game has no terrain chart", fix)
@@ -153,6 +154,9 @@ class DesignedTerrain(TerrainChart):
                 reader.fault(part, f"two rows are for {quote(name)}", "Delete one.")
             row = self.rows[kind] = {heading: chart.cell(name, heading) for heading in chart.columns}
             self.row_parts[kind] = part
+            for columns in (self.movers, self.fighters):
+                usual = next((row[it.heading] for it in columns if not it.units), "")
+                row |= {it.heading: usual for it in columns if not row[it.heading].strip()}
             for heading, _ in self.movers:
                 with reader.at(part, heading):
                     self.cells[kind, heading] = read_cost(row[heading])
@@ -167,6 +171,25 @@ class DesignedTerrain(TerrainChart):
             return kind
         parts = [look_up(kinds, part) or key(part) for part in _MIXED.split(name)]
         return "+".join(sorted(parts))
+
+    def _check_costs(self) -> None:
+        """A word that means nothing where its kind lies would be passed over in silence."""
+        map = self._reader.words.board.map
+        hexsides, routes = {it.kind for it in map.hexsides}, {it.kind for it in map.routes}
+        ground = set(kinds_in_hexes(map))
+        for (kind, heading), cost in self.cells.items():
+            for word, is_idle, fix in (
+                (
+                    "road",
+                    cost.needs_road and kind not in ground,
+                    "Write P, if only roads cross it.",
+                ),
+                ("stop", cost.stops and kind not in ground | hexsides, "Leave it out."),
+                ("max", cost.is_cap and kind not in routes, "Give the number alone."),
+            ):
+                if is_idle and kind in ground | hexsides | routes:
+                    problem = f"{heading}: `{word}` means nothing for {quote(kind)}, as it lies on the map"
+                    self._reader.fault(self.row_parts[kind], problem, fix)
 
     def _check_kinds(self, chart: Chart) -> None:
         map = self._reader.words.board.map

@@ -104,16 +104,25 @@ def soldier(type: str, symbols: str) -> Soldier:
 
     A type that only one period knows, such as an elephant, has that period's picture in any game.
     """
+    periods = [symbols] if symbols in _PERIODS else []
+    if not marks_of(type) and not silhouette(type):
+        periods += _PERIODS
+    return next(filter(None, (_soldier_of(period, type) for period in periods)), ())
+
+
+def periods_with(type: str) -> list[str]:
+    """The `symbols` that have a picture for a type."""
+    return [period for period in _PERIODS if _soldier_of(period, type)]
+
+
+def _soldier_of(period: str, type: str) -> Soldier:
     said = {form for word in words(type) for form in (word, word.removesuffix("s"))}
     if "light" in said:
         said.add("skirmisher")
     if "mounted" in said:
         said.add("horse")
     said.update(*(name.split() for name, others in _SOLDIER_WORDS.items() if said & set(others.split())))
-    periods = [_PERIODS[symbols]] if symbols in _PERIODS else []
-    if not marks_of(type) and not silhouette(type):
-        periods += _PERIODS.values()
-    return next((it for period in periods for name, it in period.items() if said >= set(name.split())), ())
+    return next((it for name, it in _PERIODS[period].items() if said >= set(name.split())), ())
 
 
 def silhouette(type: str) -> Outlines:

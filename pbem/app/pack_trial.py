@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 
+from exporters.art.silhouettes import periods_with, silhouette
 from exporters.art.symbols import marks_of
 from pbem.engine.pack import Pack, Scenario
 from pbem.engine.packs import load_pack
 from pbem.engine.packs.check import has_rules
 from pbem.engine.packs.faults import BadPack, Fault, Flaw, Origin, Part, Remark, name_columns, quote
+from pbem.engine.packs.images import icon_of
 from pbem.engine.packs.loader import Reading
 from pbem.engine.packs.unit_columns import PLACING
 from pbem.engine.systems import ONE_GAME_SYSTEMS
+from pbem.engine.wording import listed
 from pbem.errors import PbemError
 from pbem.rules import rules_system
 from pbem.vassal.setups import set_up
@@ -79,10 +82,18 @@ def _further_columns(pack: Pack) -> dict[str, Part]:
 
 
 def _unknown_types(reading: Reading) -> Iterator[Remark]:
-    for index, unit in enumerate(reading.pack.units):
-        if not unit.image and not marks_of(unit.type):
+    pack = reading.pack
+    for index, unit in enumerate(pack.units):
+        if unit.image or icon_of(pack, unit) or marks_of(unit.type) or silhouette(unit.type):
+            continue
+        origin, periods = reading.origin(("units", index)), periods_with(unit.type)
+        if not periods:
             text = f"the type {quote(unit.type)} has no symbol, so its initials stand for it"
-            yield Remark("guessed", reading.origin(("units", index)), text, "")
+            yield Remark("guessed", origin, text, "")
+        elif pack.art.symbols not in periods:
+            text = f"the type {quote(unit.type)} has no {pack.art.symbols} symbol, so one is borrowed"
+            choices = listed((f'"{period}"' for period in periods), "or")
+            yield Remark("guessed", origin, text, f"Under [art] in pack.toml, symbols = {choices} has it.")
 
 
 def _odd_set_up(reading: Reading, scenario: Scenario, origin: Origin) -> Iterator[Remark]:

@@ -71,7 +71,9 @@ def rules_command(game: str, values: Path | None) -> None:
         rules = [rule for rule in system.rules if rule.status == status]
         say(f"\n{heading} ({len(rules) or 'none'})")
         for rule in rules:
-            _say_wrapped(f"{rule.number}  {rule.summary}{_SOURCES[rule.source]}", "  ")
+            is_topic = rule.number.isalpha() and rule.number.islower()
+            title = f"{rule.number.capitalize()}:" if is_topic else rule.number
+            _say_wrapped(f"{title}  {rule.summary}{_SOURCES[rule.source]}", "  ")
     say_orders(system)
     _say_choices("Options, for `pbem new --option NAME=VALUE`", system.choices)
     _say_choices("Standing orders, for the order `standing NAME VALUE`", system.policies)

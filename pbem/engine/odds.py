@@ -9,6 +9,9 @@ from pbem.engine.orders import Ban
 
 Number = Fraction | int
 
+DASHES = ("-", "\u2014")
+"""What a table prints for no effect."""
+
 
 class Change(Struct, frozen=True):
     """One thing that alters a strength: it is multiplied by `times`, and then `plus` is added."""

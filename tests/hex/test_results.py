@@ -20,7 +20,7 @@ def test_codes_are_defined_in_a_sheet_and_explained():
     sheet = chart("results", "Code,Effects,Rule; DR,defender loses 1 step and is disrupted,7.6")
     game = drill(more=sheet, results={"DR": "no effect"}, **DUEL | {"r": "2-4/1-4 @0304"}).fight("0304", DR)
     assert (game.losses("r"), game.marked("disrupted")) == (1, {"r"})
-    assert ("7.6", "DR: the defender loses 1 step and is disrupted.") in [
+    assert ("7.6", "On DR, the defender loses 1 step and is disrupted.") in [
         (it.number, it.summary) for it in game.rules
     ]
 

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from pbem.engine.odds import Modifier, Number, Odds, Outcome, Strength, percent
+from pbem.engine.odds import DASHES, Modifier, Number, Odds, Outcome, Strength, percent
 
 
 class Likelihood(Struct, frozen=True):
@@ -47,7 +47,8 @@ def _modifier(modifier: Modifier) -> str:
 
 
 def _likelihood(outcome: Outcome) -> Likelihood:
-    return Likelihood(outcome.result, percent(outcome.chance), outcome.meaning)
+    code = "" if outcome.result in DASHES and outcome.meaning else outcome.result
+    return Likelihood(code, percent(outcome.chance), outcome.meaning)
 
 
 def _number(number: Number) -> str:

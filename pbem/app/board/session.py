@@ -18,6 +18,7 @@ from pbem.app.board.pointer import SUGGESTION, Pointer
 from pbem.engine.game import AUTO, BIDDERS, Game
 from pbem.engine.nodes import Decision, Event, Rule
 from pbem.engine.pack import Chart
+from pbem.engine.packs import bundled_packs
 from pbem.engine.queries import Area, Feature, PendingChoice, Sight
 from pbem.errors import PbemError
 from pbem.vassal.snapshot import heading
@@ -27,6 +28,8 @@ class Setting(Struct, frozen=True):
     """What does not change in play."""
 
     title: str
+    game: str
+    """Its id, if it is a bundled one."""
     about: str
     """The scenario."""
     layout: Layout
@@ -103,6 +106,7 @@ class Session:
         pack = game.pack
         return Setting(
             pack.title if game.scenario.title in pack.title else f"{pack.title} · {game.scenario.title}",
+            pack.id if pack.id in bundled_packs() else "",
             game.scenario.about,
             self.pictures.layout(),
             pack.boxes,
@@ -126,7 +130,7 @@ class Session:
             waiting=waiting,
             prompt=_worded(game, node.prompt) if pointer and isinstance(node, Decision) else prompt,
             tokens=self.pictures.tokens(game, position),
-            facts=position.facts | tracks,
+            facts=tracks | position.facts,
             bag=bag_of(game),
             sealed=sealed,
             offers=pointer.general if pointer else [],
@@ -225,7 +229,8 @@ def _since_phase_began(events: Sequence[Event]) -> Sequence[Event]:
 
 def _worded(game: Game[Any], prompt: str) -> str:
     """A prompt that calls each order by the name of its button, if it has one."""
-    labels = {menu.template: menu.label.partition(",")[0] for verb in game.all_verbs() for menu in verb.menus}
+    menus = (*(menu for verb in game.all_verbs() for menu in verb.menus), *game.menus())
+    labels = {menu.template: menu.label.partition(",")[0] for menu in menus}
     labels[AUTO] = SUGGESTION.label
     return re.sub(r"`([^`]+)`", lambda word: f"`{labels.get(word[1], word[1])}`", prompt)
 

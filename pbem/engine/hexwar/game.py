@@ -15,8 +15,8 @@ from pbem.engine.hexwar.pending import ANSWERS, ResultQueue
 from pbem.engine.hexwar.rules import H, HexRules
 from pbem.engine.hexwar.spelling import placed_at
 from pbem.engine.hexwar.state import PendingResult
-from pbem.engine.hexwar.verbs import COMMON_POLICIES
-from pbem.engine.nodes import Chance, Decision, Event, Node, Option, Roll
+from pbem.engine.hexwar.verbs import COMMON_POLICIES, naming_hold, word_tasks
+from pbem.engine.nodes import Chance, Decision, Event, Menu, Node, Option, Roll
 from pbem.engine.odds import Odds
 from pbem.engine.orders import (
     Ban,
@@ -76,8 +76,11 @@ class HexGame(HexRules[H]):
         return ()
 
     def prompt(self) -> str:
-        verbs = ", ".join(f"`{verb}`" for verb in self.phase.verbs)
-        return f"{self.phase.name}: {verbs}, then `end`."
+        return f"{self.phase.name}: {word_tasks(self.phase.verbs)}, then `end`."
+
+    def menus(self) -> Iterable[Menu]:
+        pending = self.results.asked
+        return naming_hold(super().menus(), f"Hold: no {pending.kind}") if pending else super().menus()
 
     def generate_options(self, unit: str = "", hex: Hex = "") -> Iterator[Option]:
         """The phase's legal orders other than `end`: all for a unit or a hex, or else a few for each unit."""

@@ -1,5 +1,7 @@
 """The orders that hex games share. A game lists those it uses in its `verbs`."""
 
+from collections.abc import Iterable
+
 from pbem.engine.game import ASK
 from pbem.engine.nodes import Choice, Menu, Verb
 
@@ -38,6 +40,12 @@ END = Verb(
 COMMON_VERBS = (PLACE, AUTO, MOVE, LOSE, RETREAT, ADVANCE, HOLD, END)
 """Those that `HexGame` obeys by itself. It obeys `ATTACK` too, whose usage each game words."""
 
+_TASKS = {
+    "move": "`move` as many of your units as you wish",
+    "place": "`place` any that are due to arrive",
+    "attack": "`attack` where you wish",
+}
+
 LOSSES = Choice(
     "losses",
     ("sturdiest", "weakest", ASK),
@@ -53,3 +61,13 @@ ADVANCES = Choice(
 )
 
 COMMON_POLICIES: tuple[Choice, ...] = (LOSSES, RETREATS, ADVANCES)
+
+
+def word_tasks(verbs: Iterable[str]) -> str:
+    """What a phase's orders are for, as its prompt lists them."""
+    return ", ".join(_TASKS.get(verb, f"`{verb}`") for verb in verbs)
+
+
+def naming_hold(menus: Iterable[Menu], label: str) -> list[Menu]:
+    """The menus, with `hold` called after the one thing that it now declines."""
+    return [Menu(label, menu.template) if menu in HOLD.menus else menu for menu in menus]

@@ -22,7 +22,7 @@ from pbem.engine.wording import counted, listed, show_number, with_verb
 from pbem.rules.hex import artillery, supply
 from pbem.rules.hex.design.switches import Advance, Air, Artillery, Combat, Losses, Supply
 from pbem.rules.hex.duties import Duties
-from pbem.rules.hex.odds import Reading, Reckoning, adjacent_strength, is_barrage, word_result
+from pbem.rules.hex.odds import Reading, Reckoning, adjacent_strength, is_barrage, with_code, word_result
 from pbem.rules.hex.rules import DataRules
 from pbem.rules.hex.state import Attack
 
@@ -227,7 +227,7 @@ class DataCombat(VolleyCombat[DataRules, Attack]):
 
     def word_odds(self, odds: Odds) -> list[str]:
         changes = [_word_change(it) for it in (*odds.attackers, *odds.defenders) if it.changes]
-        chances = (show_chance(it.chance, f"{it.result}: {it.meaning}") for it in odds.outcomes)
+        chances = (show_chance(it.chance, with_code(it.result, it.meaning, ": ")) for it in odds.outcomes)
         refusal = [f"It cannot be made: {odds.ban.why} ({odds.ban.rule})."] if odds.ban else []
         return [f"Attack on {odds.target}: {self.summary(odds)}", *changes, *chances, *odds.notes, *refusal]
 
@@ -337,7 +337,7 @@ class DataCombat(VolleyCombat[DataRules, Attack]):
             modified = f"{attack.modifier:+} = {rolled + attack.modifier}" if attack.modifier else ""
             text += f" at {attack.heading} rolls {rolled}{modified}"
         meaning = word_result(game, attack.code, side, is_guns_alone=not attack.attackers)
-        text += f": {attack.code}" + ("." if attack.code == AUTOMATIC else f", {meaning}.")
+        text += f": {AUTOMATIC if attack.code == AUTOMATIC else with_code(attack.code, meaning, ', ')}."
         units = attack.attackers or attack.guns
         details = {"column": attack.heading, "result": attack.code}
         game.report(

@@ -32,7 +32,8 @@ def facts(game: DataPhases) -> dict[str, str]:
     def by_side(numbers: dict[str, int]) -> str:
         return ", ".join(f"{game.pack.side_name(side)} {number}" for side, number in numbers.items())
 
-    found = {"Turns": f"{game.turn_name()} of {design.turns}" if state.turn else str(design.turns)}
+    turn = f"{game.turn_name().removeprefix('Turn ')} of {design.turns}"
+    found = {"Turn": turn} if state.turn else {"Turns": str(design.turns)}
     if design.points or state.scored:
         found["Score"] = by_side({side: game.points(side) for side in game.sides})
     for victory in design.victories:

@@ -13,6 +13,7 @@ from pbem.engine.hexwar.paths import StepCost
 from pbem.engine.hexwar.rules import Zone
 from pbem.engine.hexwar.spelling import for_units
 from pbem.engine.hexwar.state import POOL, PendingResult
+from pbem.engine.hexwar.verbs import naming_hold, word_tasks
 from pbem.engine.nodes import Decision, Menu, Node, Option
 from pbem.engine.odds import Odds
 from pbem.engine.orders import Ban, Illegal, Unreadable, fold, parse_hex, parse_hexes, split_clauses
@@ -158,7 +159,7 @@ class DataGame(DataPhases):
         if self.step.kind == "combat" and self.has_volleys:
             return f"{self.phase.name}: declare each `attack`, then `end` to roll them all."
         is_due = any(isinstance(self.zone(id), Zone) for id in self.forces.friends_at(POOL, self.phase.side))
-        verbs = ", ".join(f"`{verb}`" for verb in self.phase.verbs if verb != "place" or is_due)
+        verbs = word_tasks(verb for verb in self.phase.verbs if verb != "place" or is_due)
         return f"{self.phase.name}: {verbs}, then `end`." if verbs else f"{self.phase.name}: `end`."
 
     def check_verb(self, verb: str) -> None:
@@ -279,7 +280,8 @@ class DataGame(DataPhases):
         return super().work_out_odds(text)
 
     def menus(self) -> Iterable[Menu]:
-        return (*super().menus(), *generate_declarations(self))
+        menus = (*super().menus(), *generate_declarations(self))
+        return naming_hold(menus, "Hold fire") if self.fire_asked else menus
 
     def areas(self) -> list[Area]:
         return [it for it in super().areas() if it.kind != "supply" or self.needs_supply(it.side)]

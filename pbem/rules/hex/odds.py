@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.charts import parse_ratio
 from pbem.engine.hexwar.combat import Lineup, as_modifiers
-from pbem.engine.odds import Change, Number, Odds, Outcome, Strength, total
+from pbem.engine.odds import DASHES, Change, Number, Odds, Outcome, Strength, total
 from pbem.engine.orders import Ban
 from pbem.engine.wording import show_number
 from pbem.rules.hex.design.design import END_COLUMN, FORBIDDEN
@@ -215,7 +215,16 @@ class Reckoning:
 def word_result(game: DataRules, code: str, side: str, *, is_guns_alone: bool) -> str:
     """Guns that fire from afar suffer nothing."""
     effects = meaning_of(game, code, side, is_guns_alone=is_guns_alone).effects
-    return str(Meaning(tuple(it for it in effects if it.who != ATTACKER or not is_guns_alone)))
+    suffered = tuple(it for it in effects if it.who != ATTACKER or not is_guns_alone)
+    if suffered == game.design.results[code].effects:
+        return str(Meaning(suffered))
+    why = "guns that fire from afar are not harmed" if effects else "it does not count when guns attack alone"
+    return f"{Meaning(suffered)}, as {why}"
+
+
+def with_code(code: str, meaning: str, joint: str) -> str:
+    """A dash in the table is no code to read out."""
+    return meaning if code in DASHES else f"{code}{joint}{meaning}"
 
 
 def meaning_of(game: DataRules, code: str, side: str, *, is_guns_alone: bool) -> Meaning:

@@ -22,11 +22,11 @@ class DataResults(Battles):
     def prompt(self, pending: PendingResult) -> str:
         units, hexes = listed(pending.units), counted(pending.count, "hex", "hexes")
         if pending.kind == "advance":
-            places = " or ".join(advances.emptied(self.game, self.battle, pending.side))
-            return f"Advance {' or '.join(pending.units)} into {places}, or hold."
+            places = listed(advances.emptied(self.game, self.battle, pending.side), "or")
+            return f"Advance {listed(pending.units, 'or')} into {places}, or hold."
         prompts = {
             EXCESS: f"Too many units are in {pending.hex}. Lose one of: {', '.join(pending.units)}.",
-            PUSH: f"Make room for {listed(pending.hit)}: retreat {' or '.join(pending.units)} 1 hex.",
+            PUSH: f"Make room for {listed(pending.hit)}: retreat {listed(pending.units, 'or')} 1 hex.",
             WITHDRAW: f"{units} may retreat {hexes}, or hold.",
         }
         if pending.role not in prompts and pending.kind == "retreat":

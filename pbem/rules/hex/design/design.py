@@ -37,6 +37,8 @@ END_COLUMN, FORBIDDEN = "end column", "forbidden"
 _GAME = ("family", "turns", "labels", "first", "sets_up_first", "tie", "rule")
 _TABLES = ("game", "places", "conditions", "rolls", "results")
 _LISTS = ("phases", "special", "points", "victory", "declared")
+_TABLE_KEYS = (("game", "family"), ("combat", "odds"), ("combat", "dice"), ("combat", "codes"))
+"""They say how the combat table is read. While one is at fault, a sound table could seem so too."""
 _MOST_TURNS, _MOST_PHASES, _MOST_ROLLS, _MOST_DECLARED = 200, 30, 10, 30
 
 
@@ -59,6 +61,7 @@ class Design:
 
     def __init__(self, pack: Pack, board: Board, scenario: int) -> None:
         self.words = Words(pack, board, charted_kinds(pack))
+        self.scenario = pack.scenarios[scenario].id
         self._reader = reader = Reader(self.words)
         own = Source(("scenarios", scenario), pack.scenarios[scenario].data)
         self._sources = self._gather(reader.table(Source(("data",), pack.data), "rules"), own)
@@ -182,6 +185,8 @@ class Design:
         self.terrain = DesignedTerrain(reader)
         self.results = Results(reader, self._sources, knows_steps=settings.fixed(Combat.codes) == "steps")
         self.tables: dict[str, DesignedTable] = {}
+        if any(flaw.part[-2:] in _TABLE_KEYS for flaw in self.flaws):
+            return
         self._read_table(COMBAT_NAMES, "odds", is_ratio=settings.fixed(Combat.odds) == "ratio")
         if any(settings.values(Artillery.own_table)):
             self._read_table(BARRAGE_NAMES, "strengths", is_ratio=False)

@@ -414,7 +414,12 @@ def _findings(report: Audit) -> Iterator[str]:
     if not report.rules.pack.system:
         yield "The game's rules were NOT checked: this match has no rules engine."
     elif orders := sum(chapter.orders for chapter in chapters if chapter.verdict == "checked"):
-        yield f"{orders:,} orders were replayed, and break no rule that pbem enforces."
+        replayed = (
+            "1 order was replayed, and breaks"
+            if orders == 1
+            else f"{orders:,} orders were replayed, and break"
+        )
+        yield f"{replayed} no rule that pbem enforces."
     yield from report.values.findings
     if awards := [event.text for chapter in chapters for event in chapter.events if event.kind == AWARD]:
         yield f"By sealed bids: {awards[-1]}"

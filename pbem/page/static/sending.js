@@ -75,7 +75,7 @@ function showDelivery(delivery) {
   if (message) showMessage(message);
   if (error) showError(new Refusal(error));
   else if (!mailed.length && !message) {
-    showNotice(events.length ? "The dice leave a decision to you, so nothing is sent yet." : "There is nothing to send yet.", 6);
+    showNotice(events.length ? "The dice leave a decision to you, so nothing is sent yet." : "There is nothing to send until you have played your turn to its end.", 6);
   }
   return delivery;
 }

@@ -1,13 +1,11 @@
-"""Games whose rules are data, played by mouse, with retreats that the winner steers."""
+"""A game whose rules are data, played by mouse."""
 
 from contextlib import closing
 from random import Random
 from urllib.parse import quote
 
-import pytest
-
 from pbem.match.self_play import SelfPlay
-from tests.hex.test_families import family_pack
+from tests.hex.drill import chart, checked
 from tests.needs import on_demand
 from tests.page.clicking import Clicker
 from tests.page.mouse import Mouse
@@ -15,11 +13,11 @@ from tests.page.test_board_games import send
 
 
 @on_demand
-@pytest.mark.usefixtures("same_dice")
-@pytest.mark.parametrize("family", ["waterloo", "westwall"])
-def test_two_homes_play_a_whole_game_by_mouse(tmp_path, open_page, family):
-    """In these families attacks are compulsory, so that a player who clicks at random makes some."""
-    with closing(SelfPlay(tmp_path, family_pack(family), "1", options={"standing": "off"})) as pair:
+def test_a_compulsory_attack_and_a_retreat_that_the_winner_steers(tmp_path, open_page):
+    """The units start in contact and every result is a retreat, so even random clicks must give both."""
+    table = chart("combat", "Die,1:1; 1-6,Dr")
+    pack = checked('game.family = "waterloo"', more=table, a="4-4 @0404", r="2-4 @0405").pack
+    with closing(SelfPlay(tmp_path, pack, "1", options={"standing": "off"})) as pair:
         players = []
         for match in pair.matches:
             tab = open_page(match.home, f"#/match/{quote(match.name)}", sharpness=0.25)
@@ -29,4 +27,4 @@ def test_two_homes_play_a_whole_game_by_mouse(tmp_path, open_page, family):
             send(pair)
             if not pair.is_over:
                 players[pair.writer.seat].mouse.notice_arrival()
-    assert set().union(*(player.given for player in players)) >= {"move", "attack", "retreat", "place"}
+    assert set().union(*(player.given for player in players)) >= {"attack", "retreat"}

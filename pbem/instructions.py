@@ -87,6 +87,8 @@ cheapest legal path. To choose one, drop it on the way and drag it on. <b>Undo</
 <li>For an order with a target, first right-click an enemy counter and choose <b>Mark as target</b>, or drag
 the Target marker from <b>Counters</b> to an empty place. Then select your counters and right-click.</li>
 <li>VASSAL checks nothing. <tt>pbem play</tt> does, and keeps all that is legal.</li>
+<li>The toolbar shows the phase, and says <b>STOP</b> when dice or your opponent come next.</li>
+<li>What you type in the chat while logging goes to your opponent.</li>
 <li>Dice come from the exchange of files. Those on the toolbar never count.</li>
 <li>Reinforcements and eliminated units are under <b>Off the map</b>.</li>
 </ul>

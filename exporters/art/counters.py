@@ -10,6 +10,7 @@ from PIL import Image
 from exporters.art.colours import BLACK, GOLD, INK, WHITE, contrast, darker, legible, lighter
 from exporters.art.curves import ellipse, polar, rounded, stations
 from exporters.art.icons import draw_icon
+from exporters.art.layout import TRACK_BOX
 from exporters.art.lettering import Fonts
 from exporters.art.pen import Pen
 from exporters.art.records import COUNTER, Face, Icon, Livery, Point
@@ -22,6 +23,7 @@ _SYMBOL = (_MIDDLE, 24)
 _OVERHANGS = re.compile(r"[^0-9A-PR-Za-fhik-or-xz .*+-]")
 """A character that may reach above the capitals or below the line."""
 _LARGEST_WORDS = 14
+_FAINT = "#4d5a66"
 _STRIPE = (0, 37, COUNTER, 50)
 
 
@@ -111,6 +113,23 @@ def draw_airfield(scale: float = 1) -> Image.Image:
     for runway in runways:
         marks = stations(runway, 7.6)
         pen.dashes(([polar(at, -1.8, angle), polar(at, 1.8, angle)] for at, angle in marks), WHITE, 1.1)
+    return pen.image
+
+
+def draw_reminder(text: str, colour: str, fonts: Fonts, scale: float = 1) -> Image.Image:
+    """A small, faint disc, for what the rules work out and no counter of the game shows."""
+    pen, centre = Pen.blank(COUNTER, COUNTER, scale), (_MIDDLE, _MIDDLE)
+    pen.disc(centre, 21, colour, 0.55)
+    pen.line([polar(centre, 21, tau * n / 32) for n in range(32)], _FAINT, 0.8, closed=True)
+    write_block(pen, text, centre, (34, 28), fonts, 8, _FAINT)
+    return pen.image
+
+
+def draw_track_frame(scale: float = 1) -> Image.Image:
+    pen = Pen.blank(TRACK_BOX, TRACK_BOX, scale)
+    outline = rounded((5, 5, TRACK_BOX - 5, TRACK_BOX - 5), 5)
+    pen.line(outline, INK, 8, closed=True)
+    pen.line(outline, GOLD, 5, closed=True)
     return pen.image
 
 

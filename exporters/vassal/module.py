@@ -19,6 +19,8 @@ GPID_LIMIT = 1_000_000_000
 UNMARK_MOVED = named("UnmarkMoved")
 """Clears the moved flags on the main map, and presses `TIDY` on every piece."""
 TIDY = named("Tidy")
+LOOK = named("Look")
+"""Pressed on every piece when a game has been opened, and by the sign."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,8 +35,18 @@ class Button:
     report: str
     menu: tuple[str, ...] = ()
     """The drop-down menus that it sits in, outermost first. Labels are unique among all buttons."""
-    also: Key = ""
-    """A further key that it presses."""
+    also: tuple[Key, ...] = ()
+    """Further keys that it presses."""
+
+
+@dataclass(frozen=True, slots=True)
+class Signal:
+    """A key that changes a global property, with no button."""
+
+    key: Key
+    property: str
+    change: str
+    report: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +70,11 @@ class Module:
     palette: Mapping[str, Sequence[Sequence[Trait]]] = field(default_factory=dict)
     """The pieces in each tab."""
     setups: Mapping[str, SavedGame] = field(default_factory=dict)
-    properties: Sequence[str] = ()
+    properties: Mapping[str, str] = field(default_factory=dict)
+    """Global ones, with their first values."""
+    signals: Sequence[Signal] = ()
+    sign: str = ""
+    """The property whose value heads the toolbar."""
     buttons: Sequence[Button] = ()
     dice: Sequence[tuple[int, int]] = ()
     """How many dice, of how many faces."""
@@ -123,8 +139,16 @@ def _setup_file(index: int) -> str:
 
 def _add_buttons(root: etree._Element, module: Module) -> None:
     properties = element(root, "module.properties.GlobalProperties")
-    for name in module.properties:
-        element(properties, "module.properties.GlobalProperty", name=name, initialValue="")
+    for name, value in module.properties.items():
+        property = element(properties, "module.properties.GlobalProperty", name=name, initialValue=value)
+        for signal in (signal for signal in module.signals if signal.property == name):
+            changer = {"hotkey": signal.key, "propChanger": signal.change, "reportFormat": signal.report}
+            element(property, "module.properties.ChangePropertyButton", text="", icon="", **changer)
+    if module.sign:
+        look = {"hotkey": LOOK, "icon": "", "reportSingle": True, "deckCount": -1}
+        sign = {"buttonText": f"${module.sign}$", "tooltip": "Where the game stands. Click to see the front"}
+        element(root, "module.GlobalKeyCommand", name="Sign", **sign, **look)
+        element(root, "module.StartupGlobalKeyCommand", name="Look", **look)
     menus: dict[str, dict[str, None]] = {}
     for button in module.buttons:
         _add_button(root, properties, button)
@@ -148,7 +172,7 @@ def _add_button(root: etree._Element, properties: etree._Element, button: Button
     look = {"text": button.label, "tooltip": button.tooltip}
     if button.also:
         key = named(button.property)
-        element(root, "module.DoActionButton", doHotkey=True, hotkeys=join((key, button.also), ","), **look)
+        element(root, "module.DoActionButton", doHotkey=True, hotkeys=join((key, *button.also), ","), **look)
         look = {"text": "", "icon": "", "hotkey": key}
     changer = {"propChanger": button.change, "reportFormat": button.report}
     element(property, "module.properties.ChangePropertyButton", **look, **changer)

@@ -107,6 +107,7 @@ def add_main_map(parent: etree._Element, window: MapWindow, unmark_key: str) -> 
     map = _add_map(parent, "module.Map", window, "Always")
     map.set("markUnmovedTooltip", "Clear every moved flag and trail")
     map.set("markUnmovedHotkey", unmark_key)
+    map.set("onlyReportChangedLocation", "true")
     element(map, "module.map.Zoomer", zoomLevels="0.25,0.4,0.6,0.8,1.0,1.25,1.6", zoomStart=3)
     scale = round(min(0.25, 480 / max(window.boards[0].size)), 3)
     element(

@@ -26,7 +26,13 @@ def literal(text: str) -> str:
     return plain(text).replace("$", "\\$")
 
 
-def chat_line(text: str, *, bold: bool = False) -> str:
-    """What follows `CHAT` to show this text as it is."""
-    escaped = html.escape(plain(text), quote=False)
-    return f"- <b>{escaped}</b>" if bold else f"- {escaped}"
+def chat_line(text: str, *, bold: bool = False, colour: str = "") -> str:
+    """What follows `CHAT` to show this text as it is. With no colour, VASSAL shows it in pale grey."""
+    line = html.escape(plain(text), quote=False)
+    line = f"<b>{line}</b>" if bold else line
+    return f'- <font color="{colour}">{line}</font>' if colour else f"- {line}"
+
+
+def typed_line(name: str, text: str) -> str:
+    """The same for a line that shows as a player's own, under their name."""
+    return "&lt;" + html.escape(plain(f"{name}> - {text}"), quote=False)

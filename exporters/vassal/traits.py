@@ -77,6 +77,14 @@ def dynamic_property(name: str, changes: Sequence[Change], value: str | int) -> 
     return Trait(_type("PROP", name, limits, join(changes, ","), ""), str(value))
 
 
+def global_property(name: str, changes: Sequence[Change]) -> Trait:
+    """Changes to a property of the module."""
+    limits = join((False, 0, 100, False), ",")
+    return Trait(
+        _type("setprop", name, limits, join(changes, ","), "", "Current Zone/Current Map/Module", "")
+    )
+
+
 def layer(
     name: str,
     levels: Sequence[tuple[str, str]],
@@ -125,6 +133,21 @@ def trail(points: Sequence[tuple[int, int]] = ()) -> Trait:
     look = ("", "", True, True, 7, "255,255,255", "160,0,0", 100, 45, 20, 30, "2.0", "", "", "", "")
     state = join((True, "Map0", len(points), *(f"{x},{y}" for x, y in points), True), ";")
     return Trait(_type("footprint", *look), state)
+
+
+def line(points: Sequence[tuple[int, int]], colour: str, width: int) -> list[Trait]:
+    """A line through these places on the module's first map, to the piece.
+
+    It is a movement trail, under a property that keeps the clearing of moved flags from reaching it.
+    """
+    look = ("", "", True, True, 0, rgb(colour), rgb(colour), 85, 85, 20, 30, float(width), "", "", "", "")
+    state = join((True, "Map0", len(points), *(f"{x},{y}" for x, y in points), True), ";")
+    return [dynamic_property("Moved", (), ""), Trait(_type("footprint", *look), state)]
+
+
+def beacon(key: Key) -> list[Trait]:
+    """The key scrolls the map to the piece, which is what VASSAL does after a pivot, even by no angle."""
+    return [Trait(_type("pivot", "", key, 0, 0, True, "0.0", "")), rotator(Action())]
 
 
 def rotator(turn: Action, degrees: int = 0) -> Trait:
@@ -181,6 +204,11 @@ def delete(action: Action) -> Trait:
 
 def does_not_stack() -> Trait:
     return Trait(_type("immob", "", "N", "R", ""))
+
+
+def fixed() -> Trait:
+    """It cannot be selected or moved, and keeps to no grid."""
+    return Trait(_type("immob", "ngZ", "V", "R", ""))
 
 
 def rgb(colour: str) -> str:

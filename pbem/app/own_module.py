@@ -75,7 +75,9 @@ class OwnModule:
         if not (story and story.beats):
             return None
         game = self._match.game()
-        return write_log(game, story.start, story.happenings, self._folders, suggest=self._is_to_decide())
+        return write_log(
+            game, story.start, story.happenings, self._folders, story.comments, suggest=self._is_to_decide()
+        )
 
     def _is_to_decide(self) -> bool:
         match = self._match
@@ -90,7 +92,7 @@ def drawn_module(match: Match, progress: Progress = quietly) -> Path:
     from pbem.vassal.identity import module_metadata
 
     game = match.game()
-    version = module_metadata(game.pack, picture_folders_of(match), game.tabletop()).version
+    version = module_metadata(game.pack, picture_folders_of(match), game).version
     path = (match.home.shown_folder or match.home.folder) / "modules" / f"{slug(game.pack.id)}-{version}.vmod"
     if not path.exists():
         progress("Drawing the module, which is done only once")
@@ -114,9 +116,11 @@ def picture_folders_of(match: Match) -> list[Path]:
 
 def _played(reading: "Reading", *, is_finished: bool, wants_keeper: bool) -> PlayedLog:
     played = Played.of(reading.applied)
+    notes = [*(f"Left out: {words}" for words in reading.left_out), *reading.notes]
+    notes += (f"Your opponent will read, with this turn: {words}" for words in reading.remarks)
     if not reading.faults:
         nothing = [] if reading.applied else ["The file holds no move and no order."]
-        return PlayedLog(played, reading.notes + nothing, None)
+        return PlayedLog(played, notes + nothing, None)
     fault, *others = reading.faults
     if wants_keeper:
         fault.next_step = Action.ROLL("Get the dice for what was accepted,") + Action.UNDO(
@@ -126,4 +130,6 @@ def _played(reading: "Reading", *, is_finished: bool, wants_keeper: bool) -> Pla
         fault.next_step = Action.SEND("Send what was accepted,") + Action.UNDO("or take orders back.")
     else:
         fault.next_step += "What was legal is kept: open the position named above, and go on in a new log."
-    return PlayedLog(played, [f"Also: {other.message}" for other in others] + reading.notes, fault)
+    if count := reading.given_since_phase_of_fault:
+        fault.next_step += Action.UNDO("To go back to the phase of that refusal, take orders back.", count)
+    return PlayedLog(played, [f"Also: {other.message}" for other in others] + notes, fault)

@@ -95,8 +95,9 @@ def values_json(values: "Values") -> dict[str, Any]:
 
 
 def moment(turn: str, phase: str) -> str:
+    """Where no rules are checked, the phase only says who is to move, and the turn counts those moves."""
     if turn[:1].isdigit():
-        turn = f"Game turn {turn}"
+        turn = f"Move {turn}" if phase.endswith(" to move") else f"Game turn {turn}"
     return phase if turn in phase else ", ".join(filter(None, (turn, phase)))
 
 

@@ -97,6 +97,10 @@ class Game(ABC, Generic[S]):
     """The standing orders. Each has `ASK` among its values."""
     former_policies: ClassVar[Mapping[Erratum, Choice]] = {}
     """What a standing order was before an erratum changed its values or its default."""
+    reminders: ClassVar[Mapping[str, str]] = {}
+    """What each marker tells that stands for no counter of the game, by id. They are drawn faintly."""
+    dice_verbs: ClassVar[tuple[str, ...]] = ()
+    """The orders that need dice, or the enemy's answer, by the end of their phase."""
     bid_terms: ClassVar[BidTerms | None] = None
     """What its own rules make of a bid for sides, if anything."""
     state_type: type[S]
@@ -280,6 +284,10 @@ class Game(ABC, Generic[S]):
     def auto_orders(self, side: str, enclosure: Enclosure) -> Iterable[str]:
         """The plain orders that `auto` stands for now. Each is obeyed before the next is asked for."""
         raise Illegal("", "there is no suggestion to take now")
+
+    def barred_verbs(self, side: str) -> set[str]:
+        """Those that only the other side can ever give."""
+        return set()
 
     def units(self) -> Sequence[Unit]:
         """The counters that `position` speaks of."""

@@ -113,6 +113,8 @@ class Menu(Struct, frozen=True):
 
     label: str
     template: str
+    side: str = ""
+    """The only side whose units can ever give it, where the sequence of play does not show that."""
 
 
 class Verb(Struct, frozen=True):

@@ -23,6 +23,7 @@ from pbem.next_steps import Action
 from pbem.protocol.chain import after_turn
 from pbem.protocol.faults import Foul
 from pbem.protocol.messages import (
+    LONGEST_TEXT,
     MOST_STEPS,
     Answer,
     Cards,
@@ -65,6 +66,7 @@ class Draft:
         self._sealed = OwnSeals(match, self._ledger, saved)
         self._card_table: Table | None = None
         self.replies = saved.replies if saved else None
+        self._remarks = list(saved.remarks) if saved else []
         if saved is None:
             self._given: list[int] = []
             self._rewind()
@@ -118,6 +120,13 @@ class Draft:
         self._give_automatic_orders()
         return Applied(self.steps[first_step].order, tuple(self.events[first_event:]))
 
+    def remark(self, words: str) -> bool:
+        """Keep a line for the turn's comment, if there is room. Undoing the next order takes it back."""
+        if len(self._comment(words)) > LONGEST_TEXT:
+            return False
+        self._remarks.append((len(self._given), words))
+        return True
+
     def change_replies(self, replies: Cards | None) -> None:
         """No order may yet have acted with cards."""
         steps, self.replies = self.steps, replies
@@ -139,6 +148,7 @@ class Draft:
         if undone:
             kept = self.steps[: self._given[-len(undone)]]
             del self._given[-len(undone) :]
+            self._remarks = [(given, words) for given, words in self._remarks if given < len(self._given)]
             self._rewind()
             self._replay(kept)
         return undone
@@ -150,7 +160,9 @@ class Draft:
         draft = SavedDraft(
             basis(self._ledger), answer, *parts, end, scene_of(self.game), keeper_answer, self.needs_dice
         )
-        self._match.journal.set_fact("draft", replace(draft, replies=self.replies))
+        self._match.journal.set_fact(
+            "draft", replace(draft, replies=self.replies, remarks=tuple(self._remarks))
+        )
 
     def redo(self, turn: Turn, secrets: dict[str, Opening]) -> None:
         """Give again the orders of the player's own turn, which began where this draft does."""
@@ -162,6 +174,9 @@ class Draft:
 
     def turn(self, comment: str = "", *, by_keeper: bool = False) -> Turn:
         """Any dice that it needs are asked of the opponent, or else `by_keeper`."""
+        if len(self._comment(comment)) > LONGEST_TEXT:
+            fault = f"With your chat from VASSAL, the comment has more than {LONGEST_TEXT:,} characters."
+            raise PbemError(fault, "Shorten it.")
         ledger, seat, asked = self._ledger, self._match.seat, asked_by(self.game)
         draw, keeper_draw = None, None
         if self.needs_dice and by_keeper and ledger.appointment:
@@ -180,8 +195,11 @@ class Draft:
             keeper_draw=keeper_draw,
             memo=write_memo(self._match.home.secret, self._new_secrets()),
             cards=self.replies,
-            comment=comment,
+            comment=self._comment(comment),
         )
+
+    def _comment(self, last: str) -> str:
+        return "\n".join(filter(None, (*(words for _, words in self._remarks), last)))
 
     def _rewind(self) -> None:
         ledger = self._ledger

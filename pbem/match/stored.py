@@ -65,6 +65,8 @@ class SavedDraft(Struct, frozen=True):
     needs_dice: bool = False
     replies: Cards | None = None
     """What it begins with, where the match has cards."""
+    remarks: tuple[tuple[int, str], ...] = ()
+    """Words for the opponent, each with the number of orders that had been given when it was said."""
 
     @property
     def dice(self) -> Answer | KeeperAnswer | None:

@@ -20,6 +20,8 @@ class Story:
     start: Position
     beats: list[tuple[Beat, Position]] = field(default_factory=list)
     """Each order, set of dice or amendment, and the position after it. The last is that of `Match.game`."""
+    comments: list[tuple[str, str]] = field(default_factory=list)
+    """The author's name and the words of each turn that came with any."""
 
     @property
     def happenings(self) -> list[tuple[tuple[Event, ...], Position]]:
@@ -37,6 +39,8 @@ def story_of(match: Match) -> Story:
     for entry in match.journal.shelf("chain", ledger.sequence + 1):
         message, after = match.signed(entry.hash).message, match.ledger_before(entry.sequence + 1)
         told = len(story.beats)
+        if isinstance(message, Turn) and message.comment and entry.seat != match.seat:
+            story.comments.append((match.names[entry.seat], message.comment))
         try:
             if isinstance(message, Turn):
                 rules.judge(ledger, entry.seat, message, story.add)

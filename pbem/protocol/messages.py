@@ -18,7 +18,8 @@ Seat = Literal[0, 1]
 
 Hash = Annotated[bytes, Meta(min_length=32, max_length=32)]
 Word = Annotated[str, Meta(max_length=254)]
-Text = Annotated[str, Meta(max_length=4000)]
+LONGEST_TEXT = 4000
+Text = Annotated[str, Meta(max_length=LONGEST_TEXT)]
 Count = Annotated[int, Meta(ge=0, lt=2**31)]
 Time = Annotated[int, Meta(ge=0, lt=2**37)]
 """Seconds since 1970 began, in UTC."""

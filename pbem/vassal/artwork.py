@@ -1,6 +1,7 @@
 """A game's pictures, drawn from its pack or taken from the pack's own images."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from PIL import Image
@@ -9,7 +10,14 @@ from exporters.art.areas import AREA_COLOURS
 from exporters.art.cards import draw_card, draw_card_back
 from exporters.art.charts import draw_chart
 from exporters.art.colours import FRAME, GOLD, PAPER, RED, WHITE
-from exporters.art.counters import draw_airfield, draw_counter, draw_marker, draw_tag
+from exporters.art.counters import (
+    draw_airfield,
+    draw_counter,
+    draw_marker,
+    draw_reminder,
+    draw_tag,
+    draw_track_frame,
+)
 from exporters.art.figures import draw_figure
 from exporters.art.hexmap import draw_hex_map
 from exporters.art.images import fitted, png, read_picture, with_palette
@@ -36,6 +44,7 @@ from exporters.art.tracing import draw_tracing
 from pbem.engine.pack import Card, Chart, Map, Marker, Pack, Place, Tabletop, Track, Unit
 from pbem.engine.packs import pack_image
 from pbem.engine.packs.stand_ins import stand_in_hexes, stand_in_part
+from pbem.rules import SYSTEMS, rules_system
 from pbem.vassal.board import explained, lay_out
 from pbem.vassal.legend import face_of, kinds_of, kinds_on, own_icon
 from pbem.vassal.own_art import fonts_of
@@ -80,7 +89,8 @@ class Artwork:
         return png(self.marker_image(marker))
 
     def track_marker(self, track: Track) -> bytes:
-        return self.marker(track_marker(track))
+        """A frame, so that the box still shows its value."""
+        return png(draw_track_frame(self.scale))
 
     def badge(self, marker: Marker) -> bytes:
         """An overlay for a unit that carries the marker. Any six in a row have different spots."""
@@ -121,6 +131,8 @@ class Artwork:
         text = marker.text or marker.name
         if _is_airfield(marker) and not bleed:
             return draw_airfield(scale)
+        if marker.id in self._reminders and not bleed:
+            return draw_reminder(text, marker.colour, self.fonts, scale)
         if not extent:
             icon, scale = own_icon(self.folders, marker.icon), scale * (1.4 if self.tabletop else 1)
             with explained():
@@ -186,6 +198,10 @@ class Artwork:
     def board_part(self, corner: Pixel, size: Pixel) -> Image.Image:
         """What `board_image` has there, for much less work."""
         return self._draw_board(Pen.blank(*size, 1, PAPER).at((-corner[0], -corner[1])))
+
+    @cached_property
+    def _reminders(self) -> Container[str]:
+        return rules_system(self.pack.system).reminders if self.pack.system in SYSTEMS else ()
 
     def _draw_board(self, pen: Pen) -> Image.Image:
         board, zoom = self.board, pen.scale

@@ -1,36 +1,42 @@
 """The pieces of a module: what each is made of in VASSAL, and which picture it shows."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from hashlib import sha256
+from typing import Any
 
 from exporters.vassal import traits
 from exporters.vassal.commands import Spot
-from exporters.vassal.module import GPID_LIMIT, TIDY
+from exporters.vassal.module import GPID_LIMIT, LOOK, TIDY
 from exporters.vassal.module_maps import LAYER, Point
 from exporters.vassal.pieces import NOWHERE, Trait
 from exporters.vassal.text import literal, plain
 from exporters.vassal.traits import Action, Change
 from pbem.engine.facing import facings
+from pbem.engine.game import Game
+from pbem.engine.nodes import Menu
 from pbem.engine.pack import Marker, Track, Unit
 from pbem.engine.position import Piece
+from pbem.files import slug
 from pbem.vassal.decks import card_slots
 from pbem.vassal.menus import ELIMINATE, LOSE, RESTORE, TARGET, Menus, key_for
 from pbem.vassal.names import face_picture, picture
-from pbem.vassal.places import ELIMINATED, Places
+from pbem.vassal.outlook import AFTER_FIGHT, SIGN
+from pbem.vassal.places import ELIMINATED, MAIN_MAP, Places
 
 UNIT_ID = "UnitId"
 MARKER_ID = "MarkerId"
 ORDER = "Order"
 """The property that holds the label of the last right-click order."""
 ORDER_TEXT = "OrderText"
+ORDER_TAG = "OrderTag"
+"""The word that stands over the counter."""
 ORDERS_GIVEN = "OrdersGiven"
 """It counts up, so that the same order given twice still shows in a log."""
 STEP = "Step"
 STATUS = "Status_"
 """Starts the name of the layer that shows a marker on a unit."""
 
-UNIT_PROTOTYPE = "Unit"
 LAYERS = ("Markers", "Units", "Target")
 TARGET_MARKER = Marker("(target)", "Target", "#ffd23c")
 
@@ -47,10 +53,13 @@ _NOTE = Action("Edit note", traits.ctrl("L"))
 class Counters:
     """Makes each piece's traits. Pictures are only named here, so that a saved game needs no drawing."""
 
-    def __init__(self, places: Places, menus: Menus) -> None:
+    def __init__(self, places: Places, menus: Menus, games: Sequence[Game[Any]] = ()) -> None:
+        """A unit is not offered what its side can do in none of the `games`."""
         self.places = places
         self.pack = places.pack
         self.menus = menus
+        self._games = games
+        self._orders = cache(self._orders_of)
         self._text_size = _ON_A_TABLE if places.tabletop else 11
         self.markers = (TARGET_MARKER, *self.pack.markers) if TARGET in menus.commands else self.pack.markers
         terrain = self.pack.data.get("marker_inches")
@@ -65,13 +74,15 @@ class Counters:
 
     def unit(self, unit: Unit, piece: Piece, spot: Spot, trail: Sequence[Point] = ()) -> list[Trait]:
         """A unit in play, with the prototype spliced in as a saved game must have it."""
-        return [*self._shared(piece, _note(unit, piece, self.places), trail), *self._own(unit, piece, spot)]
+        shared = self._shared(unit.side, piece, _note(unit, piece, self.places), trail)
+        return [*shared, *self._own(unit, piece, spot)]
 
-    def prototype(self) -> list[Trait]:
-        return self._shared(Piece("", ""), "", ())
+    def prototypes(self) -> dict[str, list[Trait]]:
+        sides = dict.fromkeys(unit.side for unit in self.pack.units)
+        return {_prototype(side): self._shared(side, Piece("", ""), "", ()) for side in sides}
 
     def slot(self, unit: Unit) -> list[Trait]:
-        return [traits.prototype(UNIT_PROTOTYPE), *self._own(unit, Piece(unit.id, ""), NOWHERE)]
+        return [traits.prototype(_prototype(unit.side)), *self._own(unit, Piece(unit.id, ""), NOWHERE)]
 
     def marker(self, marker: Marker, spot: Spot = NOWHERE, label: str = "") -> list[Trait]:
         layer = LAYERS[2] if marker is TARGET_MARKER else LAYERS[0]
@@ -94,7 +105,23 @@ class Counters:
         )
         return [traits.does_not_stack(), traits.marker({LAYER: LAYERS[0]}), piece]
 
-    def _shared(self, piece: Piece, note: str, trail: Sequence[Point]) -> list[Trait]:
+    def line(self, points: Sequence[Point], colour: str) -> list[Trait]:
+        width = max(3, self.places.board.counter // (8 if self.places.tabletop else 14))
+        return self._guide(traits.line(points[:-1], colour, width), points[-1], LAYERS[0])
+
+    def caption(self, text: str, colour: str, at: Point) -> list[Trait]:
+        label = traits.label(literal(text), colour, "#ffffff", above=True, size=self._text_size + 5)
+        return self._guide([label], at, LAYERS[2])
+
+    def beacon(self, at: Point) -> list[Trait]:
+        """Where the view opens. It shows nothing."""
+        return self._guide(traits.beacon(LOOK), at, LAYERS[0])
+
+    def _guide(self, parts: Sequence[Trait], at: Point, layer: str) -> list[Trait]:
+        piece = traits.basic_piece("Guide", "", self.gpid("guide"), Spot(MAIN_MAP, *at))
+        return [*parts, traits.fixed(), traits.marker({LAYER: layer}), piece]
+
+    def _shared(self, side: str, piece: Piece, note: str, trail: Sequence[Point]) -> list[Trait]:
         return [
             *self._reports,
             traits.trail(trail),
@@ -102,7 +129,7 @@ class Counters:
             traits.label(literal(note), "#ffffff", "#000000", above=False, edit=_NOTE, size=self._text_size),
             *self._statuses(piece.marks),
             *self._eliminate,
-            *self._orders,
+            *self._orders(side),
             *([traits.does_not_stack(), traits.rotator(_TURN, piece.facing)] if self.places.tabletop else []),
             *self._facing(piece.facing),
         ]
@@ -136,13 +163,20 @@ class Counters:
         orders = traits.report(keys, f"Order: $oldPieceName$, ${ORDER}$ ${ORDER_TEXT}$")
         return [*([orders] if keys else []), traits.report(changes, "Changed: $oldPieceName$, $menuCommand$")]
 
-    @cached_property
-    def _orders(self) -> list[Trait]:
+    def _commands(self, side: str) -> list[Menu]:
+        barred = [game.barred_verbs(side) for game in self._games]
+        return self.menus.commands_for(side, set.intersection(*barred) if barred else ())
+
+    def _orders_of(self, side: str) -> list[Trait]:
         """Three properties that record each order in the log, and a label that shows the last one."""
-        labels, texts, counts = [Change(Action("", TIDY), traits.set_to(""))], [], []
-        for menu in self.menus.commands:
+        tidy, commands = Change(Action("", TIDY), traits.set_to("")), self._commands(side)
+        labels, tags, texts, counts, fights = [tidy], [tidy], [], [], []
+        for menu in commands:
             label, hidden = plain(menu.label), Action("", key_for(menu.template))
             labels.append(Change(Action(label, hidden.key), traits.set_to(label)))
+            tags.append(Change(hidden, traits.set_to(plain(self.menus.tag(menu)))))
+            if self.menus.verbs.get(menu.label) in self.menus.dice_verbs:
+                fights.append(Change(hidden, AFTER_FIGHT))
             texts.append(Change(hidden, traits.set_to("")))
             if "{text}" in menu.template:
                 texts.append(Change(hidden, traits.ask(label)))
@@ -153,8 +187,11 @@ class Counters:
             *(
                 traits.submenu(plain(name), [*map(plain, labels)])
                 for name, labels in self.menus.submenus.items()
+                if any(menu.label in labels for menu in commands)
             ),
-            traits.label(f"${ORDER}$", "#ffd23c", "#000000", above=True, size=self._text_size),
+            traits.label(f"${ORDER_TAG}$", "#ffd23c", "#000000", above=True, size=self._text_size),
+            *([traits.global_property(SIGN, fights)] if fights else []),
+            traits.dynamic_property(ORDER_TAG, tags, ""),
             traits.dynamic_property(ORDERS_GIVEN, counts, 0),
             traits.dynamic_property(ORDER_TEXT, texts, ""),
             traits.dynamic_property(ORDER, labels, ""),
@@ -216,6 +253,10 @@ def steps_shown(unit: Unit) -> range:
 
 def status_layer(marker: Marker) -> str:
     return f"{STATUS}{_hash(marker.id)}"
+
+
+def _prototype(side: str) -> str:
+    return f"Unit {slug(side)} {_hash(side)}"
 
 
 def _status(marker: Marker) -> Action:

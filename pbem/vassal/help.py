@@ -7,22 +7,25 @@ from typing import Any
 from pbem.engine.game import Game
 from pbem.engine.pack import Pack
 from pbem.instructions import MODULE_HELP
-from pbem.vassal.menus import is_about_a_counter, offered_menus
+from pbem.vassal.menus import is_about_a_counter, offered_menus, offered_policies
 
 
-def help_page(pack: Pack, rules: type[Game[Any]]) -> str:
+def help_page(pack: Pack, rules: type[Game[Any]], playing: Game[Any] | None = None) -> str:
     parts = [f"<html><body><h1>{escape(pack.title)}</h1>", f"<p>{escape(pack.about)}</p>", MODULE_HELP]
-    parts += _table("Commands", ("Command", "Where", "What it does"), _commands(rules))
+    parts += _table("Commands", ("Command", "Where", "What it does"), _commands(rules, playing))
+    reminders = ((it.name, rules.reminders[it.id]) for it in pack.markers if it.id in rules.reminders)
+    parts += _table("Faint markers", ("Marker", "What it shows"), reminders)
     parts += _table("Scenarios", ("", "Title", ""), ((s.id, s.title, s.about) for s in pack.scenarios))
     checks = ((rule.number, rule.summary, rule.status) for rule in rules.rules)
     parts += _table("Rules", ("Rule", "Summary", "In a match"), checks)
     return "\n".join((*parts, f"<p>{escape(pack.credits)}</p></body></html>"))
 
 
-def _commands(rules: type[Game[Any]]) -> Iterator[tuple[str, ...]]:
-    for verb, menu in offered_menus(rules):
+def _commands(rules: type[Game[Any]], playing: Game[Any] | None) -> Iterator[tuple[str, ...]]:
+    for verb, menu in offered_menus(rules, playing):
         yield menu.label, "right-click" if is_about_a_counter(menu) else "toolbar", verb.help.replace("`", "")
-    yield from ((policy.name.capitalize(), "Standing orders", policy.help) for policy in rules.policies)
+    for policy in offered_policies(rules, playing):
+        yield policy.name.capitalize(), "Standing orders", policy.help
 
 
 def _table(title: str, headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> list[str]:

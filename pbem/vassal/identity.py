@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 import exporters
 from exporters.vassal.archive import Metadata
 from exporters.vassal.text import plain
-from pbem.engine.pack import Pack, Tabletop
+from pbem.engine.game import Game
+from pbem.engine.pack import Pack
 from pbem.engine.packs import pack_image
 from pbem.engine.packs.images import image_names
 from pbem.rules import rules_system
@@ -21,13 +23,14 @@ def module_name(pack: Pack) -> str:
     return plain(pack.title)
 
 
-def module_metadata(pack: Pack, folders: Sequence[Path] = (), tabletop: Tabletop | None = None) -> Metadata:
+def module_metadata(pack: Pack, folders: Sequence[Path] = (), playing: Game[Any] | None = None) -> Metadata:
     """VASSAL caches a map's picture by module version, so the version hashes all that the art depends on."""
     digest = sha256(_drawing_code())
     digest.update(msgspec.json.encode(pack, order="deterministic"))
+    tabletop = playing.tabletop() if playing else None
     if all(tabletop != scenario.tabletop for scenario in pack.scenarios) and tabletop:
         digest.update(msgspec.json.encode(tabletop))
-    digest.update(repr(Menus.of(rules_system(pack.system).for_pack(pack))).encode())
+    digest.update(repr(Menus.of(rules_system(pack.system).for_pack(pack), playing)).encode())
     for name in dict.fromkeys(name for _, name in image_names(pack)):
         if path := pack_image(folders, name):
             digest.update(sha256(path.read_bytes()).digest())
@@ -40,8 +43,5 @@ def _drawing_code() -> bytes:
     """A digest of the code itself, which unlike a revision number cannot be forgotten."""
     here = Path(__file__).parent
     sources = [*sorted((Path(exporters.__file__).parent / "art").glob("*.py"), key=lambda path: path.name)]
-    sources += [
-        here / f"{name}.py"
-        for name in ("artwork", "board", "counters", "decks", "legend", "own_art", "places", "scans")
-    ]
+    sources += sorted(here.glob("*.py"), key=lambda path: path.name)
     return sha256(b"".join(path.read_bytes().replace(b"\r\n", b"\n") for path in sources)).digest()

@@ -1,7 +1,7 @@
 """A game's orders as VASSAL offers them: right-click commands and toolbar buttons."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -10,8 +10,9 @@ from exporters.vassal import traits
 from exporters.vassal.module import UNMARK_MOVED, Button
 from exporters.vassal.text import literal, plain
 from pbem.engine.game import Game
-from pbem.engine.nodes import Menu, Verb
+from pbem.engine.nodes import Choice, Menu, Verb
 from pbem.files import slug
+from pbem.vassal.outlook import FIGHT, HALT, NEXT_PHASE
 
 TARGET = Menu("Mark as target", "")
 LOSE = "lose {units}"
@@ -51,10 +52,14 @@ class Menus:
     toolbar: tuple[Button, ...]
     free_markers: bool
     """Whether the players lay the markers, rather than the rules."""
+    verbs: dict[str, str]
+    """By label, the verb of each command."""
+    dice_verbs: tuple[str, ...]
 
     @classmethod
-    def of(cls, rules: type[Game[Any]]) -> "Menus":
-        offered = offered_menus(rules)
+    def of(cls, rules: type[Game[Any]], playing: Game[Any] | None = None) -> "Menus":
+        """Those of the latest revision, or of the one that is being played."""
+        offered = offered_menus(rules, playing)
         menus = [menu for _, menu in offered]
         rotation = next((menu for menu in menus if _is_rotation(menu)), None)
         on_counters = [menu for menu in menus if is_about_a_counter(menu) and menu is not rotation]
@@ -67,15 +72,26 @@ class Menus:
             f"{verb.capitalize()}: more": labels[1:] for verb, labels in forms.items() if len(labels) > 2
         }
         buttons = [
-            (menu, _button(menu, verb.help, () if verb.name == "end" else (_ORDERS,)))
+            (menu, _button(menu, verb.help, () if is_end(menu) else (_ORDERS,), _signals(rules, verb, menu)))
             for verb, menu in sorted(offered, key=lambda pair: pair[0].name != "end")
             if not is_about_a_counter(menu)
         ]
-        buttons += _standing_orders(rules)
+        buttons += _standing_orders(offered_policies(rules, playing))
         by_property = {button.property: menu for menu, button in buttons}
         free_markers = any(menu.template == MARK.template for verb in rules.verbs for menu in verb.menus)
         toolbar = tuple(button for _, button in buttons)
-        return cls(tuple(commands), after_drag, submenus, by_property, rotation, toolbar, free_markers)
+        verbs = {menu.label: verb.name for verb, menu in offered if menu in commands}
+        parts = (tuple(commands), after_drag, submenus, by_property, rotation, toolbar, free_markers)
+        return cls(*parts, verbs, rules.dice_verbs)
+
+    def commands_for(self, side: str, barred_verbs: Container[str]) -> list[Menu]:
+        """Those that a unit of this side has a use for."""
+        allowed = (menu for menu in self.commands if self.verbs.get(menu.label, "") not in barred_verbs)
+        return [menu for menu in allowed if menu.side in ("", side)]
+
+    def tag(self, menu: Menu) -> str:
+        """One word for a command, short enough to stand over a counter among others."""
+        return self.verbs.get(menu.label, "target").capitalize()
 
     def command(self, label: str) -> Menu | None:
         return next((menu for menu in self.commands if plain(menu.label) == label), None)
@@ -84,8 +100,13 @@ class Menus:
         return any(menu.template == template for menu in self.commands)
 
 
-def offered_menus(rules: type[Game[Any]]) -> list[tuple[Verb, Menu]]:
-    return [(verb, menu) for verb in rules.verbs for menu in verb.menus if menu.template not in _UNLISTED]
+def offered_menus(rules: type[Game[Any]], playing: Game[Any] | None = None) -> list[tuple[Verb, Menu]]:
+    verbs = (verb for verb in rules.verbs if not playing or verb.since <= playing.edition.revision)
+    return [(verb, menu) for verb in verbs for menu in verb.menus if menu.template not in _UNLISTED]
+
+
+def offered_policies(rules: type[Game[Any]], playing: Game[Any] | None = None) -> tuple[Choice, ...]:
+    return playing.standing_orders if playing else rules.policies
 
 
 def is_end(menu: Menu) -> bool:
@@ -114,7 +135,16 @@ def _is_rotation(menu: Menu) -> bool:
     return set(re.findall(r"\{\w+\}", menu.template)) in ({"{units}", "{facing}"}, {"{drag}", "{facing}"})
 
 
-def _button(menu: Menu, tooltip: str, within: tuple[str, ...]) -> Button:
+def _signals(rules: type[Game[Any]], verb: Verb, menu: Menu) -> tuple[traits.Key, ...]:
+    """What a button does besides giving its order."""
+    if is_end(menu):
+        return UNMARK_MOVED, NEXT_PHASE if menu.template == "end" else HALT
+    if menu.template == "roll":
+        return (HALT,)
+    return (FIGHT,) if verb.name in rules.dice_verbs else ()
+
+
+def _button(menu: Menu, tooltip: str, within: tuple[str, ...], also: tuple[traits.Key, ...] = ()) -> Button:
     asks = "{text}" in menu.template
     return Button(
         plain(menu.label),
@@ -123,12 +153,12 @@ def _button(menu: Menu, tooltip: str, within: tuple[str, ...]) -> Button:
         traits.ask(plain(tooltip)) if asks else traits.add(1),
         f"Order: {literal(menu.label)}" + (" $newValue$" if asks else ""),
         within,
-        UNMARK_MOVED if is_end(menu) else "",
+        also,
     )
 
 
-def _standing_orders(rules: type[Game[Any]]) -> Iterator[tuple[Menu, Button]]:
-    for policy in rules.policies:
+def _standing_orders(policies: Sequence[Choice]) -> Iterator[tuple[Menu, Button]]:
+    for policy in policies:
         for value in policy.values:
             menu = Menu(f"{policy.name.capitalize()}: {value}", f"standing {policy.name} {value}")
             yield menu, _button(menu, policy.help, (_STANDING,))

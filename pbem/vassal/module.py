@@ -15,12 +15,14 @@ from pbem.engine.game import Game
 from pbem.engine.pack import Pack
 from pbem.rules import rules_system
 from pbem.vassal.artwork import Artwork
-from pbem.vassal.counters import LAYERS, UNIT_PROTOTYPE, Counters, steps_shown
+from pbem.vassal.counters import LAYERS, Counters, steps_shown
 from pbem.vassal.decks import card_table, card_traits, generate_piles
+from pbem.vassal.guides import outlines
 from pbem.vassal.help import help_page
 from pbem.vassal.identity import module_metadata
 from pbem.vassal.menus import Menus
 from pbem.vassal.names import picture
+from pbem.vassal.outlook import SIGN, SIGNALS, WITHOUT_A_MATCH
 from pbem.vassal.painter import Job, paint_apart, paint_here
 from pbem.vassal.places import MAIN_MAP, Places
 from pbem.vassal.scene import STAMP, Scene
@@ -54,8 +56,8 @@ def _module(places: Sequence[Places], games: Sequence[Game[Any]], playing: Game[
     """With no pictures but those of its markers."""
     pack, folders = places[0].pack, places[0].folders
     rules = rules_system(pack.system).for_pack(pack)
-    metadata = module_metadata(pack, folders, playing.tabletop() if playing else None)
-    counters = Counters(places[0], Menus.of(rules))
+    metadata = module_metadata(pack, folders, playing)
+    counters = Counters(places[0], Menus.of(rules, playing), games)
     boards = [it.main_board(picture("board", it.board_name)) for it in places]
     return Module(
         metadata,
@@ -65,25 +67,28 @@ def _module(places: Sequence[Places], games: Sequence[Game[Any]], playing: Game[
         displays=list(counters.places.display_windows()),
         card_table=card_table(pack) if pack.cards else None,
         piles=list(generate_piles(pack, counters.gpid)),
-        prototypes={UNIT_PROTOTYPE: counters.prototype()},
+        prototypes=counters.prototypes(),
         palette=_palette(counters),
-        setups={
-            setup_title(game): SavedGame(
-                tuple(Scene(game, folders).begin(game.position(), with_decks=True)), (), metadata
-            )
-            for game in games
-        },
-        properties=[STAMP],
+        setups={setup_title(game): SavedGame(_opening(game, folders), (), metadata) for game in games},
+        properties={STAMP: "", **WITHOUT_A_MATCH},
+        signals=SIGNALS,
+        sign=SIGN,
         buttons=counters.menus.toolbar,
         dice=_DICE,
         charts=[(plain(chart.title), picture("chart", id)) for id, chart in pack.charts.items()],
-        help=help_page(pack, rules),
+        help=help_page(pack, rules, playing),
         images=dict(_marker_images(Artwork(pack, folders, places[0].tabletop), counters)),
     )
 
 
 def setup_title(game: Game[Any]) -> str:
     return plain(f"{game.scenario.id}. {game.scenario.title}")
+
+
+def _opening(game: Game[Any], folders: Sequence[Path]) -> tuple[str, ...]:
+    scene = Scene(game, folders)
+    lines = outlines(game, scene.places.board, with_zones=False)
+    return *scene.begin(game.position(), with_decks=True), *scene.draw(lines), *scene.look(game)
 
 
 def _palette(counters: Counters) -> dict[str, list[list[Trait]]]:

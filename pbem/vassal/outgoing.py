@@ -6,27 +6,30 @@ from typing import Any
 
 from exporters.vassal.commands import Chat, SetProperty
 from exporters.vassal.saves import SavedGame, Step, write_saved_game
-from exporters.vassal.text import chat_line
+from exporters.vassal.text import typed_line
 from pbem.engine.game import Game
-from pbem.engine.nodes import Chance, Decision, Event
+from pbem.engine.nodes import Event
 from pbem.engine.position import Position
+from pbem.vassal.briefing import HEADING, RESULT, brief, invite_replay, say
 from pbem.vassal.identity import module_metadata
-from pbem.vassal.scene import STAMP, Scene, describe_moment, stamp
+from pbem.vassal.scene import STAMP, Scene, stamp
 from pbem.vassal.setups import suggestion
 
 Happening = tuple[Sequence[Event], Position]
 """What one order or one set of dice brought about, and the position after it."""
 
 _HEADINGS = ("turn", "phase")
+_RESULTS = ("loss", "retreat", "result", "warning")
 _FOLDED = ("place",)
 """Events that take one step together, so that a set-up is not a hundred presses of a key."""
 
 
 def write_position(game: Game[Any], folders: Sequence[Path] = (), *, suggest: bool = False) -> bytes:
     """A `.vsav` of the game as it stands. With `suggest`, units that wait to be set up stand as suggested."""
-    suggested = suggestion(game) if suggest else {}
-    commands = (*Scene(game, folders).begin(game.position(), suggested), *_briefing(game, bool(suggested)))
-    return write_saved_game(SavedGame(commands, (), module_metadata(game.pack, folders, game.tabletop())))
+    scene, suggested = Scene(game, folders), suggestion(game) if suggest else {}
+    opening = scene.begin(game.position(), suggested)
+    commands = (*opening, *brief(game, scene, is_to_decide=suggest, is_suggested=bool(suggested)))
+    return write_saved_game(SavedGame(commands, (), module_metadata(game.pack, folders, game)))
 
 
 def write_log(
@@ -34,37 +37,25 @@ def write_log(
     start: Position,
     happenings: Sequence[Happening],
     folders: Sequence[Path] = (),
+    comments: Sequence[tuple[str, str]] = (),
     *,
     suggest: bool = False,
 ) -> bytes:
-    """A `.vlog` that steps from `start` to where `game` now stands."""
+    """A `.vlog` that steps from `start` to where `game` now stands. `comments` are by author."""
     scene, end = Scene(game, folders), game.position()
-    opening = (*scene.begin(start), _say("Press Page Down, or the step button, to see each move.", bold=True))
+    opening = (*scene.begin(start), *invite_replay(game, scene))
     steps = [step for events, after in _fold(happenings) for step in _steps(scene, events, after) if step]
     suggested = suggestion(game) if suggest else {}
-    steps.append([*scene.settle(end, suggested), *scene.clear_trails(), *_briefing(game, bool(suggested))])
+    talk = (Chat(typed_line(name, line)) for name, words in comments for line in words.splitlines() if line)
+    steps.append([*scene.settle(end, suggested), *scene.clear_trails(), *map(str, talk)])
+    steps[-1] += brief(game, scene, is_to_decide=suggest, is_suggested=bool(suggested))
     stamps = [stamp(start), *(f"step {n}" for n in range(1, len(steps))), stamp(end)]
     stamped: list[Step] = [
         (*step, str(SetProperty(STAMP, new, old)))
         for step, old, new in zip(steps, stamps, stamps[1:], strict=False)
     ]
-    about = module_metadata(game.pack, folders, game.tabletop())
+    about = module_metadata(game.pack, folders, game)
     return write_saved_game(SavedGame(opening, tuple(stamped), about))
-
-
-def _briefing(game: Game[Any], is_suggested: bool) -> list[str]:
-    """Chat lines that say where the game stands and what it waits for."""
-    position, node = game.position(), game.node()
-    if isinstance(node, Decision):
-        waiting = f"{game.side_name(node.side)} to play. {node.prompt.replace('`', '')}"
-    elif isinstance(node, Chance):
-        waiting = "Dice are needed: nothing more can be done until the next exchange of files."
-    else:
-        waiting = f"{game.side_name(node.winner) + ' wins' if node.winner else 'A draw'}: {node.reason}"
-    if is_suggested:
-        waiting += " Your units stand as suggested: drag any that you want elsewhere, then end the phase."
-    facts = [_say(f"{caption}: {fact}") for caption, fact in position.facts.items()]
-    return [_say(describe_moment(position), bold=True), *facts, _say(waiting, bold=True)]
 
 
 def _fold(happenings: Sequence[Happening]) -> Iterator[Happening]:
@@ -86,12 +77,14 @@ def _steps(scene: Scene, events: Sequence[Event], after: Position) -> list[list[
     for n, event in enumerate(events):
         if n and not (event.kind in _FOLDED and events[n - 1].kind in _FOLDED):
             steps.append([])
-        text = f"{event.text} (Declared, not checked.)" if event.declared else event.text
         done = [pieces[unit] for unit in event.units if last[unit] == n and unit in pieces]
-        steps[-1] += [_say(text, bold=event.kind in _HEADINGS), *scene.show(done, paths)]
+        steps[-1] += [_tell(event), *scene.show(done, paths)]
     steps[-1] += scene.settle(after)
     return steps
 
 
-def _say(text: str, *, bold: bool = False) -> str:
-    return str(Chat(chat_line(text, bold=bold)))
+def _tell(event: Event) -> str:
+    text = f"{event.text} (Declared, not checked.)" if event.declared else event.text
+    if event.dice or event.result or event.kind in _RESULTS:
+        return say(text, RESULT, bold=bool(event.dice or event.result))
+    return say(text, HEADING, bold=True) if event.kind in _HEADINGS else say(text)

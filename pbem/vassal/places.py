@@ -22,7 +22,7 @@ _USUAL_BOXES = {"pool": "Not in play", ELIMINATED: "Eliminated"}
 _COLUMNS = 12
 _MOST_ROWS = 8
 _TABLETOP_SLOT = 112
-_CORNERS = ((2, 0), (1, 1), (-1, 1), (-2, 0), (-1, -1), (1, -1))
+CORNERS = ((2, 0), (1, 1), (-1, 1), (-2, 0), (-1, -1), (1, -1))
 """A hex's corners from its centre, in thirds of the way to the next lane and in half hexes along it."""
 
 
@@ -150,7 +150,7 @@ def _outline(cells: list[Point]) -> list[Point]:
     """The corners round a block of hexes: the sides that no two of them share, joined end to end."""
     sides: dict[tuple[Point, Point], None] = {}
     for lane, along in cells:
-        corners = [(3 * lane + u, 2 * along + lane % 2 + v) for u, v in _CORNERS]
+        corners = [(3 * lane + u, 2 * along + lane % 2 + v) for u, v in CORNERS]
         sides |= dict.fromkeys(zip(corners, corners[1:] + corners[:1], strict=True))
     following = {start: end for start, end in sides if (end, start) not in sides}
     outline = [min(following)]

@@ -19,13 +19,14 @@ from exporters.vassal.commands import (
     Spot,
 )
 from exporters.vassal.module import turn_command
-from exporters.vassal.pieces import add_piece, add_stack, piece_state
+from exporters.vassal.pieces import Trait, add_piece, add_stack, piece_state
 from exporters.vassal.piles import PILES_ARE_LAID
 from exporters.vassal.text import plain
 from pbem.engine.game import Game
 from pbem.engine.position import Mark, Piece, Position
 from pbem.vassal.counters import Counters
 from pbem.vassal.decks import card_table
+from pbem.vassal.guides import Outline, captions, front
 from pbem.vassal.menus import Menus
 from pbem.vassal.places import MAIN_MAP, Places
 
@@ -66,7 +67,7 @@ class Scene:
     def __init__(self, game: Game[Any], folders: Sequence[Path] = ()) -> None:
         self.pack = game.pack
         self.places = Places(game.pack, folders, game.tabletop())
-        self._counters = Counters(self.places, Menus.of(type(game)))
+        self._counters = Counters(self.places, Menus.of(type(game), game), [game])
         self._units = {unit.id: unit for unit in game.units()}
         self._markers = {marker.id: marker for marker in game.pack.markers}
         self._shown: dict[str, _Shown] = {}
@@ -75,6 +76,7 @@ class Scene:
         self._tracks: dict[str, Spot] = {}
         self._stacking = not self.places.tabletop
         self._turn = ""
+        self._beacons: dict[str, list[Trait]] = {}
         self._serial = count(1)
 
     def begin(
@@ -108,6 +110,20 @@ class Scene:
         removals = [RemovePiece(self._lift(self._shown.pop(unit)).id) for unit in sorted(gone)]
         changes = self.show(pieces, {})
         return [*map(str, removals), *changes, *map(str, self._surroundings(position))]
+
+    def draw(self, outlines: Sequence[Outline]) -> list[str]:
+        counters, board = self._counters, self.places.board
+        pieces = [counters.line(line, outline.colour) for outline in outlines for line in outline.lines]
+        pieces += (counters.caption(it.caption, it.colour, at) for it, at in captions(outlines, board))
+        return [str(add_piece(self._id("guide"), piece)) for piece in pieces]
+
+    def look(self, game: Game[Any], zones: Sequence[Outline] = ()) -> list[str]:
+        """Turn the view to the front."""
+        at = front(game, self.places.board, [shown.piece for shown in self._shown.values()], zones)
+        removals = [str(RemovePiece(id)) for id in self._beacons]
+        # VASSAL centres only what is out of sight, so it looks at the corner first.
+        self._beacons = {self._id("guide"): self._counters.beacon(point) for point in ((1, 1), at)}
+        return [*removals, *(str(add_piece(id, beacon)) for id, beacon in self._beacons.items())]
 
     def clear_trails(self) -> list[str]:
         return [str(self._redraw(shown)) for shown in self._shown.values() if shown.has_trail]

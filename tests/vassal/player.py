@@ -36,6 +36,9 @@ class Table:
             self.game.order(forced, self._enclosure)
         return applied
 
+    def remark(self, words: str) -> bool:
+        return True
+
     def enclosure(self) -> Enclosure:
         return self._enclosure
 

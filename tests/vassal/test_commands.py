@@ -63,6 +63,22 @@ def test_receive_names_a_log_a_position_and_their_module(seat: Seat) -> None:
     assert PASSWORD not in "".join((told, *log.commands(), *save.commands()))
 
 
+def test_table_talk_reaches_the_opponent_as_the_players_own_unless_it_is_undone(seat: Seat) -> None:
+    for words in ("Second thoughts", f"<b>Good luck</b> {PASSWORD}"):
+        if seat.orders():
+            run_pbem(seat.home, "undo", "--all")
+        mouse = seat.mouse().drag("7", "0204").press("End turn")
+        mouse.steps.insert(1, (f"CHAT&lt;pbem&gt; - {words}",))
+        seat.play(mouse.log())
+    run_pbem(seat.home, "send", "--out", seat.folder / "outbox", "--comment", "Over to you")
+    (file,) = (seat.folder / "outbox").iterdir()
+    told = run_pbem(seat.opponent, "receive", file).output
+    assert "<b>Good luck</b> ***" in told and "Second thoughts" not in told
+    typed = [c for c in read_saved_game(named_file(told).read_bytes()).commands() if c.startswith("CHAT&lt;")]
+    said = ("&lt;b&gt;Good luck&lt;/b&gt; ***", "Over to you")
+    assert typed == [f"CHAT&lt;{seat.match.header.me.name}&gt; - {words}" for words in said]
+
+
 def test_the_legal_part_is_kept_and_a_new_log_carries_on(seat: Seat) -> None:
     mouse = seat.mouse().drag("7", "0204").drag("12", Spot(MAIN_MAP, 1, 1)).press("End turn")
     told = seat.play(mouse.log(), exit_code=1)

@@ -128,6 +128,29 @@ def test_an_illegal_move_names_counter_hexes_and_rule_and_the_rest_is_kept() -> 
     assert orders(play(game, mouse_at(game).press("End phase").log())) == ["end movement"]
 
 
+def test_after_an_illegal_drag_the_orders_that_stand_are_kept_and_the_others_named() -> None:
+    game = game_at(MOVEMENT)
+    ahead = game.copy()
+    ahead.order("end")
+    hex, _, (good, bad, *_) = an_attack(ahead)
+    mouse = mouse_at(game).drag(bad, FAR_AWAY).press("Advance: never").press("End phase").aim(hex)
+    mouse.click(bad, "Attack the target with 1 air point").click(good, "Attack the target")
+    reading = play(game, mouse.press("End phase").log())
+    kept = ["standing advance never", "end movement", f"attack {hex} with {good}"]
+    assert [applied.order for applied in reading.applied] == kept
+    assert (len(reading.faults), reading.given_since_phase_of_fault) == (1, 2)
+    attack, end = reading.left_out
+    assert f"for {bad}, since it rests on the refused move" in attack and end.startswith("End phase")
+
+
+def test_after_an_illegal_drag_no_phase_is_ended_for_an_order_that_fails() -> None:
+    game = game_at(MOVEMENT)
+    (bad, _), (other, _) = a_move(game), a_move(game, skip=8)
+    mouse = mouse_at(game).drag(bad, FAR_AWAY).press("End phase").aim(FAR_AWAY)
+    reading = play(game, mouse.click(other, "Attack the target").log())
+    assert (reading.applied, len(reading.faults), game.position().phase) == ([], 2, MOVEMENT)
+
+
 def test_refresh_counters_changes_nothing() -> None:
     game = game_at(MOVEMENT)
     unit, path = a_move(game)
@@ -226,6 +249,38 @@ def test_a_drag_after_combat_is_a_retreat_or_an_advance(duty: str) -> None:
     order = game.options()[0].order
     units, hexes = (part.replace(",", "").split() for part in order.partition(" ")[2].split(" to "))
     assert orders(play(game, mouse_at(game).drag(units, *hexes).log())) == [order]
+
+
+def _may_hold(game: Game[Any]) -> bool:
+    return any(it.verb == "hold" and it.cost == 2 and len(it.units) > 1 for it in game.options())
+
+
+@pytest.mark.parametrize("way", ["hold", "drag first", "lose first"])
+def test_steps_are_lost_instead_of_hexes_of_retreat(way: str) -> None:
+    game = game_at(RETREAT, _may_hold)
+    length = 1 if way == "hold" else 2
+    option = next(it for it in game.options() if len(it.path) == length and it.cost == 3 - length)
+    losers, typed, mouse = option.units[: 3 - length], game.copy(), mouse_at(game)
+    typed.order(option.order)
+    for unit in losers:
+        if (choice := typed.pending_choice()) and choice.kind == "lose":
+            typed.order(f"lose {unit}")
+    if way == "drag first":
+        mouse.drag(option.units, option.path[-1])
+    mouse.click(losers, "Lose a step")
+    if way == "lose first":
+        mouse.drag(option.units, option.path[-1])
+    assert orders(play(game, mouse.log()))[0] == option.order
+    assert outline(game) == outline(typed)
+
+
+def test_too_few_steps_do_not_buy_a_hold_and_a_standing_order_may_choose_the_losers() -> None:
+    game = game_at(RETREAT, _may_hold)
+    units = next(it.units for it in game.options() if it.verb == "hold")
+    (fault,) = play(game, mouse_at(game).click(units[0], "Lose a step").log()).faults
+    assert "holding costs 2 steps, and the log loses 1" in fault.message
+    game.order("standing losses weakest")
+    assert orders(play(game, mouse_at(game).click(units[:2], "Lose a step").log())) == ["hold"]
 
 
 def test_dice_flips_and_markers_are_ignored_with_a_note() -> None:

@@ -50,7 +50,7 @@ def generate_features(
         yield replace(feature, effect=feature.effect or game.map.chart.describe(feature.id))
     names = {marker.id: marker.name for marker in game.pack.markers}
     for marker in dict.fromkeys(mark.marker for mark in marks if mark.place == hex):
-        yield Feature("marker", marker, names.get(marker, marker))
+        yield Feature("marker", marker, names.get(marker, marker), effect=game.reminders.get(marker, ""))
     for side in game.pack.sides:
         if hex in game.supply_sources(side.id):
             yield Feature("status", "source", f"{side.name} supply source")

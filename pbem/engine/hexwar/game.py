@@ -41,6 +41,7 @@ class HexGame(HexRules[H]):
     """
 
     policies = COMMON_POLICIES
+    dice_verbs: ClassVar[tuple[str, ...]] = ("attack", "overrun")
     listing: ClassVar[type[Listing[Any]]] = Listing
     combat: Combat[Any]
 
@@ -263,6 +264,10 @@ class HexGame(HexRules[H]):
         raise Illegal(self.cite("sequence"), "no combat result is waiting to be carried out", self.prompt())
 
     # Help for the player
+
+    def barred_verbs(self, side: str) -> set[str]:
+        own = {verb for phase in self.phases if phase.side == side for verb in phase.verbs}
+        return {verb for phase in self.phases for verb in phase.verbs}.difference(own, *ANSWERS.values())
 
     def options(self, about: str = "") -> list[Option]:
         if not isinstance(self.node(), Decision):

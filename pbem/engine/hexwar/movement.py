@@ -140,6 +140,8 @@ def _leg(game: HexRules[Any], units: Sequence[str], step_cost: StepCost, start: 
     found = reach(game.grid, start, step_cost, limit, goal=end)
     if end in found.cost:
         return found.path(end)[1:]
+    if not direct:
+        _check_within_range(game, units, step_cost, start, end)
     nearest = min(found.cost, key=lambda hex: game.grid.distance(hex, end))
     onward = min(game.grid.neighbours(nearest), key=lambda hex: game.grid.distance(hex, end))
     ban = direct or step_cost(nearest, onward)
@@ -147,6 +149,26 @@ def _leg(game: HexRules[Any], units: Sequence[str], step_cost: StepCost, start: 
         ban = Ban(game.cite("movement"), "no path leads there")
     blocked = "" if direct or onward == end else f", as the way is barred at {onward}"
     raise ban.error(f"{listed(units)} cannot go from {start} to {end}{blocked}")
+
+
+def _check_within_range(
+    game: HexRules[Any], units: Sequence[str], step_cost: StepCost, start: Hex, end: Hex
+) -> None:
+    """What bars the way is beside the point, if the stack could not get there were that clear ground."""
+
+    def unbarred(a: Hex, b: Hex) -> int:
+        cost = step_cost(a, b)
+        return MP if isinstance(cost, Ban) else cost
+
+    slowest_unit = min(units, key=game.allowance)
+    allowance = game.allowance(slowest_unit)
+    if end not in reach(game.grid, start, unbarred, allowance, goal=end).cost:
+        raise Illegal(
+            game.cite("movement"),
+            f"{end} is too far: it is {game.grid.distance(start, end)} hexes from {start}, "
+            f"and {slowest_unit} has {show_mp(allowance)}",
+            Action.OPTIONS("See its moves.", slowest_unit),
+        )
 
 
 def _afford(game: HexRules[Any], id: str, step_cost: StepCost, path: Sequence[Hex], extra: int) -> int:
@@ -158,7 +180,7 @@ def _afford(game: HexRules[Any], id: str, step_cost: StepCost, path: Sequence[He
     fix = f"On that path it gets as far as {within[-1]}." if len(within) > 1 else ""
     raise Illegal(
         game.cite("movement"),
-        f"{id} has {show_mp(allowance)}, and {' '.join(path)} costs {show_mp(cost)}"
+        f"that is too far: {id} has {show_mp(allowance)}, and {' '.join(path)} costs {show_mp(cost)}"
         + (f" with the {show_mp(extra)} due at its end" if extra else ""),
         fix + Action.OPTIONS("See its moves.", id),
     )

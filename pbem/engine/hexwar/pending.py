@@ -20,6 +20,8 @@ from pbem.engine.wording import counted, listed, with_verb
 ANSWERS = {"lose": ("lose",), "retreat": ("retreat", "hold"), "advance": ("advance", "hold", "end")}
 """The verbs that answer each kind of result."""
 
+STEPS_INSTEAD = ", or stop short, or hold: each hex short then costs a step"
+
 
 class ResultQueue:
     """The queue in `HexState.pending`. A game appends to it, defender first, and this does the rest."""
@@ -50,7 +52,7 @@ class ResultQueue:
             return f"Lose {steps} for the fight at {pending.hex}, the next from one of: {choice}."
         if pending.kind == "advance":
             return f"Advance any of {units} into {pending.hex}, or hold."
-        swap = ", or lose a step for each hex short" if self.game.steps_for_hexes else ""
+        swap = STEPS_INSTEAD if self.game.steps_for_hexes else ""
         spare = f" ({pending.optional} of them may be ignored)" if pending.optional else ""
         return f"Retreat {units} {counted(pending.count, 'hex', 'hexes')}{spare}{swap}."
 

@@ -10,10 +10,14 @@ import { count, el } from "./dom.js";
 const SPANS = /** @type {const} */ ([["day", 86_400], ["hour", 3600], ["minute", 60]]);
 const MOST_DICE_DRAWN = 12;
 
-/** @param {Match} match */
+/**
+ * Where no rules are checked, the phase only says who is to move, and the turn counts those moves.
+ * @param {Match} match
+ */
 export function moment({ turn, phase }) {
-  const gameTurn = /^\d/.test(turn) ? `Game turn ${turn}` : turn;
-  return phase.includes(gameTurn) ? phase : [gameTurn, phase].filter(Boolean).join(", ");
+  const counted = phase.endsWith(" to move") ? "Move" : "Game turn";
+  const when = /^\d/.test(turn) ? `${counted} ${turn}` : turn;
+  return phase.includes(when) ? phase : [when, phase].filter(Boolean).join(", ");
 }
 
 /**

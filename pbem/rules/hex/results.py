@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pbem.engine.game import ASK
 from pbem.engine.grid import Hex
+from pbem.engine.hexwar.pending import STEPS_INSTEAD
 from pbem.engine.hexwar.spelling import along
 from pbem.engine.hexwar.state import PendingResult
 from pbem.engine.nodes import Option
@@ -32,7 +33,7 @@ class DataResults(Battles):
         if pending.role not in prompts and pending.kind == "retreat":
             is_own = self.forces.side(pending.units[0]) == pending.side
             may_pay = self.game.get(Retreat.steps_instead, self.forces.side(pending.units[0]))
-            swap = ", or lose a step for each hex short" if may_pay else ""
+            swap = STEPS_INSTEAD if may_pay else ""
             return f"Retreat {'' if is_own else 'the enemy, '}{units}{'' if is_own else ','} {hexes}{swap}."
         return prompts.get(pending.role) or super().prompt(pending)
 

@@ -13,6 +13,12 @@ from pbem.rules.karelia44.state import DG, FINNISH, SOVIET, WAVE
 
 _MARKERS = {"barrage": "barrage", "massive": "massive", "attack": "attack", "overrun": "attack"}
 
+REMINDERS = {
+    "ghost": "an empty hex of a line, which no Soviet unit may enter while Finns in the line are next to it "
+    "(3.3c)",
+    "breach": "a hex of a line that the Soviets have broken into, so that it has no ghost (3.3c)",
+}
+
 
 def marks(game: KareliaRules) -> list[Mark]:
     state, forces = game.state, game.forces

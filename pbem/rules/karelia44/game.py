@@ -60,6 +60,8 @@ _AIR_FIRST = Ban(
 class Karelia(KareliaPhases):
     revision = 2
     errata = ERRATA
+    dice_verbs = ("attack", "overrun", "barrage", "massive")
+    reminders = display.REMINDERS
     endings = boss.ENDINGS
     format_1 = FORMAT_1
     rules = RULES

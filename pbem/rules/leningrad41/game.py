@@ -35,6 +35,7 @@ class Leningrad(LeningradPhases):
     verbs = VERBS
     choices = CHOICES
     policies = POLICIES
+    dice_verbs = ("attack", "fly")
     former_policies = {GUARDED_ADVANCE: ADVANCES}
     bid_terms = BIDDING
     listing = options.LeningradListing

@@ -9,8 +9,8 @@ from pbem.rules.leningrad41.state import SOVIET
 BIDDING = BidTerms(SOVIET, -99, 99, 45, "36", "The Soviet lead in victory points must then exceed that bid.")
 
 
-def _on_units(name: str, label: str, help: str, usage: str = "UNIT") -> Verb:
-    return Verb(name, f"{name} {usage}", help, (Menu(label, f"{name} {{units}}"),))
+def _on_units(name: str, label: str, help: str, usage: str = "UNIT", *, side: str = "") -> Verb:
+    return Verb(name, f"{name} {usage}", help, (Menu(label, f"{name} {{units}}", side),))
 
 
 def _mission(label: str, mission: str, more: str = "") -> Menu:
@@ -27,7 +27,7 @@ VERBS = (
         (Menu("Special operation at the target", "plan {units} at {target}"),),
     ),
     _on_units("replace", "Replace or rebuild", "Replace a lost unit, or rebuild a cadre.", "UNIT [at HEX]"),
-    _on_units("convert", "Convert to 4-6", "Convert a Soviet 3-6 rifle division to a 4-6."),
+    _on_units("convert", "Convert to 4-6", "Convert a Soviet 3-6 rifle division to a 4-6.", side=SOVIET),
     Verb(
         "admin",
         "admin UNITS to HEX [HEX...]",

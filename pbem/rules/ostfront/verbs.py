@@ -4,7 +4,7 @@ from pbem.engine.game import ASK, STANDING
 from pbem.engine.nodes import Choice, Menu, Verb
 
 
-def _verb(usage: str, help: str, *menus: tuple[str, str], since: int = 1) -> Verb:
+def _verb(usage: str, help: str, *menus: tuple[str, ...], since: int = 1) -> Verb:
     return Verb(usage.partition(" ")[0], usage, help, tuple(Menu(*menu) for menu in menus), since=since)
 
 
@@ -84,7 +84,11 @@ _ANSWERS = (
         ("Mines strike", "strike {text}"),
         ("Mines strike at once", "strike"),
     ),
-    _plain("execute", "Have a commissar shoot a man, so that his squad tests again.", "Commissar shoots"),
+    _verb(
+        "execute UNIT",
+        "Have a commissar shoot a man, so that his squad tests again.",
+        ("Commissar shoots", "execute {units}", "soviet"),
+    ),
     _verb(
         "keep UNITS", "Leave units on Ambush or Down for the next turn.", ("Keep its order", "keep {units}")
     ),
@@ -155,7 +159,7 @@ _SET_UP = (
     _verb(
         "jump UNIT",
         "Switch whether outflanking Brandenburgers make Skorzeny's Long Jump.",
-        ("Long Jump", "jump {units}"),
+        ("Long Jump", "jump {units}", "axis"),
         since=2,
     ),
     _verb("auto", "Take the suggested works and places for whatever is left."),

@@ -30,9 +30,12 @@ def check_module(found: Metadata, game: Game[Any]) -> None:
 
 def count_replayed(steps: Sequence[Step]) -> int:
     """How many steps of a log are the opponent's: a player may begin logging before stepping through them."""
-    return max(
-        (n for n, step in enumerate(steps, 1) if any(c.startswith(_STAMPING) for c in step)), default=0
-    )
+    return max((n for n, step in enumerate(steps, 1) if is_replayed(step)), default=0)
+
+
+def is_replayed(step: Step) -> bool:
+    """Whether it comes from a log that pbem wrote."""
+    return any(command.startswith(_STAMPING) for command in step)
 
 
 def check_start(screen: Screen, game: Game[Any], earlier: Iterable[Position], *, is_log: bool) -> None:

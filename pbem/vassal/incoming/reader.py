@@ -1,12 +1,14 @@
 """From the bytes of a `.vlog` or `.vsav` to orders in a draft."""
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import Any
 
 from exporters.vassal.errors import VassalError
 from exporters.vassal.saves import SavedGame, read_saved_game
 from pbem.engine.game import Game
 from pbem.engine.position import Position
+from pbem.engine.wording import counted
 from pbem.errors import PbemError
 from pbem.vassal.counters import TARGET_MARKER
 from pbem.vassal.incoming.acts import Act, Aim, Click, Drop, Gesture, Rotate, read_gestures
@@ -14,6 +16,7 @@ from pbem.vassal.incoming.intents import gather
 from pbem.vassal.incoming.opening import check_module, check_start, count_replayed
 from pbem.vassal.incoming.ordering import Draft, OrderGiver, Reading
 from pbem.vassal.incoming.screen import Screen
+from pbem.vassal.incoming.talk import table_talk
 from pbem.vassal.menus import Menus, is_end
 from pbem.vassal.places import Places
 from pbem.vassal.scene import STAMP, stamp
@@ -33,13 +36,18 @@ def play_file(draft: Draft, data: bytes, places: Places, earlier: Iterable[Posit
     try:
         saved = read_saved_game(data)
         gestures = _read(saved, draft.game, Screen(places, draft.game.units()), menus, earlier)
+        talk = table_talk(saved)
     except VassalError as error:
         raise PbemError(
             f"The VASSAL file cannot be read: {error}.",
             "Give the file that File > End Logfile or File > Save Game wrote.",
             reason="bad-vassal-file",
         ) from None
+    remarks = list(takewhile(draft.remark, talk))
     reading = OrderGiver(draft, is_ordered=bool(saved.steps)).take(gather(gestures, menus))
+    reading.remarks = remarks
+    if unsaid := len(talk) - len(remarks):
+        reading.notes.append(f"The turn has no room for the last {counted(unsaid, 'line')} of your chat.")
     reading.notes += sorted({note for gesture in gestures for note in gesture.ignored})
     if reading.faults and not saved.steps:
         reading.notes.append("A saved game shows only where counters ended. If the way matters, use a log.")

@@ -44,6 +44,19 @@ class Trial:
                 best, most = count, fit
         return best
 
+    def refusals(self, run: Sequence[Intent], phases: int) -> list[tuple[Intent, BadOrder]]:
+        """Why each intent would be refused after ending that many phases; nothing if any would be legal."""
+        ahead, refused = self._phases_ahead(), []
+        for intent in run if phases < len(ahead) else ():
+            self._copy.restore(ahead[phases])
+            try:
+                if order := intent.word(self._copy):
+                    self._copy.order(order, self._spare_hand())
+                return []
+            except BadOrder as error:
+                refused.append((intent, error))
+        return refused
+
     def allows(self, intents: Sequence[Intent]) -> bool:
         return self._is_legal(self._game.save(), intents)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.hex.drill import DR, EX, TERRAIN, chart, drill
+from tests.hex.drill import EX, TERRAIN, chart, drill
 
 DECLARED = '[[declared]]; name = "x"; rule = "12"; may = "move, eliminate"'
 
@@ -102,17 +102,6 @@ def test_a_replacement_is_stacked_as_what_it_will_be():
     )
     tight.refuses("stacking", "replace a", "holds 2 steps", unless=roomy)
     tight.accepts("replace c at 0505")
-
-
-@pytest.mark.parametrize(("friend", "defence"), [({}, 2), ({"s": "3-4 @0503"}, 3)])
-def test_a_retreated_unit_defends_itself_when_it_is_alone(friend, defence):
-    rules = 'retreat.defends_again = "no"; stacking.limit = 2; combat.once = "attackers"; '
-    rules += 'artillery.guns = "artillery"'
-    game = drill(rules, a="4-4 @0303", g="4-4 artillery @0501", r="2-4 @0403", **friend).fight(
-        "0403 with a", DR
-    )
-    game.do("retreat r to 0503", "hold")
-    assert game.strengths("0503 with g") == (4, defence)
 
 
 @pytest.mark.parametrize(("strength", "dead"), [(0, {"a", "r", "s"}), (1, {"a", "b", "r", "s"})])

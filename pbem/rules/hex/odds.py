@@ -118,16 +118,9 @@ class Reckoning:
     def _defender(self, id: str) -> Strength:
         game = self.game
         effects = [*self.ground[id].items(), *game.every(Combat.defending, id)]
-        if self._is_sheltering(id):
+        if id in game.state.retreated and not game.get(Retreat.defends_again, game.forces.side(id)):
             effects = [("having retreated", Effect(0))]
         return self._strength(id, game.forces.factors(id).defence, effects)
-
-    def _is_sheltering(self, id: str) -> bool:
-        """Whether it has fallen back on others, and leaves the defence to them."""
-        game, retreated = self.game, self.game.state.retreated
-        if id not in retreated or game.get(Retreat.defends_again, game.forces.side(id)):
-            return False
-        return any(it not in retreated for it in game.forces.at(game.forces.place(id)))
 
     def _strength(self, id: str, printed: int, effects: Iterable[tuple[str, Effect]]) -> Strength:
         changes = [Change(cause, it.times, it.plus) for cause, it in effects if it.times != 1 or it.plus]

@@ -86,6 +86,7 @@ def test_random_games_end(family, games):
 SAMPLES = {
     "units": ["all", "none", "artillery", "not reduced", "armour, a, r", "disrupted"],
     "places": ["anywhere", "town", "next to enemy", "north edge", "west edge except held by enemy"],
+    "an effect with no multiplier": ["1R", "die +1"],
     "an effect": ["x1/2", "1R", "die +1", "strength -2"],
     "kinds of terrain": ["road", "river"],
     "movement points": [0, 1, 3],

@@ -187,6 +187,14 @@ def start_practice(call: Call) -> Json:
     return {"name": name}
 
 
+@routes.post("/practice/{practice}/again")
+def start_again(call: Call) -> None:
+    name = call.params["practice"]
+    with _session(call) as session:
+        practice.start_again(call.home, name, session.board)
+    call.window.boards.forget_practice(name)
+
+
 @routes.post("/matches/{match}/copy")
 def copy_position(call: Call) -> Json:
     with _session(call) as session:

@@ -45,6 +45,17 @@ def test_practice_needs_no_identity_and_outlives_the_page(client, newcomer, serv
     assert serve(newcomer).get(TALLINN)["view"] == moved
 
 
+def test_practice_starts_again_on_the_same_side(newcomer, serve):
+    client, board = serve(newcomer), "/practice/amsel/board"
+    client.post("/practice", game="amsel", scenario="1", side="blue")
+    first = client.get(board)["view"]
+    move = next(offer for offer in first["offers"] if offer["verb"] == "move")
+    assert client.post(f"{board}/order", order=move["order"])["view"] != first
+    client.post("/practice/amsel/again")
+    assert client.get(board)["view"] == first
+    assert "no practice game" in client.refused("/practice/wwm42/again")["message"]
+
+
 def test_undo_goes_back_to_the_last_dice_and_no_further(client):
     before = client.get(TALLINN)["view"]
     client.post(f"{TALLINN}/order", order=a_move(client)["order"])

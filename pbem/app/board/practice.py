@@ -125,6 +125,12 @@ def start_practice_of(
     return _begin(home, name, game, sides.index(side), {}, pictures)
 
 
+def start_again(home: Home, name: str, board: Board) -> None:
+    """Begin the same scenario on the same side, in place of the practice game on this board."""
+    game = board.game()
+    start_practice_of(home, name, game.pack, game.scenario.id, board.side(), board.picture_folders)
+
+
 def copy_position(home: Home, match_name: str, board: Board) -> str:
     """Begin practice from a match as it stands, in place of any earlier copy of it. Gives its name."""
     game = board.game()

@@ -16,8 +16,11 @@ import { sendOpening } from "./sending.js";
 const OPTION = "option:";
 const UNCHECKED = "The rules are not checked. Turns are signed, and the dice, cards and sealed notes are fair.";
 
-/** @param {string} project The player's own game or values, to be offered first. */
-export async function inviteScreen(project) {
+/**
+ * @param {string} project The player's own game or values, to be offered first.
+ * @param {string} [wanted] The bundled game that is chosen to begin with.
+ */
+export async function inviteScreen(project, wanted) {
   if (!known.me) return sheet("First, your keys", newcomerForms());
   /** @type {Game[]} */
   const games = await get("/games");
@@ -30,9 +33,10 @@ export async function inviteScreen(project) {
     { title: "Any VASSAL module", note: "Fair dice", fields: foreignFields },
     { title: "A match in words", note: "Fair dice", fields: wordsFields },
   ];
-  const terms = el("div", {}, kinds[0].fields());
+  const first = Math.max(0, [...own, ...games].findIndex(({ id }) => id === wanted));
+  const terms = el("div", {}, kinds[first].fields());
   const tiles = kinds.map(({ title, note, fields }, index) => {
-    const radio = el("input", { type: "radio", name: "kind", checked: index === 0, onchange: () => fill(terms, fields()) });
+    const radio = el("input", { type: "radio", name: "kind", checked: index === first, onchange: () => fill(terms, fields()) });
     return el("label", { class: "tile" }, radio, el("strong", {}, title), el("small", {}, note));
   });
   const addresses = el("datalist", { id: "opponents" }, known.me.opponents.map(({ email }) => el("option", { value: email })));

@@ -24,6 +24,7 @@ const SCREENS = {
   identity: identityScreen,
   invitation: invitationScreen,
   invite: inviteScreen,
+  "invite-to": (game) => inviteScreen("", game),
   mail: mailScreen,
   match: matchScreen,
   practice: async (name) => (await import("./board/practice.js")).practiceScreen(name),

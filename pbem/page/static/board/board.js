@@ -5,6 +5,9 @@ import { button, el, fill } from "../dom.js";
 import { Screen } from "./screen.js";
 import { Source } from "./source.js";
 
+/** It begins the name of the practice game of a project in the editor. */
+const OWN = "own-";
+
 /** @type {Promise<unknown> | undefined} */
 let styled;
 
@@ -25,7 +28,7 @@ export async function mountBoard(element, match, onChange) {
   let screen;
   const showMatch = () => {
     const tools = [button("Try ideas", tryIdeas, { title: "Play on a copy of this position, with dice that do not count" })];
-    return (screen = open(element, source, { tools, onChange, reopen: showMatch }));
+    return (screen = open(element, source, { tools, onChange, reopen: showMatch, sequels: ({ game }) => [game && link("Play again", `#/invite-to/${game}`, "primary")] }));
   };
   const tryIdeas = async () => {
     const { name } = await post(`${matchPath(match)}/copy`);
@@ -49,7 +52,19 @@ export async function mountBoard(element, match, onChange) {
  */
 export function mountPractice(element, name, banner) {
   const reopen = () => mountPractice(element, name, banner);
-  return open(element, new Source(`/practice/${encodeURIComponent(name)}`), { tools: [], banner, onChange: () => {}, reopen });
+  const path = `/practice/${encodeURIComponent(name)}`;
+  const again = () => post(`${path}/again`).then(reopen);
+  const invitation = name.startsWith(OWN) ? `#/invite/${encodeURIComponent(name.slice(OWN.length))}` : `#/invite-to/${name}`;
+  const sequels = () => (banner ? [] : [button("Play again", again, { class: "primary" }), link("Invite an opponent to this game", invitation)]);
+  return open(element, new Source(path), { tools: [], banner, onChange: () => {}, reopen, sequels });
+}
+
+/**
+ * @param {string} label
+ * @param {string} href
+ */
+function link(label, href, look = "") {
+  return el("a", { class: `button ${look}`, href }, label);
 }
 
 /**

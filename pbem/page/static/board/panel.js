@@ -33,7 +33,7 @@ export function footerOf(play) {
   const title = last ? `Take back: ${last} (U)` : "Undo goes back as far as the last dice";
   const endings = view.offers.filter(({ verb }) => verb === "end");
   return [
-    button("Undo", () => play.undo(), { disabled: !last, title }),
+    (last || view.waiting !== "over") && button("Undo", () => play.undo(), { disabled: !last, title }),
     view.waiting === "roll" && button("Roll the dice", () => play.roll(), { class: "primary" }),
     ...endings.map((offer, index) => button(offer.label, () => play.give(offer), { class: !index && "primary", "data-verb": "end", title: !index && "E" })).reverse(),
   ];
@@ -55,6 +55,7 @@ function idle(play) {
   const folded = (/** @type {[string, Offer[]]} */ [verb, offers]) =>
     el("details", { "data-verb": verb }, el("summary", {}, capitalised(verb)), el("p", { class: "quiet" }, prose(play.setting.help[verb] ?? "")), listed(offers));
   return [
+    view.waiting === "over" && el("div", { class: "sequels" }, play.sequels),
     plain.some(({ verb }) => verb === "army") && button("Build an army", () => showArmyBuilder(play), { class: "primary" }),
     view.takes_outlines && el("p", { class: "quiet" }, OUTLINING),
     play.surface.isTabletop && plain.some(({ path }) => path.length) && el("p", { class: "quiet" }, "Click anywhere on the table, or take one of these."),

@@ -47,11 +47,14 @@ export class Play {
     this.surface.tokens = view.tokens;
     this.surface.happenings(news, "past");
     const next = view.heading === before.view.heading && view.tokens.find((it) => it.place === box && selection.ready.has(it.unit));
+    const canMoveOn = view.offers.some(({ verb, units }) => verb === "move" && units.includes(before.units[0]));
+    const hasArrived = box && view.heading === before.view.heading && this.surface.locate(before.units[0]) && canMoveOn;
     const movers = view.choice && view.offers.find((offer) => offer.path.length)?.units;
     if (movers && view.choice?.kind === "retreat") await selection.choose(movers);
+    else if (hasArrived) await selection.choose(before.units, "move");
     else if (next) await selection.choose([next.unit], before.verb);
     this.#draw();
-    this.#seek(next ? this.#lit() : this.action());
+    this.#seek(next || hasArrived ? this.#lit() : this.action());
   }
 
   /** The places or units where there is something to do, or else where the player's units are. */
@@ -62,6 +65,10 @@ export class Play {
     const all = view.tokens.map((token) => token.place);
     const choices = [view.choice ? [view.choice.place] : [], [...ready], places, own, all];
     return choices.find((names) => this.surface.points(names).length) ?? [];
+  }
+
+  get sequels() {
+    return this.#board.sequels;
   }
 
   // What the player does

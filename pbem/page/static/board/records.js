@@ -39,6 +39,7 @@
 /**
  * @typedef {object} Setting
  * @property {string} title
+ * @property {string} game
  * @property {string} about
  * @property {Layout} layout
  * @property {Record<string, string>} boxes

@@ -15,6 +15,9 @@ const PAUSES = { combat: 2400, dice: 1100, place: 120, other: 600 };
 const MOST_LINES = 12;
 const FAST = "fast replays";
 const HASTE = 3;
+const CORNERS = ["bottom right", "top right", "top left", "bottom left"];
+/** What the dice leave clear round a place where something happens, in pixels of the map. */
+const ELBOW_ROOM = 90;
 
 export class Replay {
   body = el("div", { class: "body" });
@@ -141,7 +144,21 @@ export class Replay {
     this.#lines.children[index].scrollIntoView({ block: "nearest" });
     const { dice, column, result, text } = events.find((event) => event.dice) ?? {};
     this.card.hidden = !dice;
-    if (dice) fill(this.card, column && el("strong", {}, column), diceRow(dice), result && el("strong", {}, result), el("p", {}, text));
+    if (!dice) return;
+    fill(this.card, column && el("strong", {}, column), diceRow(dice), result && result !== "-" && el("strong", {}, result), el("p", {}, text));
+    this.#keepCardOff(surface.points(events.flatMap(({ path = [], units = [] }) => [...path, ...units])));
+  }
+
+  /** @param {import("./records.js").Point[]} action The card goes to the first corner where it hides least of it. */
+  #keepCardOff(action) {
+    const { camera } = this.#board.surface.view;
+    const hidden = CORNERS.map((corner) => {
+      this.card.dataset.corner = corner;
+      const { left, top, right, bottom } = this.card.getBoundingClientRect();
+      const [low, high] = [camera.under({ clientX: left, clientY: top }), camera.under({ clientX: right, clientY: bottom })];
+      return action.filter((point) => point.every((at, axis) => at > low[axis] - ELBOW_ROOM && at < high[axis] + ELBOW_ROOM)).length;
+    });
+    this.card.dataset.corner = CORNERS[hidden.indexOf(Math.min(...hidden))];
   }
 
   /** @param {number} chapter */

@@ -12,7 +12,8 @@ import { prose } from "./widgets.js";
  * @typedef {import("./source.js").Source} Source
  * @typedef {import("./source.js").State} State
  * @typedef {import("./records.js").Happening} Happening
- * @typedef {{tools: HTMLElement[], banner?: HTMLElement, onChange: () => unknown, reopen: () => unknown}} Host What surrounds a board.
+ * @typedef {{tools: HTMLElement[], banner?: HTMLElement, onChange: () => unknown, reopen: () => unknown,
+ *   sequels: (setting: import("./records.js").Setting) => (HTMLElement | "")[]}} Host What surrounds a board, and can follow its game.
  */
 
 export class Screen {
@@ -145,6 +146,12 @@ export class Screen {
     this.setHeading(this.view.heading, this.view.prompt);
     await this.play.begin(this.view, this.#news);
     this.overlays.refresh().catch(showError);
+  }
+
+  /** What there is to do once the game is over. */
+  get sequels() {
+    const watch = () => this.inTurn(() => this.#showReplay(0).then(() => this.replay.run()));
+    return [...this.#host.sequels(this.setting), button("Watch the whole game", watch)];
   }
 
   /** @param {number} chapter */

@@ -204,7 +204,9 @@ export class Selection {
    */
   async #begin({ place, own, others, isTarget, isFanned, adds }, fanOut) {
     const journeys = this.destinations.filter((offer) => offer.path.at(-1) === place);
+    const advance = this.#onlyAdvance(place);
     if (adds && !own.length && !others.length && this.units.length) return this.#extendPath(place);
+    if (advance && !adds) return this.consider(advance);
     if (own.length && adds) return this.toggle(own);
     if (own.length && isFanned) return this.choose(own);
     if (own.some((unit) => this.units.includes(unit)) && !isTarget) return own.length + others.length > 1 ? fanOut() : this.clear();
@@ -213,6 +215,12 @@ export class Selection {
     await this.aimAt(place, others);
     if (!this.aim?.offers.length) fanOut();
     if (!this.aim?.offers.length && !this.units.length && !this.aim?.refusal?.rule) this.aim = null;
+  }
+
+  /** @param {string} place With nothing picked, a click there is clear enough if just one unit can advance to it. */
+  #onlyAdvance(place) {
+    const advances = this.view.offers.filter(({ verb, path }) => verb === "advance" && path.at(-1) === place);
+    return !this.units.length && this.view.choice && advances.length === 1 ? advances[0] : undefined;
   }
 
   /**

@@ -23,9 +23,9 @@ def desktop_command() -> None:
 @desktop_command.command()
 @json_option
 def add() -> None:
-    """Add a launcher, open turn files by double-click, and fetch turns from login.
+    """Add a launcher, and open turn files by double-click.
 
-    A notice then tells you when a match needs you. Run it again if you move pbem.
+    From login, pbem then fetches turns, and a notice tells you of your move. Run it again if you move pbem.
     """
     from pbem.app.desktop import add_to_desktop, desktop_of
 

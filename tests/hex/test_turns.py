@@ -3,8 +3,9 @@
 import pytest
 
 from pbem.engine.orders import BadOrder
+from pbem.engine.packs import BadPack
 from pbem.rules.hex.design.switches import Air, Losses
-from tests.hex.drill import DE, NOTHING, drill
+from tests.hex.drill import DE, NOTHING, checked, drill
 
 DUEL = {"a": "4-4 @0303", "r": "2-4 @0403"}
 
@@ -188,6 +189,40 @@ LANE = {"hexes": "0201-0208 0401-0408 0309,lake", "a": "4-4 @0306"}
 def test_a_line_of_supply(cut, open, more):
     games = (drill(f"{SOURCE}; {rules}", **LANE | more) for rules in (cut, open))
     assert ["a" in game.marked("unsupplied") for game in games] == [True, False]
+
+
+@pytest.mark.parametrize(("length", "lacking"), [(4, {"a"}), (5, set())])
+def test_a_class_may_trace_a_path_of_its_own(length, lacking):
+    rules = f'paths.fuelled = {{ sources = "0301", length = {length} }}; supply.path.armour = "fuelled"'
+    game = drill(f"{SOURCE}; {rules}", **LANE | {"a": "4-4 armour @0306", "b": "4-4 @0307"})
+    assert game.marked("unsupplied") & {"a", "b"} == lacking
+
+
+@pytest.mark.parametrize(("zones", "points"), [("barred", 0), ("allowed", 1)])
+def test_a_path_may_serve_victory_alone(zones, points):
+    path = f'paths.linked = {{ sources = "0301", zones = "{zones}", side = "Blue", rule = "17.3" }}'
+    lane = LANE | {"hexes": "0201-0208 0401-0402 0404-0408 0309,lake", "r": "1-1 @0403"}
+    game = drill(f'{path}; [[points]]; for = "a in linked"', **lane)
+    assert (game.points("blue"), game.marked("unsupplied")) == (points, set())
+    assert ["0306" in it.hexes for it in game.areas() if it.name == "linked (Blue)"] == [bool(points)]
+    assert game.rules[0].summary.startswith(
+        'A hex is "linked" if the Blue side can trace from it any distance'
+    )
+
+
+def test_a_path_may_lead_to_an_earlier_one():
+    rules = (
+        'paths.railhead = { sources = "0301", length = 2 }; '
+        'paths.fed = { sources = "friendly hq that is railhead", length = 3 }; supply.path.a = "fed"'
+    )
+    games = (drill(rules, h=f"1-4 hq @{hex}", **LANE) for hex in ("0304", "0303"))
+    assert [game.marked("unsupplied") for game in games] == [{"a"}, set()]
+
+
+def test_a_zone_cannot_depend_on_a_path_that_it_blocks():
+    with pytest.raises(BadPack, match="cannot depend on supply"):
+        checked('paths.fed.sources = "0301"; zones.not_into = "fed"')
+    checked('paths.fed.sources = "0301"; movement.closed = "fed"')
 
 
 def test_a_unit_may_be_the_source():

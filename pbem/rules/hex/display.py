@@ -60,6 +60,14 @@ def exits(game: DataPhases) -> Iterator[Area]:
             yield replace(area(game, "range", f"{side.name} exits", side.id, region), rule=game.cite("exit"))
 
 
+def paths(game: DataPhases) -> Iterator[Area]:
+    for named in game.design.paths.values():
+        for side in (it for it in game.pack.sides if named.side in ("", it.id)):
+            region = game.traced(named.path, side.id) & game.map.play_area
+            found = area(game, "range", f"{named.name} ({side.name})", side.id, region)
+            yield replace(found, rule=named.rule or game.cite("supply"))
+
+
 def hex_status(game: DataPhases, hex: Hex) -> Iterator[Feature]:
     for side in game.pack.sides:
         if game.map.is_in(game.held(side.id) & game.design.words.watched, hex):

@@ -293,7 +293,7 @@ class DataGame(DataPhases):
         ]
 
     def command_ranges(self) -> Iterable[Area]:
-        return display.exits(self)
+        return (*display.exits(self), *display.paths(self))
 
     def hex_status(self, hex: Hex) -> Iterable[Feature]:
         return display.hex_status(self, hex)

@@ -9,6 +9,7 @@ from pbem.engine.wording import counted, listed
 from pbem.rules.hex.design.design import Design
 from pbem.rules.hex.design.entries import AT_ONCE, AT_THE_END, EACH_TURN, Points
 from pbem.rules.hex.design.forms import BLANKS
+from pbem.rules.hex.design.paths import NamedPath
 from pbem.rules.hex.design.settings import Setting
 from pbem.rules.hex.design.switches import (
     SECTION_OF,
@@ -69,6 +70,8 @@ def _generate_sentences(design: Design) -> Iterator[Numbered]:
     for switch in (it for it, section in SECTION_OF.items() if section != "holding"):
         for setting in (it for it in design.settings.of(switch) if it.part or switch in _ALWAYS_TOLD):
             yield design.settings.rule(switch, setting), _word(design, switch, setting)
+    for named in design.paths.values():
+        yield named.rule or design.settings.cites["supply"], _word_path(design, named)
     codes = {entry.text for table in design.tables.values() for row in table.rolls.values() for entry in row}
     for code in sorted(it for it in codes if plain(it) not in BLANKS or design.results[it].effects):
         yield design.results[code].rule or "results", f"On {code}, {design.results[code]}."
@@ -106,6 +109,26 @@ def _word(design: Design, switch: Switch[Any], setting: Setting[Any]) -> str:
         return sentence
     opening = ", ".join(limits)
     return f"{opening[0].upper()}{opening[1:]}: {sentence[0].lower()}{sentence[1:]}"
+
+
+def _word_path(design: Design, named: NamedPath) -> str:
+    path = named.path
+    tracer = f"the {design.words.pack.side_name(named.side)} side" if named.side else "a side"
+    legs = [] if path.length == 0 and path.roads else [_word_length(path.length)]
+    if path.roads:
+        roads = listed(sorted(map(design.terrain.name, path.roads)), "or")
+        legs.append(f"{_word_length(path.road_length)} along {roads}")
+    bars = ["enemy units"]
+    if path.is_barred_by_zones:
+        bars.append("their zones of control")
+    if path.blocked_by.bound:
+        bars.append(path.blocked_by.text)
+    line = f"{' and then '.join(legs)} to {path.sources.text}, clear of {listed(bars)}"
+    return f'A hex is "{named.name}" if {tracer} can trace from it {line}.'
+
+
+def _word_length(hexes: int | None) -> str:
+    return "any distance" if hexes is None else f"up to {counted(hexes, 'hex', 'hexes')}"
 
 
 def _victory(design: Design) -> Iterator[Numbered]:

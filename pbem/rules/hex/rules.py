@@ -13,6 +13,7 @@ from pbem.engine.orders import Ban
 from pbem.engine.wording import counted
 from pbem.next_steps import Hint
 from pbem.rules.hex.design.entries import Points, Step
+from pbem.rules.hex.design.paths import Path
 from pbem.rules.hex.design.places import Places
 from pbem.rules.hex.design.settings import Setting
 from pbem.rules.hex.design.starts import Face
@@ -268,19 +269,33 @@ class DataRules(HexGame[DataState]):
     def supplied(self, side: str) -> Region:
         return self.remembered(("supplied", side), lambda: self._trace_supply(side))
 
+    def is_supplied(self, id: str) -> bool:
+        """Whether a unit on the map could trace its supply now, however it is marked."""
+        side, own = self.forces.side(id), self.get(Supply.path, id)
+        return self.map.is_in(own.find(self, side) if own else self.supplied(side), self.forces.place(id))
+
     def _trace_supply(self, side: str) -> Region:
-        """A line does not count the hex that the unit is in, so nothing there blocks it."""
-        regions, walls, sources = self.map.regions, self.map.walls, self.get(Supply.sources, side)
-        free = regions.everywhere & ~self.occupied(self.enemy(side))
-        if sources is None:
-            return free
-        ground = free & self.map.play_area & ~self.get(Supply.blocked_by, side).find(self, side)
-        if self.get(Zones.supply, side) == "barred":
-            ground &= ~regions.of(self.zone_against(side, "supply"))
-        starts, length = sources.find(self, side) & free, self.get(Supply.length, side)
-        roads = Leg(
-            self.board.along(*sorted(self.get(Supply.roads, side))), self.get(Supply.road_length, side)
+        if (sources := self.get(Supply.sources, side)) is None:
+            return self.map.regions.everywhere & ~self.occupied(self.enemy(side))
+        path = Path(
+            sources,
+            self.get(Supply.length, side),
+            self.get(Supply.roads, side),
+            self.get(Supply.road_length, side),
+            self.get(Supply.blocked_by, side),
+            self.get(Zones.supply, side) == "barred",
         )
+        return self.traced(path, side)
+
+    def traced(self, path: Path, side: str) -> Region:
+        """A line does not count the hex that the unit is in, so nothing there blocks it."""
+        regions, walls = self.map.regions, self.map.walls
+        free = regions.everywhere & ~self.occupied(self.enemy(side))
+        ground = free & self.map.play_area & ~path.blocked_by.find(self, side)
+        if path.is_barred_by_zones:
+            ground &= ~regions.of(self.zone_against(side, "supply"))
+        starts, length = path.sources.find(self, side) & free, path.length
+        roads = Leg(self.board.along(*sorted(path.roads)), path.road_length)
         if length == 0:
             return starts | trace(regions, starts, ground, [roads])
         reached = trace(regions, starts, ground, [roads, Leg(walls, length and length - 1)])

@@ -416,6 +416,11 @@ SENTENCES: Mapping[Switch[Any], str | Mapping[str, str]] = {
         "nowhere": "Supply passes through any terrain that units can enter.",
         OTHER: "Supply does not pass through {any}.",
     },
+    Supply.path: {
+        "usual": "A unit traces its supply as the rest of its side does.",
+        "anywhere": "A unit is always in supply.",
+        OTHER: "A unit is in supply only in hexes that are: {text}.",
+    },
     Supply.tested: {
         "each phase": "Supply is tested at the start of every phase.",
         "own turn": "A side's supply is tested at the start of its own turn.",

@@ -9,8 +9,7 @@ from pbem.rules.hex.state import UNSUPPLIED
 
 
 def cut_off(game: DataRules, side: str) -> list[str]:
-    supplied = game.supplied(side)
-    return [id for id in game.forces.on_map(side) if not game.map.is_in(supplied, game.forces.place(id))]
+    return [id for id in game.forces.on_map(side) if not game.is_supplied(id)]
 
 
 def mark(game: DataRules, side: str) -> None:

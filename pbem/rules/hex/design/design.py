@@ -20,6 +20,7 @@ from pbem.rules.hex.design.entries import (
     read_victory,
 )
 from pbem.rules.hex.design.forms import DICE, SIDE, TEXT, DiceForm, Form, one_of, unless, whole
+from pbem.rules.hex.design.paths import MOST_PATHS, NamedPath, read_path
 from pbem.rules.hex.design.places import read_places
 from pbem.rules.hex.design.reading import Reader, Source
 from pbem.rules.hex.design.results import Results
@@ -35,7 +36,7 @@ FAMILIES = ("waterloo", "blue-and-gray", "moscow", "westwall", "standard-combat"
 END_COLUMN, FORBIDDEN = "end column", "forbidden"
 
 _GAME = ("family", "turns", "labels", "first", "sets_up_first", "tie", "rule")
-_TABLES = ("game", "places", "conditions", "rolls", "results")
+_TABLES = ("game", "places", "paths", "conditions", "rolls", "results")
 _LISTS = ("phases", "special", "points", "victory", "declared")
 _TABLE_KEYS = (("game", "family"), ("combat", "odds"), ("combat", "dice"), ("combat", "codes"))
 """They say how the combat table is read. While one is at fault, a sound table could seem so too."""
@@ -127,6 +128,7 @@ class Design:
         """A name may be used by any that comes after it, so none can depend on itself."""
         reader, words = self._reader, self.words
         self.rolls: dict[str, DiceForm] = {}
+        self.paths: dict[str, NamedPath] = {}
         conditions: list[tuple[Source, str]] = []
         for source in self._sources:
             rolls, places = reader.table(source, "rolls", most=_MOST_ROLLS), reader.table(source, "places")
@@ -136,6 +138,10 @@ class Design:
             for name in places.values:
                 form = Form("", lambda text, words: read_places(text, words, watch=False))
                 words.places[key(name)] = reader.get(places, name, form, read_places("anywhere", words))
+            paths = reader.table(source, "paths", most=MOST_PATHS)
+            for name in paths.values:
+                path = self.paths[key(name)] = read_path(reader, name, reader.table(paths, name))
+                words.places[key(name)] = path.as_places(words.board.regions.everywhere)
             table = reader.table(source, "conditions", most=MOST_SPECIALS)
             conditions += [(table, name) for name in table.values]
         named: dict[str, Named] = {}

@@ -188,7 +188,9 @@ def _kinds(text: str, words: Words) -> frozenset[str]:
 def _unsupplied_places(text: str, words: Words) -> Places:
     places = read_places(text, words)
     if places.asks_supply:
-        raise BadValue("supply depends on this, so it cannot depend on supply", "Leave out `supplied`.")
+        raise BadValue(
+            "supply depends on this, so it cannot depend on supply", "Leave out `supplied` and named paths."
+        )
     return places
 
 

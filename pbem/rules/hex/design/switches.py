@@ -207,6 +207,9 @@ class Supply:
     roads = _side(KINDS, "none", "Routes that carry it on to a source")
     road_length = _side(unless("any", whole(1, 300)), "any", "Hexes along those routes")
     blocked_by = _side(GROUND, "nowhere", "Hexes that it cannot pass, besides closed ones and the enemy")
+    path = _unit(
+        unless("usual", PLACES), "usual", "A named path, or other places, that supply a unit instead"
+    )
     tested = _side(one_of("each phase", "own turn", "supply phase"), "each phase", "When units are marked")
     dies_after = _unit(unless("never", whole(1, 9)), "never", "Own turns ended without it that eliminate")
     counters = _side(UNITS, "none", "Pieces of which an attack uses one up")

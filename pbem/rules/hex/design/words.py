@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from pbem.engine.hexwar.board import Board
 from pbem.engine.hexwar.forces import Forces
@@ -12,6 +12,9 @@ from pbem.engine.orders import fold
 from pbem.engine.pack import Pack, Unit
 from pbem.engine.packs.faults import BadValue, choose, quote
 from pbem.rules.hex.state import DataState
+
+if TYPE_CHECKING:
+    from pbem.rules.hex.design.paths import Path
 
 T = TypeVar("T")
 
@@ -45,6 +48,8 @@ class Scene(Protocol):
     def remembered(self, question: Hashable, work_out: Callable[[], T]) -> T: ...
 
     def supplied(self, side: str) -> Region: ...
+
+    def traced(self, path: "Path", side: str) -> Region: ...
 
     def held(self, side: str) -> Region: ...
 

@@ -260,6 +260,39 @@ def test_an_automatic_victory_lifts_a_zone_in_the_movement_phase():
     game.fight().refuses("13", "attack 0203 with a", "automatic victory", unless="attack 0203 with b")
 
 
+def test_an_automatic_victory_may_leave_its_victim_until_the_combat_phase():
+    units = {"a": "7-4 @0303", "b": "7-4 @0302", "r": "1-4 @0403"}
+    rules = 'combat.automatic_victory = "7:1"; combat.victim_removed = "{} [13]"'
+    game, prompt, unfought = (
+        drill(rules.format(it), **units) for it in ("combat phase", "at once", "at once")
+    )
+    for it in (game, prompt):
+        it.do("attack 0403 with a")
+    game.refuses("movement", "move b to 0402 0403", "the enemy is there", unless=prompt)
+    unfought.refuses("zones", "move b to 0402 0503 0504", unless=game)
+    for it in (game, unfought):
+        it.do("move b to 0402")
+    game.refuses("13", "attack 0403 with b", "already been won", unless=unfought)
+    assert (game.dead, game.facts()["Beaten, with no zone"]) == (set(), "r")
+    game.do("end")
+    assert (game.dead, game.state.beaten) == ({"r"}, [])
+
+
+def test_a_victim_goes_as_the_turn_ends_if_no_combat_phase_follows():
+    rules = 'combat.automatic_victory = "7:1"; combat.victim_removed = "combat phase"'
+    game = drill(f'{rules}; [[phases]]; kind = "movement"', a="7-4 @0303", r="1-4 @0403")
+    game.do("attack 0403 with a")
+    assert not game.dead
+    assert game.to_phase("red", "movement").dead == {"r"}
+
+
+def test_a_barrage_wins_no_automatic_victory():
+    rules = 'combat.automatic_victory = "7:1"; artillery.guns = "artillery"; artillery.own_table = "yes"'
+    units = {"g": "1-4 artillery @0401", "a": "7-4 @0303", "r": "1-4 @0403"}
+    game = drill(rules, more=chart("barrage", "Die,1; 1-6,DR"), **units)
+    game.refuses("combat", "attack 0403 with g", "takes 7:1", unless="attack 0403 with a")
+
+
 # Overruns
 
 OVERRUN = 'overrun.by = "armour"'

@@ -11,7 +11,7 @@ from pbem.engine.wording import with_verb
 from pbem.rules.hex import advances, victory
 from pbem.rules.hex.combat import AUTOMATIC
 from pbem.rules.hex.design.results import ATTACKER, DEFENDER, STRONGER, WEAKER, Consequence
-from pbem.rules.hex.design.switches import Artillery, Losses, Retreat
+from pbem.rules.hex.design.switches import Artillery, Combat, Losses, Retreat
 from pbem.rules.hex.odds import adjacent_strength, meaning_of
 from pbem.rules.hex.retreats import WITHDRAW
 from pbem.rules.hex.rules import DataRules
@@ -111,7 +111,10 @@ class Battles(ResultQueue):
         party = filter(self.forces.is_on_map, battle.attackers if role == ATTACKER else battle.defenders)
         units = [id for id in party if not game.is_among(Losses.immune, id)]
         chooser = side if game.get(Losses.chosen_by, side) == "owner" else game.enemy(side)
-        if effect.kind == "eliminated":
+        if battle.code == AUTOMATIC and game.get(Combat.victim_removed, game.phase.side) != "at once":
+            game.state.beaten += units
+            game.forget()
+        elif effect.kind == "eliminated":
             for id in units:
                 self._note_payment(id, is_whole=True)
                 game.eliminate(id)

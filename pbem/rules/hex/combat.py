@@ -51,6 +51,8 @@ class DataCombat(VolleyCombat[DataRules, Attack]):
 
     def repeat_ban(self, hex: Hex) -> Ban | None:
         game, side, there = self.game, self.game.phase.side, set(self.game.forces.at(hex))
+        if not there.isdisjoint(game.state.beaten):
+            return game.ban(Combat.victim_removed, side, "an automatic victory has already been won there")
         if game.get(Advance.then_out, game.enemy(side)) and there <= set(game.state.advanced):
             return game.ban(Advance.then_out, game.enemy(side), "the enemy there has just advanced")
         if game.get(Combat.once, side) != "attackers" and there <= set(game.state.attacked):
@@ -181,11 +183,12 @@ class DataCombat(VolleyCombat[DataRules, Attack]):
     def _walk_over(self, odds: Odds) -> Reading:
         game, side = self.game, self.game.phase.side
         least, ban = game.get(Combat.automatic_victory, side), None
-        if least is None or odds.attack < least * odds.defence:
+        if least is None or not odds.defenders or odds.attack < least * odds.defence:
             needed = game.setting(Combat.automatic_victory, side).text
             why = f"only an automatic victory is fought now, and that takes {needed}"
             ban = game.ban(Combat.automatic_victory, side, why, "Wait for the combat phase.")
-        outcomes = (Outcome(AUTOMATIC, Fraction(1), "the defender is eliminated"),)
+        when = "" if game.get(Combat.victim_removed, side) == "at once" else " as the combat phase opens"
+        outcomes = (Outcome(AUTOMATIC, Fraction(1), f"the defender is eliminated{when}"),)
         return Reading(replace(odds, column="", outcomes=outcomes, ban=ban), code=AUTOMATIC)
 
     def air_for(self, lineup: Lineup) -> int:

@@ -15,7 +15,9 @@ from pbem.rules.hex.phases import DataPhases
 
 def marks(game: DataPhases) -> list[Mark]:
     attacked = (Mark("attack", hex) for attack in game.state.attacks for hex in attack.hexes)
-    return [*(Mark(marker, hex) for marker, hex in game.state.laid), *attacked]
+    beaten = game.forces.by_place(filter(game.forces.is_on_map, game.state.beaten))
+    laid = (Mark(marker, hex) for marker, hex in game.state.laid)
+    return [*laid, *attacked, *(Mark("attack", hex) for hex in beaten)]
 
 
 def tracks(game: DataPhases) -> dict[str, str]:
@@ -40,6 +42,7 @@ def facts(game: DataPhases) -> dict[str, str]:
         for tally in (it for it in victory.when.tallies if it.kind not in ("", "points")):
             found[tally.text.capitalize()] = str(tally.total(game, victory.winner or design.first))
     found["In force"] = ", ".join(design.conditions[name].name for name in state.true)
+    found["Beaten, with no zone"] = ", ".join(state.beaten)
     found["Air points"] = by_side(state.air)
     found["Replacement points"] = by_side({side: it for side, it in state.replacements.items() if it})
     found["Waiting for dice"] = "; ".join(

@@ -94,6 +94,8 @@ class DataPhases(DataRules):
         if kind == DAWN:
             state.fired, state.committed, state.arrived = [], [], {}
             state.rolled, state.spent = {}, {}
+        if kind == "combat":
+            self._remove_beaten()
         self.forget()
         victory.update_conditions(self)
         state.is_skipped = not self.step.when.holds(self, side)
@@ -108,6 +110,12 @@ class DataPhases(DataRules):
             self._recover(side)
         elif kind == "combat":
             self._open_combat(side)
+
+    def _remove_beaten(self) -> None:
+        """As a combat phase opens; or, if none follows, as the winner's turn ends."""
+        for id in filter(self.forces.is_on_map, self.state.beaten):
+            self.eliminate(id)
+        self.state.beaten = []
 
     def _hold_at_start(self) -> None:
         """Before the set-up, and again after it, so that a unit that was tried in a hex has not taken it."""
@@ -212,6 +220,7 @@ class DataPhases(DataRules):
         if kind in ("movement", "combat"):
             supply.remove_used(self)
         if self._own_steps()[-1:] == [state.phase]:
+            self._remove_beaten()
             supply.starve(self, self.phase.side)
         if state.phase == len(self.phases) - 1:
             victory.end_turn(self)

@@ -179,6 +179,7 @@ class DataRules(HexGame[DataState]):
     def eliminate(self, id: str) -> None:
         self._count_loss(id, 1, self.forces.steps(id))
         self.state.starved.pop(id, None)
+        self.state.beaten = [it for it in self.state.beaten if it != id]
         super().eliminate(id)
 
     def _count_loss(self, id: str, units: int, steps: int) -> None:
@@ -192,7 +193,7 @@ class DataRules(HexGame[DataState]):
     def controlled_by(self, id: str) -> Iterable[Hex]:
         start, map, mover = self.forces.place(id), self.map, self.mover(id)
         is_able = self.is_combat_unit(id) and self.is_among(Zones.exerted_by, id)
-        if not is_able or self.is_at(Zones.not_out_of, id, start):
+        if not is_able or id in self.state.beaten or self.is_at(Zones.not_out_of, id, start):
             return ()
         hexes = (
             self.grid.neighbours(start)

@@ -254,7 +254,12 @@ SENTENCES: Mapping[Switch[Any], str | Mapping[str, str]] = {
     },
     Combat.automatic_victory: {
         "none": "No odds win without a fight.",
-        OTHER: "In a movement phase, an attack at {text} or better eliminates the defenders at once.",
+        OTHER: "In a movement phase, an attack at {text} or better eliminates the defenders, with no roll.",
+    },
+    Combat.victim_removed: {
+        "at once": "The victim of an automatic victory is eliminated at once.",
+        "combat phase": "An automatic victory only lifts the victim's zone of control, until it is "
+        "eliminated as the combat phase opens.",
     },
     Overrun.by: _units("may overrun, which is to attack as the end of a move"),
     Overrun.cost: "An overrun costs {points}.",

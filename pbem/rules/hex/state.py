@@ -85,6 +85,8 @@ class DataState(HexState, omit_defaults=True, forbid_unknown_fields=True):
     """The guns that have fired in defence in this turn."""
     committed: list[str] = []
     """The units that have won an automatic victory in this turn."""
+    beaten: list[str] = []
+    """The victims of automatic victories that are still on the map, with no zone of control."""
     arrived: dict[str, Hex] = {}
     """Where each of this turn's reinforcements came on."""
     spent: dict[str, int] = {}

@@ -130,6 +130,11 @@ class Combat:
     dice = Switch("game", DICE, "1d6", "The dice")
     codes = Switch("game", one_of("listed", "steps"), "listed", "With `steps`, codes like `A1D2r3` are known")
     automatic_victory = _side(unless("none", ODDS), "none", "Odds that win at once, in a movement phase")
+    victim_removed = _side(
+        one_of("at once", "combat phase"),
+        "at once",
+        "When that victory's victim goes; till then it has no zone",
+    )
 
 
 class Overrun:

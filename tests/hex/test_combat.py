@@ -175,6 +175,49 @@ def test_the_column(rules, attack, defence, map, column):
     assert game.column("0403") == column
 
 
+@pytest.mark.parametrize(
+    ("rule", "attack", "code"),
+    [
+        ("", 10, ""),
+        ("", 11, "DE"),
+        ('combat.attacking = "1L"', 11, ""),
+        ('combat.attacking = "1L"', 12, "DE"),
+    ],
+)
+def test_a_difference_may_be_over_the_table(rule, attack, code):
+    table = chart("combat", "Die,0,+1-5,+6-8; 1-6,AR,-,DR")
+    rules = f'combat.odds = "difference"; combat.above = "DE"; {rule}'
+    game = drill(rules, more=table, a=f"{attack}-4 @0303", r="2-4 @0403").fight("0403")
+    assert (game.dead, bool(game.asked)) == (({"r"}, False) if code else (set(), True))
+
+
+@pytest.mark.parametrize(
+    ("counted", "effect", "strengths", "column"),
+    [
+        ("all", "x2", (12, 3), "4:1"),
+        ("each", "x2", (8, 3), "2:1"),
+        ("any", "1L", (12, 3), "3:1"),
+        ("each", "1L", (12, 3), "2:1"),
+        ("each", "strength +1", (12, 5), "2:1"),
+    ],
+)
+def test_a_hexside_may_count_unit_by_unit(counted, effect, strengths, column):
+    units = {"a": "4-4 @0303", "b": "4-4 @0304", "c": "4-4 @0402", "r": "3-4 @0403"}
+    ground = {"hexsides": "stream,0303 0403; stream,0304 0403", "more": terrain(f"Stream,+1,{effect}")}
+    game = drill(f'combat.hexsides = "{counted}"', **ground, **units).fight()
+    assert (game.strengths("0403"), game.column("0403")) == (strengths, column)
+
+
+@pytest.mark.parametrize("ground", [{"hexsides": "river,0301 0302"}, {"hexes": "0302,lake"}])
+def test_what_guns_alone_fire_over_may_help_the_defender(ground):
+    units = {"g": "3-3 artillery @0301", "h": "3-3 artillery @0305", "a": "4-4 @0403", "r": "3-4 @0303"}
+    game = drill(
+        'artillery.guns = "artillery"; artillery.hindered_by = "river, lake"', **ground, **units
+    ).fight()
+    defences = [game.strengths(f"0303 with {party}")[1] for party in ("g", "h", "g, h", "g, a")]
+    assert defences == [6, 3, 3, 3]
+
+
 def test_terrain_may_pick_another_line_of_headings():
     charts = DIFFERENCES | terrain("Town,1,line Town")
     for hexes, column in (("0403,town", 2), ("0505,town", 3)):

@@ -122,8 +122,8 @@ def test_what_would_not_be_obeyed_is_refused(template, idle, obeyed):
     checked(template.format(obeyed))
 
 
-def test_no_difference_is_over_the_table():
-    table = chart("combat", COMBAT.replace("1:2,1:1,2:1,3:1,4:1", "-2,0,+2,+4,+6"))
+def test_no_difference_is_over_a_table_that_has_no_end():
+    table = chart("combat", COMBAT.replace("1:2,1:1,2:1,3:1,4:1", "-2,0,+2,+4,+6 or more"))
     with pytest.raises(BadPack, match="no difference is over the table"):
         checked('combat.odds = "difference"; combat.above = "DE"', more=table)
     checked('combat.odds = "difference"; combat.below = "AE"', more=table)

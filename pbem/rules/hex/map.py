@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import combinations, pairwise, product
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.board import Board, Kinds
@@ -134,6 +135,15 @@ class DataMap(HexMap):
             last = [hex for hex, offset in offsets.items() if offset == min(offsets.values())]
             crossed.append(last)
         return crossed
+
+    def kinds_between(self, start: Hex, end: Hex) -> set[str]:
+        """Of the hexes and hexsides that a line of sight crosses or runs along."""
+        crossed = self.between(start, end)
+        steps = pairwise([[start], *crossed, [end]])
+        sides = (self.board.hexside(a, b) for near, far in steps for a, b in product(near, far))
+        along = (self.board.hexside(*pair) for hexes in crossed for pair in combinations(hexes, 2))
+        ground = (self.board.terrain(hex) for hexes in crossed for hex in hexes)
+        return {kind for kinds in (*sides, *along, *ground) for kind in kinds}
 
     def _point(self, hex: Hex) -> tuple[int, int]:
         """In lanes across, and in half hexes along."""

@@ -92,17 +92,28 @@ class Reckoning:
         game, hex = self.game, self.game.forces.place(defender)
         found = self._effects((*game.map.kinds(hex), *game.board.routes_in(hex)), defender)
         crossings = [self._crossed(id, defender) for id in self.lineup.attackers]
-        if crossings and game.get(Combat.hexsides, self.side) == "any":
-            crossed = {name: effect for each in crossings for name, effect in each.items()}
-        else:
+        counted = game.get(Combat.hexsides, self.side)
+        if counted == "all":
             crossed = min(crossings, key=_rank, default={})
-        found |= {name: effect._replace(attack_times=1) for name, effect in crossed.items()}
-        self._lines += [
-            effect.line for effect in found.values() if effect.line in self.table.lines and effect.line
-        ]
+        else:
+            crossed = {name: effect for each in crossings for name, effect in each.items()}
+        by_unit = _summed(crossings) if counted == "each" else {}
+        found |= {name: it._replace(attack_times=1) for name, it in crossed.items() if name not in by_unit}
+        found |= self._hindrance(hex)
+        effects = (*found.values(), *crossed.values())
+        self._lines += [effect.line for effect in effects if effect.line in self.table.lines and effect.line]
         if found and game.get(Combat.benefits, game.enemy(self.side)) == "best":
-            return max(({name: effect} for name, effect in found.items()), key=_rank)
-        return found
+            found = max(({name: effect} for name, effect in found.items()), key=_rank)
+        return found | by_unit
+
+    def _hindrance(self, hex: Hex) -> dict[str, Effect]:
+        game, kinds = self.game, self.game.get(Artillery.hindered_by, self.side)
+        if not kinds or self.lineup.attackers:
+            return {}
+        passed = [kinds & game.map.kinds_between(self._origin(id), hex) for id in self.guns]
+        if not passed or not all(passed):
+            return {}
+        return {f"fire over {game.map.chart.name(min(passed[0]))}": game.get(Artillery.hindrance, self.side)}
 
     # Strengths
 
@@ -111,7 +122,10 @@ class Reckoning:
         printed = game.forces.face(id).barrage if id in self.guns else adjacent_strength(game, id)
         terrain = dict(self.best)
         for defender in self.lineup.defenders if id not in self.guns else ():
-            terrain |= self._crossed(id, defender)
+            crossed = self._crossed(id, defender)
+            if game.get(Combat.hexsides, self.side) == "each":
+                crossed = {name: _against_attacker(effect) for name, effect in crossed.items()}
+            terrain |= crossed
         ground = ((cause, Effect(effect.attack_times)) for cause, effect in terrain.items())
         return self._strength(id, printed, [*ground, *game.every(Combat.attacking, id), *self._overrun()])
 
@@ -161,11 +175,13 @@ class Reckoning:
         game, side, headings = self.game, self.side, self.table.lines[line]
         attack, defence, last = total(odds.attackers), total(odds.defenders), len(headings) - 1
         raw = self.table.place(attack, defence, line, nearest=game.get(Combat.rounding, side) == "nearest")
+        below, above = game.get(Combat.below, side), game.get(Combat.above, side)
+        if plain(above) != END_COLUMN and not self.is_barrage:
+            raw += headings[-1].excess(attack - defence)
         base = min(max(raw, 0), last)
         is_capped = game.get(Combat.cap, side) == "before shifts"
         final = (base if is_capped else raw) + odds.shift
         odds = replace(odds, base_column=headings[base].text)
-        below, above = game.get(Combat.below, side), game.get(Combat.above, side)
         if (final < 0 or (is_capped and raw < 0)) and plain(below) != END_COLUMN:
             if plain(below) != FORBIDDEN:
                 return self._settled(odds, below, -1)
@@ -231,6 +247,22 @@ def meaning_of(game: DataRules, code: str, side: str, *, is_guns_alone: bool) ->
 def _chances(table: DesignedTable, column: int, dice: DiceForm, modifier: int) -> dict[str, Fraction]:
     chances = table.chances(column, dice.number, dice.faces, dice.plus + modifier)
     return {code or "-": chance for code, chance in chances.items()}
+
+
+def _summed(crossings: Iterable[Effects]) -> dict[str, Effect]:
+    """All but the multipliers, once for each unit that crosses."""
+    sums: dict[str, Effect] = {}
+    for name, it in (item for crossed in crossings for item in crossed.items()):
+        so_far = sums.get(name, Effect())
+        sums[name] = Effect(
+            plus=so_far.plus + it.plus, shift=so_far.shift + it.shift, die=so_far.die + it.die
+        )
+    return sums
+
+
+def _against_attacker(effect: Effect) -> Effect:
+    """Doubling the defender against one unit is halving that unit."""
+    return Effect(attack_times=effect.attack_times / Fraction(effect.times or 1))
 
 
 def _rank(effects: Effects) -> tuple[Number, list[Effect]]:

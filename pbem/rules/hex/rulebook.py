@@ -14,6 +14,7 @@ from pbem.rules.hex.design.settings import Setting
 from pbem.rules.hex.design.switches import (
     SECTION_OF,
     Advance,
+    Artillery,
     Combat,
     Holding,
     Reinforcements,
@@ -67,8 +68,12 @@ def _generate_sentences(design: Design) -> Iterator[Numbered]:
     for kind in filter(design.terrain.rule, design.terrain.rows):
         name = design.terrain.name(kind).capitalize()
         yield design.terrain.rule(kind), f"{name}: {design.terrain.describe(kind)}."
+    told = (
+        *_ALWAYS_TOLD,
+        *([Artillery.hindrance] if any(design.settings.values(Artillery.hindered_by)) else []),
+    )
     for switch in (it for it, section in SECTION_OF.items() if section != "holding"):
-        for setting in (it for it in design.settings.of(switch) if it.part or switch in _ALWAYS_TOLD):
+        for setting in (it for it in design.settings.of(switch) if it.part or switch in told):
             yield design.settings.rule(switch, setting), _word(design, switch, setting)
     for named in design.paths.values():
         yield named.rule or design.settings.cites["supply"], _word_path(design, named)

@@ -244,6 +244,8 @@ SENTENCES: Mapping[Switch[Any], str | Mapping[str, str]] = {
     Combat.hexsides: {
         "all": "A hexside helps the defender only if every attacker is across one.",
         "any": "A hexside helps the defender if any attacker is across it.",
+        "each": "A hexside counts against each attacker that is across it: its multiplier divides that "
+        "unit's strength, and any other effect is counted once for each.",
     },
     Combat.attacking: "A unit attacks with {effect}.",
     Combat.defending: "A unit defends with {effect}.",
@@ -386,6 +388,11 @@ SENTENCES: Mapping[Switch[Any], str | Mapping[str, str]] = {
         "all": "When guns attack alone, the defender suffers any result.",
         OTHER: "When guns attack alone, any result but {any} has no effect.",
     },
+    Artillery.hindered_by: {
+        "none": "What guns fire over is no help to the defender.",
+        OTHER: "Guns that attack alone are hindered if they all fire over {any}.",
+    },
+    Artillery.hindrance: "Against guns that are hindered by what they fire over, a unit defends with {effect}.",
     Artillery.own_table: {
         "yes": "Guns that fire from afar do so alone, on the barrage table.",
         "no": "Guns that fire from afar use the combat table.",

@@ -200,14 +200,17 @@ class Design:
             for setting in settings.of(switch):
                 if plain(setting.value) not in words:
                     self._check_code(setting.value, setting.part, words)
-        for setting in settings.of(Combat.above) if settings.fixed(Combat.odds) == "difference" else ():
+        lines = self.tables["combat"].lines if "combat" in self.tables else {}
+        is_endless = any(line[-1].most is None for line in lines.values())
+        for setting in (
+            settings.of(Combat.above) if is_endless and settings.fixed(Combat.odds) != "ratio" else ()
+        ):
             if plain(setting.value) != END_COLUMN:
-                fix = "Give the table a last column with that result in every row."
+                fix = "Give its last column an end, such as +9-11."
                 reader.fault(setting.part, "no difference is over the table", fix)
         for codes in settings.of(Artillery.alone_results):
             for code in codes.value or ():
                 self._check_code(code, codes.part)
-        lines = self.tables["combat"].lines if "combat" in self.tables else {}
         for (kind, _), effect in self.terrain.effects.items():
             if effect.line and effect.line not in lines:
                 fix = choose(effect.line, filter(None, lines))

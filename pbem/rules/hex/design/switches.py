@@ -124,7 +124,11 @@ class Combat:
     cap = _side(one_of("before shifts", "after shifts"), "before shifts", "When odds are cut to the table")
     worse_odds = _side(YES_OR_NO, "no", "The attacker may choose a worse column")
     benefits = _side(one_of("best", "added"), "best", "A defender's several benefits of terrain")
-    hexsides = _side(one_of("all", "any"), "all", "How many attackers must cross a hexside for it to count")
+    hexsides = _side(
+        one_of("all", "any", "each"),
+        "all",
+        "Whether a hexside counts if all attackers cross, if any does, or for each",
+    )
     attacking = _unit(EFFECT, "none", "What a unit's attacks get")
     defending = _unit(EFFECT, "none", "What attacks on a unit get; a multiplier is of its own strength")
     dice = Switch("game", DICE, "1d6", "The dice")
@@ -193,6 +197,10 @@ class Artillery:
     over_closed = _unit(YES_OR_NO, "no", "A gun may fire on an adjacent hex that it cannot attack")
     may_retreat = _side(YES_OR_NO, "no", "Guns that fired from afar may share a retreat")
     alone_results = _side(unless("all", CODES), "all", "The results that count when guns attack alone")
+    hindered_by = _side(
+        KINDS, "none", "Hexsides and hexes that help the defender if guns alone fire over them"
+    )
+    hindrance = _side(EFFECT, "x2", "What the defender then gets, as a benefit of terrain")
     own_table = _side(YES_OR_NO, "no", "Guns fire only alone, on the `barrage` chart")
     defensive_fire = _side(YES_OR_NO, "no", "Guns may add to a defence, once a turn")
     most = _side(unless("any", whole(1, 99)), "any", "A side's guns in one battle")

@@ -19,6 +19,7 @@ from pbem.rules.hex.design.words import key, plain
 COMBAT_NAMES = ("combat", "crt", "combat results", "combat results table")
 BARRAGE_NAMES = ("barrage", "bombardment")
 
+_BAND = re.compile(r"[+-]?[0-9]{1,3}(?: ?(?:-|to|,) ?[+-]?[0-9]{1,3})*")
 _FAR = 99
 """Columns beyond a table, where one strength is nothing."""
 
@@ -27,6 +28,12 @@ class Heading(NamedTuple):
     text: str
     least: Fraction
     column: int
+    most: int | None = None
+    """Of a band of differences, unless it has no end."""
+
+    def excess(self, difference: Number) -> int:
+        """Each whole point over the band counts as a column."""
+        return 0 if self.most is None else max(0, floor(difference - self.most))
 
 
 class DesignedTable(CombatTable):
@@ -60,7 +67,7 @@ class DesignedTable(CombatTable):
 
     def _line(self, texts: tuple[str, ...]) -> list[Heading]:
         filled = ((text, column) for column, text in enumerate(texts) if text not in ("", "-"))
-        headings = [Heading(text, self._least(text), column) for text, column in filled]
+        headings = [Heading(text, self._least(text), column, self._most(text)) for text, column in filled]
         if not headings:
             raise BadValue("the row has no headings", "Fill it in, or delete it.")
         for before, after in pairwise(headings):
@@ -84,6 +91,13 @@ class DesignedTable(CombatTable):
         if re.match(r"[^\w-]*-", text):
             return Fraction(-max(map(int, re.findall("[0-9]{1,3}", text.partition("+")[0])), default=0))
         return Fraction(min(numbers))
+
+    def _most(self, heading: str) -> int | None:
+        text = plain(heading).replace("\u2212", "-")
+        if self.is_ratio or not _BAND.fullmatch(text):
+            return None
+        numbers = [int(number) for number in re.findall("[0-9]{1,3}", text.rpartition("+")[2])]
+        return -min(numbers) if text.startswith("-") and "+" not in text else max(numbers)
 
     def _check_rolls(self, dice: DiceForm) -> None:
         firsts = [parse_first_number(_as_roll(name)) or 0 for name in self.rolls]

@@ -170,6 +170,27 @@ def test_a_retreat_may_be_shortened_by_steps_or_terrain():
         assert game.losses("r") == losses
 
 
+@pytest.mark.parametrize(
+    ("town", "rule", "ends"),
+    [
+        ("0305", "", {"0307"}),
+        ("0304", "", {"0306", "0307"}),
+        ("0304", "retreat.shortened_by = 2", {"0305", "0306", "0307"}),
+        ("0304", "retreat.shortened_by = 4", {"0304", "0305", "0306", "0307"}),
+        ("0304", 'retreat.shortened_by = 2; retreat.steered_by = "winner"', {"0305"}),
+    ],
+)
+def test_terrain_may_take_some_hexes_off_a_retreat_that_begins_in_it(town, rule, ends):
+    rules = f'retreat.shortened_in = "town"; advance.by = "none"; {rule}'
+    game = after(rules, "defender retreats 3", hexes=f"{CORRIDOR}; {town},town", **DUEL)
+    pending = game.results.asked
+    assert (
+        {it.path[-1] if it.path else "0304" for it in game.options()} if pending else {game.at("r")}
+    ) == ends
+    if pending:
+        assert "fewer from 0304" in game.node().prompt
+
+
 FILE = {"hexes": CORRIDOR, "s": "1-4 artillery @0305"} | DUEL
 DISPLACE = 'retreat.full_hex = "displace"'
 

@@ -13,7 +13,7 @@ from pbem.engine.wording import counted, listed, with_verb
 from pbem.rules.hex import advances
 from pbem.rules.hex.battles import Battles
 from pbem.rules.hex.design.switches import Advance, Retreat
-from pbem.rules.hex.retreats import PUSH, WITHDRAW, Way, Ways
+from pbem.rules.hex.retreats import PUSH, WITHDRAW, Way, Ways, hexes_spared
 from pbem.rules.hex.stacking import EXCESS
 
 
@@ -34,6 +34,9 @@ class DataResults(Battles):
             is_own = self.forces.side(pending.units[0]) == pending.side
             may_pay = self.game.get(Retreat.steps_instead, self.forces.side(pending.units[0]))
             swap = STEPS_INSTEAD if may_pay else ""
+            first = self._first_stack(pending)[0]
+            if spared := hexes_spared(self.game, pending, first):
+                swap += f" ({'up to ' if is_own else ''}{spared} fewer from {self.forces.place(first)})"
             return f"Retreat {'' if is_own else 'the enemy, '}{units}{'' if is_own else ','} {hexes}{swap}."
         return prompts.get(pending.role) or super().prompt(pending)
 

@@ -33,6 +33,14 @@ class Way(NamedTuple):
         return self.kind == _PUSHES
 
 
+def hexes_spared(game: DataRules, pending: PendingResult, id: str) -> int:
+    """How much of a retreat the ground that a unit stands on lets it leave out."""
+    side = game.forces.side(id)
+    if pending.role == PUSH or not game.is_at(Retreat.shortened_in, side, game.forces.place(id)):
+        return 0
+    return min(pending.count, game.get(Retreat.shortened_by, side))
+
+
 class Ways:
     """For one stack, and one result."""
 
@@ -40,6 +48,10 @@ class Ways:
         self.game, self.pending, self.units = game, pending, units
         self.start, self.side = game.forces.place(units[0]), game.forces.side(units[0])
         self.is_hostile = pending.side != self.side
+        spared = hexes_spared(game, pending, units[0])
+        self._least = pending.count - spared
+        self._most = self._least if self.is_hostile else pending.count
+        """An enemy who steers cannot refuse a unit the benefit of its ground."""
         self._may_harm = self.is_hostile and not game.get(Retreat.spared, self.side)
         self._zone = game.zone_against(self.side, "retreat")
         self._full_hex = game.get(Retreat.full_hex, self.side)
@@ -79,11 +91,11 @@ class Ways:
     def _generate_paths(self) -> Iterator[list[Hex]]:
         """Of each length, the cheapest path to each hex."""
         paths = {self.start: (0, [self.start])}
-        for _ in range(self.pending.count + (_FURTHER if self._full_hex == "further" else 0)):
+        for _ in range(self._most + (_FURTHER if self._full_hex == "further" else 0)):
             yield from (path for _, path in paths.values())
             longer: dict[Hex, tuple[int, list[Hex]]] = {}
             for steps, path in paths.values():
-                if len(path) > self.pending.count and self.game.has_room(self.units, path[-1]):
+                if len(path) > self._most and self.game.has_room(self.units, path[-1]):
                     continue
                 for hex in self.game.grid.neighbours(path[-1]):
                     cost = self._step(path, hex)
@@ -121,7 +133,7 @@ class Ways:
         return game.ban(Zones.retreat, id, f"{end} is in the zone of control of {self._zone[end]}")
 
     def _judge(self, path: Sequence[Hex]) -> Way | Ban:
-        game, side, count, end = self.game, self.side, self.pending.count, path[-1]
+        game, side, count, end = self.game, self.side, self._most, path[-1]
         wrong_length = Ban(game.cite("retreat"), f"the retreat is {counted(count, 'hex', 'hexes')}")
         if len(path) > count + 1 + _FURTHER:
             return wrong_length
@@ -134,6 +146,7 @@ class Ways:
             self._full_hex != "further" or any(game.has_room(self.units, it) for it in path[count:-1])
         ):
             return wrong_length
+        short -= self._most - self._least
         is_sheltered = len(path) > 1 and game.is_at(Retreat.stops_in, side, end)
         if short > 0 and not is_sheltered and self.pending.role != WITHDRAW:
             may_pay = game.get(Retreat.steps_instead, side)

@@ -18,6 +18,7 @@ from pbem.rules.hex.design.switches import (
     Combat,
     Holding,
     Reinforcements,
+    Retreat,
     Stacking,
     Switch,
     Zones,
@@ -33,6 +34,11 @@ _ALWAYS_TOLD = (
     *(Combat.compulsory, Combat.once, Combat.odds, Advance.by, Advance.hexes, Reinforcements.cost),
 )
 """Their defaults are rules that a player must know."""
+_TOLD_WITH: dict[Switch[Any], Switch[Any]] = {
+    Artillery.hindrance: Artillery.hindered_by,
+    Retreat.shortened_by: Retreat.shortened_in,
+}
+"""Their defaults matter once another switch is set."""
 _TESTED = {AT_ONCE: "at once", EACH_TURN: "at the end of a turn", AT_THE_END: "after the last turn"}
 
 
@@ -68,10 +74,7 @@ def _generate_sentences(design: Design) -> Iterator[Numbered]:
     for kind in filter(design.terrain.rule, design.terrain.rows):
         name = design.terrain.name(kind).capitalize()
         yield design.terrain.rule(kind), f"{name}: {design.terrain.describe(kind)}."
-    told = (
-        *_ALWAYS_TOLD,
-        *([Artillery.hindrance] if any(design.settings.values(Artillery.hindered_by)) else []),
-    )
+    told = (*_ALWAYS_TOLD, *(it for it, cause in _TOLD_WITH.items() if design.settings.is_set(cause)))
     for switch in (it for it, section in SECTION_OF.items() if section != "holding"):
         for setting in (it for it in design.settings.of(switch) if it.part or switch in told):
             yield design.settings.rule(switch, setting), _word(design, switch, setting)

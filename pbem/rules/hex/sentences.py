@@ -318,6 +318,11 @@ SENTENCES: Mapping[Switch[Any], str | Mapping[str, str]] = {
         "nowhere": "No terrain ends a retreat early.",
         OTHER: "A retreat may end early in {any}.",
     },
+    Retreat.shortened_in: {
+        "nowhere": "No terrain shortens a retreat that begins in it.",
+        OTHER: "A retreat that begins in {any} may be shortened.",
+    },
+    Retreat.shortened_by: "Terrain that shortens a retreat takes off up to {hexes}.",
     Retreat.full_hex: {
         "forbidden": "A retreat may not end in a hex that is full.",
         "further": "A retreat that would end in a full hex goes on to one with room.",

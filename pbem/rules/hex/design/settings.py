@@ -83,6 +83,9 @@ class Settings:
         """All that it may ever be."""
         return (setting.value for setting in self.of(switch))
 
+    def is_set(self, switch: Switch[T]) -> bool:
+        return any(setting.part for setting in self.of(switch))
+
     def rule(self, switch: Switch[T], setting: Setting[T]) -> str:
         return setting.rule or self.cites[SECTION_OF[switch]]
 

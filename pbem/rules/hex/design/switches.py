@@ -166,6 +166,8 @@ class Retreat:
     blocked = _side(one_of("eliminated", "steps"), "eliminated", "With no way: all, or a step for each hex")
     steps_instead = _side(YES_OR_NO, "no", "A step may always be lost in place of a hex")
     stops_in = _side(PLACES, "nowhere", "Hexes in which a retreat may end early")
+    shortened_in = _side(PLACES, "nowhere", "Hexes from which a retreat may be shorter")
+    shortened_by = _side(whole(1, LONGEST_RETREAT), "1", "By how many hexes")
     full_hex = _side(
         one_of("forbidden", "further", "displace", "overstack"), "forbidden", "Ending in a hex that is full"
     )

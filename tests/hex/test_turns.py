@@ -322,6 +322,16 @@ def test_what_entry_costs(rules, left):
 
 
 @pytest.mark.parametrize(
+    ("hexes", "left"), [("nowhere", [2, 2, 2]), ("0301 0501", [2, 2, 1]), ("north edge", [2, 1, 0])]
+)
+def test_several_entry_hexes_may_share_a_column(hexes, left):
+    rules = f'reinforcements.column = 1; reinforcements.one_column = "{hexes}"'
+    game = drill(rules, **dict.fromkeys("abc", "4-3 @turn 1: north edge"))
+    game.do("place a at 0301", "place b at 0401", "place c at 0501")
+    assert [game.allowance(id) / 120 for id in "abc"] == left
+
+
+@pytest.mark.parametrize(
     ("strict", "lax", "more", "order"),
     [
         ('zones.entry = "barred"', "", {"r": "1-1 @0302"}, "place b at 0301"),

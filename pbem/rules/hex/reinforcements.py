@@ -98,7 +98,7 @@ def enter(game: DataRules, units: Sequence[str], hex: Hex) -> None:
     state, is_in_zone = game.state, hex in game.zone_against(game.phase.side, "movement")
     for id in units:
         cost = game.get(Reinforcements.cost, id)
-        ahead = list(state.arrived.values()).count(hex)
+        ahead = _count_ahead(game, id, hex)
         cost = game.map.ground(hex, game.mover(id)) if cost is None else cost
         toll = game.get(Zones.entering_cost, id) if is_in_zone else 0
         state.spent[id] = cost + toll + ahead * game.get(Reinforcements.column, id)
@@ -107,6 +107,15 @@ def enter(game: DataRules, units: Sequence[str], hex: Hex) -> None:
         if is_in_zone and game.get(Zones.entering, id) == "stop":
             state.moved.append(id)
     placing.place(game, units, hex)
+
+
+def _count_ahead(game: DataRules, id: str, hex: Hex) -> int:
+    """The units that have come on in this turn in the same column."""
+    arrived, side = game.state.arrived, game.forces.side(id)
+    if not game.is_at(Reinforcements.one_column, id, hex):
+        return list(arrived.values()).count(hex)
+    friends = (entry for it, entry in arrived.items() if game.forces.side(it) == side)
+    return sum(game.is_at(Reinforcements.one_column, id, entry) for entry in friends)
 
 
 def unfinished(game: DataRules) -> Ban | None:

@@ -461,6 +461,11 @@ SENTENCES: Mapping[Switch[Any], str | Mapping[str, str]] = {
         OTHER: "A reinforcement pays {points} to enter the map, and may then move on.",
     },
     Reinforcements.column: "A reinforcement pays {points} more for each that entered in that hex before it.",
+    Reinforcements.one_column: {
+        "nowhere": "Each entry hex has its own column of reinforcements.",
+        "anywhere": "All of a side's reinforcements in a turn count as entering in one hex.",
+        OTHER: "Reinforcements that enter in {any} count as entering in one hex.",
+    },
     Reinforcements.allowance: {
         "usual": "A reinforcement has its usual movement allowance in the turn that it arrives.",
         OTHER: "A reinforcement has {points} in the turn that it arrives.",

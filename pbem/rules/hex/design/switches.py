@@ -235,6 +235,7 @@ class Supply:
 class Reinforcements:
     cost = _unit(unless("terrain", POINTS), "terrain", "The cost of entering the map")
     column = _unit(POINTS, "0", "More for each unit that came on in that hex before")
+    one_column = _unit(PLACES, "nowhere", "Entry hexes that count as one hex for that")
     allowance = _unit(unless("usual", POINTS), "usual", "The movement allowance in the turn of arrival")
     empty_hex = _unit(YES_OR_NO, "no", "A unit enters only in a hex with no friend in it")
     blocked = _unit(one_of("wait", "nearest"), "wait", "If every entry hex is barred")

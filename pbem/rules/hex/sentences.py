@@ -397,7 +397,7 @@ SENTENCES: Mapping[Switch[Any], str | Mapping[str, str]] = {
         "none": "What guns fire over is no help to the defender.",
         OTHER: "Guns that attack alone are hindered if they all fire over {any}.",
     },
-    Artillery.hindrance: "Against guns that are hindered by what they fire over, a unit defends with {effect}.",
+    Artillery.hindrance: "Against guns that are hindered by terrain, a unit defends with {effect}.",
     Artillery.own_table: {
         "yes": "Guns that fire from afar do so alone, on the barrage table.",
         "no": "Guns that fire from afar use the combat table.",

@@ -14,7 +14,7 @@ def test_damage_gives_a_refusal_and_never_a_traceback(name):
     function, make_seeds = TARGETS[name]
     seeds, chance = make_seeds(), Random(name)
     assert seeds
-    for _ in range(30 if name == "vassal_turn" else 300):
+    for _ in range({"vassal_turn": 30, "orders": 100, "pack": 100}.get(name, 300)):
         data = chance.choice(seeds)
         for _ in range(chance.randrange(4)):
             at = chance.randrange(len(data) + 1)

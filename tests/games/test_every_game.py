@@ -11,6 +11,7 @@ from tests.needs import ROOT, on_demand
 
 PACKS = {id: load_pack(id) for id in bundled_packs()}
 SCENARIOS = [(id, scenario.id) for id, pack in PACKS.items() for scenario in pack.scenarios]
+LONGEST = ("leningrad41", "wwm42")
 GAMES_ON_DEMAND = int(os.environ.get("PBEM_RANDOM_GAMES", 1000))
 
 
@@ -26,17 +27,15 @@ def test_nothing_in_karelia_is_declared():
 
 
 @pytest.mark.parametrize(("game", "scenario"), SCENARIOS)
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=on_demand)])
 def test_random_play_of_an_opening(game, scenario, seed):
     play = RandomPlay(PACKS[game], scenario, seed)
     assert play.play(300) or play.beats == 300
 
 
-@pytest.mark.parametrize(
-    ("game", "scenario"), [(game, "2" if game == "karelia44" else "1") for game in PACKS]
-)
-def test_random_play_to_the_end(game, scenario):
-    assert RandomPlay(PACKS[game], scenario, 2).play()
+@pytest.mark.parametrize("game", [pytest.param(id, marks=on_demand) if id in LONGEST else id for id in PACKS])
+def test_random_play_to_the_end(game):
+    assert RandomPlay(PACKS[game], "2" if game == "karelia44" else "1", 2).play()
 
 
 @on_demand

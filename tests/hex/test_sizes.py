@@ -2,10 +2,12 @@
 
 import pytest
 
+from pbem.engine.hexwar.placing import suggest_places
 from pbem.engine.packs import BadPack
 from pbem.rules.hex import scenario
 from pbem.rules.hex.design import words
-from tests.hex.drill import checked, files
+from pbem.rules.hex.rules import DataRules
+from tests.hex.drill import checked, drill, files
 
 WIDE = {"pack.toml": files()["pack.toml"].replace("0909", "4040")}
 
@@ -41,6 +43,25 @@ def test_a_set_up_counts_by_its_choices():
     with pytest.raises(BadPack, match="terms"):
         checked(more=WIDE, **army(30, "anywhere"))
     checked(more=WIDE, **army(30, "north edge"))
+
+
+def test_a_set_up_counts_by_the_units_that_have_a_choice():
+    with pytest.raises(BadPack, match="terms"):
+        checked('stacking.limit = "none"', **army(150, "0101 0102"))
+    checked('stacking.limit = "none"', **army(15, "0101 0102"))
+
+
+def test_a_set_up_is_not_tried_unit_by_unit_in_every_hex(monkeypatch):
+    asked, stacking_ban = [], DataRules.stacking_ban
+
+    def noting(game, stack, hex):
+        asked.append(hex)
+        return stacking_ban(game, stack, hex)
+
+    game = drill(more=WIDE, **army(20, "anywhere"))
+    monkeypatch.setattr(DataRules, "stacking_ban", noting)
+    assert len(suggest_places(game, game.unplaced())) == 20
+    assert len(asked) <= 5 * 20
 
 
 def test_scenarios_share_a_limit():

@@ -1,6 +1,6 @@
 """Setting up and bringing on reinforcements, and a legal set-up to suggest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 from pbem.engine.grid import Hex
@@ -63,6 +63,9 @@ class _Seating:
     def __init__(self, game: HexRules[Any], movable: Sequence[str]) -> None:
         self.game = game
         self.movable = movable
+        self.taken = {hex for side in game.pack.sides for hex in game.forces.hexes_of(side.id)}
+        self.full: dict[Hashable, set[Hex]] = {}
+        """The hexes that are known to have no room for a class of unit."""
         self.zones: dict[str, list[Hex]] = {}
         self.stacks: dict[Hex, list[str]] = game.forces.by_place(movable)
         self.steps: list[tuple[Hex, list[str]]] = []
@@ -81,14 +84,28 @@ class _Seating:
     def _zone(self, id: str) -> list[Hex]:
         zone, forces = self.game.zone(id), self.game.forces
         hexes, side = () if isinstance(zone, Ban) else zone.hexes, forces.side(id)
-        return [hex for hex in hexes if not forces.enemies_at(hex, side) and self._fits([id], hex)]
+
+        def is_open(hex: Hex) -> bool:
+            return not forces.enemies_at(hex, side) and self._fits([id], hex)
+
+        if self.game.stacking_class(id) is None:
+            return list(filter(is_open, hexes))
+        if not hexes or self.game.stacking_ban([id], hexes[0]):
+            return []
+        closed = {hex for hex in self.taken.intersection(hexes) if not is_open(hex)}
+        return [hex for hex in hexes if hex not in closed]
 
     def _seat(self, id: str, tried: set[Hex]) -> bool:
+        alike = self.game.stacking_class(id)
+        full = set() if alike is None else self.full.setdefault(alike, set())
         for hex in self.zones[id]:
-            if hex not in tried and self._fits([*self.stacks.get(hex, ()), id], hex):
+            if hex in full or hex in tried:
+                continue
+            if self._fits([*self.stacks.get(hex, ()), id], hex):
                 self.stacks.setdefault(hex, []).append(id)
                 self.steps.append((hex, [id]))
                 return True
+            full.add(hex)
         return any(self._displace(id, hex, tried) for hex in self.zones[id] if hex not in tried)
 
     def _displace(self, id: str, hex: Hex, tried: set[Hex]) -> bool:
@@ -98,6 +115,7 @@ class _Seating:
             changed = [id if unit == other else unit for unit in stack]
             if self._fits(changed, hex) and self._seat(other, tried):
                 self.stacks[hex] = changed
+                self.full.clear()
                 self.steps.append((hex, [id]))
                 return True
         return False

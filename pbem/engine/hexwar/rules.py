@@ -1,7 +1,7 @@
 """The questions that a hex game answers, and the look-ups that it can answer them with."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import ClassVar, NamedTuple, TypeVar
 
@@ -202,6 +202,13 @@ class HexRules(Game[H]):
     @abstractmethod
     def stacking_ban(self, stack: Sequence[str], hex: Hex) -> Ban | None:
         """Why these units of one side may not all be in the hex."""
+
+    def stacking_class(self, id: str) -> Hashable | None:
+        """All that `stacking_ban` asks of a unit. A large set-up is far quicker to find if this is given.
+
+        Give it only if the ban never depends on the hex, and no unit lifts a ban by joining a stack.
+        """
+        return None
 
     # Hooks: placing
 

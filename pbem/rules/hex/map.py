@@ -1,8 +1,8 @@
 """What the ground costs and does, before any unit is on it."""
 
 from collections.abc import Sequence
-from functools import cached_property
-from itertools import combinations, pairwise, product
+from functools import cached_property, lru_cache
+from itertools import pairwise, product
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.board import Board, Kinds
@@ -15,6 +15,7 @@ from pbem.rules.hex.design.switches import Movement
 from pbem.rules.hex.design.terrain import Cost, DesignedTerrain
 
 COMPASS = ("north", "south", "east", "west")
+_ZONES_KEPT = 256
 
 
 class DataMap(HexMap):
@@ -27,6 +28,9 @@ class DataMap(HexMap):
         self._rule = design.settings.cites["movement"]
         self._adds_up = design.settings.fixed(Movement.mixed_hex) == "sum"
         self._roads_bridge = design.settings.fixed(Movement.roads_bridge)
+        self._aims = design.words.watched
+        self._standing: dict[int, list[Hex]] = {}
+        self.set_up_hexes = lru_cache(_ZONES_KEPT)(self._set_up_hexes)
 
     def kinds(self, hex: Hex) -> Kinds:
         """The chart's rows for a hex: its own if it is mixed and has one."""
@@ -122,6 +126,15 @@ class DataMap(HexMap):
     def in_order(self, region: Region) -> list[Hex]:
         return sorted(self.regions.hexes(region), key=self.grid.cells.__getitem__)
 
+    def _set_up_hexes(self, region: Region, mover: int) -> tuple[Hex, ...]:
+        """Those that a unit can stand in, the nearest first to a hex whose holder matters."""
+        if mover not in self._standing:
+            aims = self.distances(self.regions.hexes(self._aims))
+            hexes = (hex for hex in self.in_order(self.regions.everywhere) if self.can_stand(hex, mover))
+            self._standing[mover] = sorted(hexes, key=lambda hex: aims.get(hex, 0))
+        bit = self.regions.bit
+        return tuple(hex for hex in self._standing[mover] if region & bit[hex])
+
     def between(self, start: Hex, end: Hex) -> list[list[Hex]]:
         """The hexes that a line of sight crosses: at each step one, or the two whose side it runs along."""
         length, crossed = self.grid.distance(start, end), []
@@ -137,13 +150,12 @@ class DataMap(HexMap):
         return crossed
 
     def kinds_between(self, start: Hex, end: Hex) -> set[str]:
-        """Of the hexes and hexsides that a line of sight crosses or runs along."""
+        """Of the hexes and hexsides that a line of sight crosses. Between two hexes, it counts as in both."""
         crossed = self.between(start, end)
         steps = pairwise([[start], *crossed, [end]])
         sides = (self.board.hexside(a, b) for near, far in steps for a, b in product(near, far))
-        along = (self.board.hexside(*pair) for hexes in crossed for pair in combinations(hexes, 2))
         ground = (self.board.terrain(hex) for hexes in crossed for hex in hexes)
-        return {kind for kinds in (*sides, *along, *ground) for kind in kinds}
+        return {kind for kinds in (*sides, *ground) for kind in kinds}
 
     def _point(self, hex: Hex) -> tuple[int, int]:
         """In lanes across, and in half hexes along."""

@@ -30,9 +30,8 @@ def zone(game: DataRules, id: str) -> Zone | Ban:
     if game.phase.setup and start.box == UNPLACED and start.where:
         if hex := fixed_hex(game, start):
             return Ban(rule, f"it begins in {hex}")
-        watched = game.map.regions.hexes(game.design.words.watched)
-        aims = game.remembered("aims", lambda: game.map.distances(watched))
-        hexes = sorted(_open(game, id, start.where.find(game, side)), key=lambda hex: aims.get(hex, 0))
+        region = start.where.find(game, side) & ~game.get(Movement.closed, id).find(game, side)
+        hexes = game.map.set_up_hexes(region, game.mover(id))
         return Zone(hexes, f"at: {start.where.text}", rule)
     if box == EXITED and (delay := game.get(Exit.returns_after, id)):
         turn, hex = game.state.exits[id]

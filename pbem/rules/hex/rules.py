@@ -243,6 +243,9 @@ class DataRules(HexGame[DataState]):
         most = f"{limit} strength" if measure == "strength" else counted(limit, measure.removesuffix("s"))
         return self.ban(Stacking.limit, side, f"a hex holds {most}", "Choose another hex.")
 
+    def stacking_class(self, id: str) -> Hashable:
+        return self.forces.side(id), self.bulk(id), self.is_among(Movement.blockers, id)
+
     def bulk(self, id: str, losses: int | None = None) -> int:
         """As it is, or as it would be with so many losses."""
         if not self.is_combat_unit(id) or self.is_among(Stacking.exempt, id):

@@ -60,7 +60,7 @@ class Designs:
             try:
                 self.designs.append(Design(self.pack, self.board, index))
             except TooManyTerms:
-                fix = "Make them shorter, or the places where units start smaller."
+                fix = "Make them shorter, or give units fewer hexes to choose from in the set-up."
                 return [Flaw(RULES, f"the rules have more than {MOST_TERMS:,} terms", fix)]
             if sum(design.words.terms for design in self.designs) > MOST_TERMS_IN_A_PACK:
                 problem = f"the scenarios have more than {MOST_TERMS_IN_A_PACK:,} terms between them"

@@ -22,6 +22,8 @@ _USUAL = {1: ("strength",), 2: ("strength", "move"), 3: ("attack", "defence", "m
 _ABSENT = ("absent", "-")
 _FROM_THE_START = ("", "0", "s", "start", "at start", "setup", "set up", "initial", "on map", "none")
 _DASHES = ("", "-")
+_PAIRS_TO_A_TERM = 50
+"""Of units that the players set up, since each may be in the way of any other."""
 
 
 class Face(NamedTuple):
@@ -95,6 +97,10 @@ def read_starts(reader: Reader, scenario: Source) -> dict[str, Start]:
             if start := stated[unit.id]:
                 words.spend(start.where.bound.bit_count() // HEXES_TO_A_TERM if start.where else 0)
                 starts[unit.id] = start
+    chosen = sum(
+        it.box == UNPLACED and bool(it.where and it.where.bound.bit_count() > 1) for it in starts.values()
+    )
+    words.spend(chosen**2 // _PAIRS_TO_A_TERM)
     return starts
 
 

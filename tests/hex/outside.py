@@ -62,6 +62,10 @@ excess = "disrupted"  # A displacement in one log leaves three units in a hex. H
 
 [reinforcements]
 empty_hex = "yes [15.4]"
+one_column = "anywhere"
+
+[artillery]
+hindered_by = "creek, bridge, ford, margin"
 
 [retreat]
 flees = "train [18.11]"

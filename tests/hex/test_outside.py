@@ -23,25 +23,21 @@ pytestmark = pytest.mark.skipif(not GAMES.is_dir(), reason="needs VALOR's folder
 DOOMED = (
     "VALOR displaces a friend that has nowhere to go, and eliminates it; we eliminate the unit that retreats"
 )
-SIGHT = "VALOR doubles a defender when guns alone fire over a creek or a closed hex; we have no such switch"
 EXPLAINED = {
     "game1_claude_vs_policy": {
         212: "VALOR lets a second unit retreat before the displaced one has moved, and leaves three in a hex",
         542: "VALOR lets a chain of displacements come back to a hex that it has used",
         731: DOOMED,
-        758: SIGHT,
     },
     "game2_claude_revised": {
         **dict.fromkeys((178, 232, 295, 355, 443, 490, 530, 557), DOOMED),
         448: "VALOR lets a reinforcement enter an enemy zone at night; our night bars that too",
+        515: "VALOR looks to one side of a line of fire that runs between two hexes, and we to both",
         533: "VALOR stops a gun from firing once a unit that has attacked retreats into its hex",
-        **dict.fromkeys((545, 575), SIGHT),
     },
     "game3_fable_vs_champion": {},
 }
 """By log and line."""
-COSTS_OF_ENTRY = dict(zip(EXPLAINED, (5, 6, 11), strict=True))
-"""The only others. VALOR counts one column of reinforcements over both entry hexes, and we one for each."""
 
 
 @pytest.fixture(scope="module")
@@ -121,9 +117,7 @@ def test_the_seven_games_of_waterloo_replay_with_no_disagreement(waterloo):
 @pytest.mark.parametrize("log", EXPLAINED)
 def test_a_game_of_chickamauga_ends_in_the_same_score(chickamauga, log):
     replay = Replay(chickamauga, GAMES / f"blue-and-gray-chickamauga/playbook/corpus/{log}.log.jsonl").run()
-    others = [it.line for it in replay.disagreements if not it.what.startswith("the cost of entry")]
-    assert others == sorted(EXPLAINED[log])
-    assert len(replay.disagreements) - len(others) == COSTS_OF_ENTRY[log]
+    assert [it.line for it in replay.disagreements] == sorted(EXPLAINED[log])
     final = replay.lines[-1]["result"][-1]
     assert {side.name: replay.game.points(side.id) for side in chickamauga.sides} == final["final_vp"]
     assert replay.winner == final["winner"].lower()

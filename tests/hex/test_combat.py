@@ -218,6 +218,15 @@ def test_what_guns_alone_fire_over_may_help_the_defender(ground):
     assert defences == [6, 3, 3, 3]
 
 
+@pytest.mark.parametrize(
+    ("rule", "defence", "column"), [("", 6, "1:1"), ('artillery.hindrance = "2L"', 3, "1:2")]
+)
+def test_a_game_says_what_hindered_guns_suffer(rule, defence, column):
+    rules = f'artillery.guns = "artillery"; artillery.hindered_by = "lake"; {rule}'
+    game = drill(rules, hexes="0302,lake", g="6-3 artillery @0301", r="3-4 @0303").fight()
+    assert (game.strengths("0303"), game.column("0303")) == ((6, defence), column)
+
+
 def test_terrain_may_pick_another_line_of_headings():
     charts = DIFFERENCES | terrain("Town,1,line Town")
     for hexes, column in (("0403,town", 2), ("0505,town", 3)):

@@ -17,6 +17,8 @@ from exporters.vassal.archive import write_archive
 from exporters.vassal.commands import BEGIN_SAVE
 from exporters.vassal.saves import obscure
 from pbem.engine.packs.workbook import write_workbook
+from pbem.match.home import Home
+from pbem.match.identity import Identity
 from pbem.protocol.envelope import readable_file
 from pbem.protocol.keys import Secret
 from pbem.protocol.signed import NO_MATCH, Signed
@@ -112,7 +114,9 @@ def _header(header: bytes) -> bytes:
 @cache
 def _honest_invitation() -> tuple[Secret, bytes]:
     with tempfile.TemporaryDirectory() as folder:
-        host = Player(Path(folder), "host")
+        host = Player(Path(folder), "host", init=False)
+        # It outlasts a test, so its keys must not be those that each test's players get.
+        Home(host.folder).adopt(Identity.create("host", host.email, Secret()))
         host.json("new", STARTER, "--side", "blue", "--to", "guest@example.org")
         return host.match.home.secret, msgspec.json.encode(host.match.invitation.message)
 

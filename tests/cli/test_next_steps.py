@@ -15,7 +15,8 @@ from tests.needs import ROOT
 
 NAMES = "|".join(name for section in COMMANDS.values() for name in section)
 COMMAND = re.compile(rf"\bpbem ({NAMES})\b|(?<![\w-])(--[a-z]{{2,}}|-m\b)")
-MAY_SPELL = ("cli/", "instructions.py")
+MAY_SPELL = ("cli/", "instructions.py", "desktop/")
+"""The last holds the flags of each system's own programs."""
 
 
 def spelt_commands(source):

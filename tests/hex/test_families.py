@@ -102,10 +102,10 @@ def any_value(chance, switch):
     return chance.choice([*samples, *numbers, *re.findall("`(.*?)`", shape), switch.default])
 
 
-@pytest.mark.parametrize("games", [2, pytest.param(120, marks=on_demand)])
+@pytest.mark.parametrize("games", [2, pytest.param(100, marks=on_demand)])
 def test_any_mixture_of_switches_is_played_to_its_end(games):
     played = 0
-    for seed in range(games):
+    for seed in range(20 * games):  # Many mixtures are refused.
         chance = random.Random(seed)
         pack = family_pack(chance.choice(FAMILIES))
         rules = copy.deepcopy(pack.data["rules"])
@@ -117,7 +117,9 @@ def test_any_mixture_of_switches_is_played_to_its_end(games):
         if not GAME.pack_faults(pack):
             assert RandomPlay(pack, "1", seed).play(5000), seed
             played += 1
-    assert played >= games / 2
+        if played == games:
+            break
+    assert played == games
 
 
 @FIRST_OR_ON_DEMAND

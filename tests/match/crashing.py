@@ -71,7 +71,7 @@ def at_each_write(server, fault, player, args, prepare=lambda: None):
 
 def serve():
     for module in walk_packages(pbem.__path__, "pbem."):
-        if module.name != "pbem.__main__":
+        if not module.name.startswith(("pbem.__main__", "pbem.desktop.")):
             import_module(module.name)
     disk = ctypes.CDLL(os.environ["LD_PRELOAD"])
     sys.dont_write_bytecode = True

@@ -9,8 +9,8 @@ from tests.players import Player
 
 
 class Club(Player):
-    def __init__(self, folder, name="club"):
-        super().__init__(folder, name)
+    def __init__(self, folder, name="club", *, init=True):
+        super().__init__(folder, name, init=init)
         self.port, self._running = 0, ExitStack()
         self.start()
 

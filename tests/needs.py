@@ -16,3 +16,8 @@ needs_vassal = pytest.mark.skipif(
     reason="needs real VASSAL on Linux: set VASSAL_HOME, as tests/probe/README.md says",
 )
 on_demand = pytest.mark.skipif(not os.environ.get("PBEM_LONG_TESTS"), reason="slow: set PBEM_LONG_TESTS=1")
+
+
+def slow_on_demand(values, *slow):
+    """The values of a test's parameter, of which the slow ones are tried only on demand."""
+    return [pytest.param(value, marks=on_demand) if value in slow else value for value in values]

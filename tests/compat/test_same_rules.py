@@ -19,7 +19,7 @@ from pbem.engine.packs import load_pack
 from pbem.engine.systems import ONE_GAME_SYSTEMS
 from tests.compat.release import RELEASE, needs_release
 from tests.games.random_play import RandomPlay
-from tests.needs import on_demand
+from tests.needs import on_demand, slow_on_demand
 
 pytestmark = needs_release
 
@@ -97,7 +97,7 @@ def compare(game, seed, beats):
     assert {signed is None for _, signed, _ in play.seen} == {True, False}
 
 
-@pytest.mark.parametrize("game", ONE_GAME_SYSTEMS)
+@pytest.mark.parametrize("game", slow_on_demand(ONE_GAME_SYSTEMS, "leningrad41", "wwm42"))
 def test_an_opening(game):
     compare(game, 1, 700)
 

@@ -7,11 +7,10 @@ import pytest
 from pbem.engine.packs import bundled_packs, check_pack, load_pack
 from pbem.rules import rules_system
 from tests.games.random_play import RandomPlay
-from tests.needs import ROOT, on_demand
+from tests.needs import ROOT, on_demand, slow_on_demand
 
 PACKS = {id: load_pack(id) for id in bundled_packs()}
 SCENARIOS = [(id, scenario.id) for id, pack in PACKS.items() for scenario in pack.scenarios]
-LONGEST = ("leningrad41", "wwm42")
 GAMES_ON_DEMAND = int(os.environ.get("PBEM_RANDOM_GAMES", 1000))
 
 
@@ -33,7 +32,7 @@ def test_random_play_of_an_opening(game, scenario, seed):
     assert play.play(300) or play.beats == 300
 
 
-@pytest.mark.parametrize("game", [pytest.param(id, marks=on_demand) if id in LONGEST else id for id in PACKS])
+@pytest.mark.parametrize("game", slow_on_demand(PACKS, "leningrad41", "wwm42"))
 def test_random_play_to_the_end(game):
     assert RandomPlay(PACKS[game], "2" if game == "karelia44" else "1", 2).play()
 

@@ -14,6 +14,7 @@ from pbem.engine.nodes import Chance, Decision
 from pbem.engine.packs import bundled_packs, load_pack
 from pbem.rules import rules_system
 from tests.games.random_play import RandomPlay
+from tests.needs import slow_on_demand
 
 PACKS = {id: load_pack(id) for id in bundled_packs()}
 HEX_GAMES = [id for id, pack in PACKS.items() if issubclass(rules_system(pack.system), HexGame)]
@@ -142,7 +143,7 @@ def played(game):
     return play
 
 
-@pytest.mark.parametrize("game", HEX_GAMES)
+@pytest.mark.parametrize("game", slow_on_demand(HEX_GAMES, "leningrad41", "wwm42"))
 def test_what_is_offered_is_what_happens(game):
     checked = played(game).checked
     assert set(checked) >= {"reason", "move", "place", "zone", "odds", "pending", "retreat"}

@@ -5,13 +5,14 @@ import pytest
 from pbem.engine.editions import Edition
 from pbem.engine.packs import bundled_packs, load_pack
 from tests.games.verb_search import Trial, VerbSearch
+from tests.needs import slow_on_demand
 from tests.page.pointing import can_point
 
 HAVE_A_FORM = ("army", "bid", "standing")
 """They are given in a form of their own, which `tests.page.test_board_screen` fills in."""
 
 
-@pytest.mark.parametrize("game", bundled_packs())
+@pytest.mark.parametrize("game", slow_on_demand(bundled_packs(), "leningrad41"))
 def test_every_verb_is_legal_at_some_time_for_each_side_that_has_it_and_needs_no_typing(game):
     search = VerbSearch(load_pack(game)).run()
     assert search.missing() == {}

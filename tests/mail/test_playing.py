@@ -25,6 +25,7 @@ def turns_in(messages):
     return [turn for message in messages for turn in find_turns(message).turns]
 
 
+@on_demand
 @pytest.mark.usefixtures("no_vassal_files")
 def test_karelia_to_the_end_with_one_player_answering_dice_by_watch_alone(tmp_path, provider):
     values = ("--values", impatient_boss(tmp_path))
@@ -191,8 +192,9 @@ def test_a_match_is_rebuilt_from_a_backup_and_the_mailbox(pair, provider, tmp_pa
     assert "go north" in guest.run("sync").output
 
 
+@on_demand
 @pytest.mark.usefixtures("no_vassal_files")
-@pytest.mark.parametrize("fault", ["kill", pytest.param("full", marks=on_demand)])
+@pytest.mark.parametrize("fault", ["kill", "full"])
 def test_sync_killed_or_out_of_disk_at_each_write(pair, provider, tmp_path, fault):
     host, guest = pair
     host.json("roll", "20d6", "attack", "--wait")

@@ -43,7 +43,7 @@ def test_the_tutorial_goes_from_a_spreadsheet_to_a_checked_match(
     assert (folder / "ridge-counters.pdf").read_bytes().startswith(b"%PDF")
     assert "1. Set-up" in pbem("inspect", folder / "ridge.vmod").output
     assert "The Ridge: no faults." in said["pbem pack check ridge"]
-    assert "4.3 The most that a hex may hold: 2." in said["pbem rules ridge"]
+    assert "4.3 A hex may hold at most 2 units." in said["pbem rules ridge"]
     assert "4.0" in said[REFUSED] and "woods is closed to tank" in said[REFUSED]
     assert "11 to 5 is 2:1, 1L for hills: 1:1" in said["pbem odds 0604"]
     assert re.search(r"The attack on 0604 \(The Ridge\) at 1:1 rolls [1-6]", said["pbem receive FILE"])

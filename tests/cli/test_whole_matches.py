@@ -31,7 +31,7 @@ def test_two_homes_finish_karelia_with_equal_positions(tmp_path, scenario, boss)
 
 
 DEMOS = [
-    pytest.param(game, scenario.id, marks=() if (game, scenario.id) == ("karelia44", "2") else on_demand)
+    pytest.param(game, scenario.id, marks=() if (game, scenario.id) == ("amsel", "1") else on_demand)
     for game in bundled_packs()
     for scenario in load_pack(game).scenarios
 ]

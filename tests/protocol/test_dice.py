@@ -54,12 +54,15 @@ def chi_squared(counts, cells):
 
 
 @pytest.mark.parametrize(
-    ("kind", "faces"),
-    [("d6", 6), pytest.param("d10", 10, marks=on_demand), pytest.param("a bag of 23", 23, marks=on_demand)],
+    ("kind", "faces", "thousands"),
+    [
+        ("d6", 6, 100),
+        *(pytest.param(*it, 1000, marks=on_demand) for it in (("d6", 6), ("d10", 10), ("a bag of 23", 23))),
+    ],
 )
-def test_a_million_rolls_are_fair_and_independent(kind, faces):
+def test_many_rolls_are_fair_and_independent(kind, faces, thousands):
     singles, pairs = Counter(), Counter()
-    for draw in range(1, 1001):
+    for draw in range(1, thousands + 1):
         dice = Cup(seed(kind), draw, (seed(f"host {draw}"), seed(f"guest {draw}"))).roll(1000, faces)
         singles.update(dice)
         pairs.update(zip(dice[::2], dice[1::2], strict=True))

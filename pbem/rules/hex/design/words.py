@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from pbem.engine.hexwar.board import Board
 from pbem.engine.hexwar.forces import Forces
@@ -12,9 +12,6 @@ from pbem.engine.orders import fold
 from pbem.engine.pack import Pack, Unit
 from pbem.engine.packs.faults import BadValue, choose, quote
 from pbem.rules.hex.state import DataState
-
-if TYPE_CHECKING:
-    from pbem.rules.hex.design.paths import Path
 
 T = TypeVar("T")
 
@@ -49,7 +46,8 @@ class Scene(Protocol):
 
     def supplied(self, side: str) -> Region: ...
 
-    def traced(self, path: "Path", side: str) -> Region: ...
+    def traced(self, path: Any, side: str) -> Region:
+        """It takes a `paths.Path`, which is built on these words and so cannot be named here."""
 
     def held(self, side: str) -> Region: ...
 

@@ -263,7 +263,7 @@ def audit_record(path: _Path, *others: _Path) -> Verdict:
     return Verdict(
         passed=report.passed,
         rules_checked=report.rules_checked,
-        findings=tuple(report.findings()),
+        findings=tuple(auditing.findings_of(report)),
         game=report.pack.id,
         scenario=report.scenario,
         players=players,

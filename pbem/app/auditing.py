@@ -5,7 +5,9 @@ from pathlib import Path
 
 from pbem.app.progress import Progress, quietly
 from pbem.files import write_file
-from pbem.match.audit import Audit, audit
+from pbem.match.audit import audit
+from pbem.match.audit_report import Audit
+from pbem.match.findings import findings_of
 from pbem.match.forks import audit_together
 from pbem.match.keeper_audit import KeeperService
 from pbem.match.match import Match
@@ -22,6 +24,7 @@ __all__ = [
     "audit_records",
     "export_record",
     "export_report",
+    "findings_of",
 ]
 
 

@@ -14,7 +14,8 @@ from pbem.engine.packs import load_pack, picture_folders
 from pbem.errors import PbemError
 from pbem.files import slug, write_file
 from pbem.match import cheats
-from pbem.match.audit import Audit, audit
+from pbem.match.audit import audit
+from pbem.match.audit_report import Audit
 from pbem.match.match import Match
 from pbem.match.receiving import receive
 from pbem.match.record import Record, record_of

@@ -11,9 +11,9 @@ from pbem.app.comments import checked_comment
 from pbem.app.progress import Progress, quietly
 from pbem.files import decode_text, read_file, slug, write_file
 from pbem.match.filing import file_of
-from pbem.match.findings import names_of
 from pbem.match.forks import audit_together
 from pbem.match.home import Home
+from pbem.match.quoting import names_of
 from pbem.match.refereeing import Case, with_own_rulings
 from pbem.match.rulings import describe_ruling
 from pbem.protocol.messages import Ruling, other

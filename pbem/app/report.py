@@ -8,7 +8,8 @@ from exporters.report.page import write_page
 from exporters.report.records import Draw, Report, Roll, Step, Tally
 from pbem.engine.game import BIDDERS
 from pbem.engine.pack import Pack
-from pbem.match.audit import Audit, Chapter, Verdict
+from pbem.match.audit_report import Audit, Chapter, Verdict
+from pbem.match.findings import findings_of
 from pbem.rules import CannotJudge
 from pbem.vassal.artwork import Artwork
 from pbem.vassal.report import Storyboard
@@ -48,7 +49,7 @@ def write_report(audit: Audit, folders: Sequence[Path] = ()) -> bytes:
         match=audit.ledger.match.hex(),
         players=tuple((f"Key of {player.name}", player.keys.fingerprint) for player in audit.players),
         passed=audit.passed,
-        findings=tuple(audit.findings()),
+        findings=tuple(findings_of(audit)),
         about=pack.about,
         steps=steps,
         luck=tuple(

@@ -10,7 +10,15 @@ from typing import Any
 import click
 import msgspec
 
-from pbem.app.auditing import Audit, KeeperService, Receipt, audit_match, audit_records, export_record
+from pbem.app.auditing import (
+    Audit,
+    KeeperService,
+    Receipt,
+    audit_match,
+    audit_records,
+    export_record,
+    findings_of,
+)
 from pbem.app.timing import PlayerTime
 from pbem.cli.completion import PATH
 from pbem.cli.homes import open_match
@@ -83,7 +91,7 @@ def say_audit(report: Audit, most_receipts: int | None = None) -> None:
         say_table([("", "dice", "mean", "fair", "as far off by chance", "count of each face"), *rows], "  ")
     _say_receipts(report, most_receipts)
     say()
-    for finding in report.findings():
+    for finding in findings_of(report):
         say(finding)
 
 
@@ -128,7 +136,7 @@ def _audit_json(report: Audit) -> dict[str, Any]:
         "keepers": [_keeper_json(service) for service in report.keepers.services],
         "values": values_json(report.values),
         "time": [msgspec.to_builtins(PlayerTime.of(s)) for s in report.clock.spent] if report.clock else None,
-        "findings": report.findings(),
+        "findings": findings_of(report),
     }
 
 

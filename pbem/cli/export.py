@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from pbem.app.auditing import export_report
+from pbem.app.auditing import export_report, findings_of
 from pbem.app.exporting import (
     PAPERS,
     Exported,
@@ -150,7 +150,7 @@ def report(record: Path | None, out: Path | None, match_name: str | None) -> Non
     """
     with progress() as show:
         path, checked = export_report(record or open_match(match_name), out, show)
-    say(checked.findings()[0])
+    say(findings_of(checked)[0])
     _finish(Exported([path]), "open it in a browser; it needs no other file.")
 
 

@@ -1,86 +1,41 @@
-"""What an audit says of disputes, rulings and the result. No sentence begins with a player's text."""
+"""An audit's verdict in plain sentences. None of them begins with a player's text."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
-from pbem.errors import PbemError
-from pbem.match.evidence import Evidence
-from pbem.match.quoting import one_line, opening_lines, quoted, referee_named
+from pbem.engine.bidding import AWARD
+from pbem.match.audit_report import Audit, Chapter, Verdict
+from pbem.match.card_events import decline_findings
+from pbem.match.evidence import Place
+from pbem.match.quoting import names_of, one_line, opening_lines, quoted, referee_named
 from pbem.match.rulings import describe_ruling
-from pbem.protocol.endings import Ending, LastWords
-from pbem.protocol.ledger import Ledger
-from pbem.protocol.messages import Player, Referee, Ruling, other
+from pbem.match.time_used import time_findings
+from pbem.protocol.messages import Ruling, other
 
 _MOST_LISTED = 20
+_REMARKS: dict[Verdict, str] = {
+    "declared": "declared steps, which a player stated and nothing checked",
+    "void": "void by the referee's ruling",
+    "agreed, not re-checked": "agreed, not re-checked, since this pbem lacks the rules",
+    "not re-checked": "neither agreed nor re-checked, since this pbem lacks the rules",
+}
 
 
-@dataclass(frozen=True)
-class OtherRecord:
-    """One whose chain an audit does not follow."""
-
-    name: str
-    sequence: int
-    """Of its last message that passed."""
-    fork: int | None
-    """The number of its first message that the chain which is followed lacks."""
-    failure: PbemError | None
-
-
-def names_of(players: Sequence[Player]) -> list[str]:
-    """Each chose their own. One that could be taken for a sentence, or for the other's, is set apart."""
-    names = [one_line(player.name) for player in players]
-    is_twin = names[0].casefold() == names[1].casefold()
-    names = [name if all(c.isalnum() or c in " -'" for c in name) else quoted(name) for name in names]
-    return [
-        f"{name} (key {player.keys.fingerprint[:9]})" if is_twin else name
-        for name, player in zip(names, players, strict=True)
-    ]
-
-
-def record_findings(followed: str, others: Sequence[OtherRecord]) -> Iterator[str]:
-    for record in others:
-        name = f"The record {quoted(record.name)}"
-        if record.failure:
-            yield f"{name} FAILS after turn {record.sequence}. {record.failure.message}"
-        if record.fork is not None:
-            yield f"{name} FORKS at number {record.fork} from {quoted(followed)}, which this audit follows."
-        elif not record.failure:
-            yield f"{name} agrees with {quoted(followed)}, to file {record.sequence}."
-
-
-def evidence_findings(evidence: Evidence, last: int, names: Sequence[str]) -> Iterator[str]:
-    """`last` is the number of the chain's last message."""
-    for seat, refusal in evidence.refusals:
-        yield f"At {refusal.sequence}, {names[seat]} refused a message, saying: {quoted(refusal.reason)}"
-    if aside := evidence.set_aside:
-        listed = ", ".join(f"{place.sequence} by {names[place.seat]}" for place in aside[:_MOST_LISTED])
-        more = f" and {len(aside) - _MOST_LISTED:,} more" if len(aside) > _MOST_LISTED else ""
-        yield f"Signed, but OUTSIDE the chain and not checked: turn {listed}{more}."
-    if aside and aside[-1].sequence > last:
-        yield (
-            f"The chain stops at {last}, before turn {aside[-1].sequence}. Either later turns were refused, "
-            "or the record was cut short: compare it with the other player's."
-        )
-    for (seat, _), what in evidence.doubles:
-        yield f"DOUBLE SIGNING: {names[seat]}'s key signed {what}. That proves double signing, not intent."
-
-
-def ruling_findings(
-    referee: Referee, evidence: Evidence, waiting: Ruling | None, evaded: Ruling | None, names: Sequence[str]
-) -> Iterator[str]:
-    rulings = evidence.last_words.rulings
-    yield f"The terms name a referee: {referee_named(referee)}."
-    for ruling in sorted(rulings, key=lambda it: it.number):
-        reason = f" The reason given: {quoted(ruling.comment)}" if ruling.comment else ""
-        yield describe_ruling(ruling, names) + reason
-        if ruling.end and not evidence.is_in_chain(ruling.head):
-            yield f"Ruling {ruling.number} was made on a turn that this chain does not have in force."
-    if len({ruling.number for ruling in rulings}) < len(rulings):
-        yield "The referee's key signed two different rulings under one number."
-    if waiting:
-        yield f"Ruling {waiting.number} has NOT been carried out in this record."
-    if evaded:
-        yield describe_evasion(evaded)
+def findings_of(report: Audit) -> list[str]:
+    """The main one comes first, and the result last. Each is one line."""
+    names = names_of(report.players)
+    findings = (
+        _verdict(report),
+        *_other_records(report),
+        *_rules_and_values(report),
+        *_turns(report.chapters[1:]),
+        *_cards(report, names),
+        *report.keepers.findings(names),
+        *_time(report, names),
+        *_disputes(report, names),
+        *_rulings(report, names),
+        *_ending(report, names),
+    )
+    return list(map(one_line, findings))
 
 
 def describe_evasion(ruling: Ruling) -> str:
@@ -90,27 +45,134 @@ def describe_evasion(ruling: Ruling) -> str:
     )
 
 
-def ending_findings(
-    ending: Ending | None, ledger: Ledger, words: LastWords, names: Sequence[str]
-) -> Iterator[str]:
-    if ending is None:
+def _verdict(report: Audit) -> str:
+    if report.failure:
+        return f"The audit FAILS after turn {report.sequence}. {report.failure.message}"
+    return f"The audit passes, to file {report.sequence}: every signature and roll is genuine."
+
+
+def _other_records(report: Audit) -> Iterator[str]:
+    followed = quoted(report.record)
+    for record in report.others:
+        name = f"The record {quoted(record.name)}"
+        if record.failure:
+            yield f"{name} FAILS after turn {record.sequence}. {record.failure.message}"
+        if record.fork is not None:
+            yield f"{name} FORKS at number {record.fork} from {followed}, which this audit follows."
+        elif not record.failure:
+            yield f"{name} agrees with {followed}, to file {record.sequence}."
+
+
+def _rules_and_values(report: Audit) -> Iterator[str]:
+    chapters = report.chapters[1:]
+    orders = sum(chapter.orders for chapter in chapters if chapter.verdict == "checked")
+    if not report.pack.system:
+        yield "The game's rules were NOT checked: this match has no rules engine."
+    elif orders == 1:
+        yield "1 order was replayed, and breaks no rule that pbem enforces."
+    elif orders:
+        yield f"{orders:,} orders were replayed, and break no rule that pbem enforces."
+    yield from report.values.findings
+    if awards := [event.text for chapter in chapters for event in chapter.events if event.kind == AWARD]:
+        yield f"By sealed bids: {awards[-1]}"
+
+
+def _turns(chapters: Sequence[Chapter]) -> Iterator[str]:
+    """Those that were not simply checked, and the amendments."""
+    for verdict, remark in _REMARKS.items():
+        if numbers := [str(chapter.sequence) for chapter in chapters if chapter.verdict == verdict]:
+            listed = ", ".join(numbers[:_MOST_LISTED]) + (" and more" if len(numbers) > _MOST_LISTED else "")
+            yield f"{'Turns' if len(numbers) > 1 else 'Turn'} {listed}: {remark}."
+    for chapter in chapters:
+        if chapter.verdict in ("agreed", "ruled"):
+            yield f"At {chapter.sequence}: {' '.join(event.text for event in chapter.events)}"
+
+
+def _cards(report: Audit, names: Sequence[str]) -> Iterator[str]:
+    if report.cards and (decks := report.cards.table.decks):
+        yield (
+            f"Every shuffle, deal and card shown of {', '.join(decks)} is proved. "
+            "Cards that were never shown stay secret."
+        )
+    for chapter in report.chapters:
+        yield from decline_findings(chapter.sequence, names[chapter.seat], chapter.declines)
+
+
+def _time(report: Audit, names: Sequence[str]) -> Iterator[str]:
+    if not report.clock:
+        return
+    holder = None if report.result else report.ledger.standing.holder
+    yield from time_findings(report.clock, holder, names)
+    last = report.chapters[-1]
+    handing = Place(last.seat if last.sequence else 1, last.sequence)
+    if holder is not None and handing.seat != holder:
+        file = f"file {handing.sequence}" if handing.sequence else "the acceptance"
+        yield (
+            f"That wait rests on {names[handing.seat]}'s own date for {file}. "
+            f"A record cannot show when it was sent to {names[holder]}, or whether."
+        )
+
+
+def _disputes(report: Audit, names: Sequence[str]) -> Iterator[str]:
+    evidence = report.evidence
+    last_of_each = {chapter.seat: chapter for chapter in report.chapters[1:]}
+    if unsettled := next((chapter for chapter in last_of_each.values() if chapter.link_only), None):
+        yield f"File {unsettled.sequence}, by {names[unsettled.seat]}, answers dice, and accepts no move."
+    for seat, refusal in evidence.refusals:
+        yield f"At {refusal.sequence}, {names[seat]} refused a message, saying: {quoted(refusal.reason)}"
+    if aside := evidence.set_aside:
+        listed = ", ".join(f"{place.sequence} by {names[place.seat]}" for place in aside[:_MOST_LISTED])
+        more = f" and {len(aside) - _MOST_LISTED:,} more" if len(aside) > _MOST_LISTED else ""
+        yield f"Signed, but OUTSIDE the chain and not checked: turn {listed}{more}."
+    if aside and aside[-1].sequence > report.sequence:
+        yield (
+            f"The chain stops at {report.sequence}, before turn {aside[-1].sequence}. "
+            "Either later turns were refused, or the record was cut short: "
+            "compare it with the other player's."
+        )
+    for (seat, _), what in evidence.doubles:
+        yield f"DOUBLE SIGNING: {names[seat]}'s key signed {what}. That proves double signing, not intent."
+
+
+def _rulings(report: Audit, names: Sequence[str]) -> Iterator[str]:
+    if not report.referee:
+        return
+    rulings = report.evidence.last_words.rulings
+    yield f"The terms name a referee: {referee_named(report.referee)}."
+    for ruling in sorted(rulings, key=lambda it: it.number):
+        reason = f" The reason given: {quoted(ruling.comment)}" if ruling.comment else ""
+        yield describe_ruling(ruling, names) + reason
+        if ruling.end and not report.evidence.is_in_chain(ruling.head):
+            yield f"Ruling {ruling.number} was made on a turn that this chain does not have in force."
+    if len({ruling.number for ruling in rulings}) < len(rulings):
+        yield "The referee's key signed two different rulings under one number."
+    if waiting := report.open_ruling:
+        yield f"Ruling {waiting.number} has NOT been carried out in this record."
+    if evaded := report.evaded_ruling:
+        yield describe_evasion(evaded)
+
+
+def _ending(report: Audit, names: Sequence[str]) -> Iterator[str]:
+    if report.failure:
+        return
+    if (result := report.result) is None:
         yield "The match is not over in this record."
         return
-    result = ending.result
     if result.winner is not None:
-        for line in opening_lines(words.openings(ledger, result.winner)):
+        for line in opening_lines(report.evidence.last_words.openings(report.ledger, result.winner)):
             yield f"The winner signed a closing note. {line}"
     outcome = "A draw." if result.winner is None else f"{names[result.winner]} wins."
-    if ending.claimed_by is None:
+    if (claimant := report.claimed_by) is None:
         yield f"Final result: {outcome} {result.reason}"
     else:
-        yield f"Claimed by {names[ending.claimed_by]}, and NOT final: {outcome} {result.reason}"
-        yield _what_a_claim_lacks(ledger, words, names, names[other(ending.claimed_by)])
-    if words.unopened(ledger, result.winner):
+        yield f"Claimed by {names[claimant]}, and NOT final: {outcome} {result.reason}"
+        yield _what_a_claim_lacks(report, names, names[other(claimant)])
+    if report.provisional:
         yield "The result is provisional: the winner has sealed values that were never opened."
 
 
-def _what_a_claim_lacks(ledger: Ledger, words: LastWords, names: Sequence[str], opponent: str) -> str:
+def _what_a_claim_lacks(report: Audit, names: Sequence[str], opponent: str) -> str:
+    ledger, words = report.ledger, report.evidence.last_words
     if ledger.format == 1:
         return f"A match in format 1 has no closing notes: audit this together with {opponent}'s own record."
     lacking = " and ".join(names[seat] for seat in (0, 1) if not words.has_accepted(seat, ledger))

@@ -5,8 +5,8 @@ from contextlib import suppress
 from itertools import islice
 
 from pbem.errors import PbemError
-from pbem.match.audit import Audit, audit, weigh_message
-from pbem.match.findings import OtherRecord
+from pbem.match.audit import audit, weigh_message
+from pbem.match.audit_report import Audit, OtherRecord
 from pbem.match.record import Record
 from pbem.protocol.signed import Signed
 

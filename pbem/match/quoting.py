@@ -1,8 +1,8 @@
 """Other people's text inside pbem's own sentences, where it must not pass for pbem's words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from pbem.protocol.messages import Referee
+from pbem.protocol.messages import Player, Referee
 
 
 def one_line(text: str) -> str:
@@ -13,6 +13,17 @@ def one_line(text: str) -> str:
 def quoted(text: str) -> str:
     """It cannot end its own quotation marks."""
     return '"' + one_line(text).translate(str.maketrans('"“”„‟＂', "''''''")) + '"'
+
+
+def names_of(players: Sequence[Player]) -> list[str]:
+    """Each chose their own. One that could be taken for a sentence, or for the other's, is set apart."""
+    names = [one_line(player.name) for player in players]
+    is_twin = names[0].casefold() == names[1].casefold()
+    names = [name if all(c.isalnum() or c in " -'" for c in name) else quoted(name) for name in names]
+    return [
+        f"{name} (key {player.keys.fingerprint[:9]})" if is_twin else name
+        for name, player in zip(names, players, strict=True)
+    ]
 
 
 def referee_named(referee: Referee) -> str:

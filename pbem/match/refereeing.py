@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from pbem.errors import PbemError, TryAgain, WrongUsage
-from pbem.match.audit import Audit
+from pbem.match.audit_report import Audit
 from pbem.match.profile import Profile
 from pbem.match.proposals import (
     after_dice,

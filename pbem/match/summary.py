@@ -7,10 +7,10 @@ from typing import Literal
 from msgspec import Struct
 
 from pbem.engine.game import BIDDERS
-from pbem.match.audit import Audit
+from pbem.match.audit_report import Audit
 from pbem.match.durations import show_date
-from pbem.match.findings import describe_evasion, names_of
-from pbem.match.quoting import one_line, quoted, referee_named
+from pbem.match.findings import describe_evasion
+from pbem.match.quoting import names_of, one_line, quoted, referee_named
 from pbem.match.time_used import deadline_of, generate_doubts, overruns
 from pbem.protocol.messages import Seat, other
 from pbem.rules import CannotJudge

@@ -36,7 +36,7 @@ def _audit_json(report: auditing.Audit) -> Json:
     return {
         "title": report.pack.title,
         "passed": report.passed,
-        "findings": report.findings(),
+        "findings": auditing.findings_of(report),
         "differences": report.values.groups if report.values.source == "changed" else [],
         "players": [
             {"name": p.name, "email": p.email, "fingerprint": p.keys.fingerprint} for p in report.players

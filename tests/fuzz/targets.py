@@ -25,6 +25,7 @@ from pbem.keeper.calls import Hello, Reply, encode, read_call, read_reply
 from pbem.mail.finding import find_turns
 from pbem.mail.keeper_mail import CALL, call_message, read_note, reply_message
 from pbem.match.audit import audit
+from pbem.match.findings import findings_of
 from pbem.match.order_file import read_orders
 from pbem.match.record import read_record
 from pbem.protocol.armour import armour, unarmour
@@ -84,7 +85,7 @@ def signed_message(data):
     author = next(secret for secret in SECRETS if secret.keys.signing == honest.author)
     forged = Signed.write_bytes(author, honest.match, zlib.compress(data[1:], 1))
     with suppress(PbemError):
-        audit(msgspec.structs.replace(record, chain=(*record.chain[:place], forged.data))).findings()
+        findings_of(audit(msgspec.structs.replace(record, chain=(*record.chain[:place], forged.data))))
 
 
 @target(lambda: [b"Content-Type: text/html\n\n<p>&gt; " + file for file in good_files()[:2]])

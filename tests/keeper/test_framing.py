@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from pbem.match import notes
 from pbem.match.audit import audit
 from pbem.match.draft import sign_turn
+from pbem.match.findings import findings_of
 from pbem.match.record import record_of
 from tests.keeper.cheat import dropped, end_turn
 from tests.keeper.club import begin_in_words, copy_of
@@ -25,7 +26,7 @@ def test_a_record_that_is_cut_short_proves_no_dropped_roll(players):
     earlier.json("confirm")
     earlier.match.journal.drop_fact("checks")
     assert dropped(earlier) == []
-    assert "cut short" in " ".join(audit(record_of(earlier.match)).findings())
+    assert "cut short" in " ".join(findings_of(audit(record_of(earlier.match))))
     assert "cut short" not in " ".join(red.json("audit")["findings"])
 
 

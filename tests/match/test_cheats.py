@@ -10,6 +10,7 @@ from pbem.engine.packs import bundled_packs, load_pack
 from pbem.match import cheats
 from pbem.match.audit import audit
 from pbem.match.draft import drafting, sign_turn
+from pbem.match.findings import findings_of
 from pbem.match.home import Home
 from pbem.match.identity import Identity
 from pbem.match.receiving import receive
@@ -222,7 +223,7 @@ def test_g4_signing_twice_is_kept_as_proof_for_anyone(starter):
     assert caught(victim, forge(cheat, replace(turn, comment="or so")), keep=True).reason == "double-signed"
     report = audit(record_of(victim))
     assert report.doubles == [(cheat.seat, 1)]
-    assert any("double signing, not intent" in finding for finding in report.findings())
+    assert any("double signing, not intent" in finding for finding in findings_of(report))
 
 
 def test_g4_accepting_twice(starter):

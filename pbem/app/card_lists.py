@@ -1,11 +1,9 @@
 """Where a deck's cards come from: a list of titles, or the decks of the match's module."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
-from exporters.vassal.errors import VassalError
 from pbem.app.card_table import HeldCard
 from pbem.app.pack_cards import draw_card, pack_decks
 from pbem.errors import PbemError
@@ -14,6 +12,7 @@ from pbem.match.match import Match
 from pbem.next_steps import Action
 from pbem.protocol.cards.table import LONGEST_TITLE, MOST_CARDS, Face, is_plain_name
 from pbem.rules import is_on_foreign_module
+from pbem.vassal.unreadable import reading_module
 
 _LARGEST_LIST = 2**20
 _DOCUMENTS = (b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"%PDF")
@@ -72,7 +71,7 @@ def _picture(match: Match, module: Path | None, name: str) -> bytes | None:
 
     if module is None:
         return draw_card(match, name)
-    with _reading(module):
+    with reading_module(module):
         return read_picture(module, name)
 
 
@@ -113,7 +112,7 @@ def _from_module(match: Match, names: Sequence[str], module: Path | None) -> lis
 def _module_decks(path: Path) -> dict[str, list[Face]]:
     from exporters.vassal.foreign.decks import read_decks
 
-    with _reading(path):
+    with reading_module(path):
         decks = read_decks(path)
     return {name: [Face(card.title, card.picture) for card in cards] for name, cards in decks.items()}
 
@@ -143,13 +142,3 @@ def _module_path(match: Match, module: Path | None) -> Path:
             reason="bad-deck",
         )
     return copy_for(match, module)
-
-
-@contextmanager
-def _reading(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except VassalError as error:
-        raise PbemError(
-            f"{path} cannot be read: {error}.", "Give the .vmod file that VASSAL opens.", reason="bad-module"
-        ) from None

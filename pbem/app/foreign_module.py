@@ -1,7 +1,7 @@
 """Play on someone else's VASSAL module: logs travel without private notes, and with aliases for passwords."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
@@ -25,6 +25,7 @@ from pbem.match.match import Match
 from pbem.protocol.messages import Step, Turn
 from pbem.rules.unchecked.game import INTERRUPT, LOG, SAVE, Unchecked
 from pbem.vassal.foreign_files import annotate, holder_of, without_replay
+from pbem.vassal.unreadable import reading_log
 
 _PASSWORDS = "vassal-passwords"
 _NOTES = "vassal-private-notes"
@@ -55,7 +56,7 @@ class ForeignModule:
     def play(self, path: Path) -> PlayedForeignLog:
         """Add a `.vlog` or a `.vsav` to the draft, without the player's password and private notes."""
         data = read_file(path, LARGEST_MEMBER)
-        with drafting(self._match) as draft, _reading(path):
+        with drafting(self._match) as draft, reading_log(path):
             aliases = self._aliases()
             game = read_saved_game(data)
             rules, latest = self._game(), self._latest()
@@ -81,7 +82,7 @@ class ForeignModule:
         """The steps of the opponent's move, which `interrupt` counts from 1."""
         game = self._game()
         side = self._match.scene.seats[self._match.seat]
-        with _reading(self._match.folder):
+        with reading_log(self._match.folder):
             files = game.logs.interruptible(game.state, side)
             return [step for _, file in files for step in game.logs.replay(file).steps()]
 
@@ -121,7 +122,7 @@ class ForeignModule:
     def pieces(self) -> list[ForeignPiece] | None:
         """Where the last log or the set-up left them, if there is a file of either."""
         latest = self._latest()
-        with _reading(self._match.folder):
+        with reading_log(self._match.folder):
             return without_secrets(pieces_of(self._game().logs.replay(at_end(latest)))) if latest else None
 
     def _write(self, log: _LogToShow, path: Path, closing: str) -> SavedGame:
@@ -129,7 +130,7 @@ class ForeignModule:
         played: list[LogStep] = []
         with suppress(VassalError):  # Format 1 accepts files that cannot be told in full.
             played.extend(self._game().logs.replay(game).steps())
-        with _reading(path):
+        with reading_log(path):
             annotated = annotate(self._to_open(game), log.before, log.after, closing, played)
             write_file(path, write_saved_game(annotated), private=True)
         return annotated
@@ -167,7 +168,7 @@ class ForeignModule:
 
     def _latest(self) -> SavedGame | None:
         game = self._game()
-        with _reading(self._match.folder):
+        with reading_log(self._match.folder):
             return game.logs.latest(game.state)
 
     def _to_open(self, game: SavedGame) -> SavedGame:
@@ -199,13 +200,3 @@ def _has_file(events: Sequence[_EventWithFile]) -> bool:
 def _after_last_file(events: list[_EventWithFile]) -> list[_EventWithFile]:
     last = max(index for index, (_, file) in enumerate(events) if file)
     return events[last + 1 :]
-
-
-@contextmanager
-def _reading(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except VassalError as error:
-        raise PbemError(
-            f"{path} cannot be used: {error}.", "Give a .vlog or .vsav as VASSAL wrote it.", reason="bad-log"
-        ) from None

@@ -1,8 +1,6 @@
 """What any VASSAL module, saved game or log holds. No record here has a password."""
 
 import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -15,7 +13,7 @@ from exporters.vassal.foreign.logs import Played, Replay, roster_of, without_dis
 from exporters.vassal.foreign.module import Module
 from exporters.vassal.saves import SavedGame
 from pbem.app.progress import Progress, quietly
-from pbem.errors import PbemError
+from pbem.vassal.unreadable import reading_any_file
 
 __all__ = ["ForeignPiece", "GameContents", "LogStep", "Metadata", "ModuleContents", "inspect", "pieces_of"]
 
@@ -60,7 +58,7 @@ def inspect(
 ) -> ModuleContents | GameContents | Metadata:
     """`module` names the hexes of a saved game or log. Bare metadata is the label of a module."""
     progress(f"Reading {file.name}")
-    with _reading(file):
+    with reading_any_file(file):
         found = read_anything(file)
     if isinstance(found, Module):
         with file.open("rb") as opened:
@@ -69,7 +67,7 @@ def inspect(
         return found
     naming = _read_module(module) if module else None
     progress("Following the pieces")
-    with _reading(file):
+    with reading_any_file(file):
         controls = read_controls(outline_controls(naming.xml)) if naming else None
         replay = Replay(without_disguises(found), naming.maps if naming else (), controls)
         steps = list(replay.steps())
@@ -110,20 +108,8 @@ def without_secrets(pieces: list[ForeignPiece]) -> list[ForeignPiece]:
 
 
 def _read_module(path: Path) -> Module:
-    with _reading(path):
+    with reading_any_file(path):
         module = read_anything(path)
         if not isinstance(module, Module):
             raise VassalError("it is not a module")
         return module
-
-
-@contextmanager
-def _reading(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except VassalError as error:
-        raise PbemError(
-            f"{path} cannot be read: {error}.",
-            "Give a .vmod, .vsav or .vlog file as VASSAL wrote it.",
-            reason="bad-vassal-file",
-        ) from None

@@ -1,8 +1,6 @@
 """The terms of a match on someone else's module: a pack that pins the module and can name its places."""
 
 import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +30,7 @@ from pbem.next_steps import Action
 from pbem.rules.unchecked.files import Files, start_data
 from pbem.rules.unchecked.format1_logs import end_of
 from pbem.rules.unchecked.state import ModuleTerms, Pinned, module_of
+from pbem.vassal.unreadable import reading, reading_module
 
 _NEW_GAME = Setup("New game", "", "")
 _NOT_SIDES = ("solo", "solitaire", "referee", "moderator")
@@ -49,7 +48,7 @@ def module_pack(
     the module must have just two.
     """
     aliases = aliases or Aliases()
-    with _reading(path):
+    with reading_module(path):
         module = read_module(path)
         terms = _terms(path, module)
         if setup and is_saved_game(setup):
@@ -77,7 +76,7 @@ def is_saved_game(setup: str) -> bool:
 
 def terms_of(path: Path) -> ModuleTerms:
     """What pins a module, with all its active extensions."""
-    with _reading(path):
+    with reading_module(path):
         return _terms(path, read_module(path))
 
 
@@ -87,7 +86,7 @@ def check_copy(pack: Pack, path: Path, *, is_format_1: bool) -> None:
     assert agreed
     module = check_version(agreed, path, is_format_1=is_format_1)
     named = [setup for setup in (*module.setups, _NEW_GAME) if _title(setup) == scenario.title]
-    with _reading(path):
+    with reading_module(path):
         is_true = any(_is_setup(scenario, setup, path, module, is_format_1=is_format_1) for setup in named)
     if more or not (is_true or scenario.title == _SAVED_GAME):
         raise _misstated(path)
@@ -95,7 +94,7 @@ def check_copy(pack: Pack, path: Path, *, is_format_1: bool) -> None:
 
 def check_version(agreed: ModuleTerms, path: Path, *, is_format_1: bool = False) -> Module:
     """Read the player's copy, with just the agreed extensions. Refuse it unless all are the very files."""
-    with _reading(path):
+    with reading_module(path):
         mine = _terms(path, read_module(path, ()))
         if mine.sha256 != agreed.sha256:
             raise PbemError(
@@ -152,14 +151,12 @@ def _scenario(setup: Setup, data: dict[str, Any]) -> Scenario:
 
 
 def _saved_scenario(path: Path, terms: ModuleTerms, aliases: Aliases) -> Scenario:
-    try:
+    with reading(path, "Save the game again in VASSAL."):
         game = read_saved_game(read_file(path, LARGEST_MEMBER))
         name = one_line(game.module.name, 100)
         if name not in ("", terms.name):
             raise VassalError(f"it is a game of {name}, not of {terms.name}")
         return Scenario("saved", _SAVED_GAME, data=_start(game, aliases))
-    except VassalError as error:
-        raise PbemError(f"{path} cannot be read: {error}.", "Save the game again in VASSAL.") from None
 
 
 def _start(game: SavedGame, aliases: Aliases) -> dict[str, Any]:
@@ -237,13 +234,3 @@ def _misstated(path: Path) -> PbemError:
         "Check that you both have the latest pbem, then ask them to send it anew.",
         reason="bad-terms",
     )
-
-
-@contextmanager
-def _reading(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except VassalError as error:
-        raise PbemError(
-            f"{path} cannot be read: {error}.", "Give the .vmod file that VASSAL opens.", reason="bad-module"
-        ) from None

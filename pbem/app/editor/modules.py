@@ -2,8 +2,8 @@
 
 import re
 import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from math import dist
 from pathlib import Path, PurePosixPath
 
@@ -27,6 +27,7 @@ from pbem.engine.packs.numbering import grid_of_picture
 from pbem.engine.packs.sheets import squash
 from pbem.errors import PbemError
 from pbem.files import slug
+from pbem.vassal.unreadable import reading_module
 
 _LARGEST_COUNTER = 4 * 2**20
 _NUMBER = re.compile(r"([0-9]+|[A-Z]+)[-.:/_]?([0-9]+|[A-Z]+)")
@@ -40,14 +41,14 @@ class Offered(Struct, frozen=True):
 
 
 def look_into(path: Path) -> Offered:
-    with _reading(path):
+    with reading_module(path):
         found = read_pictures(path)
     return Offered(found.title, [(it.title, len(it.hexes)) for it in found.boards], len(found.counters))
 
 
 def take_module(project: Project, path: Path, board: int | None, *, takes_counters: bool) -> str:
     """Says what was taken. A board whose hexes cannot be made out is left waiting for its anchors."""
-    with _reading(path), Archive(path) as archive:
+    with reading_module(path), Archive(path) as archive:
         found, told = read_pictures(path), []
         if board is not None:
             if not 0 <= board < len(found.boards):
@@ -56,16 +57,6 @@ def take_module(project: Project, path: Path, board: int | None, *, takes_counte
         if takes_counters:
             told.append(_take_counters(project, archive, found))
     return " ".join(told)
-
-
-@contextmanager
-def _reading(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except VassalError as error:
-        raise PbemError(
-            f"{path} cannot be read: {error}.", "Choose a .vmod file.", reason="bad-module"
-        ) from None
 
 
 def _take_board(project: Project, archive: Archive, board: BoardPicture) -> str:

@@ -3,8 +3,10 @@
 import pytest
 from msgspec.structs import replace
 
+from pbem.app.editor.map_edits import grown
 from pbem.engine.editions import Edition
 from pbem.engine.pack import Place
+from pbem.rules.karelia44.game import Karelia
 from tests.karelia44.drill import DRILL, GUARDS, PACK, RIFLES, drill
 
 RELEASE = Edition(1, True)
@@ -304,3 +306,19 @@ def test_even_a_lone_regiment_is_no_feint_on_a_star():
         game = drill("soviet combat", {start: RIFLES[0], hex: "Er20/10"}, air={"finnish": 1})
         game.do(f"attack {hex}", "end")
         assert game.state.air == {"finnish": left}
+
+
+# The play area
+
+
+@pytest.mark.parametrize("scenario", ["2", "3"])
+@pytest.mark.parametrize("added", [1, -1])
+def test_moving_the_west_and_south_edges_leaves_the_play_area_where_it_is(scenario, added):
+    resized = replace(PACK, map=grown(PACK.map, added, 0, 0, added))
+    common = PACK.map.grid.cells.keys() & resized.map.grid.cells.keys()
+
+    def in_play(pack, edition=None):
+        map = Karelia(pack, scenario, edition=edition).map
+        return {hex for hex in common if map.is_in(map.area, hex)}
+
+    assert in_play(resized) == in_play(PACK) == in_play(PACK, RELEASE) != in_play(resized, RELEASE)

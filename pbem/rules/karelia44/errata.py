@@ -56,6 +56,12 @@ SOUND_STANDING_ORDERS = Erratum(
     2,
     "The defaults become `advance wary`, `retreat stubborn` and `air sparing`. Any that you chose stay.",
 )
+PRINTED_NUMBERS = Erratum(
+    "printed-numbers",
+    "play area",
+    2,
+    "On a map that an owner has resized, a scenario's columns and rows are still those printed in the hexes.",
+)
 
 ERRATA = (
     OVERRUN_RANGE,
@@ -67,4 +73,5 @@ ERRATA = (
     EVERY_OVERSTACK,
     BEST_TERRAIN,
     SOUND_STANDING_ORDERS,
+    PRINTED_NUMBERS,
 )

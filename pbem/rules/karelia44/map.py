@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 
-from pbem.engine.grid import Hex
+from pbem.engine.grid import Cell, Grid, Hex
 from pbem.engine.hexwar.board import Board
 from pbem.engine.hexwar.regions import Region
 from pbem.engine.hexwar.terrain import Effect, HexMap, TerrainChart, parse_effect
@@ -19,13 +19,26 @@ MAIN_ROADS = ("road", "rail")
 _OUT_OF_PLAY = Ban("play area", "it is outside this scenario's part of the map", "Choose another hex.")
 
 
+def printed_corner(grid: Grid) -> Cell:
+    """The numbers of the south-west hex, on a map that is numbered the way the published one is."""
+    sheet, *others = grid.sheets
+    if others or (sheet.column_step, sheet.row_step) != (1, -1):
+        return 1, 1
+    return sheet.first_column, sheet.first_row - sheet.rows + 1
+
+
 class KareliaMap(HexMap):
     roads = ROADS
 
-    def __init__(self, pack: Pack, board: Board, campaign: Campaign, terms: Terms) -> None:
+    def __init__(self, pack: Pack, board: Board, campaign: Campaign, terms: Terms, corner: Cell) -> None:
+        """`corner` is the column and row that scenarios give to the south-west hex."""
         *movers, combat = pack.charts["terrain"].columns
         super().__init__(board, TerrainChart(pack, movers))
         self._campaign, self._terms = campaign, terms
+        (west, south), (width, height) = corner, self.grid.size
+        # A column or row that an owner has added before the first is in play wherever the first is.
+        self._columns = [max(west + column, 1) for column in range(width)]
+        self._rows = [max(south + row, 1) for row in reversed(range(height))]
         self.effects = {kind: parse_effect(row[combat]) or Effect() for kind, row in self.chart.rows.items()}
         self.line = {hex: line for line in LINES for hex in board.on_routes(line)}
         self.road_hexes = frozenset(board.on_routes(*ROADS))
@@ -38,15 +51,15 @@ class KareliaMap(HexMap):
         self._line_stars = {line: [h for h in self.stars if self.line.get(h) == line] for line in LINES}
 
     def numbers(self, hex: Hex) -> tuple[int, int]:
-        """A hex's column from the west and its row from the south, as printed."""
+        """A hex's column and row, which rise to the east and the north."""
         column, row = self.grid.cells[hex]
-        return column + 1, self.grid.size[1] - row
+        return self._columns[column], self._rows[row]
 
     def block(self, columns: tuple[int, int], rows: tuple[int, int]) -> Region:
-        (west, east), (south, north), height = columns, rows, self.grid.size[1]
+        (west, east), (south, north) = columns, rows
         cells = self.grid.cells.items()
         return self.regions.of(
-            h for h, (c, r) in cells if west <= c + 1 <= east and south <= height - r <= north
+            h for h, (c, r) in cells if west <= self._columns[c] <= east and south <= self._rows[r] <= north
         )
 
     # Movement
@@ -124,8 +137,8 @@ class KareliaMap(HexMap):
 
     def _finnish_exits(self, kinds: tuple[str, ...]) -> list[Hex]:
         """Where a route leaves the map, or else the play area, to the north or the west."""
-        top, area = self.grid.size[1], self._terms.area
-        exits = [hex for hex in self._ends(kinds) if self.numbers(hex)[0] == 1 or self.numbers(hex)[1] == top]
+        area = self._terms.area
+        exits = [hex for hex in self._ends(kinds) if 0 in self.grid.cells[hex]]
         for route in self.board.map.routes:
             for step in pairwise(route.hexes if route.kind in kinds else ()):
                 for inner, outer in (step, step[::-1]):

@@ -13,9 +13,9 @@ from pbem.engine.hexwar.state import PendingResult
 from pbem.engine.orders import Ban
 from pbem.engine.wording import agreeing, listed
 from pbem.rules.karelia44 import sequence
-from pbem.rules.karelia44.errata import OVERRUN_RANGE, RANGE_ALL_THE_WAY
+from pbem.rules.karelia44.errata import OVERRUN_RANGE, PRINTED_NUMBERS, RANGE_ALL_THE_WAY
 from pbem.rules.karelia44.leash import Leash
-from pbem.rules.karelia44.map import KareliaMap
+from pbem.rules.karelia44.map import KareliaMap, printed_corner
 from pbem.rules.karelia44.scenario import read_campaign, read_terms
 from pbem.rules.karelia44.state import DG, FINNISH, OUT_OF_SUPPLY, SOVIET, WAVE, KareliaState
 
@@ -48,7 +48,8 @@ class KareliaRules(HexGame[KareliaState]):
         pack = self.pack
         self.campaign = read_campaign(pack)
         self.terms = read_terms(self.scenario)
-        self.map = KareliaMap(pack, self.board, self.campaign, self.terms)
+        corner = printed_corner(self.board.map.grid) if self.corrects(PRINTED_NUMBERS) else (1, 1)
+        self.map = KareliaMap(pack, self.board, self.campaign, self.terms, corner)
         self.phases = sequence.phases(self.terms.sets_up_first)
         self.barrage_table = DiceTable(pack.charts["barrage"])
         self.headquarters = {self.army(u.id): u.id for u in pack.units if u.type == "hq" and u.side == SOVIET}

@@ -8,7 +8,8 @@ from pbem.engine.packs import BadPack
 from pbem.engine.packs.faults import BadValue
 from pbem.rules.hex.design.settings import Setting
 from pbem.rules.hex.design.switches import SECTIONS
-from pbem.rules.hex.sentences import SENTENCES, word_setting
+from pbem.rules.hex.sentences import SENTENCES
+from pbem.rules.hex.setting_words import word_setting
 from tests.hex.drill import COMBAT, chart, checked, drill, files
 
 SAMPLES = ("3", "x1/2", "cavalry", "woods", "2d6", "7:1", "attack-move", "strength +2", "retreat")

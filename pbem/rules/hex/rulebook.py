@@ -24,7 +24,7 @@ from pbem.rules.hex.design.switches import (
     Zones,
 )
 from pbem.rules.hex.design.words import plain
-from pbem.rules.hex.sentences import word_setting
+from pbem.rules.hex.setting_words import word_setting
 
 Numbered = tuple[str, str]
 """A sentence's rule number, or else its topic; and the sentence."""

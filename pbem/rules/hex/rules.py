@@ -13,8 +13,7 @@ from pbem.engine.orders import Ban
 from pbem.engine.wording import counted
 from pbem.next_steps import Hint
 from pbem.rules.hex.design.entries import Points, Step
-from pbem.rules.hex.design.paths import Path
-from pbem.rules.hex.design.places import Places
+from pbem.rules.hex.design.scene import Path, Places
 from pbem.rules.hex.design.settings import Setting
 from pbem.rules.hex.design.starts import Face
 from pbem.rules.hex.design.switches import (

@@ -7,9 +7,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from pbem.engine.packs.faults import BadValue, choose, quote
-from pbem.rules.hex.design.places import Places, read_hexes, read_places
+from pbem.rules.hex.design.places import read_hexes, read_places
+from pbem.rules.hex.design.scene import Places, Scene
 from pbem.rules.hex.design.units import Units, read_units
-from pbem.rules.hex.design.words import Scene, Words, key, look_up, plain
+from pbem.rules.hex.design.words import Words, key, look_up, plain
 from pbem.rules.hex.state import EXITED
 
 _COMPARISONS = {

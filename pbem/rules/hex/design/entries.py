@@ -19,8 +19,8 @@ from pbem.rules.hex.design.forms import (
     unless,
     whole,
 )
-from pbem.rules.hex.design.places import Places
 from pbem.rules.hex.design.reading import Reader, Source
+from pbem.rules.hex.design.scene import Places
 from pbem.rules.hex.design.switches import SECTIONS
 from pbem.rules.hex.design.units import Units
 from pbem.rules.hex.design.words import key

@@ -10,7 +10,8 @@ from pbem.engine.hexwar.paths import MP
 from pbem.engine.odds import Number
 from pbem.engine.packs.faults import BadValue, choose, quote
 from pbem.rules.hex.design.conditions import read_condition, read_tally
-from pbem.rules.hex.design.places import Places, read_places
+from pbem.rules.hex.design.places import read_places
+from pbem.rules.hex.design.scene import Places
 from pbem.rules.hex.design.units import read_units
 from pbem.rules.hex.design.words import Words, items, key, look_up, plain
 

@@ -4,24 +4,14 @@ from typing import NamedTuple
 
 from pbem.engine.hexwar.regions import Region
 from pbem.rules.hex.design.forms import KINDS, PLACES, SIDE, TEXT
-from pbem.rules.hex.design.places import Places, read_places
+from pbem.rules.hex.design.places import read_places
 from pbem.rules.hex.design.reading import Reader, Source
+from pbem.rules.hex.design.scene import Path, Places
 from pbem.rules.hex.design.switches import Supply, Zones
 
 MOST_PATHS = 10
 _TERMS = 50
 """What tracing one counts as."""
-
-
-class Path(NamedTuple):
-    """How a line is traced from a hex to a source."""
-
-    sources: Places
-    length: int | None
-    roads: frozenset[str]
-    road_length: int | None
-    blocked_by: Places
-    is_barred_by_zones: bool
 
 
 class NamedPath(NamedTuple):

@@ -3,43 +3,20 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial, reduce
+from functools import reduce
 from operator import and_, or_
-from typing import NamedTuple
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.regions import Region
 from pbem.engine.packs.faults import BadValue, choose, quote
 from pbem.engine.packs.mangled import HexColumn
+from pbem.rules.hex.design.scene import Finder, Places, Scene
 from pbem.rules.hex.design.units import read_units
-from pbem.rules.hex.design.words import HEXES_TO_A_TERM, Scene, Words, items, key, look_up, plain
-
-Finder = Callable[[Scene, str], Region]
-"""Of a position, and the side that the phrase is read for."""
+from pbem.rules.hex.design.words import HEXES_TO_A_TERM, Words, items, key, look_up, plain
 
 _WITHIN = re.compile(r"(?:within ([0-9]{1,2})(?: hex| hexes)? of|next to) ((?!within |next to ).+)")
 _HELD = re.compile(r"held(?: by (.+))?")
 _DEEPEST = 10
-
-
-class Places(NamedTuple):
-    text: str
-    bound: Region
-    """Every hex that it could ever stand for."""
-    finder: Finder | None = None
-    """With none, it is always all of them."""
-    asks_holder: bool = False
-    asks_supply: bool = False
-    terms: int = 1
-    depth: int = 0
-
-    def find(self, scene: Scene, side: str) -> Region:
-        if self.finder is None:
-            return self.bound
-        return scene.remembered((self.finder, side), partial(self.finder, scene, side)) & self.bound
-
-    def has(self, scene: Scene, hex: Hex, side: str) -> bool:
-        return bool(self.bound) and bool(self.find(scene, side) & scene.board.regions.bit[hex])
 
 
 def read_places(text: str, words: Words, *, watch: bool = True) -> Places:

@@ -7,9 +7,10 @@ from pbem.engine.packs.faults import Part, choose, quote
 from pbem.rules.hex.design.conditions import ALWAYS, Condition
 from pbem.rules.hex.design.forms import CONDITION, TEXT, UNITS
 from pbem.rules.hex.design.reading import Reader, Source
+from pbem.rules.hex.design.scene import Scene
 from pbem.rules.hex.design.switches import SECTION_OF, SECTIONS, Switch
 from pbem.rules.hex.design.units import Units, read_units
-from pbem.rules.hex.design.words import Scene, look_up
+from pbem.rules.hex.design.words import look_up
 
 T = TypeVar("T")
 

@@ -11,8 +11,9 @@ from pbem.engine.pack import Unit
 from pbem.engine.packs.faults import BadValue, Part, quote
 from pbem.rules.hex.design.conditions import ALWAYS, Condition, read_condition
 from pbem.rules.hex.design.forms import split_rule
-from pbem.rules.hex.design.places import Places, read_places
+from pbem.rules.hex.design.places import read_places
 from pbem.rules.hex.design.reading import Reader, Source, as_text
+from pbem.rules.hex.design.scene import Places
 from pbem.rules.hex.design.settings import Settings
 from pbem.rules.hex.design.switches import Counters, Movement
 from pbem.rules.hex.design.units import read_units

@@ -5,7 +5,8 @@ from functools import cache
 from typing import NamedTuple
 
 from pbem.engine.packs.faults import BadValue, choose, quote
-from pbem.rules.hex.design.words import UNITS_TO_A_TERM, Scene, Words, items, key, look_up, plain
+from pbem.rules.hex.design.scene import Scene
+from pbem.rules.hex.design.words import UNITS_TO_A_TERM, Words, items, key, look_up, plain
 from pbem.rules.hex.state import UNSUPPLIED
 
 Test = Callable[[Scene, str, str], bool]

@@ -1,17 +1,15 @@
-"""The names that a game's rules may use, and the position as those rules see it."""
+"""The names that a game's rules may use."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any, Protocol, TypeVar
+from typing import TypeVar
 
 from pbem.engine.hexwar.board import Board
-from pbem.engine.hexwar.forces import Forces
 from pbem.engine.hexwar.regions import Region
 from pbem.engine.orders import fold
 from pbem.engine.pack import Pack, Unit
 from pbem.engine.packs.faults import BadValue, choose, quote
-from pbem.rules.hex.state import DataState
 
 T = TypeVar("T")
 
@@ -31,33 +29,6 @@ UNITS_TO_A_TERM = 250
 
 class TooManyTerms(Exception):
     """It ends the reading of a design."""
-
-
-class Scene(Protocol):
-    """What a phrase may ask about a position."""
-
-    state: DataState
-    board: Board
-
-    @property
-    def forces(self) -> Forces: ...
-
-    def remembered(self, question: Hashable, work_out: Callable[[], T]) -> T: ...
-
-    def supplied(self, side: str) -> Region: ...
-
-    def traced(self, path: Any, side: str) -> Region:
-        """It takes a `paths.Path`, which is built on these words and so cannot be named here."""
-
-    def held(self, side: str) -> Region: ...
-
-    def points(self, side: str) -> int: ...
-
-    def strength(self, id: str) -> int: ...
-
-    def is_in_entry(self, number: int) -> bool: ...
-
-    def is_in_phase(self, name: str, side: str) -> bool: ...
 
 
 def key(text: str) -> str:

@@ -9,8 +9,10 @@ from pbem.match.audit import audit
 from pbem.match.audit_report import Audit
 from pbem.match.findings import findings_of
 from pbem.match.forks import audit_together
+from pbem.match.home import Home
 from pbem.match.keeper_audit import KeeperService
 from pbem.match.match import Match
+from pbem.match.own_rulings import OwnRulings
 from pbem.match.record import Record, read_record, record_of
 from pbem.match.values import Values
 from pbem.protocol.receipts import Receipt
@@ -33,9 +35,9 @@ def audit_match(match: Match | Path, progress: Progress = quietly) -> Audit:
     return audit(_record(match), progress=progress)
 
 
-def audit_records(paths: Sequence[Path], progress: Progress = quietly) -> Audit:
-    """Check one match from the records of one player or both."""
-    return audit_together(read_records(paths), progress)
+def audit_records(paths: Sequence[Path], progress: Progress = quietly, home: Home | None = None) -> Audit:
+    """Check one match from the records of one player or both, with any rulings that `home` has signed."""
+    return audit_together(read_records(paths), progress, OwnRulings.of(home) if home else None)
 
 
 def read_records(paths: Sequence[Path]) -> dict[str, Record]:
@@ -60,6 +62,7 @@ def export_report(
 
     name, folders = (match.stem, []) if isinstance(match, Path) else (match.name, picture_folders_of(match))
     checked = audit(_record(match), positions=True, progress=progress)
+    checked.record = match.name if isinstance(match, Path) else ""
     progress("Drawing the map")
     out = out or Path(f"{name}-report.html")
     write_file(out, write_report(checked, folders))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pbem.errors import PbemError
 from pbem.match import proposals
 from pbem.match.match import Match
+from pbem.match.notes import bar_to_agreeing
 from pbem.match.pending import id_of, named_offer, pending_notes
 from pbem.match.rulings import describe_ruling
 from pbem.protocol.messages import Proposal
@@ -20,6 +21,8 @@ class Offered:
     """Words to follow "proposes"."""
     details: list[str]
     comment: str
+    bar: str
+    """Why it cannot be agreed to now, if it cannot."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,5 @@ def _offered(match: Match, signed: Signed) -> Offered:
         details = proposals.examine(match, proposal)
     except PbemError as error:  # The player must still be able to open the match, and to decline.
         details = [f"What it would change cannot be shown: {error.message}"]
-    return Offered(
-        id_of(signed.hash), proposal.change, proposals.describe(proposal), details, proposal.comment
-    )
+    summary, bar = proposals.describe(proposal), bar_to_agreeing(match, signed)
+    return Offered(id_of(signed.hash), proposal.change, summary, details, proposal.comment, bar)

@@ -13,8 +13,9 @@ from pbem.files import decode_text, read_file, slug, write_file
 from pbem.match.filing import file_of
 from pbem.match.forks import audit_together
 from pbem.match.home import Home
+from pbem.match.own_rulings import OwnRulings
 from pbem.match.quoting import names_of
-from pbem.match.refereeing import Case, with_own_rulings
+from pbem.match.refereeing import Case
 from pbem.match.rulings import describe_ruling
 from pbem.protocol.messages import Ruling, other
 from pbem.protocol.signed import LARGEST_MESSAGE
@@ -43,8 +44,8 @@ class Ruled:
 
 def open_case(home: Home, paths: Sequence[Path], progress: Progress = quietly) -> Case:
     home.require_identity()
-    records = {name: with_own_rulings(home, record) for name, record in read_records(paths).items()}
-    return Case(home, audit_together(records, progress), records)
+    records = read_records(paths)
+    return Case(home, audit_together(records, progress, OwnRulings.of(home)), records)
 
 
 def state_of(case: Case) -> str:
@@ -79,5 +80,5 @@ def rule(case: Case, ruling: Ruling, reason: str, folder: Path) -> Ruled:
     if audit.failure:
         return Ruled(file, None)
     path = folder / f"{name}-ruled-record.json"
-    write_file(path, with_own_rulings(case.referee, case.records[audit.record]).parts())
+    write_file(path, case.own_rulings.added_to(case.records[audit.record]).parts())
     return Ruled(file, path)

@@ -10,6 +10,8 @@ from msgspec.structs import replace
 from pbem.app.batch_audit import Files, Skipped, audit_files
 from pbem.app.progress import Progress, quietly
 from pbem.errors import PbemError
+from pbem.match.home import Home
+from pbem.match.own_rulings import OwnRulings
 from pbem.match.quoting import one_line
 from pbem.match.summary import Summary
 from pbem.next_steps import Action
@@ -56,8 +58,9 @@ def files_in(folder: Path, but: Collection[Path] = ()) -> Files:
     return found
 
 
-def standings_of(files: Files, progress: Progress = quietly) -> Standings:
-    matches, skipped = audit_files(files, progress)
+def standings_of(home: Home, files: Files, progress: Progress = quietly) -> Standings:
+    """The rulings that `home` has signed count, even if the records leave them out."""
+    matches, skipped = audit_files(files, OwnRulings.of(home), progress)
     if not matches:
         problems = "".join(f"\n  {one_line(it.file)}: {it.problem}" for it in skipped[:10])
         raise PbemError(f"There is no match record there.{problems}", _ASK_FOR_RECORDS, reason="no-record")

@@ -158,6 +158,20 @@ def _after_the_end(match: Match, ending: Ending) -> NextStep:
     return close + Action.REFUSE("Or dispute the last turn.") if last and last.kind == "turn" else close
 
 
+def _answer(match: Match, pending: PendingNotes) -> NextStep | None:
+    """To the opponent's proposals. Those that a ruling bars need none: they lapse as it is carried out."""
+    from pbem.match.notes import bar_to_agreeing
+
+    opponent = match.header.opponent.name
+    ids = [id_of(signed.hash) for signed in pending.offered if not bar_to_agreeing(match, signed)]
+    if len(ids) > 1:
+        choose = Action.AGREE(f"agree to one of {opponent}'s proposals,", "ID")
+        return choose + Action.REFUSE("or decline them.")
+    if ids:
+        return Action.AGREE(f"agree to {opponent}'s proposal,", ids[0]) + Action.REFUSE("or decline it.")
+    return None if match.open_ruling else Action.REFUSE(f"decline what {opponent} proposes.")
+
+
 def _next(
     match: Match,
     pending: PendingNotes,
@@ -172,13 +186,8 @@ def _next(
         return "this copy of the match was moved, restored or rebuilt." + CATCH_UP
     if outbox:
         return Action.SEND("send what waits.")
-    if len(pending.offered) > 1:
-        choose = Action.AGREE(f"agree to one of {opponent}'s proposals,", "ID")
-        return choose + Action.REFUSE("or decline them.")
-    if pending.offered:
-        return Action.AGREE(
-            f"agree to {opponent}'s proposal,", id_of(pending.offered[0].hash)
-        ) + Action.REFUSE("or decline it.")
+    if pending.offered and (answer := _answer(match, pending)):
+        return answer
     if (ruling := match.open_ruling) and match.ledger.next_writer != match.seat:
         awaited = f"wait for {opponent}'s file that carries out ruling {ruling.number},"
         return awaited + Action.RECEIVE("then take it in.")

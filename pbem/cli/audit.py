@@ -21,7 +21,7 @@ from pbem.app.auditing import (
 )
 from pbem.app.timing import PlayerTime
 from pbem.cli.completion import PATH
-from pbem.cli.homes import open_match
+from pbem.cli.homes import open_home, open_match
 from pbem.cli.match_text import values_json
 from pbem.cli.output import emit, error_json, json_option, match_option, progress, say, say_next, say_table
 from pbem.errors import PbemError
@@ -42,7 +42,8 @@ def audit_command(records: tuple[Path, ...], match_name: str | None) -> None:
     players' to find where they differ, and who has signed twice.
     """
     with progress() as show:
-        report = audit_records(records, show) if records else audit_match(open_match(match_name), show)
+        home = open_home()
+        report = audit_records(records, show, home) if records else audit_match(home.match(match_name), show)
     emit(_audit_json(report))
     say_audit(report)
     if not report.passed:

@@ -56,6 +56,8 @@ def say_offer(opponent: str, offered: "Offered") -> None:
     for line in offered.details:
         say(f"  {line}")
     say_comment(offered.comment)
+    if offered.bar:
+        say(f"  You cannot agree to it. {offered.bar}")
 
 
 def say_dispute(match: Match) -> None:
@@ -112,7 +114,9 @@ def say_state(status: Status) -> None:
         say(f"The match is over. {outcome or 'It is a draw.'} {status.result}")
         if status.claimed_by:
             signer = "you" if status.claimed_by == "me" else status.opponent.name
-            say(f"To a referee it is not final, but claimed by {signer}: the record lacks a closing note.")
+            is_format_1 = status.time is None
+            lack = "format 1 has no closing notes" if is_format_1 else "the record lacks a closing note"
+            say(f"To a referee it is not final, but claimed by {signer}: {lack}.")
         elif not status.provisional:
             say("The result is final.")
         if status.provisional:

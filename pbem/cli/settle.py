@@ -84,7 +84,7 @@ def agree_command(id: str, module: Path | None, comment: str, match_name: str | 
     match = open_match(match_name)
     offered = offer_named(match, id)
     say_offer(status_of(match).opponent.name, offered)
-    if can_ask() and not id:
+    if can_ask() and not (id or offered.bar):
         click.confirm("Agree to that?", abort=True)
     proposal = settling.agree(match, comment, module, proposal_id=offered.id)
     say(f"You agree {proposal.summary}.")

@@ -9,6 +9,7 @@ import msgspec
 from pbem.app.standings import files_in, standings_of
 from pbem.app.standings_tables import Table, files_to_write, summary_of, tables_of, write_files
 from pbem.cli.completion import PATH
+from pbem.cli.homes import open_home
 from pbem.cli.output import emit, json_option, progress, say, say_next, say_table, typed_text
 from pbem.next_steps import Action
 
@@ -28,7 +29,8 @@ def standings_command(folder: Path, title: str, out: Path | None) -> None:
     out = out or folder
     spreadsheet, page = files_to_write(out)
     with progress() as show:
-        standings = standings_of(files_in(folder, but=(spreadsheet, page, *files_to_write(folder))), show)
+        files = files_in(folder, but=(spreadsheet, page, *files_to_write(folder)))
+        standings = standings_of(open_home(), files, show)
     say(summary_of(standings))
     for table in tables_of(standings):
         _say(table)

@@ -107,6 +107,10 @@ class Audit:
     """The name of the one whose chain it follows."""
     others: list[OtherRecord] = field(default_factory=list)
     """The match's other records, if it was audited from several."""
+    own_rulings: list[Ruling] = field(default_factory=list)
+    """Those that were signed on this computer."""
+    left_out: list[Ruling] = field(default_factory=list)
+    """Those of them that no record holds."""
     cards: "CardHistory | None" = None
 
     @property
@@ -170,6 +174,12 @@ class Audit:
     def final(self) -> bool:
         """Both players have closed it, the loser has resigned, or the referee has ruled."""
         return self.failure is None and self.ending is not None and self.ending.is_final
+
+    @property
+    def rests_on_one_record(self) -> bool:
+        """The result is final, but whoever handed in the only record may have cut what overturns it."""
+        is_alone = bool(self.record) and not self.others
+        return self.final and is_alone and self.evidence.last_words.deciding_ruling not in self.own_rulings
 
     @property
     def claimed_by(self) -> Seat | None:

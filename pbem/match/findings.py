@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from pbem.engine.bidding import AWARD
+from pbem.engine.wording import listed
 from pbem.match.audit_report import Audit, Chapter, Verdict
 from pbem.match.card_events import decline_findings
 from pbem.match.evidence import Place
@@ -11,7 +12,9 @@ from pbem.match.rulings import describe_ruling
 from pbem.match.time_used import time_findings
 from pbem.protocol.messages import Ruling, other
 
+ONLY_A_RESIGNATION = "A match in format 1 has no closing notes, so only a resignation is final."
 _MOST_LISTED = 20
+_AMENDMENTS = ("agreed", "ruled")
 _REMARKS: dict[Verdict, str] = {
     "declared": "declared steps, which a player stated and nothing checked",
     "void": "void by the referee's ruling",
@@ -43,6 +46,29 @@ def describe_evasion(ruling: Ruling) -> str:
         f"Ruling {ruling.number} was NEVER carried out: the match was closed instead, "
         "on play that it would have undone. The referee can still rule on the result."
     )
+
+
+def describe_left_out(ruling: Ruling) -> str:
+    return f"Ruling {ruling.number} is in NO record that was given. It was added from the referee's own copy."
+
+
+def what_one_record_may_lack(report: Audit) -> str:
+    """Whatever could have been cut from it, and would overturn its final result."""
+    words = report.evidence.last_words
+    if not report.rests_on_one_record:
+        return ""
+    if words.deciding_ruling:
+        return "a later ruling"
+    lacks = []
+    if not words.resigned:
+        if report.chapters[-1].verdict not in _AMENDMENTS:
+            lacks.append("a void of the last turn")
+        lacks.append("a resignation")
+    elif len(words.resigned) == 1:
+        lacks.append("the winner's own resignation")
+    if report.referee:
+        lacks.append("a ruling")
+    return listed(lacks, "or") if lacks else ""
 
 
 def _verdict(report: Audit) -> str:
@@ -81,10 +107,10 @@ def _turns(chapters: Sequence[Chapter]) -> Iterator[str]:
     """Those that were not simply checked, and the amendments."""
     for verdict, remark in _REMARKS.items():
         if numbers := [str(chapter.sequence) for chapter in chapters if chapter.verdict == verdict]:
-            listed = ", ".join(numbers[:_MOST_LISTED]) + (" and more" if len(numbers) > _MOST_LISTED else "")
-            yield f"{'Turns' if len(numbers) > 1 else 'Turn'} {listed}: {remark}."
+            first = ", ".join(numbers[:_MOST_LISTED]) + (" and more" if len(numbers) > _MOST_LISTED else "")
+            yield f"{'Turns' if len(numbers) > 1 else 'Turn'} {first}: {remark}."
     for chapter in chapters:
-        if chapter.verdict in ("agreed", "ruled"):
+        if chapter.verdict in _AMENDMENTS:
             yield f"At {chapter.sequence}: {' '.join(event.text for event in chapter.events)}"
 
 
@@ -121,9 +147,9 @@ def _disputes(report: Audit, names: Sequence[str]) -> Iterator[str]:
     for seat, refusal in evidence.refusals:
         yield f"At {refusal.sequence}, {names[seat]} refused a message, saying: {quoted(refusal.reason)}"
     if aside := evidence.set_aside:
-        listed = ", ".join(f"{place.sequence} by {names[place.seat]}" for place in aside[:_MOST_LISTED])
+        first = ", ".join(f"{place.sequence} by {names[place.seat]}" for place in aside[:_MOST_LISTED])
         more = f" and {len(aside) - _MOST_LISTED:,} more" if len(aside) > _MOST_LISTED else ""
-        yield f"Signed, but OUTSIDE the chain and not checked: turn {listed}{more}."
+        yield f"Signed, but OUTSIDE the chain and not checked: turn {first}{more}."
     if aside and aside[-1].sequence > report.sequence:
         yield (
             f"The chain stops at {report.sequence}, before turn {aside[-1].sequence}. "
@@ -146,6 +172,7 @@ def _rulings(report: Audit, names: Sequence[str]) -> Iterator[str]:
             yield f"Ruling {ruling.number} was made on a turn that this chain does not have in force."
     if len({ruling.number for ruling in rulings}) < len(rulings):
         yield "The referee's key signed two different rulings under one number."
+    yield from map(describe_left_out, report.left_out)
     if waiting := report.open_ruling:
         yield f"Ruling {waiting.number} has NOT been carried out in this record."
     if evaded := report.evaded_ruling:
@@ -161,6 +188,12 @@ def _ending(report: Audit, names: Sequence[str]) -> Iterator[str]:
     if result.winner is not None:
         for line in opening_lines(report.evidence.last_words.openings(report.ledger, result.winner)):
             yield f"The winner signed a closing note. {line}"
+    if lacks := what_one_record_may_lack(report):
+        witness = "the referee's copy" if report.evidence.last_words.deciding_ruling else "the other player's"
+        yield (
+            "One record proves that the result below was signed, but not that nothing else was. "
+            f"It could leave out {lacks}: check it against {witness}."
+        )
     outcome = "A draw." if result.winner is None else f"{names[result.winner]} wins."
     if (claimant := report.claimed_by) is None:
         yield f"Final result: {outcome} {result.reason}"
@@ -174,6 +207,8 @@ def _ending(report: Audit, names: Sequence[str]) -> Iterator[str]:
 def _what_a_claim_lacks(report: Audit, names: Sequence[str], opponent: str) -> str:
     ledger, words = report.ledger, report.evidence.last_words
     if ledger.format == 1:
-        return f"A match in format 1 has no closing notes: audit this together with {opponent}'s own record."
+        return (
+            f"{ONLY_A_RESIGNATION} Audit this together with {opponent}'s own record, to see that they agree."
+        )
     lacking = " and ".join(names[seat] for seat in (0, 1) if not words.has_accepted(seat, ledger))
     return f"It lacks the closing note of {lacking}: audit this together with the other player's record."

@@ -1,22 +1,32 @@
 """Auditing one match from several records, which may fork."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from itertools import islice
 
 from pbem.errors import PbemError
 from pbem.match.audit import audit, weigh_message
 from pbem.match.audit_report import Audit, OtherRecord
+from pbem.match.own_rulings import OwnRulings
 from pbem.match.record import Record
+from pbem.protocol.messages import Ruling
 from pbem.protocol.signed import Signed
 
 
-def audit_together(records: Mapping[str, Record], progress: Callable[[str], None] = lambda _: None) -> Audit:
+def audit_together(
+    records: Mapping[str, Record],
+    progress: Callable[[str], None] = lambda _: None,
+    own: OwnRulings | None = None,
+) -> Audit:
     """Check records of one match, by their names, and weigh all that they hold against one chain.
 
-    Where they fork, that is the chain which both players have gone on with.
+    Where they fork, that is the chain which both players have gone on with. A referee's `own` rulings
+    count, whether or not a record holds them.
     """
-    reports = {name: audit(record, progress=progress) for name, record in records.items()}
+    reports = {
+        name: audit(own.added_to(record) if own else record, progress=progress)
+        for name, record in records.items()
+    }
     if len({record.invitation for record in records.values()}) > 1:
         raise PbemError(
             f"{' and '.join(records)} are not records of one match.",
@@ -32,7 +42,15 @@ def audit_together(records: Mapping[str, Record], progress: Callable[[str], None
     for name, other in reports.items():
         _weigh_record(report, records[name], len(other.chapters))
     report.record = chosen
+    if own:
+        _note_own_rulings(report, own.on(report.ledger.match), records.values())
     return report
+
+
+def _note_own_rulings(report: Audit, rulings: dict[bytes, Ruling], records: Iterable[Record]) -> None:
+    held = {data for record in records for data in record.others if data in rulings} if rulings else set()
+    report.own_rulings = list(rulings.values())
+    report.left_out = [ruling for data, ruling in rulings.items() if data not in held]
 
 
 def _weight(report: Audit, rival: Audit) -> tuple[bool, int, bool, bool, int]:

@@ -151,17 +151,9 @@ def agree(match: Match, comment: str = "", receipts: Sequence[bytes] = (), propo
     with match.changing():
         offered = named_offer(match, proposal_id)
         proposal = _proposal(offered)
-        _check_may_amend(match, match.seat, proposal.change)
-        if proposal.revision:
-            corrections(match, proposal.revision)
+        _check_may_agree(match, proposal)
         base = base_ledger(match, proposal)
         if amender(base, other(match.seat), proposal) == match.seat:
-            if proposal.change != "void" and _may_be_amended(match):
-                raise PbemError(
-                    "Your own proposal is open, and your opponent may be agreeing to it.",
-                    "Wait for their answer," + Action.REFUSE("or decline theirs."),
-                    reason="open-matter",
-                )
             sign_amendment(match, offered, comment=comment, receipts=receipts)
         else:
             dice = commit(match.home.secret, base.draws) if proposal.dice else None
@@ -169,6 +161,15 @@ def agree(match: Match, comment: str = "", receipts: Sequence[bytes] = (), propo
                 match, Agreement(proposal.sequence, proposal.head, offered.hash, dice, comment=comment)
             )
         return proposal
+
+
+def bar_to_agreeing(match: Match, offered: Signed) -> str:
+    """Why `agree` would refuse this proposal of the opponent's, if it would."""
+    try:
+        _check_may_agree(match, _proposal(offered))
+    except PbemError as error:
+        return error.message
+    return ""
 
 
 def amend_as_agreed(match: Match, agreed: Signed) -> Proposal | None:
@@ -310,6 +311,19 @@ def _check_may_propose(match: Match, change: Change) -> None:
             f"You have proposed {describe(_proposal(pending.proposed[0]))}. Only one can be open at a time.",
             f"Wait for {match.header.opponent.name}'s answer, or until play moves on."
             + Action.RESEND("If it may be lost, send it again."),
+            reason="open-matter",
+        )
+
+
+def _check_may_agree(match: Match, proposal: Proposal) -> None:
+    _check_may_amend(match, match.seat, proposal.change)
+    if proposal.revision:
+        corrections(match, proposal.revision)
+    is_mine_to_sign = amender(base_ledger(match, proposal), other(match.seat), proposal) == match.seat
+    if is_mine_to_sign and proposal.change != "void" and _may_be_amended(match):
+        raise PbemError(
+            "Your own proposal is open, and your opponent may be agreeing to it.",
+            "Wait for their answer," + Action.REFUSE("or decline theirs."),
             reason="open-matter",
         )
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
-from pathlib import Path
 
 from msgspec.structs import replace
 
-from pbem.errors import PbemError, TryAgain, WrongUsage
+from pbem.errors import PbemError, WrongUsage
 from pbem.match.audit_report import Audit
+from pbem.match.own_rulings import OwnRulings
 from pbem.match.profile import Profile
 from pbem.match.proposals import (
     after_dice,
@@ -22,21 +22,11 @@ from pbem.match.quoting import quoted
 from pbem.match.record import Record
 from pbem.next_steps import Action
 from pbem.protocol.amendments import after_amendment
-from pbem.protocol.chain import after_turn, author_of, match_id, open_ledger
+from pbem.protocol.chain import after_turn, author_of, open_ledger
 from pbem.protocol.formats import stamped
 from pbem.protocol.ledger import Ledger
 from pbem.protocol.messages import Amendment, Decision, Keys, Ruling, Seat, Turn
 from pbem.protocol.signed import Signed
-
-
-def with_own_rulings(referee: Profile, record: Record) -> Record:
-    """With all that this computer has signed for the match. A player can leave one out."""
-    kept = sorted(_folder_of(referee, match_id(Signed(record.chain[0]))).glob("*.signed"))
-    return replace(record, others=tuple(dict.fromkeys((*map(Path.read_bytes, kept), *record.others))))
-
-
-def _folder_of(referee: Profile, match: bytes) -> Path:
-    return referee.folder / "rulings" / match.hex()
 
 
 @dataclass(frozen=True)
@@ -159,26 +149,21 @@ class Case:
         """It is kept before it is given out, so that no number is used twice."""
         ledger = self.audit.ledger
         signed = Signed.write(self.referee.secret, ledger.match, stamped(ruling, ledger.format))
-        self._folder.mkdir(0o700, parents=True, exist_ok=True)
-        try:
-            with (self._folder / f"{ruling.number}.signed").open("xb") as file:
-                file.write(signed.data)
-        except FileExistsError as error:
-            raise TryAgain("Another command has just ruled on this match.", "Look again.") from error
+        self.own_rulings.keep(signed, ruling.number)
         return signed
+
+    @property
+    def own_rulings(self) -> OwnRulings:
+        return OwnRulings.of(self.referee)
 
     @property
     def _keys(self) -> Keys:
         return self.referee.identity.keys
 
-    @property
-    def _folder(self) -> Path:
-        return _folder_of(self.referee, self.audit.ledger.match)
-
     def _ruling(self, decision: Decision, ledger: Ledger) -> Ruling:
-        kept = (int(path.stem) for path in self._folder.glob("*.signed") if path.stem.isdecimal())
+        kept = self.own_rulings.last_number(ledger.match)
         shown = (ruling.number for ruling in self.audit.evidence.last_words.rulings)
-        return Ruling(ledger.sequence, ledger.head, max((0, *kept, *shown)) + 1, self._keys, decision)
+        return Ruling(ledger.sequence, ledger.head, max((kept, *shown)) + 1, self._keys, decision)
 
     def _check_not_final(self) -> None:
         if self.audit.final:

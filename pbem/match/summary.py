@@ -9,7 +9,12 @@ from msgspec import Struct
 from pbem.engine.game import BIDDERS
 from pbem.match.audit_report import Audit
 from pbem.match.durations import show_date
-from pbem.match.findings import describe_evasion
+from pbem.match.findings import (
+    ONLY_A_RESIGNATION,
+    describe_evasion,
+    describe_left_out,
+    what_one_record_may_lack,
+)
 from pbem.match.quoting import names_of, one_line, quoted, referee_named
 from pbem.match.time_used import deadline_of, generate_doubts, overruns
 from pbem.protocol.messages import Seat, other
@@ -111,6 +116,9 @@ def _notes(report: Audit) -> Iterator[str]:
     names, clock, holder = names_of(report.players), report.clock, report.ledger.standing.holder
     if report.referee and report.evidence.last_words.rulings:
         yield f"It was ruled on by {referee_named(report.referee)}."
+    yield from map(describe_left_out, report.left_out)
+    if report.claimed_by is not None and report.ledger.format == 1:
+        yield ONLY_A_RESIGNATION
     if 0 not in report.evidence.signers:
         yield f"{names[0]} has signed nothing but the invitation, which anyone could accept."
     if holder is not None and not report.result:
@@ -130,3 +138,5 @@ def _notes(report: Audit) -> Iterator[str]:
         yield "The game's values are the inviter's own."
     if any(chapter.verdict.endswith("not re-checked") for chapter in report.chapters):
         yield "This pbem lacks its rules, and did not check its orders."
+    if lacks := what_one_record_may_lack(report):
+        yield f"It rests on one record, which could leave out {lacks}."

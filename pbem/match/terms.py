@@ -12,6 +12,12 @@ from pbem.rules import is_in_words
 if TYPE_CHECKING:
     from pbem.match.values import Values
 
+_FORMAT_1 = (
+    "Format: 1, from the first release of pbem",
+    "  Only a resignation gives a final result. Any other stays a claim, which standings do not count.",
+    "  It has no clock, keeper or referee. For a tournament, ask the sender to upgrade and invite again.",
+)
+
 
 def describe_invitation(invitation: Invitation, rules: MatchRules, values: "Values") -> list[str]:
     """Each term is one line, whatever the sender has put in it."""
@@ -32,6 +38,7 @@ def describe_invitation(invitation: Invitation, rules: MatchRules, values: "Valu
         *(describe_keeper(terms.keeper) if terms.keeper else ()),
         *(describe_referee(terms.referee) if terms.referee else ()),
         *([f"Time limit: {describe_limits(terms.limits)}"] if terms.limits else ()),
+        *(_FORMAT_1 if terms.format == 1 else ()),
         _describe_game(pack, values),
     ]
     return [f"  {one_line(line)}" if line.startswith("  ") else one_line(line) for line in lines]

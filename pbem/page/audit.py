@@ -26,7 +26,7 @@ def audit(call: Call) -> Json:
 def audit_records(call: Call) -> Json:
     """Of anyone's match, from the record of one player or both."""
     paths = [call.upload(id) for id in call.body(Records).records.split() or [""]]
-    return _audit_json(auditing.audit_records(paths))
+    return _audit_json(auditing.audit_records(paths, home=call.home))
 
 
 def _audit_json(report: auditing.Audit) -> Json:

@@ -19,7 +19,7 @@ class Records(Struct):
 @routes.post("/standings")
 def standings(call: Call) -> Json:
     given = call.body(Records)
-    found = standings_of({name: call.upload(id) for name, id in given.files.items()})
+    found = standings_of(call.home, {name: call.upload(id) for name, id in given.files.items()})
     return {
         "summary": summary_of(found),
         "tables": tables_of(found),

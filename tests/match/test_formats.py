@@ -13,7 +13,7 @@ from pbem.protocol.envelope import bundle_file
 from pbem.protocol.messages import Step
 from pbem.protocol.signed import Signed
 from tests.match.cheat import caught, forge
-from tests.players import STARTER, begin, in_step
+from tests.players import STARTER, Player, begin, in_step
 
 
 def sign(match, message):
@@ -32,6 +32,19 @@ def test_a_message_has_its_time_in_format_2_and_none_in_format_1(tmp_path, forma
     wrong = replace(turn, time=0 if turn.time else before)
     assert caught(red, file_of(sign(blue, wrong), blue.ledger)).reason == "malformed"
     assert taken(red, file_of(sign(blue, turn), blue.ledger)) == ["applied"]
+
+
+def test_format_1_says_at_its_start_and_its_end_that_only_a_resignation_is_final(tmp_path, format):
+    ann, bob = Player(tmp_path, "ann"), Player(tmp_path, "bob")
+    ann.json("new", "--text", "Ridge", "--side", "Blue", "--to", bob.email)
+    invitation = bob.run("receive", "--accept", *ann.post()).stdout
+    bob.json("propose", "draw")
+    bob.send_to(ann)
+    ann.json("agree")
+    ann.json("export", "record", "-o", tmp_path / "records" / "ann.json")
+    audit, standings = ann.run("audit").stdout, ann.run("standings", tmp_path / "records").stdout
+    for told in (invitation, audit, standings):
+        assert ("only a resignation" in " ".join(told.lower().split())) == (format == 1)
 
 
 def test_a_roll_is_signed_by_its_key_and_shown_by_its_label(tmp_path, format):

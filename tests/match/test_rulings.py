@@ -162,6 +162,23 @@ def test_a_win_that_crosses_a_ruling_is_no_result(race, players, director):
     assert "not over" in check_sound(blue, red)
 
 
+def test_a_proposal_that_an_open_ruling_bars_is_not_offered(players, director):
+    blue, red = players
+    turn(blue, red, "end")
+    red.json("propose", "draw")
+    red.send_to(blue)
+    assert "pbem agree" in blue.status["next"]
+    ruling = director.rule("void", 1, record_file(blue))
+    blue.json("receive", ruling)
+    told = blue.run("status").stdout
+    assert "pbem agree" not in told and "You cannot agree to it. The referee's ruling 1" in told
+    assert blue.status["next"].startswith("wait for red's file that carries out ruling 1")
+    assert blue.refused("agree")["reason"] == "open-ruling"
+    red.json("receive", ruling)
+    red.send_to(blue)
+    assert (blue.status["proposals"], blue.status["to_move"]) == ([], "me")
+
+
 def test_a_tool_that_ignores_a_ruling_gains_nothing(players, director, monkeypatch):
     blue, red = players
     turn(blue, red, "move 7 to 0204", "end")

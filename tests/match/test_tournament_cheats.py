@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import tempfile
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -245,11 +247,68 @@ def test_a_ruling_that_was_dodged_by_closing_is_a_dispute(race, players, directo
     red.send_to(blue)
     folder = tmp_path / "records"
     red.json("export", "record", "-o", folder / "red.json")
-    assert director.json("standings", folder)["matches"][0]["state"] == "final"
+    assert blue.json("standings", folder)["matches"][0]["state"] == "final"
+    assert director.json("standings", folder)["matches"][0]["state"] == "disputed"
     red.json("receive", ruling)
     red.json("export", "record", "-o", folder / "red.json")
     assert "Ruling 1 was NEVER carried out" in findings(red)
-    assert director.json("standings", folder)["matches"][0]["state"] == "disputed"
+    assert blue.json("standings", folder)["matches"][0]["state"] == "disputed"
+
+
+def standing_of(reader, *records):
+    """The state, winner and notes that the standings give a match with these records."""
+    folder = Path(tempfile.mkdtemp(dir=reader.folder.parent))
+    for number, record in enumerate(records):
+        shutil.copy(record, folder / f"{number}.json")
+    (match,) = reader.json("standings", folder)["matches"]
+    return match["state"], match["winner"], " ".join(match["notes"])
+
+
+def test_a_record_that_is_cut_back_to_a_voided_ending_is_marked_alone_and_caught_by_the_other(race, players):
+    blue, red = players
+    turn(blue, red, "move 7 to 0904")
+    backup = copy_of(red, "backup")
+    red.json("refuse")
+    red.send_to(blue)
+    blue.json("propose", "void")
+    blue.send_to(red)
+    red.json("agree")
+    red.send_to(blue)
+    backup.post()
+    cut, whole = record_file(backup), record_file(blue)
+    lacks = "could leave out a void of the last turn, a resignation or a ruling"
+    state, _, notes = standing_of(blue, cut)
+    assert state == "final" and lacks in notes and lacks in findings(blue, cut)
+    assert standing_of(blue, cut, whole)[:2] == ("disputed", None)
+    assert "DOUBLE SIGNING: red's key" in findings(blue, cut, whole)
+
+
+def test_a_ruling_that_a_record_leaves_out_counts_where_it_was_signed(players, director):
+    blue, red = players
+    red.json("resign")
+    red.send_to(blue)
+    cut = record_file(blue)
+    assert "could leave out the winner's own resignation or a ruling" in findings(director, cut)
+    assert "could leave out" not in findings(director, cut, record_file(red)) + findings(blue)
+    first = director.json("referee", "draw", cut, "--out", director.folder / "first")["record"]
+    assert standing_of(director, first)[:2] == ("final", None) and "NO record" not in findings(
+        director, first
+    )
+    director.rule("forfeit", "blue", cut)
+    _, winner, notes = standing_of(blue, first)
+    assert winner is None and "could leave out a later ruling" in notes
+    _, winner, notes = standing_of(director, first)
+    assert winner == 1 and "Ruling 2 is in NO record" in notes and "could leave out" not in notes
+    assert director.json("audit", cut)["winner"] == 1
+
+
+def test_a_ruling_that_a_crash_cut_short_spoils_no_audit(players, director):
+    record = record_file(players[0])
+    director.rule("draw", record)
+    (kept,) = director.folder.glob("rulings/*/1.signed")
+    kept.write_bytes(kept.read_bytes()[:-9])
+    assert standing_of(director, record)[0] == "unfinished"
+    assert director.json("referee", "draw", record, "--out", director.folder)["number"] == 2
 
 
 # Signing what was not shown

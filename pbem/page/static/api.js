@@ -47,7 +47,7 @@
  */
 
 /**
- * @typedef {{id: string, change: string, summary: string, details: string[], comment: string}} Offer
+ * @typedef {{id: string, change: string, summary: string, details: string[], comment: string, bar: string}} Offer
  * @typedef {object} Dispute
  * @property {Offer[]} offered
  * @property {{summary: string, reason: string, details: string[]} | null} ruling

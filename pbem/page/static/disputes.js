@@ -69,10 +69,11 @@ export function disputePanel(match, refresh) {
         el("h2", {}, `${name} proposes ${offer.summary}`),
         offer.comment && el("blockquote", {}, offer.comment),
         list(offer.details),
+        offer.bar && el("p", {}, el("strong", {}, `You cannot agree to it. ${offer.bar}`)),
         el(
           "p",
           { class: "row" },
-          button("Agree", () => agree(match, offer, refresh), { class: "primary" }),
+          !offer.bar && button("Agree", () => agree(match, offer, refresh), { class: "primary" }),
           button("Decline", () => offerRefusal(match, refresh, offer.id)),
         ),
       ),

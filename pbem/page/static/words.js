@@ -25,7 +25,7 @@ export function moment({ turn, phase }) {
  * @param {Match} match
  */
 export function needsMe(match) {
-  const asks = match.next.some(({ action }) => action === "AGREE" || action === "PROPOSE" || action === "CONFIRM");
+  const asks = match.next.some(({ action }) => action === "AGREE" || action === "PROPOSE" || action === "CONFIRM") || match.next[0]?.action === "REFUSE";
   const waits = match.next[0]?.words.startsWith("wait");
   return match.outbox > 0 || match.closing_due || asks || (match.to_move === "me" && !waits);
 }

@@ -73,6 +73,8 @@ class Page:
     def __init__(self, home: Path | None = None, first_file: Path | None = None) -> None:
         self.window = Window(home, first_file)
         self.listener = socket.create_server((LOOPBACK, 0))
+        # Connections inherit this. Without it, an answer's body waits 40 ms for a reply to its head.
+        self.listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         token = secrets.token_urlsafe(24)
         self._guard = Guard(_application(self.window, token), self.listener.getsockname()[1], token)
         self.url = f"{self._guard.origin}/{token}/"

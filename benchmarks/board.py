@@ -1,8 +1,13 @@
 """The board of the largest game in Chromium: opening a match, lighting a stack's reach, and panning."""
 
+import json
+import os
 import shutil
+import subprocess
+import sys
 import time
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -13,7 +18,6 @@ from pbem.engine.packs import load_pack
 from pbem.match.draft import drafting
 from pbem.match.match import Match
 from pbem.match.self_play import SelfPlay
-from pbem.page.server import Page
 
 if TYPE_CHECKING:
     from playwright import sync_api
@@ -59,12 +63,12 @@ def run() -> None:
         openings = []
         for number in range(1 + OPENINGS):
             with (
-                Page(match.home.folder).in_background() as page,
+                _served(match.home.folder) as url,
                 browser.new_context(viewport={"width": 1366, "height": 768}) as context,
             ):
                 tab = context.new_page()
                 tab.wait_for_timeout(2000)  # A new window is busy with itself at first.
-                openings.append(_open(tab, f"{page.url}#/match/{quote(match.name)}"))
+                openings.append(_open(tab, f"{url}#/match/{quote(match.name)}"))
                 if number == OPENINGS:
                     clicks = _click_stacks(tab)
                     _pan(tab)  # It draws the ground that comes into view, which is done only once.
@@ -85,6 +89,20 @@ def _play_until_movement(pair: SelfPlay) -> Match:
                     continue
         pair.exchange()
     return axis
+
+
+@contextmanager
+def _served(home: Path) -> Iterator[str]:
+    """The address of a new `pbem open`, which has loaded no game."""
+    command = [sys.executable, "-m", "pbem", "open", "--no-browser", "--json"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, env=os.environ | {"PBEM_HOME": str(home)}
+    ) as server:
+        assert server.stdout
+        try:
+            yield json.loads(server.stdout.readline())["url"]
+        finally:
+            server.terminate()
 
 
 def _open(tab: "sync_api.Page", address: str) -> float:

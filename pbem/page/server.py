@@ -1,6 +1,5 @@
 """The page's server, on a free port of the loopback interface."""
 
-import mimetypes
 import secrets
 import socket
 import threading
@@ -13,7 +12,6 @@ from time import sleep
 import uvicorn
 from starlette.applications import Starlette
 from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
 
 from pbem.page import (
     arrivals,
@@ -36,9 +34,9 @@ from pbem.page import (
     vassal,
 )
 from pbem.page.guard import LOOPBACK, Guard
+from pbem.page.own_files import own_files
 from pbem.page.routes import take_upload
 from pbem.page.window import Window
-from pbem.resources import ASSETS
 
 _API = (
     arrivals.routes,
@@ -60,7 +58,6 @@ _API = (
     standings.routes,
     vassal.routes,
 )
-_STATIC = Path(__file__).with_name("static")
 _PATIENCE = 5
 """Seconds that calls in progress get, once the server is told to stop."""
 CLOSED_AFTER = 300
@@ -126,16 +123,8 @@ class Page:
 
 
 def _application(window: Window, token: str) -> Starlette:
-    # Windows' registry may give these another type, and the browser would then refuse them.
-    for suffix, media_type in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
-        mimetypes.add_type(media_type, suffix)
     api = [Route("/uploads", take_upload, methods=["POST"]), *(route for routes in _API for route in routes)]
-    parts = [
-        Mount("/api", routes=api),
-        Mount("/fonts", StaticFiles(directory=ASSETS / "fonts")),
-        Mount("/mapview", StaticFiles(packages=[("exporters", "mapview")])),
-        Mount("/", StaticFiles(directory=_STATIC, html=True)),
-    ]
+    parts = [Mount("/api", routes=api), own_files()]
     application = Starlette(routes=[Mount(f"/{token}", routes=parts)])
     application.state.window = window
     return application

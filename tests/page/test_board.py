@@ -119,6 +119,8 @@ def test_only_the_tiles_that_are_asked_for_are_drawn(client, newcomer):
     names = [tile["name"] for tile in client.get(f"{TALLINN}/setting")["layout"]["tiles"][1:3]]
     client.post(f"{TALLINN}/map", names=names)
     assert {path.name for path in newcomer.folder.glob("drawings/*/*.jpg")} == set(names)
+    tiles = client.get(f"{TALLINN}/setting")["layout"]["tiles"]
+    assert [tile["name"] for tile in tiles if tile["is_drawn"]] == names
 
 
 def test_a_part_of_the_map_is_drawn_as_the_whole_has_it():

@@ -3,7 +3,7 @@
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from hashlib import sha256
 from importlib.metadata import version
 from itertools import product
@@ -13,6 +13,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 from PIL import Image
 
 from exporters.art.images import jpeg, png
@@ -33,6 +34,7 @@ class Tile(Struct, frozen=True):
     name: str
     at: Pixel
     size: Pixel
+    is_drawn: bool = False
 
 
 class Layout(Struct, frozen=True):
@@ -101,7 +103,7 @@ class Pictures:
             self.key,
             board.size,
             board.field,
-            self._tiles(),
+            [replace(tile, is_drawn=not self._lacks(tile)) for tile in self._tiles.values()],
             board.centres,
             corners,
             board.pixels_per_inch,
@@ -115,7 +117,7 @@ class Pictures:
 
     def paint(self, names: Sequence[str]) -> None:
         """Draw any of these tiles that are not kept yet. Neighbours take much less work together."""
-        tiles = {tile.name: tile for tile in self._tiles()}
+        tiles = self._tiles
         if unknown := next((name for name in names if name not in tiles), None):
             raise PbemError(f"The map has no part called {unknown!r}.", "Load the page again.")
         if not any(self._lacks(tiles[name]) for name in names):
@@ -165,13 +167,15 @@ class Pictures:
         self._drawers[name] = draw
         return name
 
-    def _tiles(self) -> list[Tile]:
-        """They overlap a little, so that no seam shows at any zoom."""
+    @cached_property
+    def _tiles(self) -> dict[str, Tile]:
+        """By name. They overlap a little, so that no seam shows at any zoom."""
         width, height = self._art.board.size
-        return [
+        tiles = (
             Tile(f"{x}-{y}.jpg", (x, y), (min(_TILE + 8, width - x), min(_TILE + 8, height - y)))
             for y, x in product(range(0, height, _TILE), range(0, width, _TILE))
-        ]
+        )
+        return {tile.name: tile for tile in tiles}
 
     def _lacks(self, tile: Tile) -> bool:
         return not (self._folder / tile.name).exists()

@@ -2,13 +2,10 @@
 
 import { get, post, Refusal } from "./api.js";
 import { listenForFiles, pickFiles, receive, tell } from "./arrivals.js";
-import { auditScreen } from "./audit.js";
 import { clearError, errorBox, fill, offerActions, showDialog, showError } from "./dom.js";
 import { go, known, sheet, showWatch } from "./frame.js";
 import { homeScreen } from "./home.js";
 import { forgetKeys, identityScreen, unlockScreen } from "./identity.js";
-import { invitationScreen } from "./invitation.js";
-import { inviteScreen } from "./invite.js";
 import { fetchMail, mailScreen } from "./mail.js";
 import { matchScreen } from "./match.js";
 
@@ -18,13 +15,13 @@ const PULSE = 1500;
 
 /** @type {Record<string, (subject: string) => Screen | Promise<Screen>>} */
 const SCREENS = {
-  audit: auditScreen,
+  audit: async (name) => (await import("./audit.js")).auditScreen(name),
   editor: async (name) => (await import("./editor/editor.js")).editorScreen(name),
   games: async (id) => (await import("./games.js")).gamesScreen(id),
   identity: identityScreen,
-  invitation: invitationScreen,
-  invite: inviteScreen,
-  "invite-to": (game) => inviteScreen("", game),
+  invitation: async (id) => (await import("./invitation.js")).invitationScreen(id),
+  invite: async (project) => (await import("./invite.js")).inviteScreen(project),
+  "invite-to": async (game) => (await import("./invite.js")).inviteScreen("", game),
   mail: mailScreen,
   match: matchScreen,
   practice: async (name) => (await import("./board/practice.js")).practiceScreen(name),

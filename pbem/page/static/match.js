@@ -1,8 +1,6 @@
 // A match: whose move it is, Roll, Send and disputes, above its board or its desk.
 
 import { change, download, get, matchPath } from "./api.js";
-import { Desk } from "./desk/desk.js";
-import { playLogs } from "./desk/vassal.js";
 import { disputePanel, offerConfirmation, offerProposal, offerRefusal, offerResignation } from "./disputes.js";
 import { button, el, errorBox, fill, nextStep, offerActions, showDialog, showError } from "./dom.js";
 import { brand, go, known } from "./frame.js";
@@ -81,12 +79,14 @@ class MatchScreen {
   }
 
   /** @param {File[]} files */
-  takeLog(files) {
+  async takeLog(files) {
+    const { playLogs } = await import("./desk/vassal.js");
     return playLogs(this.#match, files).finally(this.refresh);
   }
 
   async #layTable() {
     if (this.#isAtDesk()) {
+      const { Desk } = await import("./desk/desk.js");
       this.#table = new Desk(this.#main, this.#match, this.refresh);
       await this.#table.update(this.#match);
     } else {

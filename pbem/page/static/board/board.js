@@ -2,8 +2,9 @@
 
 import { matchPath, post } from "../api.js";
 import { button, el, fill } from "../dom.js";
-import { Screen } from "./screen.js";
 import { Source } from "./source.js";
+
+/** @typedef {import("./screen.js").Screen} Screen */
 
 /** It begins the name of the practice game of a project in the editor. */
 const OWN = "own-";
@@ -74,5 +75,7 @@ function link(label, href, look = "") {
  */
 async function open(element, source, host) {
   fill(element, el("p", { class: "laying-out", role: "status" }, "Laying out the game…"));
-  return Screen.open(element, source, host, loadStyle());
+  // pbem sets the game up while the browser reads the board's modules. The map is measured, and so needs its style.
+  const [setting, state, { Screen }] = await Promise.all([source.setting(), source.look(), import("./screen.js"), loadStyle()]);
+  return Screen.open(element, source, setting, state, host);
 }

@@ -29,7 +29,7 @@
  * @property {string} key
  * @property {Point} size
  * @property {[number, number, number, number]} field
- * @property {{name: string, at: Point, size: Point}[]} tiles
+ * @property {{name: string, at: Point, size: Point, is_drawn: boolean}[]} tiles
  * @property {Record<string, Point>} centres
  * @property {Point[]} corners
  * @property {number} pixels_per_inch

@@ -34,11 +34,11 @@ export class Screen {
   /**
    * @param {Element} parent
    * @param {Source} source
+   * @param {import("./records.js").Setting} setting
+   * @param {State} state
    * @param {Host} host
-   * @param {Promise<unknown>} styled The map is measured, and so needs its style first.
    */
-  static async open(parent, source, host, styled) {
-    const [setting, state] = await Promise.all([source.setting(), source.look(), styled]);
+  static async open(parent, source, setting, state, host) {
     const screen = new Screen(parent, source, setting, state.view, host);
     screen.surface.tokens = state.view.tokens;
     screen.surface.lookAt(screen.play.action());

@@ -35,8 +35,10 @@ export class Surface {
     this.#hexes = Object.entries(layout.centres);
     this.isTabletop = layout.pixels_per_inch > 0;
     const tiles = layout.tiles.map(({ name, at, size }) => ({ href: source.tile(layout.key, name), at, width: size[0], height: size[1] }));
-    const prepare = (/** @type {import("../mapview/view.js").Tile[]} */ seen) =>
-      source.paint(layout.tiles.filter((_, index) => seen.includes(tiles[index])).map((tile) => tile.name));
+    const prepare = async (/** @type {import("../mapview/view.js").Tile[]} */ seen) => {
+      const undrawn = layout.tiles.filter((tile, index) => !tile.is_drawn && seen.includes(tiles[index]));
+      if (undrawn.length) await source.paint(undrawn.map((tile) => tile.name));
+    };
     this.view = new MapView(parent, { size: layout.size, tiles, prepare, isTabletop: this.isTabletop });
   }
 

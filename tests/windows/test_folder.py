@@ -1,31 +1,18 @@
 """The portable folder as it is handed to players, under Wine. That is Windows' Python, and not Windows."""
 
 import json
+import shutil
 import subprocess
-
-import pytest
+import zipfile
 
 from tests.mail.servers import wait_until
 from tests.needs import on_demand
 from tests.players import STARTER, Player, exchange, impatient_boss, in_step
-from tests.windows.wine import WindowsPlayer, needs_wine, started, windows_path
+from tests.windows.wine import PIPES, WindowsPlayer, needs_wine, windows_path
 
 pytestmark = [on_demand, needs_wine]
 
 BET = "Bet you $$5, 50%% off ~ %USERNAME% на Ладоге"
-PIPES = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-"""Under Wine, Python does not start with a stream that is a Linux file."""
-
-
-@pytest.fixture(scope="module")
-def wine(tmp_path_factory):
-    pytest.importorskip("distlib", reason="`make windows` installs what builds the folder")
-    from tools.windows_folder import build
-
-    place = tmp_path_factory.mktemp("windows")
-    build(place / "my games" / "pbem")
-    with started(place / "my games" / "pbem", place / "wine") as wine:
-        yield wine
 
 
 def test_a_match_against_linux_from_a_home_on_a_network_drive(wine, tmp_path):
@@ -54,12 +41,42 @@ def test_a_file_that_is_open_is_named(wine, tmp_path):
     player, module = WindowsPlayer(wine, tmp_path, "windows"), tmp_path / "game.vmod"
     player.json("export", "vassal", STARTER, "-o", module)
     hold = "import sys; file = open(sys.argv[1]); print(flush=True); sys.stdin.read()"
-    command = wine.inside("wine", wine.folder / "python" / "python.exe", "-c", hold, windows_path(module))
-    with subprocess.Popen(command, env=wine.env, **PIPES) as holder:
+    with wine.running("python.exe", "-c", hold, windows_path(module)) as holder:
         assert holder.stdout.readline()
         error = player.refused("export", "vassal", STARTER, "-o", module, code=3)
     assert "open in another program" in error["message"]
     player.json("export", "vassal", STARTER, "-o", module)
+
+
+def test_a_change_of_attributes_leaves_a_match_live_and_a_copy_does_not(wine, tmp_path):
+    player = WindowsPlayer(wine, tmp_path, "windows")
+    player.json("new", STARTER, "1", "--side", "blue", "--to", "red@example.org")
+    for path in player.folder.rglob("*"):
+        path.chmod(0o700)
+    assert player.status["live"]
+    shutil.copytree(player.folder.rename(tmp_path / "backup"), player.folder)
+    assert not player.status["live"]
+
+
+def test_files_for_vassal_go_to_the_documents_folder(wine, tmp_path):
+    linux, windows = Player(tmp_path, "linux"), WindowsPlayer(wine, tmp_path, "windows", home="")
+    linux.json("new", STARTER, "1", "--side", "blue", "--to", windows.email)
+    linux.send_to(windows)
+    windows.send_to(linux)
+    linux.play("end")
+    linux.send_to(windows)
+    assert list(wine.prefix.glob("drive_c/users/*/Documents/pbem-matches/*/*.vsav"))
+
+
+def test_a_module_has_the_same_version_pieces_and_set_ups_as_on_linux(wine, tmp_path):
+    def all_but_pictures(player):
+        path = player.folder / "game.vmod"
+        player.json("export", "vassal", "amsel", "-o", path)
+        with zipfile.ZipFile(path) as module:
+            return {name: name.endswith((".png", ".jpg")) or module.read(name) for name in module.namelist()}
+
+    on_linux = all_but_pictures(Player(tmp_path, "linux"))
+    assert all_but_pictures(WindowsPlayer(wine, tmp_path, "windows")) == on_linux
 
 
 def page_that_opens(wine, tmp_path, home, *start):

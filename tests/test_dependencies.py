@@ -10,6 +10,29 @@ from tests.needs import ROOT, on_demand
 
 pytestmark = on_demand
 
+LEANING_ON_LIBRARIES = (
+    "art/test_counters.py",
+    "art/test_own_art.py",
+    "cards/test_cryptography.py",
+    "cli/test_surface.py",
+    "cli/test_windows.py",
+    "compat/test_stored.py",
+    "editor/test_saving.py",
+    "fuzz",
+    "keeper/test_http.py",
+    "mail/test_certificates.py",
+    "mail/test_compose.py",
+    "mail/test_finding.py",
+    "mail/test_imap.py",
+    "mail/test_outlook.py",
+    "packs/test_spreadsheets.py",
+    "page/test_guard.py",
+    "protocol",
+    "test_limits.py",
+    "vassal/test_formats.py",
+    "vectors",
+)
+
 
 def uv(*words):
     pytest.importorskip("uv", reason="needs uv: pip install uv")
@@ -41,41 +64,12 @@ def test_the_versions_that_an_installer_picks_all_have_wheels(system, python):
 
 def test_the_lowest_stated_versions_pass(tmp_path):
     lowest, python = tmp_path / "lowest.txt", tmp_path / "venv" / "bin" / "python"
-    uv(
-        "pip",
-        "compile",
-        "pyproject.toml",
-        "--resolution",
-        "lowest-direct",
-        "--only-binary",
-        ":all:",
-        "-o",
-        lowest,
-    )
+    oldest_wheels = ("--resolution", "lowest-direct", "--only-binary", ":all:")
+    uv("pip", "compile", "pyproject.toml", *oldest_wheels, "-o", lowest)
     uv("venv", "--python", sys.executable, tmp_path / "venv")
     uv("pip", "install", "--python", python, "--constraints", lowest, "--editable", ".[dev]")
-    parts = (
-        "protocol",
-        "vectors",
-        "compat/test_stored.py",
-        "keeper/test_http.py",
-        "page/test_guard.py",
-        "fuzz",
-    )
-    parts += (
-        "mail/test_imap.py",
-        "mail/test_finding.py",
-        "cli/test_surface.py",
-        "cards/test_cryptography.py",
-    )
-    parts += (
-        "art/test_counters.py",
-        "packs/test_spreadsheets.py",
-        "vassal/test_formats.py",
-        "test_limits.py",
-    )
-    command = [python, "-m", "pytest", "-q", *(f"tests/{part}" for part in parts)]
-    ran = subprocess.run(
-        command, cwd=ROOT, capture_output=True, text=True, env=os.environ | {"PBEM_LONG_TESTS": ""}
-    )
-    assert ran.returncode == 0, ran.stdout[-5000:]
+    command = [python, "-m", "pytest", "-q", *(f"tests/{part}" for part in LEANING_ON_LIBRARIES)]
+    environment = os.environ | {"PBEM_LONG_TESTS": ""}
+    ran = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, env=environment)
+    print(lowest.read_text(), ran.stdout[-5000:])
+    assert ran.returncode == 0, ran.stderr

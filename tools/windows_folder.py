@@ -38,11 +38,11 @@ sys.argv[1:1] = ["open", "--desktop", str(Home().folder)]
 {_COMMANDS}"""
 _READ_ME = """pbem plays board wargames by email, with fair dice and checked moves.
 
-1. Unzip this whole folder to a place where it can stay, such as Documents.
-2. Double-click "Open pbem". It opens a page in your browser.
+1. Right-click the zip, choose "Extract All", and pick a place where it can stay, such as Documents.
+2. There, double-click "Open pbem". It opens a page in your browser. It does not run from inside the zip.
 
 Windows may warn that the program is not signed: choose "More info", then "Run anyway".
-Your keys and matches are kept outside this folder, so to upgrade, replace it with a newer one.
+Your keys and matches are kept outside this folder, so to upgrade, extract a newer one and use that.
 pbem.exe is the same program, for a terminal. It needs Windows 10 or later.
 """
 

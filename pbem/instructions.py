@@ -6,7 +6,7 @@ No front end is there to word them when they are read, so these alone name comma
 TURN_EMAIL = """\
 {sender} has sent you the next file in your match of {game}.
 
-Drop the attachment on the page that `pbem open` shows. Or save it and run:
+Save the attachment, open pbem, and drop it on the page. Or run:
 
     pbem receive {filename}
 
@@ -34,7 +34,7 @@ for your name and your email address. Give {address}.
 _AFTERWARDS = """\
 You are shown the scenario, your side and all the terms. Nothing is signed until you accept.
 
-4. Accept, and email back the file that pbem makes. The page says what to do from then on.
+4. Accept, and email back the answer that pbem makes. The page says what to do from then on.
 
 To decline, do nothing.
 """
@@ -54,7 +54,7 @@ PASTED_INVITATION = f"{_INTRODUCTION}3. Copy all of this message, and paste it o
 PASTED_TURN_EMAIL = """\
 {sender} has sent you the next file in your match of {game}.
 
-Copy all of this message, and paste it anywhere on the page that `pbem open` shows, or into `pbem receive -`.
+Copy all of this message, open pbem, and paste it anywhere on the page; or into `pbem receive -`.
 """
 
 REMINDER_EMAIL = """\

@@ -7,6 +7,7 @@ import ipaddress
 import itertools
 import logging
 import os
+import re
 import shutil
 import socket
 import ssl
@@ -267,7 +268,7 @@ class Provider:
     def messages(self, address, folder=""):
         box = self.maildir(address) / (f".{folder}" if folder else "")
         paths = [*box.glob("new/*"), *box.glob("cur/*")]
-        return [path.read_bytes() for path in sorted(paths, key=lambda path: path.name)]
+        return [path.read_bytes() for path in sorted(paths, key=_time_of_delivery)]
 
     def client(self, address):
         """The player's own mail program."""
@@ -275,6 +276,11 @@ class Provider:
         client = imaplib.IMAP4_SSL(HOST, self.imaps_port, ssl_context=context)
         client.login(address, self.smtp.passwords[address])
         return client
+
+
+def _time_of_delivery(path):
+    """Dovecot does not pad the microseconds in a name, so the names are not in that order."""
+    return tuple(map(int, re.match(r"(\d+)\.M(\d+)", path.name).groups()))
 
 
 def wait_until(condition, what, seconds=60):

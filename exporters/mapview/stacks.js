@@ -56,13 +56,12 @@ export class Stacks {
           if (look !== shown.counters[level].look) shown.element.children[level].setAttribute("class", `counter ${look}`);
         });
         shown.counters = stack;
-        if (this.#areFigures && stack.some(({ look }) => look !== "marker")) this.element.append(shown.element); // They may overlap.
+        if (this.#areFigures && !stack.every(isMarker)) this.element.append(shown.element); // They may overlap.
         continue;
       }
       shown?.element.remove();
       const element = this.#drawStack(stack);
-      const isScenery = stack.every((counter) => counter.look === "marker");
-      this.element[isScenery ? "prepend" : "append"](element);
+      this.element[stack.every(isMarker) ? "prepend" : "append"](element);
       this.#stacks.set(at, { counters: stack, drawn, element });
     }
   }
@@ -143,4 +142,9 @@ export class Stacks {
       caption ? label([0, -height / 2 - 14], caption, "caption") : "",
     );
   }
+}
+
+/** @param {Counter} counter */
+function isMarker({ look = "" }) {
+  return look.split(" ").includes("marker");
 }

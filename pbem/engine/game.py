@@ -31,7 +31,7 @@ from pbem.engine.nodes import (
 from pbem.engine.odds import Odds, show_outcomes
 from pbem.engine.orders import LONGEST_ORDER, BadOrder, Ban, Illegal, Unreadable, fold
 from pbem.engine.pack import Pack, Tabletop, Unit
-from pbem.engine.position import Position
+from pbem.engine.position import Mark, Position
 from pbem.engine.queries import Area, Detail, Feature, PendingChoice, Sight, UnitOptions, map_features
 from pbem.errors import PbemError
 from pbem.next_steps import Action
@@ -368,6 +368,10 @@ class Game(ABC, Generic[S]):
 
     def details(self, option: Option) -> Iterable[Detail]:
         """What may be added to a legal order, in the order in which it is written."""
+        return ()
+
+    def secret_marks(self, side: str, sealed: Mapping[str, str]) -> Iterable[Mark]:
+        """What a side's own sealed values put on the map. It is for that player's eyes alone."""
         return ()
 
     def sights(self, unit: str, place: str = "") -> list[Sight]:

@@ -127,6 +127,8 @@ class Verb(Struct, frozen=True):
     aliases: tuple[str, ...] = ()
     since: int = 1
     """The first revision that has it."""
+    takes_remark: bool = False
+    """Its orders may end with a colon and the player's own words."""
 
 
 class Rule(Struct, frozen=True):

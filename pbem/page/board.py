@@ -22,6 +22,7 @@ _PATHS = ("/matches/{match}/board", "/practice/{practice}/board")
 
 class Order(Struct):
     order: str
+    remark: str = ""
 
 
 class Pointing(Struct):
@@ -141,7 +142,8 @@ def price_list(call: Call, session: Session) -> object:
 
 @_on_any_board(routes.post, "/order")
 def order(call: Call, session: Session) -> Json:
-    return _state(call, session, session.board.order(call.body(Order).order))
+    given = call.body(Order)
+    return _state(call, session, session.order(given.order, given.remark))
 
 
 @_on_any_board(routes.post, "/undo")

@@ -122,3 +122,13 @@ def test_12_5_an_illegal_kind_or_too_many_mines_forfeit(sealed, winner):
     table.enclosures["axis"].secrets["M2"] = sealed
     result = table.stage("disclose axis").roll().state.result
     assert (result and result.winner) == winner
+
+
+def test_a_side_alone_is_shown_its_sealed_minefields():
+    table = deploying(3, "axis").do("mines anti-tank at 10,24", "mines dummy at 20,24")
+    sealed = {"M1": "anti-tank", "M2": "dummy"}
+    shown = [(it.marker, it.place, it.label) for it in table.game.secret_marks("axis", sealed)]
+    assert shown == [("minefield-anti-tank", "10,24", "M1"), ("minefield", "20,24", "M2, a dummy")]
+    assert not list(table.game.secret_marks("soviet", sealed))
+    bluff = deploying(3, "axis").do("conceal nothing")
+    assert not list(bluff.game.secret_marks("axis", {"M1": "nothing"}))

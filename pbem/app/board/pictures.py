@@ -20,7 +20,7 @@ from exporters.art.images import jpeg, png
 from exporters.art.records import Pixel
 from pbem.engine.game import Game
 from pbem.engine.pack import Unit
-from pbem.engine.position import Piece, Position
+from pbem.engine.position import Mark, Piece, Position
 from pbem.errors import PbemError
 from pbem.files import write_file
 from pbem.vassal.artwork import Artwork
@@ -71,6 +71,8 @@ class Token(Struct, frozen=True):
     side: str = ""
     facing: int = 0
     tags: tuple[str, ...] = ()
+    is_secret: bool = False
+    """The opponent does not see it."""
 
 
 class Pictures:
@@ -128,15 +130,16 @@ class Pictures:
             if lacking := list(filter(self._lacks, wanted)):
                 self._paint(lacking)
 
-    def tokens(self, game: Game[Any], position: Position) -> list[Token]:
-        """All that is on the map or in a box, the bottom of each stack first."""
+    def tokens(self, game: Game[Any], position: Position, secrets: Sequence[Mark]) -> list[Token]:
+        """All that is on the map or in a box, the bottom of each stack first, and the player's secrets."""
         units = {unit.id: unit for unit in game.units()}
         tokens, laid = [], Counter[object]()
-        for mark in position.marks:
+        for mark in (*position.marks, *secrets):
             marker = marker_of(game.pack, mark)
             laid[mark] += 1
             sprite = self._name(partial(self._art.marker_image, marker), marker)
-            tokens.append(Token(f"{marker.id} {mark.place} {laid[mark]}", marker.name, mark.place, sprite))
+            token = Token(f"{marker.id} {mark.place} {laid[mark]}", marker.name, mark.place, sprite)
+            tokens.append(_secret(token) if mark in secrets else token)
         return tokens + [self._token(it, units[it.unit]) for it in position.pieces if it.unit in units]
 
     def sprites(self, names: Iterable[str]) -> dict[str, Sprite]:
@@ -187,6 +190,10 @@ class Pictures:
         for tile in tiles:
             x, y, (width, height) = tile.at[0] - left, tile.at[1] - top, tile.size
             write_file(self._folder / tile.name, jpeg(part.crop((x, y, x + width, y + height)), 88))
+
+
+def _secret(token: Token) -> Token:
+    return replace(token, key=f"secret {token.key}", name=f"{token.name}: only you see this", is_secret=True)
 
 
 def _sprite(picture: Image.Image) -> Sprite:

@@ -38,6 +38,8 @@ class Setting(Struct, frozen=True):
     charts: list[Chart]
     help: dict[str, str]
     """By verb."""
+    remark_verbs: list[str]
+    """Their orders can be given with a remark."""
     rules: Sequence[Rule]
 
 
@@ -113,6 +115,7 @@ class Session:
             {side.id: side.name for side in pack.sides},
             list(pack.charts.values()),
             {verb.name: verb.help for verb in game.all_verbs()},
+            [verb.name for verb in game.all_verbs() if verb.takes_remark],
             game.rules,
         )
 
@@ -129,7 +132,7 @@ class Session:
             heading=heading(position),
             waiting=waiting,
             prompt=_worded(game, node.prompt) if pointer and isinstance(node, Decision) else prompt,
-            tokens=self.pictures.tokens(game, position),
+            tokens=self.pictures.tokens(game, position, list(game.secret_marks(side, sealed))),
             facts=tracks | position.facts,
             bag=bag_of(game),
             sealed=sealed,
@@ -143,6 +146,9 @@ class Session:
             chapters=board.chapters(),
             first_news=board.first_news(),
         )
+
+    def order(self, text: str, remark: str = "") -> Sequence[Event]:
+        return self.board.order(f"{text}: {remark}" if remark.strip() else text)
 
     def offers(
         self, units: Sequence[str], place: str = "", others: Sequence[str] = (), via: Sequence[str] = ()
@@ -178,11 +184,13 @@ class Session:
             raise PbemError("The game has no such turn.", "Load the page again.")
         frames: list[Frame] = []
         before: dict[str, Token] = {}
+        side, sealed = self.board.side(), self.board.secrets()
 
         def watch(events: Sequence[Event], game: Game[Any]) -> None:
             nonlocal before
             position = game.position()
-            now = {token.key: token for token in self.pictures.tokens(game, position)}
+            tokens = self.pictures.tokens(game, position, list(game.secret_marks(side, sealed)))
+            now = {token.key: token for token in tokens}
             changed = [token for key, token in now.items() if before.get(key) != token]
             frames.append(Frame(heading(position), events, changed, list(before.keys() - now.keys())))
             before = now

@@ -43,6 +43,7 @@ DECLARE = Verb(
     "declare RULE [DEED] [: REMARK]",
     "Apply a rule that is not checked. It is signed, and shown as declared.",
     (Menu("Declare a special rule", "declare {text}"),),
+    takes_remark=True,
 )
 VERBS = (*verbs.COMMON_VERBS, ATTACK, EXIT, OVERRUN, SUPPORT, REPLACE, DECLARE)
 

@@ -1,11 +1,13 @@
 """A battle as the displays see it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from pbem.engine.position import Mark, Piece, Position
 from pbem.engine.tabletop.geometry import INCH, Point
 from pbem.engine.tabletop.notation import format_point
 from pbem.rules.ostfront.bag import dice_of
+from pbem.rules.ostfront.mines import BadMines, read_sealed
+from pbem.rules.ostfront.secrets import is_sealed
 from pbem.rules.ostfront.skirmish import Skirmish, names
 from pbem.rules.ostfront.state import ABOARD, TABLE, Troop
 from pbem.rules.ostfront.victory import score
@@ -21,6 +23,21 @@ def position_of(skirmish: Skirmish, phase: str) -> Position:
         (*_generate_terrain(skirmish), *(Mark(it, format_point(at)) for it, at in _generate_marks(skirmish))),
         facts=_facts(skirmish),
     )
+
+
+def generate_secret_mines(skirmish: Skirmish, side: str, sealed: Mapping[str, str]) -> Iterator[Mark]:
+    """A side's minefields whose place or kind is still sealed."""
+    for field in skirmish.state.minefields:
+        if field.id not in sealed or not is_sealed(skirmish, side, field.id) or field.cleared:
+            continue
+        try:
+            kind, at = read_sealed(sealed[field.id], field.at)
+        except BadMines:  # A bluff lies nowhere.
+            continue
+        if kind == "dummy":
+            yield Mark("minefield", format_point(at), f"{field.id}, a dummy")
+        else:
+            yield Mark(f"minefield-{kind}", format_point(at), field.id)
 
 
 def _piece(skirmish: Skirmish, troop: Troop) -> Piece:

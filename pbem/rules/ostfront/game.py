@@ -10,14 +10,14 @@ from pbem.engine.nodes import Menu, Option, Over
 from pbem.engine.odds import Odds
 from pbem.engine.orders import fold
 from pbem.engine.pack import Pack, Tabletop, Unit
-from pbem.engine.position import Position
+from pbem.engine.position import Mark, Position
 from pbem.engine.queries import Area, Detail, Feature, Sight
 from pbem.engine.tabletop.notation import format_point, parse_point
 from pbem.rules.ostfront import bag, deployment, light, preparation
 from pbem.rules.ostfront.areas import generate_areas, generate_features
 from pbem.rules.ostfront.army_lists import columns_of, lines_from_rows
 from pbem.rules.ostfront.charts import Charts
-from pbem.rules.ostfront.display import position_of
+from pbem.rules.ostfront.display import generate_secret_mines, position_of
 from pbem.rules.ostfront.errata import ERRATA
 from pbem.rules.ostfront.faults import generate_pack_faults
 from pbem.rules.ostfront.format1 import FORMAT_1
@@ -106,6 +106,9 @@ class Ostfront(ProceduralGame[OstfrontState]):
 
     def position(self) -> Position:
         return position_of(self.skirmish, self._phase)
+
+    def secret_marks(self, side: str, sealed: Mapping[str, str]) -> Iterable[Mark]:
+        return generate_secret_mines(self.skirmish, side, sealed)
 
     def units(self) -> Sequence[Unit]:
         return self.skirmish.counters()

@@ -1,15 +1,17 @@
 // Giving orders: the map and the panel report what the player does, and this does it, one thing at a time.
 
 import { el, fill } from "../dom.js";
+import { field, formDialog, input } from "../forms.js";
 import { follow, light, preview } from "./lights.js";
 import { footerOf, panelOf } from "./panel.js";
 import { Selection } from "./selection.js";
-import { keepingFocus } from "./widgets.js";
+import { capitalised, keepingFocus } from "./widgets.js";
 
 /**
  * @typedef {import("./records.js").Offer} Offer
  * @typedef {import("./records.js").View} View
  * @typedef {import("./records.js").Happening} Happening
+ * @typedef {{order: string, verb?: string, label?: string}} Given
  * @typedef {import("../mapview/view.js").Pointing} Pointing
  */
 
@@ -77,7 +79,7 @@ export class Play {
   pick(pointing) {
     return this.#act(async () => {
       const offer = await this.selection.pick(pointing);
-      if (offer) await this.#board.change("order", offer.order);
+      if (offer) await this.#order(offer);
     });
   }
 
@@ -135,7 +137,7 @@ export class Play {
   press(offer) {
     return this.#act(async () => {
       if (offer.has_details && !this.selection.units.length) await this.selection.choose(offer.units);
-      if (await this.selection.consider(offer)) await this.#board.change("order", offer.order);
+      if (await this.selection.consider(offer)) await this.#order(offer);
     });
   }
 
@@ -175,15 +177,15 @@ export class Play {
     return this.#act(() => this.selection.stepBack());
   }
 
-  /** @param {{order: string}} offer */
-  give({ order }) {
-    return this.#board.inTurn(() => this.#board.change("order", order));
+  /** @param {Given} offer */
+  give(offer) {
+    return this.#board.inTurn(() => this.#order(offer));
   }
 
   endPhase() {
     return this.#board.inTurn(() => {
       const ending = this.selection.view.offers.find(({ verb }) => verb === "end");
-      return ending && this.#board.change("order", ending.order);
+      return ending && this.#order(ending);
     });
   }
 
@@ -193,6 +195,16 @@ export class Play {
 
   roll() {
     return this.#board.inTurn(() => this.#board.change("roll"));
+  }
+
+  /** @param {Given} offer If it can take a remark, that is asked for first. */
+  async #order({ order, verb = "", label = order }) {
+    const board = this.#board;
+    if (!this.setting.remark_verbs.includes(verb)) return board.change("order", { order });
+    const give = (/** @type {Record<string, string>} */ { remark }) =>
+      new Promise((done, fail) => board.inTurn(() => board.change("order", { order, remark }).then(done, fail)));
+    const remark = field("A remark for your opponent (optional)", input("remark"), this.setting.help[verb]);
+    formDialog(label, capitalised(verb), give, remark);
   }
 
   /** @param {() => unknown} work */

@@ -5,7 +5,7 @@
  * @typedef {{kind: string, text: string, side?: string, units?: string[], path?: string[], dice?: number[],
  *   declared?: boolean, column?: string, result?: string}} Happening
  * @typedef {{key: string, name: string, place: string, sprite: string, unit: string, side: string, facing: number,
- *   tags: string[]}} Token
+ *   tags: string[], is_secret: boolean}} Token
  * @typedef {{result: string, percent: number, meaning: string}} Likelihood
  * @typedef {{column: string, strengths: string, reasons: string[], stages: Likelihood[], outcomes: Likelihood[],
  *   notes: string[]}} Odds
@@ -46,6 +46,7 @@
  * @property {Record<string, string>} sides
  * @property {Chart[]} charts
  * @property {Record<string, string>} help
+ * @property {string[]} remark_verbs
  * @property {import("../rules.js").Rule[]} rules
  */
 

@@ -107,11 +107,11 @@ export class Screen {
 
   /**
    * @param {"order" | "undo" | "roll"} deed
-   * @param {string} [order]
+   * @param {{order: string, remark?: string}} [given]
    */
-  async change(deed, order) {
+  async change(deed, given) {
     try {
-      await this.#take(await this.source.change(deed, order));
+      await this.#take(await this.source.change(deed, given));
     } catch (error) {
       await this.refresh(); // Another window may have been quicker, and a roll that fails may have signed.
       throw error;

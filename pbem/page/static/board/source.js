@@ -30,10 +30,10 @@ export class Source {
 
   /**
    * @param {"order" | "undo" | "roll"} deed
-   * @param {string} [order]
+   * @param {{order: string, remark?: string}} [given]
    */
-  async change(deed, order) {
-    return this.#take(await post(`${this.path}/${deed}`, { order }, { seen: this.version }));
+  async change(deed, given) {
+    return this.#take(await post(`${this.path}/${deed}`, given, { seen: this.version }));
   }
 
   /**

@@ -122,9 +122,9 @@ export class Surface {
   show(tokens, lookOf = () => "") {
     this.tokens = tokens;
     const picture = (/** @type {string} */ name) => this.#source.picture(name);
-    this.view.stacks.show(tokens.flatMap(({ key, name, place, sprite, unit, facing, tags }) => {
+    this.view.stacks.show(tokens.flatMap(({ key, name, place, sprite, unit, facing, tags, is_secret }) => {
       const at = this.locate(place);
-      const look = unit ? lookOf(unit) : "marker";
+      const look = unit ? lookOf(unit) : is_secret ? "marker secret" : "marker";
       return at ? { key, name, at, facing, look, caption: this.isTabletop ? unit : "", picture: picture(sprite), tags: tags.map(picture) } : [];
     }));
   }

@@ -1,9 +1,10 @@
 """Finding turn files in whatever the player gives, and taking them in or only verifying them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from pbem.errors import PbemError
 from pbem.mail.finding import find_turns, find_turns_in, nothing_found
@@ -36,13 +37,12 @@ Source = Path | bytes
 """A turn file, an email, a mailbox or an archive: on disk, or as it was pasted or dropped."""
 
 
-@dataclass(frozen=True)
-class Incoming:
+class Incoming(Struct, frozen=True):
     files: Sequence[Received] = ()
     """What came of each turn file, and of each notice that mail was not delivered."""
     skipped: Sequence[str] = ()
     """What could not be searched, and why."""
-    keeper_checks: "list[KeeperCheck]" = field(default_factory=list)
+    keeper_checks: "list[KeeperCheck]" = []
 
     @property
     def has_news_of_keepers(self) -> bool:

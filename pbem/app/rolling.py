@@ -1,6 +1,6 @@
 """Getting dice from the match's keeper, at once."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct
 
 from pbem.app.keeper_checks import check_keepers
 from pbem.app.keeper_line import line_to
@@ -20,19 +20,17 @@ from pbem.protocol.faults import Foul
 _MOST_TRIES = 5
 
 
-@dataclass(frozen=True)
-class RolledDice:
+class RolledDice(Struct, frozen=True):
     label: str
     faces: int
     shown: tuple[int, ...]
 
 
-@dataclass
-class Rolls:
+class Rolls(Struct):
     """What came of a draw. The orders before it are signed, and final."""
 
-    dice: list[RolledDice] = field(default_factory=list)
-    events: list[Event] = field(default_factory=list)
+    dice: list[RolledDice] = []
+    events: list[Event] = []
 
 
 def get_dice(match: Match, *, now: bool = False) -> Rolls:

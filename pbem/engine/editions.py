@@ -1,14 +1,13 @@
 """Which rules a match is played under, and what is kept so that older matches go on."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
 
 from msgspec import Struct
 
 from pbem.engine.nodes import Key
 
 
-class Edition(NamedTuple):
+class Edition(Struct, frozen=True):
     revision: int
     is_format_1: bool = False
     """Format 1 signs sentences where later formats sign keys, and `auto` bare. All of that is frozen."""

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from difflib import get_close_matches
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeVar
 
@@ -29,7 +28,7 @@ from pbem.engine.nodes import (
     Verb,
 )
 from pbem.engine.odds import Odds, show_outcomes
-from pbem.engine.orders import LONGEST_ORDER, BadOrder, Ban, Illegal, Unreadable, fold
+from pbem.engine.orders import LONGEST_ORDER, BadOrder, Ban, Illegal, Unreadable, fold, resembling
 from pbem.engine.pack import Pack, Tabletop, Unit
 from pbem.engine.position import Mark, Position
 from pbem.engine.queries import Area, Detail, Feature, PendingChoice, Sight, UnitOptions, map_features
@@ -413,7 +412,7 @@ class Game(ABC, Generic[S]):
         verbs = self._verbs_by_name
         if verb := verbs.get(fold(first).rstrip(":")):
             return verb, rest
-        near = get_close_matches(fold(first), verbs, 1)
+        near = resembling(fold(first), verbs, 1)
         known = ", ".join(dict.fromkeys(verb.name for verb in verbs.values()))
         hint = f"Did you mean: {verbs[near[0]].usage}" if near else f"An order starts with one of: {known}."
         raise Unreadable(f"{first[:40]!r} is not an order", hint)

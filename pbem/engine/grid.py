@@ -1,7 +1,8 @@
 """Hex geometry and numbering."""
 
 import re
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property
 from math import sqrt
 from typing import Literal
 
@@ -55,14 +56,16 @@ class Grid(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fi
     @cached_property
     def cells(self) -> dict[Hex, Cell]:
         """Every hex, sheet by sheet and column by column."""
-        cells = {}
+        cells: dict[Hex, Cell] = {}
         for sheet in self.sheets:
             rows = [self._label(sheet.first_row + r * sheet.row_step, "rows") for r in range(sheet.rows)]
             for c in range(sheet.columns):
                 column = self._label(sheet.first_column + c * sheet.column_step, "columns")
-                for r, row in enumerate(rows):
-                    first, second = (row, column) if self.row_first else (column, row)
-                    cells[f"{sheet.prefix}{first}{self.separator}{second}"] = (sheet.left + c, sheet.top + r)
+                before, after = (
+                    ("", self.separator + column) if self.row_first else (column + self.separator, "")
+                )
+                before, across = sheet.prefix + before, sheet.left + c
+                cells |= {before + row + after: (across, r) for r, row in enumerate(rows, sheet.top)}
         for hex in self.cut:
             cells.pop(hex, None)
         return cells
@@ -82,29 +85,15 @@ class Grid(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fi
             return text
         return self._spellings.get(_plain(text))
 
-    def neighbours(self, hex: Hex) -> tuple[Hex, ...]:
-        """The adjacent hexes that are on the board, in a fixed order."""
-        known = self._neighbours.get(hex)
-        if known is None:
-            along, across = self._lane(hex)
-            low = across + self._is_shifted(along)
-            ring = (
-                (along, across - 1),
-                (along + 1, low - 1),
-                (along + 1, low),
-                (along, across + 1),
-                (along - 1, low),
-                (along - 1, low - 1),
-            )
-            names = (self.hexes.get(cell[::-1] if self.pointy else cell) for cell in ring)
-            known = self._neighbours[hex] = tuple(name for name in names if name is not None)
-        return known
+    @cached_property
+    def neighbours(self) -> Callable[[Hex], tuple[Hex, ...]]:
+        """Gives the adjacent hexes that are on the board, in a fixed order."""
+        return cache(self._find_neighbours)
 
     def distance(self, a: Hex, b: Hex) -> int:
-        (a_along, a_across), (b_along, b_across) = self._lane(a), self._lane(b)
-        lanes = abs(a_along - b_along)
-        halves = abs(2 * (a_across - b_across) + self._is_shifted(a_along) - self._is_shifted(b_along))
-        return lanes + max(0, (halves - lanes) // 2)
+        (a_lane, a_halves), (b_lane, b_halves) = self._in_halves(a), self._in_halves(b)
+        lanes, halves = abs(a_lane - b_lane), abs(a_halves - b_halves)
+        return lanes if halves <= lanes else (lanes + halves) // 2
 
     def within(self, centre: Hex, radius: int) -> list[Hex]:
         """The hexes at most `radius` from `centre`, nearest first."""
@@ -141,9 +130,29 @@ class Grid(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fi
             return chr(ord("A") + letter) * (repeats + 1)
         return f"{number:0{self.column_digits if axis == 'columns' else self.row_digits}}"
 
+    def _find_neighbours(self, hex: Hex) -> tuple[Hex, ...]:
+        along, across = self._lane(hex)
+        low = across + self._is_shifted(along)
+        ring = [
+            (along, across - 1),
+            (along + 1, low - 1),
+            (along + 1, low),
+            (along, across + 1),
+            (along - 1, low),
+            (along - 1, low - 1),
+        ]
+        cells = [cell[::-1] for cell in ring] if self.pointy else ring
+        return tuple(filter(None, map(self.hexes.get, cells)))
+
     @cached_property
-    def _neighbours(self) -> dict[Hex, tuple[Hex, ...]]:
-        return {}
+    def _in_halves(self) -> Callable[[Hex], tuple[int, int]]:
+        """Gives a hex's line, and how many half hexes along the line it is."""
+
+        def locate(hex: Hex) -> tuple[int, int]:
+            lane, place = self._lane(hex)
+            return lane, 2 * place + self._is_shifted(lane)
+
+        return cache(locate)
 
     @cached_property
     def _spellings(self) -> dict[str, Hex | None]:

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from pbem.engine.grid import Grid, Hex
@@ -61,6 +60,13 @@ def fold(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)).casefold()
 
 
+def resembling(word: str, known: Iterable[str], most: int = 3) -> list[str]:
+    """What a player may have meant, the likeliest first."""
+    from difflib import get_close_matches
+
+    return get_close_matches(word, known, most)
+
+
 def split_clauses(text: str, *keywords: str) -> tuple[str, dict[str, str]]:
     """Cut an order at its keywords: `47.05 with A, B air 2` gives `47.05` and two clauses."""
     head: list[str] = []
@@ -102,8 +108,8 @@ def parse_hex(grid: Grid, text: str) -> Hex:
 
 def parse_hexes(grid: Grid, text: str) -> list[Hex]:
     """One hex or more, parted by spaces, commas, dashes or arrows."""
-    names = [name for name in _BETWEEN_HEXES.split(text) if name]
-    return [parse_hex(grid, name) for name in names or [""]]
+    names = list(filter(None, _BETWEEN_HEXES.split(text))) or [""]
+    return [name if name in grid.cells else parse_hex(grid, name) for name in names]
 
 
 class Roster:
@@ -129,7 +135,7 @@ class Roster:
                 ", ..." if len(found) > 12 else ""
             )
             raise Ambiguous(f"{text!r} could be any of: {candidates}", f"Name one, such as {found[0].id}.")
-        near = ", ".join(self._units[id].id for id in get_close_matches(fold(text)[:60], self._units))
+        near = ", ".join(self._units[id].id for id in resembling(fold(text)[:60], self._units))
         hint = f"Did you mean {near}?" if near else Action.SHOW("See the units.")
         raise Unreadable(f"no unit is called {text!r}" if text else "the order names no unit", hint)
 

@@ -1,7 +1,8 @@
 """What a search for turn files comes to."""
 
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 if TYPE_CHECKING:
     from pbem.mail.bounces import Bounce
@@ -10,13 +11,12 @@ LARGEST = 48 * 2**20
 """The most bytes read of one file or message, and the most unpacked from it. An mbox may be any size."""
 
 
-@dataclass
-class Findings:
-    turns: list[str] = field(default_factory=list)
+class Findings(Struct):
+    turns: list[str] = []
     """Each turn file once, in the order found. None has been checked."""
-    bounces: list["Bounce"] = field(default_factory=list)
+    bounces: list["Bounce"] = []
     """Notices of undelivered mail. The turn files inside them are not among `turns`."""
-    skipped: list[str] = field(default_factory=list)
+    skipped: list[str] = []
     """What could not be searched, and why, a sentence each."""
 
     @property

@@ -1,7 +1,6 @@
 """What came of a file."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct, structs
@@ -87,8 +86,7 @@ class Tally(Struct, frozen=True):
         return [*checked, "the resulting position is the same here"]
 
 
-@dataclass
-class Received:
+class Received(Struct):
     outcome: Outcome
     summary: str
     match: Match | None = None
@@ -96,10 +94,10 @@ class Received:
     sequence: int = 0
     own: bool = False
     """It is the player's own file, from their sent mail."""
-    checked: list[str] = field(default_factory=list)
+    checked: list[str] = []
     """What was verified, in plain words."""
-    details: list[str] = field(default_factory=list)
-    events: list[Event] = field(default_factory=list)
+    details: list[str] = []
+    events: list[Event] = []
     comment: str = ""
     error: PbemError | None = None
     kept_as: str = ""
@@ -122,7 +120,9 @@ def by_sitting(files: Iterable[Received]) -> Iterator[Received]:
     for file in files:
         if sitting and sitting.tally and file.tally and _follows(sitting, file):
             tally, events = sitting.tally + file.tally, sitting.events + file.events
-            sitting = replace(file, summary=tally.summary, checked=tally.checked, events=events, tally=tally)
+            sitting = structs.replace(
+                file, summary=tally.summary, checked=tally.checked, events=events, tally=tally
+            )
             continue
         if sitting:
             yield sitting

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 
 from pbem.engine.attachments import Attachments
 from pbem.engine.editions import Edition, spell
@@ -42,8 +42,7 @@ LARGEST_PACK = 6 * 2**20
 """As JSON. It is judged before it is decoded, since a byte can become fifty."""
 
 
-@dataclass(frozen=True)
-class Beat:
+class Beat(Struct, frozen=True):
     """One order, or one set of dice, and what came of it."""
 
     events: tuple[Event, ...]
@@ -244,22 +243,29 @@ def _replay(game: Game[Any], ledger: Ledger, seat: Seat, turn: Turn) -> Iterator
     if turn.cards:
         yield Beat(events_of_cards(game, turn.cards))
     for number, step in enumerate(turn.steps, 1):
-        where = f"Turn {turn.sequence}, order {number} ({step.order[:120]!r})"
         node = game.node()
         if isinstance(node, Decision) and seat_of(game, node.side) != seat:
-            raise Foul("out-of-turn", f"{where} is the other side's decision.", step=number)
+            raise Foul("out-of-turn", f"{_name(turn, number)} is the other side's decision.", step=number)
         seals = SealReader(step)
         try:
-            with own_faults(f"order {number}"):
-                applied = game.order(step.order, seals)
+            applied = game.order(step.order, seals)
             seals.check_all_used()
         except BadOrder as error:
-            message = f"{where} is illegal. {error.message.rstrip('.')}."
+            message = f"{_name(turn, number)} is illegal. {error.message.rstrip('.')}."
             raise Foul("illegal-order", message, step=number, rule=error.rule) from error
+        except Exception:
+            with own_faults(f"order {number}"):
+                raise
         if applied.order != step.order and not game.edition.is_format_1:
-            message = f"{where} is not written out in full, which would be {applied.order[:120]!r}."
+            message = (
+                f"{_name(turn, number)} is not written out in full, which would be {applied.order[:120]!r}."
+            )
             raise Foul("illegal-order", message, step=number)
         yield Beat(applied.events + events_of_cards(game, step.cards), step)
+
+
+def _name(turn: Turn, number: int) -> str:
+    return f"Turn {turn.sequence}, order {number} ({turn.steps[number - 1].order[:120]!r})"
 
 
 def _difference(game: Game[Any], claimed: Standing) -> str:

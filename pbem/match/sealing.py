@@ -59,5 +59,5 @@ class SealReader(Enclosure):
         return self._step.opens[item].value
 
     def check_all_used(self) -> None:
-        if self._sealed != set(self._step.seals) or self._opened != set(self._step.opens):
+        if self._sealed != self._step.seals.keys() or self._opened != self._step.opens.keys():
             raise Illegal("", "the order seals or opens something that the rules do not ask for")

@@ -1,8 +1,8 @@
 """Changes that both players have signed, or that their referee has ruled."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from pbem.protocol.chain import author_of, check_asked, check_place, show_link, with_head
@@ -45,8 +45,7 @@ _FIELDS: dict[Change, list[set[str]]] = {
 """For each change, the sets of fields that its proposal may have."""
 
 
-@dataclass(frozen=True)
-class Amended:
+class Amended(Struct, frozen=True):
     ledger: Ledger
     proposal: Proposal
     cancelled: tuple[Rolled, ...]

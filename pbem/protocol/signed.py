@@ -1,10 +1,10 @@
 """A message as its author signed it."""
 
 import zlib
-from dataclasses import dataclass
 from functools import cached_property
 
 import msgspec
+from msgspec import Struct
 
 from pbem.next_steps import Action, Hint
 from pbem.protocol.faults import ASK_AGAIN, BadFile
@@ -17,8 +17,7 @@ LARGEST_MESSAGE = 16 * 2**20
 _DECODER: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message)
 
 
-@dataclass(frozen=True)
-class Signed:
+class Signed(Struct, frozen=True, dict=True):
     """Match id, author's key, signature and compressed body, end to end. These bytes are never re-encoded."""
 
     data: bytes

@@ -5,7 +5,6 @@ from collections import Counter
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
-from math import floor
 
 from pbem.engine.odds import Number
 from pbem.engine.pack import Chart
@@ -31,9 +30,9 @@ def parse_first_number(heading: str) -> int | None:
 
 def rounded_odds(attack: Number, defence: Number) -> Fraction:
     """The larger strength over the smaller, to the nearest whole number with halves up. Neither is 0."""
-    ratio = Fraction(attack) / defence
-    whole = floor(max(ratio, 1 / ratio) + Fraction(1, 2))
-    return Fraction(whole) if ratio >= 1 else Fraction(1, whole)
+    smaller, larger = sorted((attack, defence))
+    whole = (2 * larger + smaller) // (2 * smaller)
+    return Fraction(whole) if attack >= defence else Fraction(1, whole)
 
 
 @lru_cache(maxsize=16)
@@ -85,13 +84,15 @@ class CombatTable(DiceTable):
     def __init__(self, chart: Chart) -> None:
         super().__init__(chart)
         self.ratios = [parse_ratio(heading) or Fraction(0) for heading in chart.columns]
+        self._pairs = [ratio.as_integer_ratio() for ratio in self.ratios]
 
     def column(self, attack: Number, defence: Number, *, nearest: bool = False) -> int:
         """The column for these strengths, rounded down unless `nearest`; beyond the table, its end."""
         if not attack or not defence:
             return len(self.ratios) - 1 if attack else 0
         odds = rounded_odds(attack, defence) if nearest else Fraction(attack) / defence
-        return max(0, sum(ratio <= odds for ratio in self.ratios) - 1)
+        over, under = odds.as_integer_ratio()
+        return max(0, sum([a * under <= over * d for a, d in self._pairs]) - 1)
 
     def shifted(self, column: int, shift: int) -> int:
         return min(max(column + shift, 0), len(self.ratios) - 1)

@@ -1,6 +1,7 @@
 """The counters in play: where each is, and what is in each hex."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 
 from pbem.engine.grid import Grid, Hex
 from pbem.engine.hexwar.factors import Factors, parse_factors
@@ -22,8 +23,9 @@ class Forces:
         self.touched: list[str] = []
         """Each place that a counter has left or entered, so that what was worked out can be patched."""
         self._hexes = grid.cells
+        self._sides = {id: unit.side for id, unit in units.items()}
         self._rank = {id: rank for rank, id in enumerate(units)}
-        self._factors: dict[tuple[str, int], Factors] = {}
+        self._face = cache(self._read_face)
         self._on_map: dict[str, list[str]] = {}
         self._stacks: dict[str, tuple[str, ...]] = {}
         for id, counter in counters.items():
@@ -33,29 +35,32 @@ class Forces:
         return self.counters[id].place
 
     def side(self, id: str) -> str:
-        return self.unit[id].side
+        return self._sides[id]
 
     def at(self, place: str) -> tuple[str, ...]:
         """The units in a hex or a box, in the pack's order however they came there."""
         return self._stacks.get(place, ())
 
     def friends_at(self, place: str, side: str) -> list[str]:
-        return [id for id in self.at(place) if self.unit[id].side == side]
+        return [id for id in self._stacks.get(place, ()) if self._sides[id] == side]
 
     def enemies_at(self, place: str, side: str) -> list[str]:
-        return [id for id in self.at(place) if self.unit[id].side != side]
+        return [id for id in self._stacks.get(place, ()) if self._sides[id] != side]
 
     def is_held(self, hex: Hex, side: str) -> bool:
         """Whether it is one of `hexes_of` that side."""
-        return bool(self.friends_at(hex, side))
+        return side in map(self._sides.get, self._stacks.get(hex, ()))
 
     def is_on_map(self, id: str) -> bool:
         return id in self.counters and self.counters[id].place in self._hexes
 
+    def of_side(self, side: str) -> list[str]:
+        """Its units, on the map or in a box."""
+        return [id for id in self.counters if self._sides[id] == side]
+
     def on_map(self, side: str) -> list[str]:
         if side not in self._on_map:
-            present = (id for id, counter in self.counters.items() if counter.place in self._hexes)
-            self._on_map[side] = [id for id in present if self.unit[id].side == side]
+            self._on_map[side] = [id for id in self.of_side(side) if self.counters[id].place in self._hexes]
         return self._on_map[side].copy()
 
     def hexes_of(self, side: str) -> list[Hex]:
@@ -75,11 +80,7 @@ class Forces:
 
     def factors(self, id: str) -> Factors:
         """As printed on the face that is up."""
-        losses = self.counters[id].losses
-        if (id, losses) not in self._factors:
-            unit = self.unit[id]
-            self._factors[id, losses] = parse_factors(unit.factors(losses) or unit.front) or _NO_FACTORS
-        return self._factors[id, losses]
+        return self._face(id, self.counters[id].losses)
 
     def steps(self, id: str) -> int:
         """How many it has left."""
@@ -93,7 +94,7 @@ class Forces:
         if self.is_on_map(id) != (place in self._hexes):
             self._on_map.clear()
         if counter := self.counters.get(id):
-            self._stacks[counter.place] = tuple(other for other in self.at(counter.place) if other != id)
+            self._stacks[counter.place] = tuple([other for other in self.at(counter.place) if other != id])
             self.touched.append(counter.place)
             counter.place = place
         else:
@@ -111,7 +112,7 @@ class Forces:
 
     def mark_all(self, units: Iterable[str], mark: str, on: bool = True) -> list[str]:
         """Do so for each of these units, and return those that it changed."""
-        changed = [id for id in units if self.has(id, mark) != on]
+        changed = [id for id in units if (mark in self.counters[id].marks) != on]
         for id in changed:
             self.mark(id, mark, on)
         return changed
@@ -129,9 +130,13 @@ class Forces:
         ranked = sorted(self.counters.items(), key=lambda item: self._rank[item[0]])
         return tuple(Piece(id, c.place, c.losses, c.marks) for id, c in ranked)
 
+    def _read_face(self, id: str, losses: int) -> Factors:
+        unit = self.unit[id]
+        return parse_factors(unit.factors(losses) or unit.front) or _NO_FACTORS
+
     def _stack(self, id: str, place: str) -> None:
         others = self._stacks.get(place)
         self._stacks[place] = tuple(sorted((*others, id), key=self._rank.__getitem__)) if others else (id,)
 
     def _changed(self, id: str) -> None:
-        self.changes[self.unit[id].side] += 1
+        self.changes[self._sides[id]] += 1

@@ -382,7 +382,8 @@ def split_destination(text: str) -> tuple[str, str]:
     names, clauses = split_clauses(text, "to", "at", "in", "into", "via")
     if not clauses:
         raise Unreadable("the order does not say where")
-    return names, " ".join(clauses[word] for word in sorted(clauses, key=lambda word: word != "via"))
+    via = [clauses.pop("via")] if "via" in clauses else []
+    return names, " ".join([*via, *clauses.values()])
 
 
 def refuse_more(verb: str, rest: str) -> None:

@@ -1,10 +1,13 @@
 """Finding and checking moves."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import Any
+
+from msgspec import Struct
 
 from pbem.engine.grid import Hex
-from pbem.engine.hexwar.paths import MP, StepCost, path_cost, reach, show_mp, slowest
+from pbem.engine.hexwar.paths import MP, StepCost, cost_as_given, path_cost, reach, show_mp, slowest
 from pbem.engine.hexwar.rules import HexRules
 from pbem.engine.hexwar.spelling import along
 from pbem.engine.nodes import Option
@@ -15,7 +18,7 @@ from pbem.next_steps import Action
 LONGEST_PATH = 200
 
 
-class Move(NamedTuple):
+class Move(Struct, frozen=True):
     units: Sequence[str]
     path: Sequence[Hex]
     """Every hex, beginning with the one that the units are in."""
@@ -48,20 +51,20 @@ def plan_move(
     Unless it `stays`, as one that leaves the map does not, the stack needs no room in the last hex.
     """
     start = starting_hex(game, units)
-    path = [start]
-    own_costs = [game.step_cost(id) for id in units]
-    step_cost = slowest(own_costs)
-    for waypoint in waypoints:
-        path += _leg(game, units, step_cost, path[-1], waypoint)
-        if len(path) > LONGEST_PATH:
-            fix = Action.OPTIONS("See its moves.", units[0])
-            raise Illegal(game.cite("movement"), f"that move is more than {LONGEST_PATH} hexes long", fix)
+    path, step_costs = [start, *waypoints], [game.step_cost(id) for id in units]
+    costs = [cost for own in step_costs if (cost := cost_as_given(game.grid, own, path)) is not None]
+    if len(costs) < len(units) or len(path) > LONGEST_PATH:
+        path = _find_path(game, units, slowest(step_costs), path)
+        costs = [path_cost(own, path) for own in step_costs]
     if len(path) == 1 and not extra:
         raise Illegal(game.cite("movement"), f"{listed(units)} would not leave {start}", "Name another hex.")
-    cost = max(_afford(game, id, own, path, extra) for id, own in zip(units, own_costs, strict=True))
+    for id, own, cost in zip(units, step_costs, costs, strict=True):
+        is_minimum_move = game.minimum_move and len(path) == 2 and not extra
+        if cost + extra > game.allowance(id) and not is_minimum_move:
+            raise _too_far(game, id, own, path, extra)
     if stays and (ban := game.stop_ban(units, path)):
         raise ban.error(f"{listed(units)} cannot stop in {path[-1]}")
-    return Move(units, path, cost)
+    return Move(units, path, max(costs) + extra)
 
 
 def starting_hex(game: HexRules[Any], units: Sequence[str]) -> Hex:
@@ -129,6 +132,18 @@ def stack_cost(game: HexRules[Any], units: Sequence[str]) -> StepCost:
     return slowest([game.step_cost(id) for id in units])
 
 
+def _find_path(
+    game: HexRules[Any], units: Sequence[str], step_cost: StepCost, stops: Sequence[Hex]
+) -> list[Hex]:
+    path = [stops[0]]
+    for start, end in pairwise(stops):
+        path += _leg(game, units, step_cost, start, end)
+        if len(path) > LONGEST_PATH:
+            fix = Action.OPTIONS("See its moves.", units[0])
+            raise Illegal(game.cite("movement"), f"that move is more than {LONGEST_PATH} hexes long", fix)
+    return path
+
+
 def _leg(game: HexRules[Any], units: Sequence[str], step_cost: StepCost, start: Hex, end: Hex) -> list[Hex]:
     """The hexes entered on the way from one waypoint to the next."""
     if end == start:
@@ -171,14 +186,12 @@ def _check_within_range(
         )
 
 
-def _afford(game: HexRules[Any], id: str, step_cost: StepCost, path: Sequence[Hex], extra: int) -> int:
+def _too_far(game: HexRules[Any], id: str, step_cost: StepCost, path: Sequence[Hex], extra: int) -> Illegal:
     allowance = game.allowance(id)
     cost = path_cost(step_cost, path) + extra
-    if cost <= allowance or (game.minimum_move and len(path) == 2 and not extra):
-        return cost
     within = [hex for n, hex in enumerate(path, 1) if path_cost(step_cost, path[:n]) + extra <= allowance]
     fix = f"On that path it gets as far as {within[-1]}." if len(within) > 1 else ""
-    raise Illegal(
+    return Illegal(
         game.cite("movement"),
         f"that is too far: {id} has {show_mp(allowance)}, and {' '.join(path)} costs {show_mp(cost)}"
         + (f" with the {show_mp(extra)} due at its end" if extra else ""),

@@ -35,7 +35,7 @@ class Listing(Generic[G]):
         yield from self.suggested_set_up()
         if "place" not in self.verbs and "move" not in self.verbs:
             return
-        for id in [self.unit] if self.unit else self.own(self.forces.counters):
+        for id in [self.unit] if self.unit else self.forces.of_side(self.side):
             if "place" in self.verbs and (self.unit or not self.forces.is_on_map(id)):
                 places = self.hexes(placing.generate_places(self.game, id))
                 yield from (placed_at("place", [id], hex) for hex in self.sample(places))

@@ -1,12 +1,13 @@
 """Cheapest paths over a hex grid."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import pairwise
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
+
+from msgspec import Struct
 
 from pbem.engine.grid import Grid, Hex
 from pbem.engine.orders import Ban
@@ -19,8 +20,7 @@ StepCost = Callable[[Hex, Hex], int | Ban]
 """What it costs to go from a hex into an adjacent one."""
 
 
-@dataclass(frozen=True)
-class Winding:
+class Winding(Struct, frozen=True):
     """A `StepCost` that also depends on the way so far, as when the first few hexes of road are free."""
 
     plain: StepCost
@@ -36,7 +36,7 @@ class Winding:
         return None if isinstance(cost, Ban) else self.after(memory, start, end, cost)
 
 
-class Reach(NamedTuple):
+class Reach(Struct, frozen=True):
     """Where a unit can go."""
 
     cost: dict[Hex, int]
@@ -122,6 +122,16 @@ def slowest(costs: Sequence[StepCost]) -> StepCost:
     if len(costs) == 1:
         return costs[0]
     return Winding(dearest, after) if any(isinstance(own, Winding) for own in costs) else dearest
+
+
+def cost_as_given(grid: Grid, step_cost: StepCost, path: Sequence[Hex]) -> int | None:
+    """None unless each step is a legal one, into a neighbour."""
+    total = 0
+    for start, end in pairwise(path):
+        if end not in grid.neighbours(start) or isinstance(cost := step_cost(start, end), Ban):
+            return None
+        total += cost
+    return path_cost(step_cost, path) if isinstance(step_cost, Winding) else total
 
 
 def path_cost(step_cost: StepCost, path: Sequence[Hex]) -> int:

@@ -41,7 +41,7 @@ class ResultQueue:
 
     def settle(self) -> None:
         """Do all that is forced or that a standing order decides."""
-        while any(self._settle(pending) for pending in self._ready()):
+        while self.queue and any(map(self._settle, self._ready())):
             pass
 
     def prompt(self, pending: PendingResult) -> str:

@@ -86,8 +86,7 @@ class Distances(Mapping[Hex, int]):
     def __getitem__(self, hex: Hex) -> int:
         steps = self._known.get(hex)
         if steps is None:
-            bit = self._regions.bit[hex]
-            steps = self._known[hex] = bisect_left(self._rings, 1, key=lambda ring: ring & bit)
+            steps = self._known[hex] = bisect_left(self._rings, 1, key=self._regions.bit[hex].__and__)
         if steps == len(self._rings):
             raise KeyError(hex)
         return steps

@@ -3,7 +3,9 @@
 from abc import abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import pairwise
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import ClassVar, TypeVar
+
+from msgspec import Struct
 
 from pbem.engine.editions import Edition
 from pbem.engine.game import Game
@@ -24,7 +26,7 @@ from pbem.next_steps import Action
 H = TypeVar("H", bound=HexState)
 
 
-class Phase(NamedTuple):
+class Phase(Struct, frozen=True):
     """One entry in the sequence of play."""
 
     id: str
@@ -39,7 +41,7 @@ class Phase(NamedTuple):
     """It falls in the other side's turn, so `end turn` has no hold on it."""
 
 
-class Zone(NamedTuple):
+class Zone(Struct, frozen=True):
     """Where a unit may be placed."""
 
     hexes: Sequence[Hex]

@@ -1,12 +1,13 @@
 """Tracing supply, and any other line that the enemy can cut."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from pbem.engine.hexwar.regions import Region, Regions, Walls
 
 
-class Leg(NamedTuple):
+class Leg(Struct, frozen=True):
     """One part of a line, such as the railway or the way overland from it."""
 
     walls: Walls | None = None

@@ -4,13 +4,12 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import ClassVar, NamedTuple
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.board import Board, Kinds
 from pbem.engine.hexwar.charts import BLANK
-from pbem.engine.hexwar.forms import Cell
 from pbem.engine.hexwar.paths import MP
 from pbem.engine.hexwar.regions import Distances, Region, Walls
 from pbem.engine.odds import Number
@@ -43,9 +42,6 @@ def parse_effect(text: str) -> Effect | None:
     if multiplier := _MULTIPLIER.fullmatch(text):
         return Effect(times=Fraction(multiplier[1]))
     return Effect() if text in (*BLANK, "P") else None
-
-
-EFFECT = Cell(parse_effect, "a shift such as 1L or 1R, a multiplier such as x2, or -")
 
 
 def kinds_in_hexes(map: Map) -> list[str]:
@@ -100,9 +96,9 @@ class HexMap(ABC):
     def __init__(self, board: Board, chart: TerrainChart) -> None:
         self.board, self.chart = board, chart
         self.grid, self.regions = board.grid, board.regions
-        self._steps: dict[tuple[Hex, Hex, int], int | Ban] = {}
-        self._prices: dict[tuple[Kinds, Kinds, int], int | Ban] = {}
-        self._open: dict[tuple[Hex, int], tuple[Hex, ...]] = {}
+        self.step = cache(self.price)
+        self.open_neighbours = cache(self._find_open_neighbours)
+        self._ground_cost = cache(self._add_up)
         self._distances: dict[Region, Distances] = {}
 
     def is_a(self, hex: Hex, *kinds: str) -> bool:
@@ -113,15 +109,8 @@ class HexMap(ABC):
 
     # Steps
 
-    def step(self, start: Hex, end: Hex, mover: int = 0) -> int | Ban:
-        """`price`, remembered."""
-        cost = self._steps.get((start, end, mover))
-        if cost is None:
-            cost = self._steps[start, end, mover] = self.price(start, end, mover)
-        return cost
-
     def price(self, start: Hex, end: Hex, mover: int) -> int | Ban:
-        """What the ground asks for a step into an adjacent hex, in `MP`s."""
+        """What the ground asks for a step into an adjacent hex, in `MP`s. `step` is this, remembered."""
         by_road = self.by_road(start, end, mover)
         return min(by_road) if by_road else self.cross_country(start, end, mover)
 
@@ -132,11 +121,7 @@ class HexMap(ABC):
 
     def cross_country(self, start: Hex, end: Hex, mover: int) -> int | Ban:
         """The dearest terrain in the hex, and what is added to it."""
-        question = self.board.terrain(end), tuple(self.obstacles(start, end, mover)), mover
-        cost = self._prices.get(question)
-        if cost is None:
-            cost = self._prices[question] = self._add_up(*question)
-        return cost
+        return self._ground_cost(self.board.terrain(end), tuple(self.obstacles(start, end, mover)), mover)
 
     def _add_up(self, terrain: Kinds, obstacles: Kinds, mover: int) -> int | Ban:
         if kind := self.chart.prohibited((*terrain, *obstacles), mover):
@@ -151,14 +136,10 @@ class HexMap(ABC):
     def terrain_ban(self, kind: str, mover: int) -> Ban:
         """The refusal of a step that the chart prohibits."""
 
-    def open_neighbours(self, hex: Hex, mover: int = 0) -> tuple[Hex, ...]:
+    def _find_open_neighbours(self, hex: Hex, mover: int = 0) -> tuple[Hex, ...]:
         """Where the ground lets a unit step."""
-        found = self._open.get((hex, mover))
-        if found is None:
-            around = self.grid.neighbours(hex)
-            found = tuple(near for near in around if not isinstance(self.step(hex, near, mover), Ban))
-            self._open[hex, mover] = found
-        return found
+        around = self.grid.neighbours(hex)
+        return tuple([near for near in around if not isinstance(self.step(hex, near, mover), Ban)])
 
     def is_along_road(self, start: Hex, end: Hex) -> bool:
         return any(kind in self.roads for kind in self.board.routes_between(start, end))

@@ -1,16 +1,22 @@
 """Whether a pack, perhaps with an owner's values in it, can be played under these rules."""
 
+import re
 from collections.abc import Iterator
 
-from pbem.engine.hexwar.charts import parse_first_number
+from pbem.engine.hexwar.charts import BLANK, parse_first_number
 from pbem.engine.hexwar.factors import factor_faults
 from pbem.engine.hexwar.forms import COST, Cell, Form, chart_faults, matching
 from pbem.engine.hexwar.results import parse_result
-from pbem.engine.hexwar.terrain import EFFECT, kinds_in_hexes
+from pbem.engine.hexwar.terrain import kinds_in_hexes, parse_effect
 from pbem.engine.pack import Map, Pack
-from pbem.rules.karelia44.charts import BARRAGE
 from pbem.rules.karelia44.scenario import scenario_faults
 from pbem.rules.karelia44.state import FINNISH, SOVIET
+
+EFFECT = Cell(parse_effect, "a shift such as 1L or 1R, a multiplier such as x2, or -")
+BARRAGE = Cell(
+    lambda text: text.upper() in BLANK or re.fullmatch("DG|[0-9]", text.upper()),
+    "DG, a number of steps, or -",
+)
 
 _DIGIT = matching("[0-9]|-?", "a number from 0 to 9")
 _FORMS = {

@@ -35,10 +35,8 @@ from pbem.rules.karelia44 import (
     barrage,
     boss,
     display,
-    faults,
     offensive,
     options,
-    player,
     setup,
     volley,
 )
@@ -83,6 +81,8 @@ class Karelia(KareliaPhases):
 
     @classmethod
     def pack_faults(cls, pack: Pack) -> list[str]:
+        from pbem.rules.karelia44 import faults
+
         return faults.pack_faults(pack)
 
     def own_units(self, side: str, text: str, *, on_map: bool = True) -> list[str]:
@@ -290,6 +290,8 @@ class Karelia(KareliaPhases):
         return super().drag(units, path)
 
     def suggest(self, enclosure: Enclosure) -> str:
+        from pbem.rules.karelia44 import player
+
         return player.suggest(self)
 
     def breaches(self) -> list[str]:

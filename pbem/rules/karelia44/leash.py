@@ -1,5 +1,6 @@
 """Where the range of its HQ lets a Soviet stack go by choice (2.2d)."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from msgspec import Struct
@@ -25,11 +26,14 @@ class Leash(Struct, dict=True):
 
     def step_ban(self, start: Hex, end: Hex) -> Ban | None:
         """Once in range a stack stays in it. Until then it goes no farther off than it began."""
-        if not (gap := self.gap(end)):
+        if self.in_range & self.map.regions.bit[end] or not (gap := self._distance(end)):
             return None
         if not self.gap(start):
             return self._untraceable
         return self._astray if gap > self.gap(self.start) else None
+
+    def path_ban(self, path: Sequence[Hex]) -> Ban | None:
+        return next(filter(None, map(self.step_ban, path, path[1:])), None)
 
     def stop_ban(self, hex: Hex) -> Ban | None:
         """A move ends in range, or else nearer to the HQ than it began."""

@@ -1,6 +1,7 @@
 """Telling a player what can be done now."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from pbem.engine.hexwar.options import Listing
 from pbem.engine.hexwar.overruns import Overrun
@@ -24,11 +25,16 @@ def prompt(game: KareliaRules) -> str:
     if phase.id == "offensive":
         left = counted(offensive.MASSIVE_BARRAGES - len(state.massive), "more barrage")
         return f"{phase.name}: aim {left} with `massive`, form the 2nd Wave with `wave`, then `end`."
-    unasked = {"air", "roll", *(["withdraw"] if state.moved else [])}
-    verbs = ", ".join(f"`{verb}`" for verb in phase.verbs if verb not in unasked)
+    verbs = _worth_naming(phase.verbs, has_moved=bool(state.moved))
     if state.attacks:
         return f"{phase.name}: {verbs}; then `end`, or `roll` to see the dice and stay in this phase."
     return f"{phase.name}: {verbs}, then `end`."
+
+
+@cache
+def _worth_naming(verbs: tuple[str, ...], *, has_moved: bool) -> str:
+    unasked = {"air", "roll", *(["withdraw"] if has_moved else [])}
+    return ", ".join(f"`{verb}`" for verb in verbs if verb not in unasked)
 
 
 class KareliaListing(Listing[KareliaRules]):

@@ -38,7 +38,8 @@ class KareliaPhases(KareliaRules):
         state.stage = "orders"
         state.barraged, state.acting, state.party, state.trail, state.pinned = [], [], [], [], []
         if "move" in phase.verbs:
-            state.pinned = [id for id in self.forces.on_map(phase.side) if self.is_in_zoc(id)]
+            zone = self.enemy_zoc(phase.side)
+            state.pinned = [id for id in self.forces.on_map(phase.side) if self.forces.place(id) in zone]
             movement.forget_returned(self)
         if phase.id == "boss":
             state.is_offensive, state.air = False, {}
@@ -142,14 +143,16 @@ class KareliaPhases(KareliaRules):
         movement.note_move(self, move)
 
     def relocate(self, kind: str, units: Sequence[str], path: Sequence[Hex], note: str = "") -> None:
-        is_forced = kind == "retreat" and self.forces.side(units[0]) == SOVIET
+        if kind != "retreat":
+            super().relocate(kind, units, path, note)
+            return
+        is_forced = self.forces.side(units[0]) == SOVIET
         in_place = [id for id in units if is_forced and not movement.gap(self, id, path[0])]
         super().relocate(kind, units, path, note)
         self.state.strays += [
             id for id in in_place if movement.gap(self, id, path[-1]) and id not in self.state.strays
         ]
-        if kind == "retreat":
-            volley.sweep_along(self, units, path[-1])
+        volley.sweep_along(self, units, path[-1])
         if is_forced and self.army_ban(self.forces.at(path[-1])):
             self.disorganize(path[-1], "by the mixing of two armies (2.4a)")
 

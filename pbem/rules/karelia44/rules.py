@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from itertools import pairwise, starmap
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.charts import DiceTable
@@ -52,6 +51,7 @@ class KareliaRules(HexGame[KareliaState]):
         self.map = KareliaMap(pack, self.board, self.campaign, self.terms, corner)
         self.phases = sequence.phases(self.terms.sets_up_first)
         self.barrage_table = DiceTable(pack.charts["barrage"])
+        self._armies = {u.id: u.extra.get("army", "") if u.side == SOVIET else "" for u in pack.units}
         self.headquarters = {self.army(u.id): u.id for u in pack.units if u.type == "hq" and u.side == SOVIET}
 
     def restored(self) -> None:
@@ -63,8 +63,7 @@ class KareliaRules(HexGame[KareliaState]):
     # Units
 
     def army(self, id: str) -> str:
-        unit = self.pack.unit[id]
-        return unit.extra.get("army", "") if unit.side == SOVIET else ""
+        return self._armies[id]
 
     def is_hq(self, id: str) -> bool:
         return self.pack.unit[id].type == "hq"
@@ -100,7 +99,7 @@ class KareliaRules(HexGame[KareliaState]):
     # Zones of control, ghosts and stacking
 
     def controlled_by(self, id: str) -> Iterable[Hex]:
-        return self.controlled_from(id, self.forces.place(id))
+        return self.controlled_from(id, self.forces.counters[id].place)
 
     def controlled_from(self, id: str, hex: Hex) -> Iterable[Hex]:
         if DG in self.forces.counters[id].marks or not self.forces.factors(id).attack:
@@ -112,9 +111,10 @@ class KareliaRules(HexGame[KareliaState]):
         key = (self.forces.changes[FINNISH], len(self.state.breached))
         if key != self._ghosts[0]:
             line, forces = self.map.line, self.forces
-            posts = [forces.place(id) for id in forces.on_map(FINNISH) if forces.factors(id).attack]
-            beside = (hex for post in posts if post in line for hex in self.grid.neighbours(post))
-            empty = (hex for hex in beside if hex in line and not forces.at(hex))
+            in_line = [id for id in forces.on_map(FINNISH) if forces.place(id) in line]
+            posts = [forces.place(id) for id in in_line if forces.factors(id).attack]
+            beside = [hex for post in posts for hex in self.grid.neighbours(post) if hex in line]
+            empty = (hex for hex in beside if not forces.at(hex))
             self._ghosts = (key, dict.fromkeys(hex for hex in empty if hex not in self.state.breached))
         return self._ghosts[1]
 
@@ -161,7 +161,7 @@ class KareliaRules(HexGame[KareliaState]):
         if hq is None or hq in units:
             return None
         start, friends = self.forces.place(units[0]), self.occupied(SOVIET)
-        if all(id in units for id in self.forces.at(start)):
+        if set(units).issuperset(self.forces.at(start)):
             friends &= ~self.map.regions.bit[start]
         limit = self.forces.factors(hq).bracketed
         return Leash(self.map, hq, self.forces.place(hq), limit, self.hq_range(hq, friends), start)
@@ -175,8 +175,9 @@ class KareliaRules(HexGame[KareliaState]):
         leash = self.leash(units)
         if leash is None or (len(path) == 1 and self.corrects(OVERRUN_RANGE)):
             return None
-        steps = pairwise(path) if self.corrects(RANGE_ALL_THE_WAY) else ()
-        return leash.stop_ban(path[-1]) or next(filter(None, starmap(leash.step_ban, steps)), None)
+        return leash.stop_ban(path[-1]) or (
+            leash.path_ban(path) if self.corrects(RANGE_ALL_THE_WAY) else None
+        )
 
     def overrun_range_ban(self, units: Sequence[str], hex: Hex, target: Hex) -> Ban | None:
         """Why it keeps a stack from overrunning the target from a hex."""

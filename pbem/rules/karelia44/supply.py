@@ -48,7 +48,6 @@ def clean_up(game: KareliaRules) -> None:
     if units := forces.mark_all(forces.on_map(side), DG, on=False):
         text = f"{with_verb(units, 'recover')} from disorganization."
         game.report("recovery", text, side, units=units)
-    for id in forces.on_map(side):
-        forces.mark(id, WAVE, False)
+    forces.mark_all(forces.on_map(side), WAVE, on=False)
     game.state.waves = 0
     punish_overstacking(game)

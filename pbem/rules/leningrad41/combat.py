@@ -49,7 +49,7 @@ class LeningradCombat(PlainCombat[LeningradRules]):
 
     def crossing_ban(self, id: str, start: Hex, hex: Hex) -> Ban | None:
         """Any unit attacks wherever one on foot could go."""
-        step = self.game.map.step(start, hex)
+        step = self.game.map.step(start, hex, 0)
         return step if isinstance(step, Ban) else None
 
     def line_up(self, side: str, hex: Hex, units: Sequence[str]) -> Lineup:

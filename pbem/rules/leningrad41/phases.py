@@ -204,7 +204,7 @@ class LeningradPhases(LeningradRules):
 
     def retreat_cost(self, units: Sequence[str], start: Hex, end: Hex) -> int | Ban:
         """Position AA cannot march, but it retreats like any other unit."""
-        side, ground = self.forces.side(units[0]), self.map.step(start, end)
+        side, ground = self.forces.side(units[0]), self.map.step(start, end, 0)
         if isinstance(ground, Ban):
             return ground
         if self.is_enemy_held(end, side) or (side != self.side and self.combat.landing(end)):

@@ -1,5 +1,7 @@
 """The sequence of play (E1). The Axis moves and then fights; most Soviet units move after they fight."""
 
+from msgspec.structs import replace
+
 from pbem.engine.hexwar.rules import Phase
 from pbem.rules.tallinn41.scenario import AXIS, SOVIET
 
@@ -8,8 +10,8 @@ _NAMES = {SOVIET: "Soviet", AXIS: "Axis"}
 
 def sequence_of_play(*, has_face_down_orders: bool) -> tuple[Phase, ...]:
     return (
-        _phase(SOVIET, "set-up", "Set-up", "place", "auto")._replace(setup=True),
-        _phase(AXIS, "set-up", "Set-up", "place", "auto")._replace(setup=True),
+        replace(_phase(SOVIET, "set-up", "Set-up", "place", "auto"), setup=True),
+        replace(_phase(AXIS, "set-up", "Set-up", "place", "auto"), setup=True),
         Phase("weather", "Weather Phase"),
         Phase("supply", "Supply Phase", SOVIET, ("supply",), interrupts=True),
         Phase("arrival", "Sea Transport Phase"),
@@ -48,4 +50,4 @@ def _phase(side: str, id: str, name: str, *verbs: str) -> Phase:
 
 
 def _interruption(side: str, id: str, name: str, *verbs: str) -> Phase:
-    return _phase(side, id, name, *verbs)._replace(interrupts=True)
+    return replace(_phase(side, id, name, *verbs), interrupts=True)

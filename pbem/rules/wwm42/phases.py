@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.paths import StepCost
 from pbem.engine.hexwar.rules import Zone
@@ -140,7 +142,7 @@ class WarPhases(WarRules):
             zone = Ban("S1", "only partisans are placed in this phase")
         else:
             zone = replacements.entry_zone(self, id)
-        return zone if isinstance(zone, Ban) else zone._replace(hexes=open_to(self, id, zone.hexes))
+        return zone if isinstance(zone, Ban) else replace(zone, hexes=open_to(self, id, zone.hexes))
 
     def placing_ban(self, units: Sequence[str], hex: Hex) -> Ban | None:
         ban = next(filter(None, (area_ban(self, id, hex) for id in units)), None)

@@ -14,7 +14,7 @@ if os.path.exists("/proc/self/status"):
     atexit.register(lambda: print(peak(), file=sys.stderr))
 """
 _FLOOR = "import click\nfrom cryptography.hazmat.primitives.asymmetric import ed25519"
-_PBEM = "from pbem.cli.main import main\nmain()"
+_PBEM = "from pbem.__main__ import main\nmain()"
 
 
 class Cost(NamedTuple):

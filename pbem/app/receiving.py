@@ -11,7 +11,6 @@ from pbem.mail.finding import find_turns, find_turns_in, nothing_found
 from pbem.mail.findings import LARGEST, Findings
 from pbem.match.home import Home
 from pbem.match.match import Match
-from pbem.match.opening import invited_packs
 from pbem.match.received import Received, by_sitting
 from pbem.match.receiving import receive
 from pbem.next_steps import Action
@@ -119,6 +118,8 @@ def _search(sources: Sequence[Source]) -> Findings:
 
 
 def _check_modules(home: Home, turns: list[str], module: Path | None) -> None:
+    from pbem.match.opening import invited_packs
+
     for pack, format in invited_packs(turns):
         if is_on_foreign_module(pack):
             from pbem.app.module_copies import check_module

@@ -21,8 +21,8 @@ from pbem.app.auditing import (
 )
 from pbem.app.timing import PlayerTime
 from pbem.cli.completion import PATH
+from pbem.cli.event_text import values_json
 from pbem.cli.homes import open_home, open_match
-from pbem.cli.match_text import values_json
 from pbem.cli.output import emit, error_json, json_option, match_option, progress, say, say_next, say_table
 from pbem.errors import PbemError
 

@@ -7,10 +7,8 @@ import click
 from pbem.app.demo import HONEST_FILES, Caught, Demo, Keeping, Verified
 from pbem.cli.audit import say_audit
 from pbem.cli.completion import PATH, complete_game
-from pbem.cli.match_text import (
-    event_lines,
-    moment,
-)
+from pbem.cli.event_text import event_lines
+from pbem.cli.match_text import moment
 from pbem.cli.output import count, emit, json_option, progress, say, say_next
 
 _SHOWN_EVENTS = 6

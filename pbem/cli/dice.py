@@ -9,13 +9,10 @@ from pbem.app import asking_dice, playing
 from pbem.app.homes import Match
 from pbem.app.played import Played
 from pbem.app.status import status_of
+from pbem.cli.event_text import events_json, say_events
 from pbem.cli.homes import can_ask, open_match
 from pbem.cli.keeper_text import say_rolls
-from pbem.cli.match_text import (
-    conclude,
-    events_json,
-    say_events,
-)
+from pbem.cli.match_text import conclude
 from pbem.cli.output import json_option, match_option, say, typed_text
 from pbem.errors import WrongUsage
 from pbem.files import decode_text, read_file

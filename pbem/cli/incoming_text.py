@@ -3,19 +3,10 @@
 from typing import Any
 
 from pbem.app.receiving import Incoming, Received, by_sitting
-from pbem.app.status import status_of
 from pbem.cli.commands import spell
+from pbem.cli.event_text import events_json, say_comment, say_events, values_json
 from pbem.cli.keeper_text import check_json, say_check
-from pbem.cli.match_text import (
-    events_json,
-    say_comment,
-    say_dispute,
-    say_events,
-    say_state,
-    status_json,
-    values_json,
-)
-from pbem.cli.output import error_json, say, say_next, warn
+from pbem.cli.output import error_json, say, warn
 
 _MOST_IN_FULL = 6
 _SETTLED_BY_RECEIVING = ("illegal-order", "false-dice", "false-position")
@@ -76,30 +67,3 @@ def incoming_json(incoming: Incoming) -> dict[str, Any]:
     if incoming.errors:
         report["error"] = error_json(incoming.errors[0])
     return report
-
-
-def follow_up(incoming: Incoming) -> dict[str, Any]:
-    """Say where each match now stands and what to do next. Gives the same for JSON."""
-    from pbem.cli.vassal_text import say_files_to_open
-
-    matches, statuses = incoming.matches, []
-    for match in matches:
-        if incoming.has_changed(match):
-            say_files_to_open(match)
-        status = status_of(match)
-        statuses.append(status_json(status))
-        if len(matches) > 1:
-            say(f"\n{match.name}, against {status.opponent.name}:")
-        if not status.verified and status.sequence <= 1 and status.opponent.fingerprint:
-            say("Their keys are unverified until you compare fingerprints: see `pbem identity`.")
-        shown = {file.proposal for file in incoming.files}
-        if len(status.proposals) > 1 or not shown.issuperset(status.proposals):
-            say_dispute(match)
-        say_state(status)
-        say_next(status.next)
-    for file in incoming.files:
-        if file.kept_as:
-            say_next(f'to play, run `pbem receive --accept "{file.kept_as}"`. To decline, do nothing.')
-    if not matches and any(file.outcome == "early" for file in incoming.files):
-        say_next("give `pbem receive` the invitation and the acceptance. This file is kept until then.")
-    return {"matches": statuses}

@@ -3,9 +3,10 @@
 import click
 
 from pbem.app.vassal_files import foreign_module_for
+from pbem.cli.event_text import events_json, say_events
 from pbem.cli.homes import open_match
 from pbem.cli.inspect import step_json, step_lines
-from pbem.cli.match_text import conclude, events_json, say_events
+from pbem.cli.match_text import conclude
 from pbem.cli.output import emit, json_option, match_option, say
 from pbem.cli.vassal_text import say_files_to_open
 

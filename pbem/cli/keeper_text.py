@@ -1,12 +1,13 @@
 """What a player is told of a keeper's dice and counts."""
 
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import asdict
 
 from pbem.app.homes import Match
 from pbem.app.vassal_files import is_played_in_vassal
 from pbem.cli.commands import spell
-from pbem.cli.match_text import say_events
+from pbem.cli.event_text import say_events
 from pbem.cli.output import error_json, say, warn
 
 if TYPE_CHECKING:

@@ -1,6 +1,5 @@
 """The `pbem` command. A command's module is imported only when it is run, to keep `status` quick."""
 
-import gc
 import os
 from importlib import import_module
 from typing import Any
@@ -145,9 +144,4 @@ def cli(match_name: str | None) -> None:
 
 def main() -> None:
     prepare_streams()
-    # Commands make few cycles, and looking for them as modules load and at exit takes a tenth of a quick one.
-    gc.set_threshold(100_000)
-    try:
-        cli(prog_name="pbem", windows_expand_args=False)
-    finally:
-        gc.freeze()
+    cli(prog_name="pbem", windows_expand_args=False)

@@ -1,7 +1,6 @@
 """What several commands say about a match."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -9,46 +8,14 @@ import msgspec
 from pbem.app.homes import Home, Match, has_other_matches
 from pbem.app.status import Status, status_of
 from pbem.cli.commands import spell
+from pbem.cli.event_text import say_comment
 from pbem.cli.output import count, emit, say, say_next
-from pbem.engine.nodes import Event
 
 if TYPE_CHECKING:
-    from pbem.app.auditing import Values
     from pbem.app.open_disputes import Offered
 
-_FOLDED = {"place": "placement", "move": "move"}
-_COMMENT_WIDTH = 74
-_LONGEST_RUN = 12
 _LONGEST_ORDER = 100
 """As it is shown. `auto` is signed with all that it did, which can fill a screen."""
-
-
-def say_events(events: Iterable[Event], *, brief: bool = False) -> None:
-    for line in event_lines(events, brief=brief):
-        say(f"  {line}")
-
-
-def event_lines(events: Iterable[Event], *, brief: bool = False) -> Iterator[str]:
-    """A line for each event. In brief, a long run of moves is counted, and dice are told of only once."""
-    runs = [(kind, list(group)) for kind, group in groupby(events, lambda event: event.kind)]
-    for (kind, run), (next_kind, _) in pairwise([*runs, ("", [])]):
-        if brief and (kind, next_kind) == ("request", "roll"):
-            continue
-        if brief and kind in _FOLDED and len(run) > _LONGEST_RUN and not any(e.declared for e in run):
-            yield f"{count(len(run), _FOLDED[kind])}, which `pbem log` lists."
-            continue
-        for event in run:
-            line = " ".join(event.text.split())
-            yield f"{line} (declared, not checked)" if event.declared else line
-
-
-def say_comment(comment: str) -> None:
-    """Someone else's words. Every line is marked, and is too short for a terminal to wrap."""
-    for paragraph in comment.splitlines():
-        import textwrap
-
-        for line in textwrap.wrap(paragraph, _COMMENT_WIDTH) or [""]:
-            say(f"  > {line}")
 
 
 def say_offer(opponent: str, offered: "Offered") -> None:
@@ -78,22 +45,9 @@ def say_undone(orders: Sequence[str]) -> None:
         say(f"  {order}" if len(order) <= _LONGEST_ORDER else f"  {order[:_LONGEST_ORDER]}...")
 
 
-def events_json(events: Sequence[Event]) -> list[dict[str, Any]]:
-    return [msgspec.structs.asdict(event) for event in events]
-
-
 def status_json(status: Status) -> dict[str, Any]:
     report: dict[str, Any] = msgspec.to_builtins(status)
     return report | {"next": spell(status.next)}
-
-
-def values_json(values: "Values") -> dict[str, Any]:
-    return {
-        "source": values.source,
-        "affect_play": values.affect_play,
-        "counts": values.counts,
-        "differences": msgspec.to_builtins(values.differences),
-    }
 
 
 def moment(turn: str, phase: str) -> str:

@@ -10,13 +10,9 @@ from pbem.app import playing
 from pbem.app.homes import Match
 from pbem.app.played import Played, PlayedForeignLog, PlayedLog
 from pbem.cli.completion import complete_file
+from pbem.cli.event_text import events_json, say_events
 from pbem.cli.homes import can_ask, open_match
-from pbem.cli.match_text import (
-    conclude,
-    events_json,
-    say_events,
-    say_undone,
-)
+from pbem.cli.match_text import conclude, say_undone
 from pbem.cli.output import count, json_option, match_option, say, typed_text, warn
 from pbem.cli.vassal_text import say_files_to_open
 from pbem.errors import WrongUsage

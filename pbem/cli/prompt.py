@@ -7,8 +7,9 @@ from pbem.app.playing import check_my_move, play_order, read_orders, undo
 from pbem.app.status import status_of
 from pbem.app.viewing import game_of
 from pbem.cli.commands import spell
+from pbem.cli.event_text import say_events
 from pbem.cli.games import say_orders
-from pbem.cli.match_text import say_events, say_state, say_undone
+from pbem.cli.match_text import say_state, say_undone
 from pbem.cli.output import say, typed_text, warn
 from pbem.cli.show import say_odds, say_options, say_position
 from pbem.errors import PbemError

@@ -8,8 +8,7 @@ import click
 from pbem.app.receiving import LARGEST, Incoming, Source, receive_files, verify_files
 from pbem.cli.completion import PATH, complete_file
 from pbem.cli.homes import open_home
-from pbem.cli.incoming_text import follow_up, incoming_json, say_incoming
-from pbem.cli.match_text import say_how_to_pick
+from pbem.cli.incoming_text import incoming_json, say_incoming
 from pbem.cli.output import emit, json_option, match_option, say_next, warn
 from pbem.errors import PbemError
 
@@ -29,6 +28,9 @@ def receive_command(
 
     FILE is a turn file, a saved email, a mailbox or a zip. Give - to paste the text.
     """
+    from pbem.cli.follow_up import follow_up
+    from pbem.cli.match_text import say_how_to_pick
+
     home = open_home()
     only = home.match(match_name) if match_name else None
     incoming = receive_files(home, list(map(_source, files)), accept=accept, module=module, only=only)

@@ -20,15 +20,10 @@ from pbem.app.viewing import (
     state_of,
     view_of,
 )
+from pbem.cli.event_text import events_json, say_comment, say_events
 from pbem.cli.homes import open_match
 from pbem.cli.inspect import say_pieces
-from pbem.cli.match_text import (
-    conclude,
-    events_json,
-    moment,
-    say_comment,
-    say_events,
-)
+from pbem.cli.match_text import conclude, moment
 from pbem.cli.output import (
     count,
     emit,

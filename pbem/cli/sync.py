@@ -15,8 +15,9 @@ from pbem.app.watching import Outage
 from pbem.cli.commands import spell
 from pbem.cli.delivery_text import say_delivery
 from pbem.cli.desktop import desktop_option, started_by_desktop
+from pbem.cli.follow_up import follow_up
 from pbem.cli.homes import open_home
-from pbem.cli.incoming_text import follow_up, incoming_json, say_incoming
+from pbem.cli.incoming_text import incoming_json, say_incoming
 from pbem.cli.output import (
     emit,
     error_json,

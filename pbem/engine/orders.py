@@ -141,7 +141,7 @@ class Roster:
 
     def find_all(self, text: str, side: str | None = None) -> list[Unit]:
         """The units in a list such as `381, 456 and 602`, each once."""
-        found = (self.find(name, side) for name in split_list(text) or [""])
+        found = [self.find(name, side) for name in split_list(text) or [""]]
         return list({unit.id: unit for unit in found}.values())
 
     def _matches(self, text: str) -> list[Unit]:

@@ -1,36 +1,16 @@
-"""What each kind of message does to the match that it belongs to. Callers hold the match's lock."""
+"""What a message does to the match that it belongs to. Callers hold the match's lock."""
 
 from collections.abc import Container
-from contextlib import suppress
 
-from pbem.errors import PbemError
-from pbem.match import live, notes, proposals
+from pbem.match import live
 from pbem.match.filing import entry_for, extend_chain, follow_cards, shelve
 from pbem.match.match import Match
-from pbem.match.opening import begin
-from pbem.match.pending import id_of, is_current
-from pbem.match.quoting import opening_lines, quoted
 from pbem.match.received import Received, Rules, Tally
-from pbem.match.rulings import take_ruling
 from pbem.next_steps import Action
-from pbem.protocol.amendments import (
-    after_amendment,
-    base_of,
-    check_proposal,
-    check_ruled_head,
-    proposal_in,
-    ruling_in,
-)
 from pbem.protocol.chain import after_turn, author_of, read_acceptance
-from pbem.protocol.endings import LastWords
 from pbem.protocol.faults import BadFile, Foul
 from pbem.protocol.messages import (
-    Agreement,
     Amendment,
-    Closing,
-    Proposal,
-    Refusal,
-    Resignation,
     Ruling,
     Seat,
     Turn,
@@ -59,11 +39,13 @@ class Arrival:
         match, signed = self.match, self.signed
         known = match.journal.entry(signed.hash)
         if known and known.shelf not in ("refused", "double"):
-            received = self._early() if known.shelf == "early" else self._duplicate()
+            received = Received.early(match) if known.shelf == "early" else self._duplicate()
             seat = known.seat
         elif signed.match == match.header.invitation:
             seat, received = 1, self._acceptance()
         elif isinstance(signed.message, Ruling):
+            from pbem.match.rulings import take_ruling
+
             seat, received = other(match.seat), take_ruling(match, signed)
         else:
             seat = author_of(match.ledger, signed)
@@ -96,7 +78,9 @@ class Arrival:
             if not again:
                 shelve(self.match, self.signed, "refused", seat)
                 if numbered and self._may_sign(seat):
-                    notes.refuse_foul(
+                    from pbem.match.notes import refuse_foul
+
+                    refuse_foul(
                         self.match, self.signed, entry_for(self.signed, "refused", seat).sequence, foul
                     )
             if isinstance(message, Turn):
@@ -122,26 +106,14 @@ class Arrival:
         who = "you" if seat == self.match.seat else self.match.header.opponent.name
         if isinstance(message, Turn):
             return self._turn(seat, message, who)
-        if isinstance(message, Amendment):
-            return self._amendment(seat, message)
-        if isinstance(message, Proposal):
-            received = self._proposal(seat, message, who)
-        elif isinstance(message, Agreement):
-            received = self._agreement(seat, message, who)
-        elif isinstance(message, Refusal):
-            received = self._refusal(seat, message, who)
-        elif isinstance(message, Closing):
-            received = self._closing(seat, message, who)
-        elif isinstance(message, Resignation):
-            received = Received("applied", f"Resignation by {who}.", checked=[f"signed by {who}"])
-        else:
-            raise BadFile("An opening message names a running match.", "Ignore it.", reason="malformed")
-        if received.outcome != "early":
-            self.match.journal.drop_unsettled(self.signed.hash)
-            shelve(self.match, self.signed, "note", seat)
-        return received
+
+        from pbem.match.note_arrivals import NoteArrival
+
+        return NoteArrival(self.match, self.signed, seat, who, may_answer=self._may_sign(seat)).take()
 
     def _acceptance(self) -> Received:
+        from pbem.match.opening import begin
+
         match = self.match
         guest = read_acceptance(match.invitation, self.signed).player
         if not match.is_accepted:
@@ -192,7 +164,7 @@ class Arrival:
     def _turn(self, seat: Seat, turn: Turn, who: str) -> Received:
         match, before = self.match, self.match.ledger
         if turn.sequence > before.sequence + 1:
-            return self._early()
+            return Received.early(match)
         after = follow_cards(match, before, after_turn(before, self.signed, turn), seat, turn)
         rules: Rules = "checked" if match.rules.pack.system else "unchecked"
         try:
@@ -210,83 +182,8 @@ class Arrival:
         tally = Tally.of(turn, who, rules)
         return Received("applied", tally.summary, checked=tally.checked, events=events, tally=tally)
 
-    def _amendment(self, seat: Seat, amendment: Amendment) -> Received:
-        match, proposal = self.match, proposal_in(amendment)
-        if (ruled := ruling_in(amendment)) and not match.journal.entry(ruled.hash):
-            with suppress(BadFile):  # It may be what lets in the turns before this.
-                take_ruling(match, ruled)
-        if base_of(proposal) > match.ledger.sequence:
-            return self._early()
-        if not is_current(match, proposal):
-            raise Foul("broken-chain", "The amendment rests on a proposal that had lapsed.")
-        amended = after_amendment(proposals.base_ledger(match, proposal), self.signed, amendment)
-        check_ruled_head(amended, match.is_in_chain)
-        match.journal.drop_unsettled(self.signed.hash)
-        notes.file_amendment(match, self.signed, seat, amended)
-        events = list(match.events(entry_for(self.signed, "chain", seat)))
-        checked = ["it does what the referee ruled" if ruled else "signed by both"]
-        return Received("applied", f"Amendment {amendment.sequence}.", checked=checked, events=events)
-
-    def _closing(self, seat: Seat, closing: Closing, who: str) -> Received:
-        ledger = self.match.ledger
-        if closing.sequence > ledger.sequence:
-            return self._early()
-        if not self.match.is_in_chain(closing.head):
-            return Received("lapsed", f"Closing note from {who}, for a turn that is not in force.")
-        details = opening_lines(LastWords(closings=[(seat, closing)]).openings(ledger, seat))
-        result = self.match.result
-        if result is None or result.winner != closing.winner:
-            details.append("It names a result that the match does not have here, so it makes none final.")
-        return Received("applied", f"Closing note from {who}.", checked=[f"signed by {who}"], details=details)
-
-    def _proposal(self, seat: Seat, proposal: Proposal, who: str) -> Received:
-        match = self.match
-        if base_of(proposal) > match.ledger.sequence:
-            return self._early()
-        id = id_of(self.signed.hash)
-        summary = f"Proposal from {who} {proposals.describe(proposal)}."
-        if not is_current(match, proposal):
-            return Received("lapsed", f"{summary} It has lapsed, since play has moved on.")
-        check_proposal(proposals.base_ledger(match, proposal), seat, proposal)
-        details = proposals.examine(match, proposal)
-        return Received("applied", summary, checked=[f"signed by {who}"], details=details, proposal=id)
-
-    def _agreement(self, seat: Seat, agreement: Agreement, who: str) -> Received:
-        match = self.match
-        if agreement.sequence > match.ledger.sequence:
-            return self._early()
-        if self._may_sign(seat) and (proposal := notes.amend_as_agreed(match, self.signed)):
-            summary = f"{who} agreed {proposals.describe(proposal)}. The amendment is signed."
-            return Received("applied", summary, checked=[f"signed by {who}"])
-        return Received("lapsed", f"Agreement from {who}. It changes nothing here: its proposal is not open.")
-
-    def _refusal(self, seat: Seat, refusal: Refusal, who: str) -> Received:
-        match, refused = self.match, self.match.journal.entry(refusal.head)
-        what = "the proposal" if refused and refused.kind == "proposal" else f"turn {refusal.sequence}"
-        received = Received(
-            "applied", f"Refusal of {what} by {who}: {quoted(refusal.reason)}", checked=[f"signed by {who}"]
-        )
-        if seat != match.seat and refused and (refused.kind, refused.shelf) == ("turn", "chain"):
-            received.details = [self._second_opinion(refused.sequence, match.signed(refused.hash))]
-        return received
-
-    def _second_opinion(self, sequence: int, signed: Signed) -> str:
-        before, turn = self.match.ledger_before(sequence), signed.message
-        assert isinstance(turn, Turn)
-        try:
-            after_turn(before, signed, turn)
-            self.match.rules.judge(before, author_of(before, signed), turn)
-        except PbemError as error:
-            return f"Checked again here: {error.message}"
-        drew = " Your opponent could already see its dice." if turn.asked is not None else ""
-        return f"Checked again here, the turn breaks no rule that pbem enforces.{drew}"
-
     def _may_sign(self, seat: Seat) -> bool:
         return self._reply and seat != self.match.seat and self.match.may_sign
-
-    def _early(self) -> Received:
-        missing = self.match.ledger.sequence + 1
-        return Received("early", f"This file is early, which is harmless: turn {missing} must come first.")
 
     def _duplicate(self) -> Received:
         return Received("duplicate", "The match has this file already, so nothing changes. That is harmless.")

@@ -110,6 +110,11 @@ class Received(Struct):
     """For a turn that was judged."""
 
     @classmethod
+    def early(cls, match: Match) -> "Received":
+        missing = match.ledger.sequence + 1
+        return cls("early", f"This file is early, which is harmless: turn {missing} must come first.")
+
+    @classmethod
     def refusing(cls, error: PbemError, match: Match | None = None) -> "Received":
         return cls("refused", error.message, match, error=error)
 

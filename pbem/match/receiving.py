@@ -11,10 +11,7 @@ from pbem.match.draft import Draft
 from pbem.match.filing import shelve
 from pbem.match.home import Home
 from pbem.match.match import Match
-from pbem.match.notes import carry_out_ruling
-from pbem.match.opening import accept, examine_invitation, pin_opponent, rebuild
 from pbem.match.received import Received
-from pbem.match.terms import describe_invitation
 from pbem.next_steps import Action
 from pbem.protocol.amendments import proposal_in
 from pbem.protocol.chain import match_id, read_invitation
@@ -128,10 +125,12 @@ class _Receiver:
             arrived = [Arrival(match, signed, self._settled, reply=self._keep).take()]
             if arrived[0].outcome == "applied" or match.open_ruling:
                 arrived += self._waiting(match)
-                if self._keep and carry_out_ruling(match):
-                    arrived[-1].events += match.events(match.journal.shelf("chain", match.ledger.sequence)[0])
+                if self._keep and match.open_ruling:
+                    _obey_ruling(match, arrived[-1])
                 _begin_draft(match, arrived)
         if self._keep and arrived[0].kind == "acceptance":
+            from pbem.match.opening import pin_opponent
+
             pin_opponent(match)
         return arrived
 
@@ -156,6 +155,8 @@ class _Receiver:
                 yield received
 
     def _invitation(self, signed: Signed) -> Received:
+        from pbem.match.opening import accept, examine_invitation, rebuild
+        from pbem.match.terms import describe_invitation
         from pbem.match.values import values_of
 
         invitation = read_invitation(signed)
@@ -191,6 +192,8 @@ class _Receiver:
 
     def _stray(self, signed: Signed) -> Received:
         """A file of no match here: one's own acceptance, one that overtook an acceptance, or neither."""
+        from pbem.match.opening import rebuild
+
         offer = self._offer(signed.match)
         own = self._is_own(signed)
         if own and offer.exists() and isinstance(signed.message, Acceptance):
@@ -254,6 +257,14 @@ def _answered_by(message: Message | None) -> bytes | None:
     if isinstance(message, Turn | Amendment):
         return message.previous
     return message.head if isinstance(message, Closing) else None
+
+
+def _obey_ruling(match: Match, last: Received) -> None:
+    """Sign its amendment, if that falls to the player, and tell of it with the last file."""
+    from pbem.match.notes import carry_out_ruling
+
+    if carry_out_ruling(match):
+        last.events += match.events(match.journal.shelf("chain", match.ledger.sequence)[0])
 
 
 def _begin_draft(match: Match, arrived: list[Received]) -> None:

@@ -10,7 +10,8 @@ from pbem.app import card_table
 from pbem.app.card_table import DeckView, Hand, HeldCard, PileView
 from pbem.app.homes import Match
 from pbem.app.played import Played
-from pbem.cli.match_text import conclude, events_json, say_events
+from pbem.cli.event_text import events_json, say_events
+from pbem.cli.match_text import conclude
 from pbem.cli.output import count, say
 
 

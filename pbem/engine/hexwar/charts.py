@@ -22,6 +22,7 @@ def parse_ratio(heading: str) -> Fraction | None:
     return Fraction(found[1]) / Fraction(found[2]) if found else None
 
 
+@lru_cache(maxsize=256)
 def parse_first_number(heading: str) -> int | None:
     """The number in a heading such as `4 or less`, `5-7` or `16+`."""
     found = _NUMBER.search(heading)

@@ -20,8 +20,8 @@ class Forces:
         self.counters = counters
         self.changes: dict[str, int] = {unit.side: 0 for unit in units.values()}
         """Goes up whenever one of a side's counters changes, so that what was worked out can be kept."""
-        self.touched: list[str] = []
-        """Each place that a counter has left or entered, so that what was worked out can be patched."""
+        self.touched: dict[str, list[str]] = {side: [] for side in self.changes}
+        """Each place that a side has left or entered, so that what was worked out can be patched."""
         self._hexes = grid.cells
         self._sides = {id: unit.side for id, unit in units.items()}
         self._rank = {id: rank for rank, id in enumerate(units)}
@@ -91,15 +91,17 @@ class Forces:
 
     def put(self, id: str, place: str) -> None:
         """Move a counter, or bring a new one into play."""
+        side = self._sides[id]
+        touched = self.touched[side]
         if self.is_on_map(id) != (place in self._hexes):
-            self._on_map.clear()
+            self._on_map.pop(side, None)
         if counter := self.counters.get(id):
             self._stacks[counter.place] = tuple([other for other in self.at(counter.place) if other != id])
-            self.touched.append(counter.place)
+            touched.append(counter.place)
             counter.place = place
         else:
             self.counters[id] = Counter(place)
-        self.touched.append(place)
+        touched.append(place)
         self._stack(id, place)
         self._changed(id)
 

@@ -1,6 +1,7 @@
 """The base of every hex game: the sequence of play, and the orders that all of them share."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any, ClassVar
 
 from pbem.engine.enclosure import Enclosure
@@ -137,8 +138,7 @@ class HexGame(HexRules[H]):
 
     def enter_phase(self, index: int) -> None:
         """Begin a phase; the one after the last is the first of the next turn."""
-        state = self.state
-        first = sum(phase.setup for phase in self.phases)
+        state, first = self.state, self._first_phase
         state.phase = index if index < len(self.phases) else first
         state.moved, state.fought, state.ended = [], [], False
         if state.phase == first:
@@ -151,6 +151,11 @@ class HexGame(HexRules[H]):
         state.ended = bool(state.outcome) or not phase.verbs or is_passed or not self.can_act()
         if not state.ended:
             self.report("phase", f"{phase.name}.", phase.side)
+
+    @cached_property
+    def _first_phase(self) -> int:
+        """Of a turn."""
+        return sum(phase.setup for phase in self.phases)
 
     def turn_name(self) -> str:
         return f"Turn {self.state.turn}" if self.state.turn else "Set-up"

@@ -53,13 +53,16 @@ class Regions:
     def rings(self, sources: Region, within: Region, walls: Walls | None = None) -> Iterator[Region]:
         """All that is no more than 0, 1, 2... steps from the sources, going only through `within`."""
         within &= self.everywhere
-        gates = [(shift, ~walls.get(shift, 0) if walls else -1) for shift in self._shifts]
+        gates = [(shift, ~walls.get(shift, 0) if walls else None) for shift in self._shifts]
         reached, before = sources & within, 0
         while reached != before:
             yield reached
             before = reached
             for shift, gate in gates:
-                reached |= (before & gate) << shift | before >> shift & gate
+                if gate is None:
+                    reached |= before << shift | before >> shift
+                else:
+                    reached |= (before & gate) << shift | before >> shift & gate
             reached &= within
 
     def flood(

@@ -112,8 +112,8 @@ class HexRules(Game[H]):
         return all(map(self.forces.is_on_map, units)) and len(self.forces.by_place(units)) == 1
 
     def enemy(self, side: str) -> str:
-        first, second = self.pack.sides[:2]
-        return second.id if side == first.id else first.id
+        sides = self.pack.sides
+        return sides[1].id if side == sides[0].id else sides[0].id
 
     def enemy_zoc(self, side: str) -> Mapping[Hex, str]:
         """Each hex that the enemies of `side` control, with one unit that controls it."""
@@ -126,15 +126,15 @@ class HexRules(Game[H]):
 
     def occupied(self, side: str) -> Region:
         """The hexes in which a side has units. It is patched where counters have come or gone."""
-        forces, regions = self.forces, self.board.regions
+        forces, touched = self.forces, self.forces.touched.get(side, ())
         if side not in self._occupied:
-            self._occupied[side] = len(forces.touched), regions.of(forces.hexes_of(side))
+            self._occupied[side] = len(touched), self.board.regions.of(forces.hexes_of(side))
         seen, region = self._occupied[side]
-        if seen < len(forces.touched):
-            for place in forces.touched[seen:]:
-                if bit := regions.bit.get(place):
+        if seen < len(touched):
+            for place in set(touched[seen:]):
+                if bit := self.board.regions.bit.get(place):
                     region = region | bit if forces.is_held(place, side) else region & ~bit
-            self._occupied[side] = len(forces.touched), region
+            self._occupied[side] = len(touched), region
         return region
 
     def traceable(self, side: str, friends: Region | None = None) -> Region:

@@ -1,12 +1,12 @@
 """Air points."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from fractions import Fraction
 
 from pbem.engine.game import ASK
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.charts import DiceTable
 from pbem.engine.nodes import Dice, Option, Roll
+from pbem.engine.odds import Number
 from pbem.engine.orders import Illegal, Unreadable
 from pbem.engine.wording import counted
 from pbem.rules.karelia44 import declared
@@ -142,8 +142,8 @@ def useful_defence(game: KareliaRules, attacks: Iterable[Attack]) -> tuple[Attac
     return None
 
 
-def _strength(game: KareliaRules, units: Sequence[str]) -> Fraction:
-    return sum((game.strength(id, "attack") for id in units), Fraction())
+def _strength(game: KareliaRules, units: Sequence[str]) -> Number:
+    return sum(game.strength(id, "attack") for id in units)
 
 
 def _is_dangerous(game: KareliaRules, attack: Attack) -> bool:

@@ -1,7 +1,6 @@
 """Barrages."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.combat import halved, scaled
@@ -83,7 +82,7 @@ def aim(game: KareliaRules, hex: Hex, guns: Sequence[str]) -> Attack:
     modifier = declared.keep_shifts(game, {declared.FORTIFIED: -1} if is_dug_in else {})
     if not guns:
         return Attack("massive", hex, column=len(columns) - 1, shifts=modifier)
-    strength = sum((game.strength(id, "bracketed") for id in guns), Fraction())
+    strength = sum(game.strength(id, "bracketed") for id in guns)
     column = game.barrage_table.column_of(strength, len(columns) - 1)
     return Attack(
         "barrage", hex, list(guns), column, modifier, strengths=declared.keep_strengths(game, strength)

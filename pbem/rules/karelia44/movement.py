@@ -88,10 +88,11 @@ def note_entry(game: KareliaRules, units: Sequence[str], hexes: Sequence[Hex]) -
     """Note who now holds the stars and the lines in these hexes, and any 2nd Wave drawn into battle."""
     state = game.state
     if game.forces.side(units[0]) == SOVIET:
-        prizes = [hex for hex in hexes if hex in game.map.stars or hex in game.campaign.viipuri]
-        taken = [hex for hex in dict.fromkeys(prizes) if hex not in state.held]
+        stars, viipuri, line = game.map.stars, game.campaign.viipuri, game.map.line
+        entered = dict.fromkeys(hexes)
+        taken = [hex for hex in entered if (hex in stars or hex in viipuri) and hex not in state.held]
         state.held += taken
-        state.breached += [h for h in dict.fromkeys(hexes) if h in game.map.line and h not in state.breached]
+        state.breached += [hex for hex in entered if hex in line and hex not in state.breached]
     else:
         taken = [hex for hex in state.held if hex in hexes]
         state.held = [hex for hex in state.held if hex not in hexes]

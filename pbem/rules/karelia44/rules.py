@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import cache
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.charts import DiceTable
@@ -9,6 +10,7 @@ from pbem.engine.hexwar.game import HexGame
 from pbem.engine.hexwar.paths import MP, StepCost
 from pbem.engine.hexwar.regions import Region
 from pbem.engine.hexwar.state import PendingResult
+from pbem.engine.odds import Number
 from pbem.engine.orders import Ban
 from pbem.engine.wording import agreeing, listed
 from pbem.rules.karelia44 import sequence
@@ -59,6 +61,7 @@ class KareliaRules(HexGame[KareliaState]):
         self._ghosts: tuple[tuple[int, int], dict[Hex, None]] = ((-1, -1), {})
         self._leash: tuple[object, Leash | None] = (None, None)
         self._ranges: dict[str, tuple[object, Region]] = {}
+        self._zones_by_counter = cache(lambda id, hex, losses, marks: self.controlled_from(id, hex))
 
     # Units
 
@@ -79,8 +82,9 @@ class KareliaRules(HexGame[KareliaState]):
     def divisor(self, id: str) -> int:
         return 1 << sum(self.handicaps(id).values()) if self.forces.counters[id].marks else 1
 
-    def strength(self, id: str, factor: str) -> Fraction:
-        return Fraction(getattr(self.forces.factors(id), factor), self.divisor(id))
+    def strength(self, id: str, factor: str) -> Number:
+        printed: int = getattr(self.forces.factors(id), factor)
+        return Fraction(printed, self.divisor(id)) if self.forces.counters[id].marks else printed
 
     def allowance(self, id: str) -> int:
         return self.forces.factors(id).move * MP // self.divisor(id)
@@ -99,7 +103,8 @@ class KareliaRules(HexGame[KareliaState]):
     # Zones of control, ghosts and stacking
 
     def controlled_by(self, id: str) -> Iterable[Hex]:
-        return self.controlled_from(id, self.forces.counters[id].place)
+        counter = self.forces.counters[id]
+        return self._zones_by_counter(id, counter.place, counter.losses, counter.marks)
 
     def controlled_from(self, id: str, hex: Hex) -> Iterable[Hex]:
         if DG in self.forces.counters[id].marks or not self.forces.factors(id).attack:
@@ -119,7 +124,7 @@ class KareliaRules(HexGame[KareliaState]):
         return self._ghosts[1]
 
     def army_ban(self, units: Sequence[str], doing: str = "stack") -> Ban | None:
-        if len(units) > 1 and len(armies := {self.army(id): id for id in units}) > 1:
+        if len(units) > 1 and len(armies := {self._armies[id]: id for id in units}) > 1:
             names = listed(f"{id} of {army} Army" for army, id in armies.items())
             return Ban("2.4a", f"{names} may not {doing} together", "Keep the two armies apart.")
         return None

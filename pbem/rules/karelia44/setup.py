@@ -1,6 +1,7 @@
 """Setting up: the printed zones, the starting losses, and a set-up to suggest."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar import placing
@@ -52,8 +53,9 @@ class SetUp:
         self.game = game
         self._printed = {id: zone for zone in game.terms.zones for id in zone.units}
         self._zones: dict[str, Zone] = {}
-        self._regions: dict[Bounds, Region] = {}
-        self._depths: dict[str, Distances] = {}
+        self._inside = cache(game.map.inside)
+        self._depths = cache(lambda line: Distances(game.map.regions, game.map.on_line(line)))
+        self._ranked = cache(self._rank)
 
     def zone(self, id: str) -> Zone | Ban:
         game, printed = self.game, self._printed.get(id)
@@ -125,11 +127,6 @@ class SetUp:
         others = (u for u in game.forces.on_map(game.forces.side(id)) if u != id and game.army(u) == army)
         return game.map.regions.flood(game.map.regions.of(map(game.forces.place, others)), limit=1)
 
-    def _inside(self, bounds: Bounds) -> Region:
-        if bounds not in self._regions:
-            self._regions[bounds] = self.game.map.inside(bounds)
-        return self._regions[bounds]
-
     def _plan(self, id: str, printed: SetUpZone, region: Region) -> Zone:
         regions = self.game.map.regions
         half = self.game.terms.ground.get(printed.side, Bounds())
@@ -150,25 +147,30 @@ class SetUp:
         words.append(_describe(printed) or _describe(half))
         line = printed.on_or_north_of or printed.north_of or half.south_of or half.on_or_north_of or "MLR"
         where = ", ".join([*filter(None, words), "on land in the play area"])
-        return Zone(self._ranked(id, printed, list(regions.hexes(region)), line), where, RULE)
-
-    def _ranked(self, id: str, printed: SetUpZone, hexes: list[Hex], line: str) -> list[Hex]:
-        """Fighting units spread along the front, from the stars outward, with the guns behind them."""
-        game = self.game
-        if line not in self._depths:
-            self._depths[line] = Distances(game.map.regions, game.map.on_line(line))
-        depth, to_star = self._depths[line], game.map.distances(game.map.line_stars(line))
-        wanted = 2 if game.is_gun(id) else 0
-        hexes.sort(key=lambda hex: (abs(depth.get(hex, 0) - wanted), to_star.get(hex, 99)))
+        hexes = self._ranked(region, line, 2 if self.game.is_gun(id) else 0)
         if printed.side == FINNISH and hexes:
-            front = [hex for hex in hexes if depth.get(hex) == depth.get(hexes[0])]
-            posts: list[Hex] = []
-            for hex in front:
-                if all(game.grid.distance(hex, post) > 1 for post in posts):
-                    posts.append(hex)
-            post = posts[:4][printed.units.index(id) % len(posts[:4])]
-            hexes.sort(key=lambda hex: hex != post)
-        return hexes
+            posts = self._posts(hexes, line)
+            post = posts[printed.units.index(id) % len(posts)]
+            hexes = [post, *(hex for hex in hexes if hex != post)]
+        return Zone(hexes, where, RULE)
+
+    def _rank(self, region: Region, line: str, wanted_depth: int) -> list[Hex]:
+        """Fighting units spread along the front, from the stars outward, with the guns behind them."""
+        ground = self.game.map
+        depth, to_star = self._depths(line), ground.distances(ground.line_stars(line))
+        return sorted(
+            ground.regions.hexes(region),
+            key=lambda hex: (abs(depth.get(hex, 0) - wanted_depth), to_star.get(hex, 99)),
+        )
+
+    def _posts(self, ranked: Sequence[Hex], line: str) -> list[Hex]:
+        """Up to four hexes of the front that do not touch, for the Finns to share out."""
+        depth, posts = self._depths(line), [ranked[0]]
+        for hex in ranked:
+            is_front = len(posts) < 4 and depth.get(hex) == depth.get(ranked[0])
+            if is_front and all(self.game.grid.distance(hex, post) > 1 for post in posts):
+                posts.append(hex)
+        return posts
 
 
 def _describe(bounds: Bounds) -> str:

@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from pbem.app.played import Played
 from pbem.app.playing import check_unchecked, play_lines, play_order, text_of
@@ -25,8 +26,7 @@ _SPREADSHEETS = (".csv", ".tsv", ".xlsx")
 _DICE = re.compile(r"[0-9]*[dw]([0-9]+|%|f)(?![a-z]{3})", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Asked:
+class Asked(Struct, frozen=True):
     played: Played
     rolls: "Rolls | None"
     """None while the dice have yet to come."""

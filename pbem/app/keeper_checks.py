@@ -1,6 +1,6 @@
 """Asking a match's keepers for their counts, before the player settles, agrees or closes."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct
 
 from pbem.app.keeper_line import line_to
 from pbem.errors import PbemError
@@ -17,14 +17,13 @@ from pbem.protocol.messages import Proposal
 from pbem.protocol.receipts import Receipt, challenge_for
 
 
-@dataclass
-class KeeperCheck:
+class KeeperCheck(Struct):
     match: Match
     silence: PbemError | None = None
     """Why a keeper gave no count. That never blocks play, and it is asked again later."""
-    faults: list[PbemError] = field(default_factory=list)
+    faults: list[PbemError] = []
     """Rolls that the opponent has dropped. Each is told of once, and so is each warning."""
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[str] = []
 
     def stop_for_news(self) -> None:
         """The player signs nothing before they have been told."""
@@ -83,10 +82,12 @@ def check_before_agreeing(match: Match, proposal: Proposal) -> list[bytes]:
 
 
 def _check(match: Match, appointment: Appointment, *, wait: bool) -> counts.Findings:
-    keeper = appointment.keeper
+    keeper, is_due = appointment.keeper, appointment in counts.unchecked_appointments(match)
     asked = counts.challenge(match, appointment, may_reuse=not is_url(keeper.address))
     line, book = line_to(match.home.folder, keeper.address, wait=wait), book_of(match.ledger, appointment)
     counted = client.check(keeper, line, book, asked.after, asked.last, challenge_for(asked.head, asked.salt))
+    if not (is_due or counted.receipts or match.must_check_keeper):
+        return counts.Findings()  # The count on disk says as much.
     return counts.keep_count(match, appointment.id, asked, counted.count, counted.receipts)
 
 

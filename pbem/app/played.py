@@ -1,14 +1,14 @@
 """What came of orders."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from pbem.engine.nodes import Applied, Event
 from pbem.errors import PbemError
 
 
-@dataclass(frozen=True)
-class Played:
+class Played(Struct, frozen=True):
     """Orders that are saved in the draft."""
 
     orders: Sequence[str] = ()
@@ -22,8 +22,7 @@ class Played:
         return cls([order.order for order in applied], [event for order in applied for event in order.events])
 
 
-@dataclass(frozen=True)
-class PlayedLog:
+class PlayedLog(Struct, frozen=True):
     """A log or saved game from one of pbem's own modules, which was read as orders."""
 
     played: Played
@@ -32,8 +31,7 @@ class PlayedLog:
     """Why the rest was refused. The orders that were played stay in the draft."""
 
 
-@dataclass(frozen=True)
-class PlayedForeignLog:
+class PlayedForeignLog(Struct, frozen=True):
     """A log or saved game from a foreign module. It goes with an alias for the password."""
 
     played: Played

@@ -1,8 +1,9 @@
 """Adding orders to the draft of a turn, and taking them back."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from pbem.app.played import Played, PlayedForeignLog, PlayedLog
 from pbem.app.vassal_files import PLAYED_IN_VASSAL, check_has_module, is_vassal_file, module_for

@@ -60,11 +60,11 @@ def fold(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)).casefold()
 
 
-def resembling(word: str, known: Iterable[str], most: int = 3) -> list[str]:
+def resembling(word: str, known: Iterable[str], most: int = 3, likeness: float = 0.6) -> list[str]:
     """What a player may have meant, the likeliest first."""
     from difflib import get_close_matches
 
-    return get_close_matches(word, known, most)
+    return get_close_matches(word, known, most, likeness)
 
 
 def split_clauses(text: str, *keywords: str) -> tuple[str, dict[str, str]]:

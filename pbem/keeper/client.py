@@ -3,8 +3,9 @@
 import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import TypeVar
+
+from msgspec import Struct
 
 from pbem.errors import TryAgain
 from pbem.keeper.calls import Ask, Call, Check, Hello, Reply, encode, read_reply
@@ -24,8 +25,7 @@ class KeeperSilent(TryAgain):
     reason = "keeper-silent"
 
 
-@dataclass(frozen=True)
-class Counted:
+class Counted(Struct, frozen=True):
     count: Count
     receipts: list[Receipt]
     """Those past the number that was asked about, in order."""

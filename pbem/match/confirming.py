@@ -5,7 +5,6 @@ from contextlib import suppress
 from pbem.errors import PbemError
 from pbem.match import live
 from pbem.match.match import Match
-from pbem.match.notes import amend_as_agreed, carry_out_ruling
 from pbem.next_steps import Action
 from pbem.protocol.faults import Foul
 
@@ -47,8 +46,14 @@ def catch_up(match: Match) -> None:
     with match.changing():
         if not match.is_accepted or match.must_check_keeper or match.lost_sitting:
             return
+        notes = match.journal.shelf("note")
+        agreements = [it for it in notes if it.kind == "agreement" and it.seat != match.seat]
+        if not (agreements or match.open_ruling):
+            return
+
+        from pbem.match.notes import amend_as_agreed, carry_out_ruling
+
         carry_out_ruling(match)
-        for entry in match.journal.shelf("note"):
-            if entry.seat != match.seat and entry.kind == "agreement":
-                with suppress(Foul):
-                    amend_as_agreed(match, match.signed(entry.hash))
+        for entry in agreements:
+            with suppress(Foul):
+                amend_as_agreed(match, match.signed(entry.hash))

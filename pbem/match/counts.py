@@ -1,7 +1,6 @@
 """Checking a keeper's count, which shows up any roll that a player has asked for and then kept back."""
 
 import os
-from dataclasses import dataclass, field
 
 from msgspec import Struct
 
@@ -24,12 +23,11 @@ class _Progress(Struct):
     answered: Challenge | None = None
 
 
-@dataclass
-class Findings:
+class Findings(Struct):
     """What a count has shown that the player has not been told before."""
 
-    faults: list[PbemError] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+    faults: list[PbemError] = []
+    warnings: list[str] = []
 
 
 def unchecked_appointments(match: Match) -> list[Appointment]:

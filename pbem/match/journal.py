@@ -57,12 +57,14 @@ def address_of(path: PurePath) -> str:
 class Journal:
     def __init__(self, path: Path) -> None:
         self.path = path
-        with self._explained():
-            address = address_of(path.resolve())
+        address = address_of(path.resolve())
+        try:
             # Any thread of a host program may be the one that collects the journal, and so closes it.
             self._db = sqlite3.connect(
                 address, timeout=LOCK_SECONDS, isolation_level=None, uri=True, check_same_thread=False
             )
+        except sqlite3.DatabaseError as error:
+            raise self._explain(error) from error
         self._run(f"PRAGMA synchronous = {DURABILITY}")
         version = self._run("PRAGMA user_version")[0][0]
         if version > FORMAT:
@@ -198,26 +200,22 @@ class Journal:
         return [Entry(*row) for row in rows]
 
     def _run(self, statement: str, *values: object) -> list[Any]:
-        with self._explained():
-            return self._db.execute(statement, values).fetchall()
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
         try:
-            yield
+            return self._db.execute(statement, values).fetchall()
         except sqlite3.DatabaseError as error:
-            code = getattr(error, "sqlite_errorname", "")
-            if code.startswith("SQLITE_BUSY"):
-                raise TryAgain(
-                    "Another pbem command is using this match.", "Try again in a moment."
-                ) from error
-            if code.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
-                raise TryAgain(
-                    f"Cannot use {self.path}: {error}. The match is as it was.",
-                    "Check that the disk has room and that you may write there, then try again.",
-                ) from error
-            raise PbemError(
-                f"{self.path} is damaged: {error}.",
-                "Move its folder elsewhere," + Action.RECEIVE("then rebuild the match from all its mail."),
-                reason="damaged-match",
-            ) from error
+            raise self._explain(error) from error
+
+    def _explain(self, error: sqlite3.DatabaseError) -> PbemError:
+        code = getattr(error, "sqlite_errorname", "")
+        if code.startswith("SQLITE_BUSY"):
+            return TryAgain("Another pbem command is using this match.", "Try again in a moment.")
+        if code.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
+            return TryAgain(
+                f"Cannot use {self.path}: {error}. The match is as it was.",
+                "Check that the disk has room and that you may write there, then try again.",
+            )
+        return PbemError(
+            f"{self.path} is damaged: {error}.",
+            "Move its folder elsewhere," + Action.RECEIVE("then rebuild the match from all its mail."),
+            reason="damaged-match",
+        )

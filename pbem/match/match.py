@@ -17,7 +17,7 @@ from pbem.match.stored import Arrived, Dropped, Header, KeptCount, KeptReceipt, 
 from pbem.next_steps import Action
 from pbem.protocol.endings import Ending, LastWords
 from pbem.protocol.ledger import Appointment, Ledger, lapsed_appointment
-from pbem.protocol.messages import Agreement, Closing, Keeper, Result, Ruling, Seat, Standing
+from pbem.protocol.messages import Agreement, Closing, Invitation, Keeper, Result, Ruling, Seat, Standing
 
 if TYPE_CHECKING:
     from pbem.engine.game import Game
@@ -154,10 +154,10 @@ class Match:
     def rules(self) -> "MatchRules":
         from pbem.match.attachments import JournalAttachments
         from pbem.match.rules import MatchRules
-        from pbem.protocol.chain import read_invitation
 
-        terms = read_invitation(self.invitation).terms
-        return MatchRules(terms, JournalAttachments(self.journal), self.header.names)
+        invitation = self.invitation.message
+        assert isinstance(invitation, Invitation)
+        return MatchRules(invitation.terms, JournalAttachments(self.journal), self.header.names)
 
     def set_header(self, header: Header) -> None:
         self.journal.set_fact("header", header)

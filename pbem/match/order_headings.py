@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Collection, Sequence
-from difflib import get_close_matches
 
-from pbem.engine.orders import fold
+from pbem.engine.orders import fold, resembling
 from pbem.engine.pack import Pack
 from pbem.match.order_file import NumberedOrder, bare, read_orders
 
@@ -70,7 +69,7 @@ def split_headings(
 
 def _may_be_order(text: str, verbs: Collection[str], pack: Pack) -> bool:
     words = [word.strip(":,.") for word in fold(bare(text)).split()]
-    if len(words) > MOST_TITLE_WORDS or get_close_matches("".join(words[:1]), verbs, 1, 0.7):
+    if len(words) > MOST_TITLE_WORDS or resembling("".join(words[:1]), verbs, 1, 0.7):
         return True
     units = {fold(id) for id in pack.unit if len(id) > 2 or not id.isdecimal()}
     hexes = pack.map.grid.cells if pack.map else {}

@@ -4,7 +4,9 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 # The peak is read from inside, since a child's own `ru_maxrss` starts from its parent's.
@@ -29,6 +31,10 @@ class Cost(NamedTuple):
 def floor() -> Cost:
     """Python importing click and Ed25519."""
     return _run(_FLOOR, (), {}, 0)
+
+
+def median_of(costs: Sequence[Cost]) -> Cost:
+    return Cost(median(cost.seconds for cost in costs), median(cost.megabytes for cost in costs))
 
 
 def measure(*arguments: object, home: Path | None = None, code: int = 0, runs: int = 1) -> Cost:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import pairwise
+from typing import TypeVar
 
 from pbem.engine.grid import Hex
 from pbem.engine.hexwar.regions import Regions, Walls
@@ -10,6 +11,8 @@ from pbem.engine.pack import Map
 
 Kinds = tuple[str, ...]
 """Keys of `Pack.terrain`."""
+
+K = TypeVar("K")
 
 
 class Board:
@@ -23,14 +26,10 @@ class Board:
         self._hexsides: dict[tuple[Hex, Hex], Kinds] = {}
         self._along: dict[tuple[str, ...], Walls] = {}
         for route in map.routes:
-            for hex in route.hexes:
-                self._routes_in[hex] = _with(self.routes_in(hex), route.kind)
-            for a, b in pairwise(route.hexes):
-                kinds = _with(self.routes_between(a, b), route.kind)
-                self._routes_between[a, b] = self._routes_between[b, a] = kinds
+            _add(self._routes_in, route.hexes, route.kind)
+            _add(self._routes_between, [*pairwise(route.hexes), *pairwise(route.hexes[::-1])], route.kind)
         for hexside in map.hexsides:
-            a, b = hexside.hexes
-            self._hexsides[a, b] = self._hexsides[b, a] = _with(self.hexside(a, b), hexside.kind)
+            _add(self._hexsides, (hexside.hexes, hexside.hexes[::-1]), hexside.kind)
 
     @cached_property
     def regions(self) -> Regions:
@@ -101,5 +100,7 @@ class Board:
         return found
 
 
-def _with(kinds: Kinds, kind: str) -> Kinds:
-    return kinds if kind in kinds else (*kinds, kind)
+def _add(index: dict[K, Kinds], keys: Iterable[K], kind: str) -> None:
+    for key in keys:
+        if kind not in (kinds := index.get(key, ())):
+            index[key] = (*kinds, kind)

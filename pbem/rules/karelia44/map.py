@@ -1,8 +1,7 @@
 """The map as one scenario uses it. Nothing here changes in play."""
 
 from collections.abc import Sequence
-from functools import cached_property
-from itertools import pairwise
+from functools import cache, cached_property
 
 from pbem.engine.grid import Cell, Grid, Hex
 from pbem.engine.hexwar.board import Board
@@ -57,18 +56,19 @@ class KareliaMap(HexMap):
 
     def block(self, columns: tuple[int, int], rows: tuple[int, int]) -> Region:
         (west, east), (south, north) = columns, rows
-        cells = self.grid.cells.items()
-        return self.regions.of(
-            h for h, (c, r) in cells if west <= self._columns[c] <= east and south <= self._rows[r] <= north
-        )
+        across = {index for index, number in enumerate(self._columns) if west <= number <= east}
+        down = {index for index, number in enumerate(self._rows) if south <= number <= north}
+        outside = [hex for hex, (c, r) in self.grid.cells.items() if c not in across or r not in down]
+        return self.regions.everywhere & ~self.regions.of(outside)
 
     # Movement
 
     def price(self, start: Hex, end: Hex, mover: int) -> int | Ban:
         """By road where that is cheaper."""
         cost = self.cross_country(start, end, mover)
-        by_road = [] if cost is _OUT_OF_PLAY else [it for it in self.by_road(start, end, mover) if it]
-        if not by_road:
+        if cost is _OUT_OF_PLAY or end not in self.road_hexes:
+            return cost
+        if not (by_road := [it for it in self.by_road(start, end, mover) if it]):
             return cost
         return min(by_road) if isinstance(cost, Ban) else min(cost, *by_road)
 
@@ -88,9 +88,8 @@ class KareliaMap(HexMap):
     @cached_property
     def land(self) -> Region:
         """Where a unit on foot can stand, on the whole map."""
-        water = (
-            hex for hex, place in self.board.map.places.items() if self.chart.prohibited(place.terrain, 0)
-        )
+        is_water = cache(lambda kinds: self.chart.prohibited(kinds, 0))
+        water = [hex for hex, place in self.board.map.places.items() if is_water(place.terrain)]
         return self.regions.everywhere & ~self.regions.of(hex for hex in water if hex not in self.road_hexes)
 
     @cached_property
@@ -137,14 +136,12 @@ class KareliaMap(HexMap):
 
     def _finnish_exits(self, kinds: tuple[str, ...]) -> list[Hex]:
         """Where a route leaves the map, or else the play area, to the north or the west."""
-        area = self._terms.area
+        (west, _), (_, north) = self._terms.area.columns, self._terms.area.rows
         exits = [hex for hex in self._ends(kinds) if 0 in self.grid.cells[hex]]
-        for route in self.board.map.routes:
-            for step in pairwise(route.hexes if route.kind in kinds else ()):
-                for inner, outer in (step, step[::-1]):
-                    column, row = self.numbers(outer)
-                    if column < area.columns[0] or row > area.rows[1]:
-                        exits.append(inner)
+        numbered = ((hex, *self.numbers(hex)) for hex in self.road_hexes)
+        beyond = {hex for hex, column, row in numbered if column < west or row > north}
+        for a, b in self.board.links(*kinds) if beyond else ():
+            exits += (inner for inner, outer in ((a, b), (b, a)) if outer in beyond)
         return sorted({hex for hex in exits if self.is_in(self.area, hex)})
 
     def _ends(self, kinds: tuple[str, ...]) -> list[Hex]:

@@ -11,6 +11,8 @@ from tests.editor.games import write_vale
 from tests.page.hands import expect, press
 from tests.players import Player
 
+ASKS_BEFORE_CLOSING = '!dispatchEvent(new Event("beforeunload", { cancelable: true }))'
+
 
 def test_values_go_on_to_practice_and_an_invitation_without_their_picture(serve, tmp_path):
     ann = Player(tmp_path, "ann")
@@ -79,6 +81,19 @@ def test_a_map_is_drawn_by_mouse_and_keyboard(open_page, tmp_path):
     press(tab, "Units")
     tab.get_by_label("front of A").fill("9-9")
     tab.keyboard.press("Tab")
+    press(tab, "Settings")
+    text = tab.get_by_label("The file's text")
+    expect(text).not_to_be_empty()
+    text.fill(typed := f"{text.input_value()}# Not finished\n")
+    tab.get_by_role("link", name="Your games").click()
+    tab.get_by_label("The folder's whole path").wait_for()
+    assert tab.evaluate(ASKS_BEFORE_CLOSING)
+    tab.go_back()
+    press(tab, "Settings")
+    expect(text).to_have_value(typed)
+    press(tab, "Save")
+    expect(tab.get_by_text("Not saved yet.")).to_be_hidden()
+    assert not tab.evaluate(ASKS_BEFORE_CLOSING)
     press(tab, "Check and play")
     expect(tab.get_by_role("heading", name="No faults")).to_be_visible()
     pack = load_pack(folder)

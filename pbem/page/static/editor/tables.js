@@ -14,6 +14,13 @@ const MOST_ROWS = 80;
 const STARS = "A shaded value that ends in * is a stand-in. Type the published one over it, without the *.";
 
 /**
+ * What has been typed under Settings, by project. It outlasts the editor's screen, and the tab asks before it closes on any.
+ * @type {Map<string, {name: string, text: string, was: string}>}
+ */
+const unsavedTexts = new Map();
+addEventListener("beforeunload", (event) => unsavedTexts.size && event.preventDefault());
+
+/**
  * @param {Project} project
  * @returns {Tab}
  */
@@ -103,12 +110,22 @@ export function settingsTab(project) {
   /** @type {Record<string, string>} */
   let texts = {};
   const [files, text] = [select("name", []), el("textarea", { name: "text", spellcheck: "false", "aria-label": "The file's text" })];
-  let [shown, was] = ["", ""];
+  const kept = unsavedTexts.get(project.path);
+  let [shown, was] = [kept?.name ?? "", kept?.was ?? ""];
+  text.value = kept?.text ?? "";
+  const state = el("span", { role: "status", class: "quiet" });
+  const keep = () => {
+    if (text.value === was) unsavedTexts.delete(project.path);
+    else unsavedTexts.set(project.path, { name: shown, text: text.value, was });
+    fill(state, text.value !== was && "Not saved yet.");
+  };
+  text.addEventListener("input", keep);
   const show = () => (text.value = was = texts[(shown = files.value)] ?? "");
   const save = async () => {
     const typed = text.value;
     await project.change("/text", { name: shown, text: typed, was });
     was = typed;
+    keep();
   };
   files.addEventListener("change", () => (text.value === was ? Promise.resolve() : save()).then(show, (error) => {
     files.value = shown;
@@ -116,12 +133,15 @@ export function settingsTab(project) {
   }));
   const update = async () => {
     texts = await project.get("/texts");
-    const chosen = files.value;
+    const chosen = files.value || shown;
     fill(files, Object.keys(texts).map((name) => el("option", { selected: name === chosen }, name)));
     if (text.value === was) show();
+    keep();
   };
   const help = "The rules' numbers and each scenario's set-up, as text.";
-  return { element: el("div", { class: "tables texts" }, form("Save", save, field("File", files, help), text)), update };
+  const editing = form("Save", save, field("File", files, help), text);
+  editing.lastElementChild?.append(state);
+  return { element: el("div", { class: "tables texts" }, editing), update };
 }
 
 /**

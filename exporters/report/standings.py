@@ -17,7 +17,7 @@ _CAUTION = (
 @dataclass(frozen=True)
 class Column:
     heading: str
-    kind: Literal["text", "name", "number", "points", "key"] = "text"
+    kind: Literal["text", "name", "number", "points", "key", "outcome"] = "text"
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Table:
     about: str
     columns: Sequence[Column]
     rows: Sequence[Sequence[str]]
+    """A cell of the kind `outcome` has a line for each finding."""
 
 
 def write_standings(title: str, summary: str, tables: Sequence[Table]) -> bytes:

@@ -7,7 +7,7 @@ from pbem.app.progress import Progress, quietly
 from pbem.files import write_file
 from pbem.match.audit import audit
 from pbem.match.audit_report import Audit
-from pbem.match.findings import findings_of
+from pbem.match.findings import findings_by_topic, findings_of
 from pbem.match.forks import audit_together
 from pbem.match.home import Home
 from pbem.match.keeper_audit import KeeperService
@@ -26,7 +26,9 @@ __all__ = [
     "audit_records",
     "export_record",
     "export_report",
+    "findings_by_topic",
     "findings_of",
+    "is_disputed",
 ]
 
 
@@ -38,6 +40,13 @@ def audit_match(match: Match | Path, progress: Progress = quietly) -> Audit:
 def audit_records(paths: Sequence[Path], progress: Progress = quietly, home: Home | None = None) -> Audit:
     """Check one match from the records of one player or both, with any rulings that `home` has signed."""
     return audit_together(read_records(paths), progress, OwnRulings.of(home) if home else None)
+
+
+def is_disputed(report: Audit) -> bool:
+    """Whether the standings would list the match among the disputes."""
+    from pbem.match.summary import summarise
+
+    return summarise(report).state == "disputed"
 
 
 def read_records(paths: Sequence[Path]) -> dict[str, Record]:

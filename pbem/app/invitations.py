@@ -8,7 +8,7 @@ from pbem.app.receiving import Incoming, Received, receive_files, verify_files
 from pbem.errors import PbemError
 from pbem.match.home import Home
 from pbem.match.rules import MatchRules
-from pbem.match.terms import describe_invitation
+from pbem.match.terms import Term, generate_terms
 from pbem.match.values import Group, values_of
 from pbem.next_steps import Action
 from pbem.protocol.chain import read_invitation
@@ -36,7 +36,7 @@ def waiting_invitations(home: Home) -> list[WaitingInvitation]:
 
 @dataclass(frozen=True)
 class FullTerms:
-    terms: list[str]
+    terms: list[Term]
     differences: list[Group]
     checked: list[str]
     comment: str
@@ -51,7 +51,7 @@ def read_terms(home: Home, id: str) -> tuple[WaitingInvitation, FullTerms]:
     invitation = _invitation_in(path)
     rules = MatchRules(invitation.terms)
     values = received.values or values_of(rules)
-    terms = describe_invitation(invitation, rules, values)
+    terms = list(generate_terms(invitation, rules, values))
     return _read(path), FullTerms(terms, values.groups, received.checked, received.comment)
 
 

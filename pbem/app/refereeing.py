@@ -6,9 +6,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from pbem.app.auditing import read_records
+from pbem.app.auditing import Audit, read_records
 from pbem.app.comments import checked_comment
 from pbem.app.progress import Progress, quietly
+from pbem.errors import PbemError
 from pbem.files import decode_text, read_file, slug, write_file
 from pbem.match.filing import file_of
 from pbem.match.forks import audit_together
@@ -17,8 +18,9 @@ from pbem.match.own_rulings import OwnRulings
 from pbem.match.quoting import names_of
 from pbem.match.refereeing import Case
 from pbem.match.rulings import describe_ruling
+from pbem.next_steps import Action
 from pbem.protocol.messages import Ruling, other
-from pbem.protocol.signed import LARGEST_MESSAGE
+from pbem.protocol.signed import LARGEST_MESSAGE, Signed
 
 __all__ = [
     "Case",
@@ -28,9 +30,13 @@ __all__ = [
     "correct",
     "explain",
     "forfeit",
+    "is_referee",
     "open_case",
     "rule",
+    "sign",
     "state_of",
+    "write_record",
+    "write_ruling",
 ]
 
 
@@ -40,6 +46,10 @@ class Ruled:
     """To be sent to both players, who alone can read it."""
     record: Path | None
     """The match's record with the ruling in it, if one of those given has passed."""
+
+
+def is_referee(home: Home, audit: Audit) -> bool:
+    return home.identity_file.exists() and audit.ledger.referee == home.identity.keys.fingerprint
 
 
 def open_case(home: Home, paths: Sequence[Path], progress: Progress = quietly) -> Case:
@@ -71,14 +81,37 @@ def explain(case: Case, ruling: Ruling) -> tuple[str, list[str]]:
 
 
 def rule(case: Case, ruling: Ruling, reason: str, folder: Path) -> Ruled:
-    ruling, audit = replace(ruling, comment=checked_comment(reason)), case.audit
     folder.mkdir(parents=True, exist_ok=True)
-    signed = case.sign(ruling)
-    name = "-".join(filter(None, (*(slug(player.name) for player in audit.players), audit.match_id[:6])))
-    file = folder / f"{name}-ruling-{ruling.number}.pbem"
-    write_file(file, file_of(signed, audit.ledger).encode())
-    if audit.failure:
-        return Ruled(file, None)
-    path = folder / f"{name}-ruled-record.json"
-    write_file(path, case.own_rulings.added_to(case.records[audit.record]).parts())
-    return Ruled(file, path)
+    sign(case, ruling, reason)
+    file = write_ruling(case, ruling.number, folder)
+    return Ruled(file, None if case.audit.failure else write_record(case, folder))
+
+
+def sign(case: Case, ruling: Ruling, reason: str) -> None:
+    case.sign(replace(ruling, comment=checked_comment(reason)))
+
+
+def write_ruling(case: Case, number: int, folder: Path) -> Path:
+    """One that was signed on this computer, as a file for both players."""
+    ledger, path = case.audit.ledger, folder / f"{_name(case)}-ruling-{number}.pbem"
+    for data, ruling in case.own_rulings.on(ledger.match).items():
+        if ruling.number == number:
+            write_file(path, file_of(Signed(data), ledger).encode())
+            return path
+    raise PbemError(
+        f"No ruling {number} on this match was signed on this computer.",
+        Action.AUDIT("See which were.", "RECORD"),
+        reason="no-such-file",
+    )
+
+
+def write_record(case: Case, folder: Path) -> Path:
+    """The one that the audit follows, with the referee's rulings in it."""
+    path = folder / f"{_name(case)}-ruled-record.json"
+    write_file(path, case.own_rulings.added_to(case.records[case.audit.record]).parts())
+    return path
+
+
+def _name(case: Case) -> str:
+    names = (slug(player.name) for player in case.audit.players)
+    return "-".join(filter(None, (*names, case.audit.match_id[:6])))

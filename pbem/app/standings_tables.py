@@ -35,7 +35,12 @@ def summary_of(standings: Standings) -> str:
 def tables_of(standings: Standings) -> list[Table]:
     """Those that have a row."""
     names = {player.fingerprint: player.name for player in standings.players}
-    columns = (Column("Inviter", "name"), Column("Invited", "name"), Column("Game"), Column("Outcome"))
+    columns = (
+        Column("Inviter", "name"),
+        Column("Invited", "name"),
+        Column("Game"),
+        Column("Outcome", "outcome"),
+    )
     tables = [_players(standings)]
     for state, heading in _SECTIONS.items():
         rows = [_match_row(match, names) for match in standings.matches if match.state == state]
@@ -108,4 +113,4 @@ def _match_row(match: Summary, known_as: dict[str, str]) -> tuple[str, ...]:
     players = (
         f"{name} ({it.side})" if it.side else name for name, it in zip(names, match.players, strict=True)
     )
-    return *players, match.game, " ".join(outcome)
+    return *players, match.game, "\n".join(outcome)

@@ -47,5 +47,6 @@ def _say(table: Table) -> None:
     for *heading, sentences in table.rows:
         *players, subject = heading
         say(f"  {' against '.join(players)}: {subject}" if players else f"  {subject}")
-        say(*(f"    {line}" for line in textwrap.wrap(sentences, _WIDTH, break_on_hyphens=False)))
+        for sentence in sentences.splitlines():
+            say(*(f"    {line}" for line in textwrap.wrap(sentence, _WIDTH, break_on_hyphens=False)))
     return None

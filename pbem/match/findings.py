@@ -24,21 +24,24 @@ _REMARKS: dict[Verdict, str] = {
 
 
 def findings_of(report: Audit) -> list[str]:
-    """The main one comes first, and the result last. Each is one line."""
+    """The main one comes first, and those on the result last. Each is one line."""
+    return [finding for findings in findings_by_topic(report).values() for finding in findings]
+
+
+def findings_by_topic(report: Audit) -> dict[str, list[str]]:
+    """The topics on which there is anything to say."""
     names = names_of(report.players)
-    findings = (
-        _verdict(report),
-        *_other_records(report),
-        *_rules_and_values(report),
-        *_turns(report.chapters[1:]),
-        *_cards(report, names),
-        *report.keepers.findings(names),
-        *_time(report, names),
-        *_disputes(report, names),
-        *_rulings(report, names),
-        *_ending(report, names),
-    )
-    return list(map(one_line, findings))
+    topics = {
+        "Signatures": [_verdict(report), *_other_records(report)],
+        "Play": [*_rules_and_values(report), *_turns(report.chapters[1:])],
+        "Cards": list(_cards(report, names)),
+        "Dice keeper": list(report.keepers.findings(names)),
+        "Time": list(_time(report, names)),
+        "Disputes": list(_disputes(report, names)),
+        "Referee": list(_rulings(report, names)),
+        "Result": list(_ending(report, names)),
+    }
+    return {topic: list(map(one_line, findings)) for topic, findings in topics.items() if findings}
 
 
 def describe_evasion(ruling: Ruling) -> str:
@@ -188,18 +191,18 @@ def _ending(report: Audit, names: Sequence[str]) -> Iterator[str]:
     if result.winner is not None:
         for line in opening_lines(report.evidence.last_words.openings(report.ledger, result.winner)):
             yield f"The winner signed a closing note. {line}"
-    if lacks := what_one_record_may_lack(report):
-        witness = "the referee's copy" if report.evidence.last_words.deciding_ruling else "the other player's"
-        yield (
-            "One record proves that the result below was signed, but not that nothing else was. "
-            f"It could leave out {lacks}: check it against {witness}."
-        )
     outcome = "A draw." if result.winner is None else f"{names[result.winner]} wins."
     if (claimant := report.claimed_by) is None:
         yield f"Final result: {outcome} {result.reason}"
     else:
         yield f"Claimed by {names[claimant]}, and NOT final: {outcome} {result.reason}"
         yield _what_a_claim_lacks(report, names, names[other(claimant)])
+    if lacks := what_one_record_may_lack(report):
+        witness = "the referee's copy" if report.evidence.last_words.deciding_ruling else "the other player's"
+        yield (
+            "One record proves that this was signed, but not that nothing else was. "
+            f"It could leave out {lacks}: check it against {witness}."
+        )
     if report.provisional:
         yield "The result is provisional: the winner has sealed values that were never opened."
 

@@ -10,7 +10,7 @@ from pbem.match.durations import show_date
 from pbem.match.match import Match
 from pbem.match.quoting import quoted
 from pbem.match.rules import MatchRules, asked_by, changes, own_faults, run_draw, standing_of
-from pbem.match.terms import describe_keeper
+from pbem.match.terms import keeper_term
 from pbem.next_steps import Action
 from pbem.protocol.amendments import (
     Amended,
@@ -138,7 +138,7 @@ def examine(match: Match, proposal: Proposal) -> list[str]:
     if voids_keeper_draws(proposal):
         seen.append("It voids turns that asked the keeper for dice. Their author may know the dice.")
     if proposal.keeper:
-        return describe_keeper(proposal.keeper)
+        return keeper_term(proposal.keeper).lines
     if proposal.revision:
         try:
             return corrections(match, proposal.revision)

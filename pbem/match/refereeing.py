@@ -145,12 +145,11 @@ class Case:
             else f"The next to move is {audit.players[holder].name}."
         )
 
-    def sign(self, ruling: Ruling) -> Signed:
-        """It is kept before it is given out, so that no number is used twice."""
+    def sign(self, ruling: Ruling) -> None:
+        """It is kept among the referee's own, and given out from there."""
         ledger = self.audit.ledger
         signed = Signed.write(self.referee.secret, ledger.match, stamped(ruling, ledger.format))
         self.own_rulings.keep(signed, ruling.number)
-        return signed
 
     @property
     def own_rulings(self) -> OwnRulings:

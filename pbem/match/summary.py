@@ -122,9 +122,10 @@ def _notes(report: Audit) -> Iterator[str]:
     if 0 not in report.evidence.signers:
         yield f"{names[0]} has signed nothing but the invitation, which anyone could accept."
     if holder is not None and not report.result:
-        yield f"{names[holder]} has the move{f', since {show_date(clock.at)}' if clock else ''}."
+        dated = f" The last file is dated {show_date(clock.at)}." if clock else ""
+        yield f"{names[holder]} has the move.{dated}"
         if clock and (deadline := deadline_of(clock, holder)):
-            yield f"It is due by {show_date(deadline.at)}."
+            yield f"The move is due by {show_date(deadline.at)}."
     for name, spent in zip(names, clock.spent if clock else (), strict=False):
         for limit in overruns(spent, clock.limits if clock else None):
             yield f"{name} went over the time limit for the {limit}."

@@ -1,5 +1,8 @@
 """An invitation's terms in plain words."""
 
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from pbem.engine.pack import Pack
@@ -12,15 +15,40 @@ from pbem.rules import is_in_words
 if TYPE_CHECKING:
     from pbem.match.values import Values
 
-_FORMAT_1 = (
-    "Format: 1, from the first release of pbem",
-    "  Only a resignation gives a final result. Any other stays a claim, which standings do not count.",
-    "  It has no clock, keeper or referee. For a tournament, ask the sender to upgrade and invite again.",
+_CAUTION_WIDTH = 96
+
+
+@dataclass
+class Term:
+    heading: str
+    text: str
+    """One line, whatever the sender has put in it."""
+    caution: str = ""
+    is_warning: bool = False
+
+    def __post_init__(self) -> None:
+        self.text = one_line(self.text)
+
+    @property
+    def lines(self) -> list[str]:
+        caution = textwrap.wrap(self.caution, _CAUTION_WIDTH)
+        return [f"{self.heading}: {self.text}", *(f"  {line}" for line in caution)]
+
+
+_FORMAT_1 = Term(
+    "Format",
+    "1, from the first release of pbem",
+    "Only a resignation gives a final result. Any other stays a claim, which standings do not count. "
+    "It has no clock, keeper or referee. For a tournament, ask the sender to upgrade and invite again.",
+    is_warning=True,
 )
 
 
 def describe_invitation(invitation: Invitation, rules: MatchRules, values: "Values") -> list[str]:
-    """Each term is one line, whatever the sender has put in it."""
+    return [line for term in generate_terms(invitation, rules, values) for line in term.lines]
+
+
+def generate_terms(invitation: Invitation, rules: MatchRules, values: "Values") -> Iterator[Term]:
     terms, pack, host = invitation.terms, rules.pack, invitation.player
     scenario = pack.scenario(terms.scenario)
     checked = f"{pack.system}, revision {terms.revision}" if pack.system else "NOT checked; the dice are fair"
@@ -29,40 +57,43 @@ def describe_invitation(invitation: Invitation, rules: MatchRules, values: "Valu
         sides = (
             f"you play {pack.side_name(terms.sides[1])}, {host.name} plays {pack.side_name(terms.sides[0])}"
         )
-    lines = [
-        f"From: {host.name} <{host.email}>, fingerprint {host.keys.fingerprint}",
-        f"Game: {pack.title}, scenario {scenario.id} ({scenario.title})",
-        f"Sides: {sides}",
-        f"Options: {', '.join(f'{name}={value}' for name, value in terms.options.items()) or 'none'}",
-        f"Rules: {checked}",
-        *(describe_keeper(terms.keeper) if terms.keeper else ()),
-        *(describe_referee(terms.referee) if terms.referee else ()),
-        *([f"Time limit: {describe_limits(terms.limits)}"] if terms.limits else ()),
-        *(_FORMAT_1 if terms.format == 1 else ()),
-        _describe_game(pack, values),
-    ]
-    return [f"  {one_line(line)}" if line.startswith("  ") else one_line(line) for line in lines]
+    yield Term("From", f"{host.name} <{host.email}>, fingerprint {host.keys.fingerprint}")
+    yield Term("Game", f"{pack.title}, scenario {scenario.id} ({scenario.title})")
+    yield Term("Sides", sides)
+    yield Term("Options", ", ".join(f"{name}={value}" for name, value in terms.options.items()) or "none")
+    yield Term("Rules", checked)
+    if terms.keeper:
+        yield keeper_term(terms.keeper)
+    if terms.referee:
+        yield _referee_term(terms.referee)
+    if terms.limits:
+        yield Term("Time limit", describe_limits(terms.limits))
+    if terms.format == 1:
+        yield _FORMAT_1
+    yield _values_term(pack, values)
 
 
-def describe_keeper(keeper: Keeper) -> list[str]:
-    return [
-        f"Dice keeper: {keeper.name!r} at {keeper.address!a}, fingerprint {keeper.keys.fingerprint}",
-        "  Your pbem would contact it. It sees no turn, and cannot choose a die unless it helps the player",
-        "  who rolls: make sure that it is a third party's, and not your opponent's.",
-    ]
+def keeper_term(keeper: Keeper) -> Term:
+    return Term(
+        "Dice keeper",
+        f"{keeper.name!r} at {keeper.address!a}, fingerprint {keeper.keys.fingerprint}",
+        "Your pbem would contact it. It sees no turn, and cannot choose a die unless it helps the player "
+        "who rolls: make sure that it is a third party's, and not your opponent's.",
+    )
 
 
-def _describe_game(pack: Pack, values: "Values") -> str:
+def _referee_term(referee: Referee) -> Term:
+    return Term(
+        "Referee",
+        referee_named(referee),
+        "Whoever has that key can correct the position, void turns and decide the result, and your pbem "
+        "would obey. Get the fingerprint from the referee, and make sure that it is this one.",
+    )
+
+
+def _values_term(pack: Pack, values: "Values") -> Term:
     if values.source != "none":
-        return values.for_the_invited
+        return Term("Values", values.for_the_invited, is_warning=values.affect_play)
     if is_in_words(pack):
-        return "It is played in words, with no module."
-    return f"The sender describes it: {quoted(pack.about)}"
-
-
-def describe_referee(referee: Referee) -> list[str]:
-    return [
-        f"Referee: {referee_named(referee)}",
-        "  Whoever has that key can correct the position, void turns and decide the result, and your pbem",
-        "  would obey. Get the fingerprint from the referee, and make sure that it is this one.",
-    ]
+        return Term("Module", "none, since it is played in words")
+    return Term("The sender describes it", quoted(pack.about))

@@ -64,12 +64,12 @@ class Values:
     @property
     def for_the_invited(self) -> str:
         return {
-            "bundled": "Values: the same as in your copy of the game.",
-            "earlier-release": "Values: those of an earlier release of pbem, unaltered. The match would use "
+            "bundled": "the same as in your copy of the game.",
+            "earlier-release": "those of an earlier release of pbem, unaltered. The match would use "
             f"them, and they differ from your copy of the game: {self._tally}.",
-            "changed": "Values: they differ from your copy of the game, and the match would use the "
+            "changed": "they differ from your copy of the game, and the match would use the "
             f"sender's: {self._tally}.",
-            "own-game": "Values: this is not a game that comes with pbem, so its values are the sender's.",
+            "own-game": "this is not a game that comes with pbem, so its values are the sender's.",
             "none": "",
         }[self.source]
 

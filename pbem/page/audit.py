@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from pbem.app import auditing
+from pbem.app.refereeing import is_referee
 from pbem.engine.packs.check import has_rules
 from pbem.page.routes import Call, File, Routes
 from pbem.page.wording import Json
@@ -19,24 +20,31 @@ class Records(Struct):
 
 @routes.post("/matches/{match}/audit")
 def audit(call: Call) -> Json:
-    return _audit_json(auditing.audit_match(call.match))
+    return _audit_json(call, auditing.audit_match(call.match))
 
 
 @routes.post("/records/audit")
 def audit_records(call: Call) -> Json:
     """Of anyone's match, from the record of one player or both."""
-    paths = [call.upload(id) for id in call.body(Records).records.split() or [""]]
-    return _audit_json(auditing.audit_records(paths, home=call.home))
+    report = auditing.audit_records(call.uploads(call.body(Records).records), home=call.home)
+    return _audit_json(call, report) | {
+        "may_rule": is_referee(call.home, report),
+        "own_rulings": [ruling.number for ruling in report.own_rulings],
+    }
 
 
-def _audit_json(report: auditing.Audit) -> Json:
+def _audit_json(call: Call, report: auditing.Audit) -> Json:
     # A bag has another number of faces at each draw, which would give a row for each.
     shown = [d for d in report.luck if d.faces <= _LARGEST_DIE and (d.side or d.dice >= _ENOUGH_DICE)]
     is_checked = has_rules(report.pack.system)
     return {
         "title": report.pack.title,
         "passed": report.passed,
-        "findings": auditing.findings_of(report),
+        "is_disputed": auditing.is_disputed(report),
+        "findings": {
+            topic: list(map(call.window.uploads.without_folders, findings))
+            for topic, findings in auditing.findings_by_topic(report).items()
+        },
         "differences": report.values.groups if report.values.source == "changed" else [],
         "players": [
             {"name": p.name, "email": p.email, "fingerprint": p.keys.fingerprint} for p in report.players

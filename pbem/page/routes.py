@@ -77,6 +77,10 @@ class Call:
     def upload(self, id: str) -> Path:
         return self.window.uploads.path(id)
 
+    def uploads(self, ids: str) -> list[Path]:
+        """Those of one field, which must have at least one."""
+        return [self.upload(id) for id in ids.split() or [""]]
+
     def module(self, id: str, extensions: str) -> Path:
         """An uploaded module, kept in the home with its extensions where VASSAL looks for them."""
         return keep_module(self.home, self.upload(id), self.window.uploads.named(extensions))

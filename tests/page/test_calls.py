@@ -77,7 +77,7 @@ def test_an_invitation_is_not_accepted_by_arriving_and_shows_its_terms_and_keepe
     (news,) = take_in(bob, ann.post(f"/matches/{name}/deliver"))
     listing, invitation = bob.get("/matches"), f"/invitations/{news['invitation']}"
     assert (listing["matches"], [waiting["host"] for waiting in listing["invitations"]]) == ([], ["ann"])
-    shown = "\n".join(bob.get(invitation)["terms"])
+    shown = "\n".join(term["text"] for term in bob.get(invitation)["terms"])
     assert all(term in shown for term in ("volleys=off", "ann plays Soviet", club.keeper.keys.fingerprint))
     assert bob.post(f"{invitation}/accept")["name"] == name
     assert bob.get("/matches")["invitations"] == []

@@ -1,13 +1,13 @@
 """What a player who never opens a terminal does in a browser, apart from the board."""
 
 import re
-from pathlib import Path
 
 from tests.cards.players import dealt
-from tests.keeper.club import begin_in_words
+from tests.keeper.club import Club, begin_in_words
 from tests.match.cheat import record_file
 from tests.match.director import Director
 from tests.match.test_amendments import turn
+from tests.needs import on_demand
 from tests.page.hands import (
     choose,
     copy_message,
@@ -173,7 +173,16 @@ def test_a_referee_is_named_and_obeyed_and_a_draw_is_closed(open_page, tmp_path)
     bob.send_to(ann)
     turn(ann, bob, "roll 2d6: attack", "end")
     turn(bob, ann, "end")
-    drop(tab, Path(director.rule("void", 1, record_file(bob), "--reason", MARKUP)))
+    referees = open_page(director, "#/audit")
+    referees.get_by_label("The record of one player").set_input_files(record_file(bob))
+    press(referees, "Audit")
+    referees.get_by_label("Your ruling").select_option("void")
+    referees.get_by_label("From turn file").fill("1")
+    referees.get_by_label("The reason").fill(MARKUP)
+    press(referees, "See what it would do")
+    expect(referees.get_by_role("dialog")).to_contain_text("A roll is undone")
+    press(referees, "Sign it")
+    drop(tab, saved(referees, "Save ruling 1", tmp_path))
     ruling = tab.get_by_role("region", name="Ruling")
     expect(ruling).to_contain_text("A roll is undone")
     expect(ruling).to_contain_text(MARKUP)
@@ -189,3 +198,19 @@ def test_a_referee_is_named_and_obeyed_and_a_draw_is_closed(open_page, tmp_path)
     expect(his.get_by_text("Claimed by ann")).to_be_visible()
     send_by_hand(his, tab)
     expect(tab.get_by_text("The result is final.")).to_be_visible()
+
+
+@on_demand
+def test_the_desk_follows_a_change_of_keeper(open_page, tmp_path, request):
+    club = Club(tmp_path)
+    request.addfinalizer(club.stop)
+    blue, red = begin_in_words(tmp_path)
+    tab = open_page(blue, match_screen(blue))
+    dice = tab.get_by_role("region", name="Dice")
+    expect(dice.get_by_role("button", name="Ask for the dice")).to_be_visible()
+    press(tab, "get dice,")
+    expect(dice.get_by_label("What for")).to_be_focused()
+    red.json("propose", "keeper", club.url)
+    red.send_to(blue)
+    blue.json("agree")
+    expect(dice.get_by_role("button", name="Roll now")).to_be_visible()

@@ -5,13 +5,17 @@ import { button, el, fill } from "./dom.js";
 import { field, form, input } from "./forms.js";
 import { card, fingerprint, matchAddress, sheet } from "./frame.js";
 import { differenceLists } from "./invitation.js";
+import { refereeCard } from "./refereeing.js";
 
 /**
  * @typedef {{side: string, dice: number, mean: number, expected: number, chance: number, counts: number[]}} Luck
  * @typedef {{sequence: number, author: string, orders: number, rolls: string[], verdict: string}} Turn
- * @typedef {{title: string, passed: boolean, findings: string[], luck: Luck[], turns: Turn[], differences: import("./invitation.js").Differences[],
- *   players: {name: string, email: string, fingerprint: string}[]}} Audit
+ * @typedef {{title: string, passed: boolean, is_disputed: boolean, findings: Record<string, string[]>, luck: Luck[], turns: Turn[], differences: import("./invitation.js").Differences[],
+ *   players: {name: string, email: string, fingerprint: string}[], may_rule: boolean, own_rulings: number[]}} Audit
  */
+
+const FIRST_TOPICS = ["Result", "Disputes"];
+const VERDICTS = { passed: "✓ The audit passed", disputed: "⚠ The audit passed, but the match is in dispute", failed: "✗ The audit failed" };
 
 /** @param {string} name Of the player's own match. With none, it asks for anyone's record. */
 export async function auditScreen(name) {
@@ -30,31 +34,48 @@ export async function auditScreen(name) {
 
 function recordScreen() {
   const found = el("div", { class: "listing" });
-  const check = async (/** @type {import("./forms.js").Values} */ values) => {
+  const check = async (/** @type {import("./forms.js").Values} */ { records }) => {
     fill(found);
     /** @type {Audit} */
-    const audit = await post("/records/audit", values);
-    fill(found, el("h2", {}, audit.title), cardsOf(audit));
+    const audit = await post("/records/audit", { records });
+    const showSigned = async () => {
+      await check({ records });
+      /** @type {HTMLElement | null} */ (found.querySelector(".signed button"))?.focus();
+    };
+    const [verdict, ...rest] = cardsOf(audit);
+    fill(found, el("h2", { tabindex: -1 }, `${audit.title}: ${audit.players.map((it) => it.name).join(" against ")}`), verdict, audit.may_rule && refereeCard(audit, records, showSigned), rest);
+    found.querySelector("h2")?.focus();
+    found.scrollIntoView();
   };
-  const records = field("The record of one player, or of both", input("records", { type: "file", multiple: true, required: true }));
-  return sheet("Audit a record", card("Anyone's match", form("Audit", check, records)), found);
+  const help = "If its terms name you as referee, you can then rule on it.";
+  const picker = field("The record of one player, or of both", input("records", { type: "file", multiple: true, required: true }), help);
+  return sheet("Audit a record", card("Anyone's match", form("Audit", check, picker)), found);
 }
 
 /**
  * @param {Audit} audit
  * @param {HTMLElement} [beside] It goes next to the players.
  */
-function cardsOf({ passed, findings, players, luck, turns, differences }, beside) {
-  const verdict = card(passed ? "✓ The audit passed" : "✗ The audit failed", el("ul", {}, findings.map((line) => el("li", {}, line))));
-  verdict.classList.add(passed ? "passed" : "failed");
+function cardsOf(audit, beside) {
+  const { players, luck, turns, differences } = audit;
   const people = players.map((player) => el("p", {}, el("strong", {}, player.name), ` ${player.email}`, fingerprint(player.fingerprint)));
   return [
-    verdict,
-    el("div", { class: "columns" }, card("Players", people), beside),
+    verdictCard(audit),
+    el("div", { class: "columns" }, card("Players", el("div", { class: "columns wide" }, people)), beside),
     differences.length > 0 && card("Differences from the bundled game", differenceLists(differences)),
     luck.length > 0 && card("Luck", el("div", { class: "columns" }, luck.map(luckChart))),
     turns.length > 0 && card("Turn files", turnTable(turns)),
   ];
+}
+
+/** @param {Audit} audit */
+function verdictCard({ passed, is_disputed, findings }) {
+  const topics = [...new Set([...FIRST_TOPICS, ...Object.keys(findings)])].filter((topic) => topic in findings);
+  const rows = topics.map((topic) => el("div", {}, el("dt", {}, topic), el("dd", {}, findings[topic].map((line) => el("div", {}, line)))));
+  const look = passed ? (is_disputed ? "disputed" : "passed") : "failed";
+  const verdict = card(VERDICTS[look], el("dl", { class: "topics" }, rows));
+  verdict.classList.add(look);
+  return verdict;
 }
 
 /** @param {Luck} luck */

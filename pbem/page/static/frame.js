@@ -68,7 +68,8 @@ export function brand() {
 export function sheet(title, ...children) {
   const link = (/** @type {string} */ screen, /** @type {string} */ text) => el("a", { href: `#/${screen}` }, text);
   const games = link("games", "Games");
-  const links = known.me ? [link("", "Matches"), games, link("standings", "Standings"), link("identity", "Keys"), mailLink] : games;
+  const links = known.me ? [link("", "Matches"), games, link("standings", "Standings"), link("identity", "Keys"), mailLink] : [games];
+  for (const it of links) it.ariaCurrent = it.hash === (location.hash || "#/") ? "page" : null;
   const bar = el("header", { class: "bar" }, brand(), el("nav", {}, links));
   const heading = el("h1", { tabindex: -1 }, title);
   const main = el("main", {}, el("div", { class: "sheet" }, heading, ...children));

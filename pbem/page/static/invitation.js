@@ -8,7 +8,10 @@ import { card, go, known, matchAddress, sheet } from "./frame.js";
 import { newcomerForms } from "./identity.js";
 import { sendOpening } from "./sending.js";
 
-/** @typedef {{heading: string, lines: string[]}} Differences */
+/**
+ * @typedef {{heading: string, lines: string[]}} Differences
+ * @typedef {{heading: string, text: string, caution: string, is_warning: boolean}} Term
+ */
 
 /**
  * Every difference from the bundled game, by kind. The kind that matters most is first, and open.
@@ -23,7 +26,7 @@ export function differenceLists(groups) {
 /** @param {string} id */
 export async function invitationScreen(id) {
   const path = `/invitations/${encodeURIComponent(id)}`;
-  /** @type {{host: string, title: string, needs_module: boolean, terms: string[], differences: Differences[], checked: string[], comment: string}} */
+  /** @type {{host: string, title: string, needs_module: boolean, terms: Term[], differences: Differences[], checked: string[], comment: string}} */
   const { host, title, needs_module, terms, differences, checked, comment } = await get(path);
   const accept = async (/** @type {unknown} */ values) => {
     const { name, news } = await post(`${path}/accept`, values);
@@ -39,12 +42,18 @@ export async function invitationScreen(id) {
     `${host} invites you to ${title}`,
     card(
       "Terms",
-      el("ul", { class: "terms" }, terms.map((line) => el("li", { class: line.startsWith(" ") && "more" }, line))),
-      differenceLists(differences),
+      el("dl", { class: "topics" }, terms.map(termRow)),
+      el("div", { class: "under-topic" }, differenceLists(differences)),
       comment && el("blockquote", {}, comment),
       el("p", { class: "quiet" }, `✓ Verified: ${checked.join("; ")}.`),
       known.me ? answer : el("p", {}, el("strong", {}, "To accept, first make your keys.")),
     ),
     !known.me && newcomerForms(),
   );
+}
+
+/** @param {Term} term */
+function termRow({ heading, text, caution, is_warning }) {
+  const said = is_warning ? el("strong", { class: "warning" }, text) : text;
+  return el("div", {}, el("dt", {}, heading), el("dd", {}, said, caution && el("div", { class: "quiet" }, caution)));
 }

@@ -41,8 +41,8 @@ export async function inviteScreen(project, wanted) {
   });
   const addresses = el("datalist", { id: "opponents" }, known.me.opponents.map(({ email }) => el("option", { value: email })));
   const keeperHelp = "A third party's keeper gives dice at once. Without one, each batch of rolls waits for your opponent's reply.";
-  const refereeHelp = "Their rulings bind you both. The fingerprint is enough, and comes last.";
-  const limits = [field("For a move", input("move_limit", { placeholder: "7 days" })), field("Each, in all", input("match_limit", { placeholder: "12 weeks" }))];
+  const refereeHelp = "Their rulings bind you both. The fingerprint alone will do.";
+  const limits = [field("For each move", input("move_limit", { placeholder: "7 days" })), field("For all of a player's moves", input("match_limit", { placeholder: "12 weeks" }))];
   const time = el("details", {}, el("summary", {}, "Time limits"), el("div", { class: "columns" }, limits));
   const opponent = [
     field("Their email address", input("to", { required: true, inputmode: "email", list: "opponents" })),

@@ -88,6 +88,7 @@ class MatchScreen {
     if (this.#isAtDesk()) {
       const { Desk } = await import("./desk/desk.js");
       this.#table = new Desk(this.#main, this.#match, this.refresh);
+      this.#draw(); // The desk offers actions of its own.
       await this.#table.update(this.#match);
     } else {
       const { mountBoard } = await import("./board/board.js");
@@ -126,7 +127,8 @@ class MatchScreen {
     if (focused) document.getElementById(focused)?.focus();
     const result = match.over && el("strong", {}, `${ending(match)} `);
     const unverified = match.accepted && !match.verified && !match.over;
-    fill(this.#step, result, timeWarning(match), nextStep(wantedOf(match)), unverified && button("Keys not verified", compareFingerprints, { class: "link aside" }));
+    const wanted = el("span", {}, result, timeWarning(match), " ", nextStep(wantedOf(match)));
+    fill(this.#step, wanted, unverified && button("Keys not verified", compareFingerprints, { class: "link aside" }));
     this.#remark.hidden = match.to_move !== "me";
     fill(this.#dispute, disputePanel(match, this.refresh));
   }

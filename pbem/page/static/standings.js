@@ -21,9 +21,9 @@ export function standingsScreen() {
       throw error;
     }
   };
-  const help = "Each player saves one from the audit of their match. Subfolders are searched too.";
+  const help = "Each player saves a record from the audit of their match. Ask both for theirs.";
   const fields = el("div", { class: "columns" }, field("The folder of records", picker, help), field("A title for the web page (optional)", input("title")));
-  const one = el("div", { class: "row corner" }, el("a", { class: "button", href: "#/audit" }, "Audit one match in full"));
+  const one = el("div", { class: "row corner" }, el("a", { class: "button", href: "#/audit" }, "Audit one match, or rule on it"));
   return sheet("Standings", one, card("Match records", form("Audit them all", audit, fields)), found);
 }
 
@@ -47,7 +47,7 @@ function results({ summary, tables, csv, html }) {
 
 /** @param {Table} table */
 function tableCard({ title, about, columns, rows }) {
-  const heading = el("tr", {}, columns.map((column) => el("th", { scope: "col" }, column.heading)));
-  const body = rows.map((row) => el("tr", {}, row.map((cell, index) => el("td", {}, columns[index].kind === "key" ? el("code", {}, cell) : cell))));
+  const heading = el("tr", {}, columns.map((column) => el("th", { scope: "col", class: column.kind }, column.heading)));
+  const body = rows.map((row) => el("tr", {}, row.map((cell, index) => el("td", { class: columns[index].kind }, columns[index].kind === "key" ? el("code", {}, cell) : cell))));
   return card(title, el("p", { class: "quiet" }, about), el("table", { class: "ledger" }, el("thead", {}, heading), el("tbody", {}, body)));
 }

@@ -8,7 +8,7 @@ import { known } from "./frame.js";
 
 /** @param {Match} match */
 export function timeWarning({ time }) {
-  return time?.warning && el("strong", { class: "late" }, time.warning);
+  return time?.warning && el("strong", { class: "warning" }, time.warning);
 }
 
 /**
@@ -32,7 +32,7 @@ export async function offerReminder(match) {
   const path = `${matchPath(match)}/reminder`;
   /** @type {{to: string, subject: string, body: string}} */
   const { to, subject, body } = await get(path);
-  const text = el("textarea", { readonly: true, rows: 8, "aria-label": "The message" }, body);
+  const text = el("textarea", { readonly: true, rows: 8, class: "prose", "aria-label": "The message" }, body);
   const copied = el("span", { role: "status", class: "verified" });
   const copy = async () => {
     text.select();

@@ -19,6 +19,7 @@ export class Desk {
   #story = el("section", { class: "card story", "aria-label": "The match so far", tabindex: 0 });
   #bids = el("div", { hidden: true });
   #showsAll = false;
+  #dice;
   #notes;
   #cards;
   /** @type {HTMLFieldSetElement[]} */
@@ -35,9 +36,10 @@ export class Desk {
     const isChecked = match.medium === "checked";
     this.#notes = notesCard(this);
     this.#cards = new CardTable(this);
+    this.#dice = diceCard(this);
     const words = wordsCard(this);
     const tools = el("div", { class: "tools" }, this.#bids, match.medium !== "words" && vassalCard(this));
-    if (!isChecked) tools.append(this.#cards.element, ...(match.medium === "words" ? [words, diceCard(this)] : [diceCard(this), words]), this.#notes.element);
+    if (!isChecked) tools.append(this.#cards.element, ...(match.medium === "words" ? [words, this.#dice] : [this.#dice, words]), this.#notes.element);
     fill(element, el("div", { class: "desk" }, this.#story, tools));
     const focus = (/** @type {string} */ name) => /** @type {HTMLElement | null} */ (tools.querySelector(`[name=${name}]`))?.focus();
     this.close = offerActions({
@@ -74,7 +76,10 @@ export class Desk {
 
   /** @param {Match} match */
   async update(match) {
+    const hasOtherKeeper = match.keeper !== this.match.keeper;
     this.match = match;
+    if (hasOtherKeeper) this.#dice.replaceWith((this.#dice = diceCard(this)));
+    this.#dice.hidden = !match.accepted;
     const path = matchPath(match);
     const [{ files, draft, notes, bids }, cards] = await Promise.all([get(`${path}/desk`, this.#showsAll ? { all: 1 } : {}), get(`${path}/cards`)]);
     this.#tell(files, draft);
@@ -88,7 +93,7 @@ export class Desk {
   /** @param {{order: string, note: string}[]} bids */
   #offerBids(bids) {
     if (this.#bids.hidden === (bids.length === 0)) return; // What has been typed stays.
-    const forms = bids.map((usual) => bidForm(usual, (text) => this.act("/bid", { text })));
+    const forms = bids.map((usual) => bidForm(usual, (text) => this.act("/bid", { text }), this.match.side_names));
     fill(this.#bids, card("Bid for a side", el("p", {}, this.match.prompt), forms));
     this.#bids.hidden = bids.length === 0;
   }
@@ -110,7 +115,7 @@ export class Desk {
     const undo = draft_orders > 0 && button("Undo", () => this.act("/undo"));
     const isBlank = draft_orders + unsent_draws === 0 && el("p", { class: "quiet" }, "You have added nothing yet.");
     const unsent = to_move === "me" && el("article", { class: "unsent" }, el("h3", {}, "Your turn, not yet sent"), eventList(draft), isBlank, undo);
-    const waiting = !unsent && !over && el("p", { class: "quiet" }, `Waiting for ${this.match.opponent.name}.`);
+    const waiting = !unsent && !over && el("p", { class: "quiet" }, `Waiting for ${this.match.opponent.name}${this.match.accepted ? "" : " to accept your invitation"}.`);
     fill(this.#story, files[0]?.sequence > 0 && button("Show earlier turns", showAll), chapters, unsent, waiting);
     this.#story.scrollTop = this.#story.scrollHeight;
   }

@@ -185,7 +185,7 @@ def test_a_tool_that_ignores_a_ruling_gains_nothing(players, director, monkeypat
     ruling = director.rule("void", 1, record_file(red))
     blue.json("receive", ruling)
     with monkeypatch.context() as cheating:
-        cheating.setattr("pbem.match.receiving.carry_out_ruling", lambda _: False)
+        cheating.setattr("pbem.match.notes.carry_out_ruling", lambda _: False)
         red.json("receive", ruling)
         red.play("end")
         assert red.refused("send", "--out", red.folder)["reason"] == "open-ruling"

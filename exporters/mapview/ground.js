@@ -9,6 +9,8 @@ import { image, shape } from "./shapes.js";
 
 export class Tiles {
   element = shape("g", { class: "ground" });
+  /** It settles once all that is in view has been asked for. */
+  laid = Promise.resolve();
   #unseen;
   #prepare;
 
@@ -22,8 +24,12 @@ export class Tiles {
   }
 
   /** @param {() => Point[]} corners Of what is in view. */
-  async follow(corners) {
-    if (this.element.ariaBusy || !this.#unseen.length) return;
+  follow(corners) {
+    if (!this.element.ariaBusy && this.#unseen.length) this.laid = this.#lay(corners);
+  }
+
+  /** @param {() => Point[]} corners */
+  async #lay(corners) {
     this.element.ariaBusy = "true";
     await Promise.resolve(); // A camera often zooms and then pans, and only the end of that is seen.
     for (let seen = this.#within(corners()); seen.length; seen = this.#within(corners())) {

@@ -52,11 +52,11 @@ export class Stacks {
       const drawn = stack.map((it) => [it.key, it.name, it.facing, it.tags.map((tag) => tag.href)]).join();
       const shown = this.#stacks.get(at);
       if (shown?.drawn === drawn) {
-        stack.forEach(({ look = "" }, level) => {
-          if (look !== shown.counters[level].look) shown.element.children[level].setAttribute("class", `counter ${look}`);
-        });
+        const changed = stack.filter(({ look }, level) => look !== shown.counters[level].look);
+        for (const it of changed) shown.element.children[stack.indexOf(it)].setAttribute("class", `counter ${it.look ?? ""}`);
         shown.counters = stack;
-        if (this.#areFigures && !stack.every(isMarker)) this.element.append(shown.element); // They may overlap.
+        const comesToFront = this.#areFigures ? !stack.every(isMarker) : changed.some(({ look }) => look); // Neighbours overlap.
+        if (comesToFront) this.element.append(shown.element);
         continue;
       }
       shown?.element.remove();

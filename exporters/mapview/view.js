@@ -51,8 +51,8 @@ export class MapView {
     this.#lift = this.#tool(`Lift ${lifts}`, `Lift the ${lifts} to see the ground (L)`, () => this.#toggleLift());
     this.stacks = new Stacks(size, isTabletop);
     const [areas, reach, trails, ...above] = this.#layers.values();
-    const ground = new Tiles(tiles, prepare);
-    const parts = [ground.element, areas, reach, trails, this.stacks.element, ...above];
+    this.ground = new Tiles(tiles, prepare);
+    const parts = [this.ground.element, areas, reach, trails, this.stacks.element, ...above];
     const sheet = shape("svg", { viewBox: `0 0 ${size[0]} ${size[1]}`, "aria-hidden": "true" }, ...parts, this.stacks.fan);
     const slider = part("div", "map-slider", sheet);
     Object.assign(this.#frame, { tabIndex: 0, role: "application" });
@@ -67,7 +67,7 @@ export class MapView {
     );
     parent.append(this.#frame, this.tools);
     this.camera = new Camera(this.#frame, slider, sheet, size);
-    this.camera.onmove = () => ground.follow(() => this.camera.corners);
+    this.camera.onmove = () => this.ground.follow(() => this.camera.corners);
     this.camera.zoom(1);
     this.#followPointer();
     this.#frame.addEventListener("keydown", (event) => this.#onKey(event));

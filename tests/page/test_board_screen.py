@@ -72,6 +72,9 @@ def test_a_newcomer_moves_by_mouse_and_by_keyboard_and_is_told_why_not(tmp_path,
     end = mouse.offers([unit])[0]["path"][-1]
     mouse.drag(mouse.find(start), mouse.find(end))
     assert [mouse.place_of(id) for id in stack] == [end if id == unit else start for id in stack]
+    assert tab.locator(".inspector .thumbnail").count() == mouse.stack_size(
+        end
+    )  # The pointer is still there.
     mouse.press("Undo")
     assert mouse.place_of(unit) == start
 

@@ -55,6 +55,14 @@ def test_an_order_with_a_die(order):
     assert can_point(with_a_die().game, {}, order)
 
 
+def test_the_odds_of_a_shot_begin_with_who_fires_at_whom():
+    offers = pointer_of(with_a_die()).at(["A2"], "38,27", ["S2"]).offers
+    odds = next(offer.odds for offer in offers if offer.verb == "fire")
+    assert odds.caption.startswith("A2 (")
+    assert odds.caption.endswith("away")
+    assert not any("away" in note for note in odds.notes)
+
+
 def test_a_detail_offers_only_the_values_that_are_legal():
     pointer = pointer_of(with_a_die())
     (fire,) = (offer for offer in pointer.at(["A1"], "38,27", ["S2"]).offers if offer.verb == "fire")

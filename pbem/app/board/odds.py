@@ -13,7 +13,8 @@ class Likelihood(Struct, frozen=True):
 
 class OddsCard(Struct, frozen=True):
     column: str
-    strengths: str
+    caption: str
+    """The strengths, or who attacks whom."""
     reasons: list[str]
     """All that changes a strength, shifts the column or modifies the dice."""
     stages: list[Likelihood]
@@ -31,7 +32,10 @@ def odds_card(odds: Odds) -> OddsCard:
         *map(_modifier, odds.modifiers),
     ]
     stages, outcomes = ([*map(_likelihood, part)] for part in (odds.stages, odds.outcomes))
-    return OddsCard(odds.column, strengths.lstrip(", "), reasons, stages, outcomes, odds.notes)
+    headings = [note.removesuffix(":") for note in odds.notes if note.endswith(":")]
+    notes = tuple(note for note in odds.notes if not note.endswith(":"))
+    caption = ", ".join(filter(None, (*headings, strengths.lstrip(", "))))
+    return OddsCard(odds.column, caption, reasons, stages, outcomes, notes)
 
 
 def _changed(strength: Strength) -> str:

@@ -82,7 +82,8 @@ class Deployment(Question[bool]):
     def __init__(self, skirmish: Skirmish, side: str) -> None:
         self._skirmish, self._force = skirmish, skirmish.scenario.forces[side]
         edge = skirmish.state.edges[side]
-        super().__init__(side, f"Deploy your force from the {edge} edge, or take the suggestion with `auto`.")
+        prompt = f"Deploy your force from the {edge} edge, or take the suggestion with `auto`; then `end`."
+        super().__init__(side, prompt)
 
     def read(self, verb: str, rest: str, enclosure: Enclosure) -> tuple[str, bool]:
         skirmish, side = self._skirmish, self.side

@@ -14,6 +14,12 @@ from pbem.rules.wwm42.rules import WarRules
 from pbem.rules.wwm42.state import AMPHIBIOUS, ARMS, LENINGRAD, SIDES, Account
 from pbem.rules.wwm42.victory import victory_points
 
+_COUNTRIES = {
+    "ussr": "the Soviet Union",
+    "annexed": "annexed by the Soviet Union",
+    "neutral": "a neutral one",
+}
+
 
 def marks(game: WarRules) -> list[Mark]:
     """Of the hexes that have changed hands, those that score or carry supply are marked when empty."""
@@ -32,7 +38,8 @@ def hex_status(game: WarRules, hex: Hex) -> Iterator[Feature]:
         if hex in game.any_enemy_zoc(side) and hex not in game.enemy_zoc(side):
             yield Feature("status", "limited-control", "Within a limited enemy zone of control")
     if country := game.map.country.get(hex):
-        yield Feature("status", "country", f"Country: {country}")
+        name = _COUNTRIES.get(country, country.replace("-", " ").title())
+        yield Feature("status", "country", f"Country: {name}")
     if sea := game.map.ports.get(hex):
         yield Feature("status", "port", f"Port on the {sea}")
     if hex in game.situation.pocket:

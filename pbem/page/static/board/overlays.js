@@ -17,6 +17,10 @@ const CAPTIONS = {
   proposal: "proposed terrain",
 };
 const LINGER = 250;
+/** The kinds of feature that were the same earlier in the game. */
+const LASTING = ["terrain", "route", "hexside", "victory"];
+/** The strip goes to the top while it is about a place this near the foot of the map, in pixels of the screen. */
+const STRIP_ROOM = 170;
 
 export class Overlays {
   #list = el("div");
@@ -38,6 +42,7 @@ export class Overlays {
 
   /** The position has changed. */
   async refresh() {
+    this.inspectAgain();
     const isWanted = this.menu.open || this.#shown.size || this.#board.surface.isTabletop;
     this.#areas = isWanted ? await this.#board.source.areas() : [];
     const captions = [...new Set(this.#areas.map((area) => this.#caption(area)))];
@@ -60,21 +65,32 @@ export class Overlays {
   /** @param {string} place */
   inspect(place) {
     if (place === this.#place) return;
-    const { surface, source } = this.#board;
+    this.#place = place;
+    this.inspectAgain();
+  }
+
+  /** Say what is now in the place under the pointer. */
+  inspectAgain() {
+    const [place, { surface, source, isPlaying }] = [this.#place, this.#board];
     const ground = el("ul");
     const tokens = surface.tokens.filter((token) => token.place === place).reverse();
-    this.#place = place;
+    const [{ camera }, [, y] = [0, 0]] = [surface.view, surface.locate(place)];
     this.inspector.hidden = !place;
-    const names = surface.isTabletop && tokens.map((token) => ` ${token.name}`).join();
-    fill(this.inspector, tokens.map((token) => face(source, token)), el("div", {}, el("b", {}, place), names, ground));
+    this.inspector.classList.toggle("aloft", (camera.corners[1][1] - y) * camera.scale < STRIP_ROOM);
+    const names = surface.isTabletop && tokens.map((token) => ` ${token.name}`).join(";");
+    fill(this.inspector, el("div", { class: "counters" }, tokens.map((token) => face(source, token))), el("div", {}, el("b", {}, place), names, ground));
     clearTimeout(this.#timer);
     surface.view.draw("sights", []);
-    const viewer = surface.isTabletop && !this.#picked.length && this.#board.isPlaying && tokens.find((token) => token.unit);
+    const viewer = surface.isTabletop && !this.#picked.length && isPlaying && tokens.find((token) => token.unit);
     const look = async () => {
       const sights = viewer ? await source.sights(viewer.unit) : [];
       if (place === this.#place) surface.view.draw("sights", sights.map((sight) => surface.sight(sight)));
     };
-    const describe = async () => fill(ground, (await source.features(place)).map(({ name, effect }) => el("li", {}, name, effect && el("span", {}, `: ${effect}`))));
+    const describe = async () => {
+      const features = (await source.features(place)).filter(({ kind }) => isPlaying || LASTING.includes(kind));
+      const distinct = new Map(features.map((it) => [`${it.name}: ${it.effect}`, it]));
+      fill(ground, [...distinct.values()].map(({ name, effect }) => el("li", {}, name, effect && el("span", {}, `: ${effect}`))));
+    };
     if (place) this.#timer = setTimeout(() => Promise.all([describe(), look()]).catch(() => ground.remove()), LINGER);
   }
 

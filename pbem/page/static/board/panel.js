@@ -50,7 +50,8 @@ function idle(play) {
   const boxOf = (/** @type {Token} */ { place }) => play.setting.boxes[place] ?? (play.surface.isTabletop ? "On the table" : `In ${place}`);
   const facts = Object.entries(view.facts).concat(Object.entries(view.sealed).map(([name, value]) => [`Sealed: ${name}`, value]));
   const isBrief = play.news.length <= MOST_NEWS;
-  const news = play.news.filter(({ kind }) => isBrief || ![...MOVES, "place", "phase"].includes(kind)).slice(-MOST_NEWS);
+  const deeds = play.news.slice(0, play.news.findLastIndex(({ kind }) => kind !== "phase") + 1); // The heading names this phase.
+  const news = deeds.filter(({ kind }) => isBrief || ![...MOVES, "place", "phase"].includes(kind)).slice(-MOST_NEWS);
   const listed = (/** @type {Offer[]} */ offers) => el("div", { class: "offers" }, offers.map((offer) => listedButton(play, offer)));
   const folded = (/** @type {[string, Offer[]]} */ [verb, offers]) =>
     el("details", { "data-verb": verb }, el("summary", {}, capitalised(verb)), el("p", { class: "quiet" }, prose(play.setting.help[verb] ?? "")), listed(offers));
@@ -172,7 +173,8 @@ function listedButton(play, offer) {
   const shown = isSample ? { ...offer, label: offer.units.join(", "), note: "" } : offer;
   const work = () => (isSample ? play.choose(offer.units, offer.verb) : offer.target ? play.aim(offer) : play.press(offer));
   const preview = () => play.preview(isSample ? { ...offer, path: [], target: offer.units[0], units: [] } : offer);
-  return offerButton(shown, work, { title: play.setting.help[offer.verb], onpointerenter: preview, onfocus: preview, onpointerleave: () => play.preview() });
+  const look = offer.verb === "auto" ? "offer primary" : "offer";
+  return offerButton(shown, work, { class: look, title: play.setting.help[offer.verb], onpointerenter: preview, onfocus: preview, onpointerleave: () => play.preview() });
 }
 
 /** @param {Play} play */

@@ -7,7 +7,7 @@
  * @typedef {{key: string, name: string, place: string, sprite: string, unit: string, side: string, facing: number,
  *   tags: string[], is_secret: boolean}} Token
  * @typedef {{result: string, percent: number, meaning: string}} Likelihood
- * @typedef {{column: string, strengths: string, reasons: string[], stages: Likelihood[], outcomes: Likelihood[],
+ * @typedef {{column: string, caption: string, reasons: string[], stages: Likelihood[], outcomes: Likelihood[],
  *   notes: string[]}} Odds
  * @typedef {{order: string, label: string, verb: string, note: string, units: string[], path: string[],
  *   cost: number | null, target: string, odds: Odds | null, has_details: boolean}} Offer

@@ -91,7 +91,8 @@ export class Replay {
     const timer = (this.#timer = setTimeout(() => this.#board.inTurn(async () => {
       if (timer !== this.#timer) return;
       if (!(await this.#move(1))) return this.#board.showPlay();
-      if (timer === this.#timer) this.run(pauseAfter(this.#steps[this.#step].events));
+      const runOn = () => timer === this.#timer && this.run(pauseAfter(this.#steps[this.#step].events));
+      this.#board.surface.view.ground.laid.then(runOn); // The step may have gone to ground that is not drawn yet.
     }, false), this.#fast.checked ? pause / HASTE : pause));
   }
 
@@ -137,6 +138,9 @@ export class Replay {
     surface.view.stacks.fanOut();
     surface.show(tokens);
     surface.happenings(events);
+    const still = events.flatMap(({ kind, path = [], units = [] }) => (path.length && kind !== "place" ? [] : units));
+    surface.view.draw("marks", still.length > MOST_LINES ? [] : surface.spots(still, "noted"));
+    this.#board.overlays.inspectAgain();
     const [lead = [], ...others] = events.map(({ path = [], units = [] }) => surface.points(path.length ? path : units)).filter((points) => points.length);
     if (lead.length) surface.view.camera.reveal(events.some(({ dice }) => dice) ? lead : [lead, ...others].flat());
     if (slides) surface.slide(events);

@@ -149,8 +149,10 @@ export class Surface {
     const reach = radius * this.layout.pixels_per_inch;
     if (middle && reach) return [ring(middle, reach, `zone ${look}`), label([middle[0], middle[1] - reach], name), label([middle[0], middle[1] + reach], name)];
     const corners = this.points(outline);
-    const caption = kind === "proposal" ? [label(corners[0], name, "inches")] : [];
-    return corners.length ? [polygon(corners, `zone ${look}`), ...caption] : this.spots(hexes, look);
+    if (!corners.length) return this.spots(hexes, look);
+    const [x, y] = corners.reduce((first, it) => (it[0] + it[1] < first[0] + first[1] ? it : first));
+    const caption = kind === "proposal" ? label(corners[0], name, "inches") : label([x + CLEARANCE, y + CLEARANCE * 1.5], name, "zone-name");
+    return [polygon(corners, `zone ${look}`), caption];
   }
 
   /** @param {import("./records.js").Sight} sight */

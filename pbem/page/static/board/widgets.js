@@ -59,7 +59,7 @@ export function refusalBox({ why, rule, summary }) {
 }
 
 /** @param {import("./records.js").Odds} odds */
-export function oddsCard({ column, strengths, reasons, stages, outcomes, notes }) {
+export function oddsCard({ column, caption, reasons, stages, outcomes, notes }) {
   const rows = [...stages, ...outcomes].map(({ result, percent, meaning }) => el(
     "tr",
     {},
@@ -69,7 +69,7 @@ export function oddsCard({ column, strengths, reasons, stages, outcomes, notes }
   return el(
     "div",
     { class: "odds" },
-    el("p", {}, column && el("strong", {}, column), " ", strengths),
+    el("p", {}, column && el("strong", {}, column), " ", caption),
     el("ul", {}, reasons.map((reason) => el("li", {}, reason))),
     el("table", {}, rows),
     notes.map((note) => el("p", { class: "quiet" }, prose(note))),

@@ -18,6 +18,7 @@ def channels(colour: str) -> tuple[int, int, int]:
     return red, green, blue
 
 
+@lru_cache(maxsize=1024)
 def mix(colour: str, other: str, share: float) -> str:
     """`colour`, taken `share` of the way to `other`."""
     pairs = zip(channels(colour), channels(other), strict=True)
@@ -38,6 +39,7 @@ def contrast(colour: str, other: str) -> float:
     return (high + 0.05) / (low + 0.05)
 
 
+@lru_cache(maxsize=1024)
 def legible(background: str, wanted: str = BLACK) -> str:
     """The ink wanted if it can be read on `background`, and otherwise black or white."""
     if contrast(background, wanted) >= 4:

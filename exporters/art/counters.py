@@ -60,13 +60,28 @@ def letter_counter(pen: Pen, face: Face, fonts: Fonts) -> None:
     size, y = (12, 58.5) if _OVERHANGS.search(face.factors) else (14, 60)
     pen.text(face.factors, (_MIDDLE, y), fonts.bold, size, factor_ink, width=62)
     if 1 < face.steps <= 4:
-        for step in range(face.steps):
-            centre = (10, 32 - 5.5 * step) if has_box else (6, 46 - 5 * step)
-            pen.disc(centre, 2.1, ink)
-            if step >= face.steps - face.lost:
-                pen.disc(centre, 1.2, livery.colour)
+        dots = _step_dots(face.steps, face.lost, has_box, ink, livery.colour, pen.scale)
+        pen.stamp(dots, (_MIDDLE, _MIDDLE))
     if face.stand_in:
-        draw_asterisk(pen, (64.5, 6.5), 3.2, ink)
+        pen.stamp(_corner_asterisk(ink, pen.scale), (_MIDDLE, _MIDDLE))
+
+
+@lru_cache(maxsize=128)
+def _step_dots(steps: int, lost: int, has_box: bool, ink: str, ground: str, scale: float) -> Image.Image:
+    pen = Pen.blank(COUNTER, COUNTER, scale)
+    for step in range(steps):
+        centre = (10, 32 - 5.5 * step) if has_box else (6, 46 - 5 * step)
+        pen.disc(centre, 2.1, ink)
+        if step >= steps - lost:
+            pen.disc(centre, 1.2, ground)
+    return pen.image
+
+
+@lru_cache(maxsize=16)
+def _corner_asterisk(ink: str, scale: float) -> Image.Image:
+    pen = Pen.blank(COUNTER, COUNTER, scale)
+    draw_asterisk(pen, (64.5, 6.5), 3.2, ink)
+    return pen.image
 
 
 def _letter_parent(pen: Pen, parent: str, fonts: Fonts, ink: str) -> None:

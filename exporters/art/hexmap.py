@@ -237,13 +237,14 @@ def _blank_the_rest(pen: Pen, hexes: dict[Pixel, MapHex], grid: HexGrid, field: 
     """Cover every cell of the field that is no hex of the map."""
     cover = Pen.centred(1.25 * HEX, 1.25 * HEX, pen.scale)
     cover.shape(grid.corners(), PAPER, PAPER, 1)
-    view = pen.view(HEX)
+    view, reach = pen.view(HEX), 0.65 * HEX
+    near_field = field[0] - reach, field[1] - reach, field[2] + reach, field[3] + reach
     for centre in _lattice(grid, field):
-        if centre not in hexes and holds(view, centre):
+        if centre not in hexes and holds(view, centre) and holds(near_field, centre):
             pen.stamp(cover.image, centre)
-    sides = list(pairwise([*grid.corners(), grid.corners()[0]]))
+    sides = list(zip(grid.steps(), pairwise([*grid.corners(), grid.corners()[0]]), strict=True))
     for x, y in (centre for centre in hexes if holds(view, centre)):
-        for (dx, dy), side in zip(grid.steps(), sides, strict=True):
+        for (dx, dy), side in sides:
             if (round(x + dx), round(y + dy)) not in hexes:
                 pen.line([(x + u, y + v) for u, v in side], "#55584a", 1.5)
 

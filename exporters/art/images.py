@@ -12,28 +12,12 @@ from exporters.art.lettering import Fonts
 from exporters.art.records import MOST_PIXELS, ArtError, Pixel
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP")
-_EXACT_COLOURS = 64
-"""The flat colours of a drawing must not shift, or the map would not match its legend."""
 
 
 def png(image: Image.Image) -> bytes:
     file = io.BytesIO()
-    image.save(file, "PNG", compress_level=2 if image.width * image.height > 4_000_000 else 4)
+    image.save(file, "PNG", compress_level=2)
     return file.getvalue()
-
-
-def with_palette(drawing: Image.Image) -> Image.Image:
-    """A drawing in 256 colours, which the eye does not notice and which makes its PNG a third the size."""
-    sample = drawing.resize(
-        (max(1, drawing.width // 5), max(1, drawing.height // 5)), Image.Resampling.NEAREST
-    )
-    commonest = sorted(sample.getcolors(sample.width * sample.height) or [], reverse=True)[:_EXACT_COLOURS]
-    exact = Image.new("RGB", (len(commonest), 1))
-    exact.putdata([colour for _, colour in commonest])
-    spread = sample.quantize(256 - _EXACT_COLOURS, Image.Quantize.MAXCOVERAGE).getpalette() or []
-    palette = Image.new("P", (1, 1))
-    palette.putpalette([*exact.tobytes(), *spread])
-    return drawing.quantize(palette=palette, dither=Image.Dither.NONE)
 
 
 def jpeg(image: Image.Image, quality: int) -> bytes:

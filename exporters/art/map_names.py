@@ -10,7 +10,7 @@ from exporters.art.colours import GOLD, INK, darker, legible, lighter, mix
 from exporters.art.curves import between, holds, overlap, star
 from exporters.art.layout import HEX, HexGrid
 from exporters.art.lettering import Font, Fonts
-from exporters.art.pen import Pen
+from exporters.art.pen import Pen, glow
 from exporters.art.records import COUNTER, Box, HexMap, MapHex, Point
 
 _HALO = "#f8f4e6"
@@ -65,17 +65,30 @@ def _number(
         x, y = hex.centre[0], hex.centre[1] + (rise if hex.centre in covered else -rise)
         colour, first, last = ground(hex), hex.number[:-2], hex.number[-2:]
         size = _NUMBER * min(1, _WIDEST_NUMBER / (widths[first] + widths[last] or 1))
+        ink, halo = _number_colours(colour)
         for half, aside in (first, -widths[last]), (last, widths[first]):
-            picture = _digits(half, font, size, colour, hex.centre in crossed, pen.scale)
-            pen.stamp(picture, (x + aside * size / _NUMBER / 2, y))
+            at = x + aside * size / _NUMBER / 2, y
+            if hex.centre in crossed:
+                pen.stencil(_glow(half, font, size, pen.scale), at, halo)
+            pen.stencil(_digits(half, font, size, pen.scale), at, ink)
 
 
-@lru_cache(maxsize=2048)
-def _digits(text: str, font: Font, size: float, ground: str, has_halo: bool, scale: float) -> Image.Image:
-    pen = Pen.centred(font.width(text, size) + (8 if has_halo else 2), 18 if has_halo else 14, scale)
-    ink = mix(ground, legible(ground), 0.62)
-    pen.text(text, (0, 0), font, size, ink, halo=lighter(ground, 0.25) if has_halo else "")
-    return pen.image
+@lru_cache(maxsize=64)
+def _number_colours(ground: str) -> tuple[str, str]:
+    """Of its ink, and of its halo where a route crosses it."""
+    return mix(ground, legible(ground), 0.62), lighter(ground, 0.25)
+
+
+@lru_cache(maxsize=1024)
+def _digits(text: str, font: Font, size: float, scale: float) -> Image.Image:
+    pen = Pen.centred(font.width(text, size) + 2, 14, scale)
+    pen.text(text, (0, 0), font, size, INK)
+    return pen.image.getchannel("A")
+
+
+@lru_cache(maxsize=1024)
+def _glow(text: str, font: Font, size: float, scale: float) -> Image.Image:
+    return glow(_digits(text, font, size, scale), scale)
 
 
 def _hexes_under(name: Box, rise: int, grid: HexGrid) -> Iterator[Point]:

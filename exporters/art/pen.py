@@ -16,6 +16,7 @@ _FINE = 4
 _HAIR = 1e-6
 _RUN = 56
 """A line is drawn in runs of about this many pixels, so that its masks are small."""
+_SMALL = 600
 _LARGE = 400_000
 """An area of more pixels than this is filled as it is, and only its edge is smoothed."""
 
@@ -29,6 +30,7 @@ class Pen:
         self.origin = origin
         self.written: list[Box] = []
         """Where each text has left ink, in the image's pixels."""
+        self._is_transparent = image.mode == "RGBA"
         self._draw = ImageDraw.Draw(image)
 
     @classmethod
@@ -81,14 +83,13 @@ class Pen:
         self.rectangle((right - width, top, right, bottom), colour)
 
     def fill(self, outline: Sequence[Point], colour: str, opacity: float = 1) -> None:
-        points = [self.pixel(point) for point in outline]
+        points = self._pixels(outline)
         left, top, right, bottom = self._window(points, 1)
         if len(points) < 3 or left >= right or top >= bottom:
             return
         fine = _FINE if (right - left) * (bottom - top) < _LARGE else 1
         mask = Image.new("L", ((right - left) * fine, (bottom - top) * fine))
-        shape = [_snapped(x - left, y - top, fine) for x, y in points]
-        ImageDraw.Draw(mask).polygon(shape, round(255 * opacity))
+        ImageDraw.Draw(mask).polygon(_snapped(points, left, top, fine), round(255 * opacity))
         self._ink(mask.reduce(fine), left, top, colour)
 
     def disc(self, centre: Point, radius: float, colour: str, opacity: float = 1) -> None:
@@ -96,15 +97,14 @@ class Pen:
 
     def line(self, path: Sequence[Point], colour: str, width: float = 1, *, closed: bool = False) -> None:
         """A line with round ends and joints."""
-        points = [self.pixel(point) for point in (*path, *path[:closed])]
-        for run in _runs(points):
+        for run in _runs(self._pixels((*path, *path[:closed]))):
             self._stroke([run], colour, width)
 
     def dashes(self, paths: Iterable[Sequence[Point]], colour: str, width: float) -> None:
         """Short lines, each near the one before. Several share a mask, which is much quicker."""
         group: list[list[Point]] = []
         for path in paths:
-            points = [self.pixel(point) for point in path]
+            points = self._pixels(path)
             if group and dist(group[0][0], points[0]) > _RUN:
                 self._stroke(group, colour, width)
                 group = []
@@ -118,12 +118,16 @@ class Pen:
 
     def stamp(self, picture: Image.Image, centre: Point, stencil: Image.Image | None = None) -> None:
         """Lay down a picture that is already at this pen's scale. An opaque one may have a `stencil`."""
-        x, y = self.pixel(centre)
-        corner = floor(x - picture.width / 2 + 0.5), floor(y - picture.height / 2 + 0.5)
-        if self.image.mode == picture.mode == "RGBA":
-            self.image.alpha_composite(picture, corner)
+        box, is_transparent = self._box(picture, centre), picture.mode == "RGBA"
+        if is_transparent and self._is_transparent:
+            self.image.alpha_composite(picture, box[:2])
         else:
-            self.image.paste(picture, corner, picture if picture.mode == "RGBA" else stencil)
+            self.image.paste(picture, box, picture if is_transparent else stencil)
+
+    def stencil(self, mask: Image.Image, centre: Point, colour: str) -> None:
+        """Paint through a mask that is already at this pen's scale."""
+        left, top, _, _ = self._box(mask, centre)
+        self._ink(mask, left, top, colour)
 
     def text(
         self,
@@ -152,7 +156,9 @@ class Pen:
             mask, along, across = mask.transpose(Image.Transpose.ROTATE_90), across, mask.width - along
         left, top = floor(x - along + 0.5), floor(y - across + 0.5)
         if halo:
-            self._halo(mask, left, top, halo)
+            wide = glow(mask, self.scale)
+            reach = (wide.width - mask.width) // 2
+            self._ink(wide, left - reach, top - reach, halo)
         self._ink(mask, left, top, colour)
         if ink := mask.getbbox():
             self.written.append((left + ink[0], top + ink[1], left + ink[2], top + ink[3]))
@@ -167,19 +173,21 @@ class Pen:
         mask = Image.new("L", ((right - left) * _FINE, (bottom - top) * _FINE))
         draw = ImageDraw.Draw(mask)
         for run in runs:
-            shape = [_snapped(x - left, y - top, _FINE) for x, y in run]
+            shape = _snapped(run, left, top, _FINE)
             draw.line(shape, 255, thickness)
             if thickness > 2 * _FINE:
                 for x, y in shape:
                     draw.ellipse((x - radius, y - radius, x + radius, y + radius), 255)
         self._ink(mask.reduce(_FINE), left, top, colour)
 
-    def _halo(self, mask: Image.Image, left: int, top: int, colour: str) -> None:
-        blur = self.scale * 1.3 * max(1, mask.height / self.scale / 28)
-        reach = ceil(3 * blur)
-        wide = mask.crop((-reach, -reach, mask.width + reach, mask.height + reach))
-        glow = wide.filter(ImageFilter.GaussianBlur(blur)).point(_STRONGER)
-        self._ink(glow, left - reach, top - reach, colour)
+    def _pixels(self, points: Sequence[Point]) -> list[Point]:
+        (left, top), scale = self.origin, self.scale
+        return [(left + x * scale, top + y * scale) for x, y in points]
+
+    def _box(self, picture: Image.Image, centre: Point) -> tuple[int, int, int, int]:
+        (x, y), (width, height) = self.pixel(centre), picture.size
+        left, top = floor(x - width / 2 + 0.5), floor(y - height / 2 + 0.5)
+        return left, top, left + width, top + height
 
     def _window(self, points: Sequence[Point], reach: float) -> tuple[int, int, int, int]:
         """The part of the picture that lies within `reach` of the points' box."""
@@ -193,10 +201,12 @@ class Pen:
         )
 
     def _ink(self, mask: Image.Image, left: int, top: int, colour: str) -> None:
-        if self.image.mode == "RGBA":
+        if self._is_transparent:
             layer = Image.new("RGBA", mask.size, colour)
             layer.putalpha(mask)
             self.image.alpha_composite(layer, (left, top))
+        elif _SMALL < mask.width * mask.height < _LARGE:  # The same, in two thirds of the time.
+            self.image.paste(Image.new("RGB", mask.size, channels(colour)), (left, top), mask)
         else:
             self._draw.bitmap((left, top), mask, channels(colour))
 
@@ -204,9 +214,17 @@ class Pen:
 _STRONGER = [min(235, level * 6) for level in range(256)]
 
 
-def _snapped(x: float, y: float, fine: int) -> Pixel:
+def glow(mask: Image.Image, scale: float) -> Image.Image:
+    """The mask of a halo round some lettering. It is larger by the same amount on every side."""
+    blur = scale * 1.3 * max(1, mask.height / scale / 28)
+    reach = ceil(3 * blur)
+    wide = mask.crop((-reach, -reach, mask.width + reach, mask.height + reach))
+    return wide.filter(ImageFilter.GaussianBlur(blur)).point(_STRONGER)
+
+
+def _snapped(points: Sequence[Point], left: int, top: int, fine: int) -> list[Pixel]:
     """Systems differ in the last digit of a sine, which must not tip a point over a pixel's edge."""
-    return floor(x * fine + _HAIR), floor(y * fine + _HAIR)
+    return [(floor((x - left) * fine + _HAIR), floor((y - top) * fine + _HAIR)) for x, y in points]
 
 
 def _runs(points: Sequence[Point]) -> Iterator[list[Point]]:

@@ -6,7 +6,7 @@ import lzma
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -97,11 +97,11 @@ def is_zip(data: bytes) -> bool:
     return data.startswith(b"PK")
 
 
-def write_archive(members: Mapping[str, bytes]) -> bytes:
+def write_archive(members: Mapping[str, bytes] | Iterable[tuple[str, bytes]]) -> bytes:
     """A zip file whose bytes depend on nothing but its members."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in members.items():
+        for name, data in members.items() if isinstance(members, Mapping) else members:
             entry = zipfile.ZipInfo(name, (2000, 1, 1, 0, 0, 0))
             entry.create_system = 3
             entry.external_attr = 0o644 << 16

@@ -1,6 +1,6 @@
 """Writing a module (`.vmod`) from plain records. Text in them must have been through `plain`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from lxml import etree
@@ -85,11 +85,18 @@ class Module:
     images: Mapping[str, bytes] = field(default_factory=dict)
 
 
-def write_module(module: Module) -> bytes:
-    members = {"buildFile.xml": write_xml(_build_file(module)), "moduledata": module.metadata.xml()}
-    members["help.html"] = module.help.encode("ascii", "xmlcharrefreplace")
-    members |= {_setup_file(n): write_saved_game(setup) for n, setup in enumerate(module.setups.values())}
-    return write_archive(members | {f"images/{name}": module.images[name] for name in sorted(module.images)})
+def write_module(module: Module, more_images: Callable[[], Mapping[str, bytes]] = dict) -> bytes:
+    """`more_images` is called once all else is packed, since it may have to wait for them."""
+
+    def generate_members() -> Iterator[tuple[str, bytes]]:
+        yield "buildFile.xml", write_xml(_build_file(module))
+        yield "moduledata", module.metadata.xml()
+        yield "help.html", module.help.encode("ascii", "xmlcharrefreplace")
+        yield from ((_setup_file(n), write_saved_game(it)) for n, it in enumerate(module.setups.values()))
+        yield from ((f"images/{name}", data) for name, data in sorted(module.images.items()))
+        yield from ((f"images/{name}", data) for name, data in sorted(more_images().items()))
+
+    return write_archive(generate_members())
 
 
 def turn_command(number: int) -> str:

@@ -12,7 +12,11 @@ _MOST_PEELING = 50_000_000
 
 
 def join(items: Iterable[object], delimiter: str) -> str:
-    return delimiter.join(_escape(_text(item), delimiter) for item in items)
+    texts = ["true" if item is True else "false" if item is False else str(item) for item in items]
+    joined = delimiter.join(texts)
+    if joined.count(delimiter) < len(texts) and "\\" not in joined and "'" not in joined:
+        return joined  # Nothing in it needs escaping.
+    return delimiter.join([_escape(text, delimiter) for text in texts])
 
 
 def split(text: str, delimiter: str) -> list[str]:
@@ -100,10 +104,6 @@ def _peel(text: str, most: int | None = None) -> list[str]:
         *outer, text = level[:most]
         items += outer
     return [*items, text]
-
-
-def _text(item: object) -> str:
-    return str(item).lower() if isinstance(item, bool) else str(item)
 
 
 def _escape(item: str, delimiter: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from exporters.vassal.commands import Spot
 from exporters.vassal.pieces import NOWHERE, Trait
@@ -216,5 +217,6 @@ def rgb(colour: str) -> str:
     return ",".join(str(byte) for byte in bytes.fromhex(colour[1:]))
 
 
+@lru_cache(maxsize=4096, typed=True)
 def _type(*fields: object) -> str:
     return join(fields, ";")

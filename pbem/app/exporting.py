@@ -5,17 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pbem.app.own_module import picture_folders_of
 from pbem.app.packs import undrawable_texts
 from pbem.app.progress import Progress, quietly
-from pbem.app.vassal_files import check_has_module, module_for
+from pbem.engine.pack import Pack
 from pbem.engine.packs import load_pack, picture_folders
 from pbem.errors import PbemError, WrongUsage
 from pbem.files import write_file
-from pbem.match.match import Match
 from pbem.next_steps import Action
 
 if TYPE_CHECKING:
+    from pbem.match.match import Match
     from pbem.vassal.artwork import Artwork
 
 PAPERS = ("a4", "letter")
@@ -51,23 +50,21 @@ class Exported:
 
 
 def draw_module(source: GameSource) -> bytes:
-    from pbem.vassal.module import build_module
-
-    return build_module(load_pack(source.game, source.values), picture_folders(source.game, source.values))
+    return _pack_and_module(source)[1]
 
 
-def export_module(source: GameSource | Match, out: Path | None, progress: Progress = quietly) -> Exported:
+def export_module(source: "GameSource | Match", out: Path | None, progress: Progress = quietly) -> Exported:
     """Write the module of a game, or of a match with the values that it is played by."""
-    from pbem.vassal.module import build_module
-
     progress("Drawing the map and the counters")
-    if isinstance(source, Match):
+    if isinstance(source, GameSource):
+        (pack, module), folders = _pack_and_module(source), picture_folders(source.game, source.values)
+    else:
+        from pbem.app.own_module import picture_folders_of
+        from pbem.app.vassal_files import check_has_module, module_for
+
         check_has_module(source)
         pack, folders = source.rules.pack, picture_folders_of(source)
         module = module_for(source).module_file()
-    else:
-        pack, folders = load_pack(source.game, source.values), picture_folders(source.game, source.values)
-        module = build_module(pack, folders)
     return Exported([_write(out or Path(f"{pack.id}.vmod"), module)], undrawable_texts(pack, folders))
 
 
@@ -174,11 +171,23 @@ def export_order_of_battle(
     )
 
 
-def export_picture(match: Match, out: Path | None = None) -> Path:
+def export_picture(match: "Match", out: Path | None = None) -> Path:
     """Draw the position, with any orders of the draft."""
+    from pbem.app.own_module import picture_folders_of
     from pbem.vassal.snapshot import position_png
 
     return _write(out or Path(f"{match.name}.png"), position_png(match.game(), picture_folders_of(match)))
+
+
+def _pack_and_module(source: GameSource) -> tuple[Pack, bytes]:
+    from pbem.vassal.painter import Painter
+
+    with Painter() as painter:
+        painter.get_ready()
+        pack = load_pack(source.game, source.values)
+        from pbem.vassal.module import build_module
+
+        return pack, build_module(pack, picture_folders(source.game, source.values), painter=painter)
 
 
 def _artwork(source: GameSource, scenario: str | None = None, *, shows_data: bool = False) -> "Artwork":

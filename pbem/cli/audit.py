@@ -1,4 +1,4 @@
-"""`pbem audit` and `pbem export record`."""
+"""`pbem audit`."""
 
 import textwrap
 from collections.abc import Iterable
@@ -16,13 +16,12 @@ from pbem.app.auditing import (
     Receipt,
     audit_match,
     audit_records,
-    export_record,
     findings_of,
 )
 from pbem.app.timing import PlayerTime
 from pbem.cli.completion import PATH
 from pbem.cli.event_text import values_json
-from pbem.cli.homes import open_home, open_match
+from pbem.cli.homes import open_home
 from pbem.cli.output import emit, error_json, json_option, match_option, progress, say, say_next, say_table
 from pbem.errors import PbemError
 
@@ -54,18 +53,6 @@ def audit_command(records: tuple[Path, ...], match_name: str | None) -> None:
         if records
         else "`pbem export record` writes the match for anyone to audit."
     )
-
-
-@click.command("record")
-@click.option("-o", "--out", type=PATH, metavar="FILE", help="The file to write.")
-@match_option
-@json_option
-def record_command(out: Path | None, match_name: str | None) -> None:
-    """Write the match's signed messages, for anyone to audit."""
-    path = export_record(open_match(match_name), out)
-    emit({"file": str(path)})
-    say(f"Wrote {path}. It is not encrypted: it shows every turn and comment, but no value still sealed.")
-    say_next("anyone can check it with `pbem audit FILE`.")
 
 
 def say_audit(report: Audit, most_receipts: int | None = None) -> None:

@@ -1,10 +1,10 @@
 """`pbem export`: modules, counters and maps of a game; positions, records and reports of a match."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from pbem.app.auditing import export_report, findings_of
 from pbem.app.exporting import (
     PAPERS,
     Exported,
@@ -17,16 +17,18 @@ from pbem.app.exporting import (
     export_module,
     export_order_of_battle,
 )
-from pbem.app.vassal_files import export_position
-from pbem.cli.audit import record_command
 from pbem.cli.completion import PATH, complete_game
-from pbem.cli.homes import open_home, open_match
 from pbem.cli.output import count, emit, json_option, match_option, progress, say, say_next
 from pbem.cli.pack import values_option, warn_of_boxes
 from pbem.errors import WrongUsage
 
+if TYPE_CHECKING:
+    from pbem.app.homes import Match
+
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
+_game_argument = click.argument("game", shell_complete=complete_game)
+_scenario_argument = click.argument("scenario", required=False)
 _paper_option = click.option(
     "--paper", type=click.Choice(PAPERS, case_sensitive=False), help="The paper of a PDF.  [default: a4]"
 )
@@ -45,7 +47,7 @@ def export_command() -> None:
 
 
 @export_command.command("counters")
-@click.argument("game", shell_complete=complete_game)
+@_game_argument
 @click.option("-o", "--out", type=PATH, help="A folder, a .pdf or a .png.")
 @_paper_option
 @_size_option
@@ -63,8 +65,8 @@ def counters(game: str, out: Path | None, paper: str | None, size: int | None, v
 
 
 @export_command.command("map")
-@click.argument("game", shell_complete=complete_game)
-@click.argument("scenario", required=False)
+@_game_argument
+@_scenario_argument
 @click.option("-o", "--out", type=_FILE, help="A .png or a .pdf.")
 @_paper_option
 @_size_option
@@ -92,7 +94,7 @@ def map_(
 
 
 @export_command.command("cards")
-@click.argument("game", shell_complete=complete_game)
+@_game_argument
 @_pdf_option
 @_paper_option
 @values_option
@@ -104,7 +106,7 @@ def cards(game: str, out: Path | None, paper: str | None, values: Path | None) -
 
 
 @export_command.command("charts")
-@click.argument("game", shell_complete=complete_game)
+@_game_argument
 @_pdf_option
 @_paper_option
 @values_option
@@ -115,8 +117,8 @@ def charts(game: str, out: Path | None, paper: str | None, values: Path | None) 
 
 
 @export_command.command("order-of-battle")
-@click.argument("game", shell_complete=complete_game)
-@click.argument("scenario", required=False)
+@_game_argument
+@_scenario_argument
 @_pdf_option
 @_paper_option
 @_size_option
@@ -148,8 +150,10 @@ def report(record: Path | None, out: Path | None, match_name: str | None) -> Non
 
     RECORD is a file from `pbem export record`, if the match is not one of yours.
     """
+    from pbem.app.auditing import export_report, findings_of
+
     with progress() as show:
-        path, checked = export_report(record or open_match(match_name), out, show)
+        path, checked = export_report(record or _open_match(match_name), out, show)
     say(findings_of(checked)[0])
     _finish(Exported([path]), "open it in a browser; it needs no other file.")
 
@@ -166,10 +170,10 @@ def vassal(game: str | None, out: Path | None, values: Path | None, match_name: 
     GAME is a game's id, a pack's folder or a unit spreadsheet. Without it, the module is that of your match,
     with the values that the match is played by.
     """
-    if not game and (values or not (match_name or open_home().matches())):
+    if not game and (values or not (match_name or _has_matches())):
         raise WrongUsage("Name the game.", "`pbem games` lists them: `pbem export vassal karelia44`, say.")
     with progress() as show:
-        exported = export_module(GameSource(game, values) if game else open_match(match_name), out, show)
+        exported = export_module(GameSource(game, values) if game else _open_match(match_name), out, show)
     _finish(exported, "in VASSAL 3.6 or later, choose File > Open Module.")
 
 
@@ -179,8 +183,37 @@ def vassal(game: str | None, out: Path | None, values: Path | None, match_name: 
 @json_option
 def position(out: Path | None, match_name: str | None) -> None:
     """Write a match's position for VASSAL, with any orders of your draft."""
-    path = export_position(open_match(match_name), out)
+    from pbem.app.vassal_files import export_position
+
+    path = export_position(_open_match(match_name), out)
     _finish(Exported([path]), "open the game's module in VASSAL, and choose File > Load Game or Log.")
+
+
+@export_command.command("record")
+@click.option("-o", "--out", type=PATH, metavar="FILE", help="The file to write.")
+@match_option
+@json_option
+def record(out: Path | None, match_name: str | None) -> None:
+    """Write the match's signed messages, for anyone to audit."""
+    from pbem.app.auditing import export_record
+
+    path = export_record(_open_match(match_name), out)
+    emit({"file": str(path)})
+    say(f"Wrote {path}. It is not encrypted: it shows every turn and comment, but no value still sealed.")
+    say_next("anyone can check it with `pbem audit FILE`.")
+
+
+def _open_match(name: str | None) -> "Match":
+    """What reads a match takes long to import, and exporting a game needs none of it."""
+    from pbem.cli.homes import open_match
+
+    return open_match(name)
+
+
+def _has_matches() -> bool:
+    from pbem.cli.homes import open_home
+
+    return bool(open_home().matches())
 
 
 def _how_to_print(exported: Exported, pages: str, assemble: str) -> str:
@@ -199,6 +232,3 @@ def _finish(exported: Exported, next_step: str) -> None:
         say(f"Left off the sheets, as larger than the paper: {', '.join(exported.left_out)}")
     emit({"files": [str(path) for path in (*exported.files, *exported.pictures)]})
     say_next(next_step)
-
-
-export_command.add_command(record_command)

@@ -18,9 +18,10 @@ from exporters.art.counters import (
     draw_tag,
     draw_track_frame,
 )
+from exporters.art.drawing_png import drawing_png, palette_png
 from exporters.art.figures import draw_figure
 from exporters.art.hexmap import draw_hex_map
-from exporters.art.images import fitted, png, read_picture, with_palette
+from exporters.art.images import fitted, png, read_picture
 from exporters.art.layout import HEX, INCH
 from exporters.art.lines import LINE_COLOURS
 from exporters.art.panel import draw_margin, draw_panel
@@ -83,14 +84,14 @@ class Artwork:
         self.fonts = fonts_of(pack, folders)
 
     def face(self, unit: Unit, face: int) -> bytes:
-        return png(self.unit_image(unit, face))
+        return drawing_png(self.unit_image(unit, face))
 
     def marker(self, marker: Marker) -> bytes:
-        return png(self.marker_image(marker))
+        return drawing_png(self.marker_image(marker))
 
     def track_marker(self, track: Track) -> bytes:
         """A frame, so that the box still shows its value."""
-        return png(draw_track_frame(self.scale))
+        return drawing_png(draw_track_frame(self.scale))
 
     def badge(self, marker: Marker) -> bytes:
         """An overlay for a unit that carries the marker. Any six in a row have different spots."""
@@ -103,11 +104,11 @@ class Artwork:
         return self._overlay(self.number_tag(name, value), name == "pins", 4)
 
     def chart(self, chart: Chart) -> bytes:
-        return png(self.chart_image(chart))
+        return drawing_png(self.chart_image(chart))
 
-    def board_png(self, drawn: Image.Image | None = None) -> bytes:
-        picture = drawn or self.board_image()
-        return png(picture if self.board.picture else with_palette(picture))
+    def board_png(self) -> bytes:
+        picture = self.board_image()
+        return png(picture) if self.board.picture else palette_png(picture)
 
     def unit_image(self, unit: Unit, face: int = 0, *, zoom: float = 1, bleed: bool = False) -> Image.Image:
         """One of `Unit.faces`."""
@@ -252,7 +253,7 @@ class Artwork:
         x = (across - tag.width / self.scale / 2) * (1 if column else -1)
         y = pitch * (row + 0.53) - down + (24 if row > 2 else 0)
         pen.stamp(tag, (x, min(y, down - pitch * 0.53)))
-        return png(pen.image)
+        return drawing_png(pen.image)
 
     def _table(self, table: Tabletop) -> tuple[Kind, list[Feature]]:
         kinds = kinds_of(self.pack, kinds_on(table))

@@ -100,15 +100,15 @@ def legend_of(
 def sample_counters(pack: Pack, folders: Sequence[Path] = ()) -> tuple[tuple[Face, str], ...]:
     """A counter of each side, a reduced one and a stand-in, where the pack has such."""
     drawn = [unit for unit in pack.units if not unit.image]
-    fronts = [face_of(pack, unit, 0, folders) for unit in drawn]
     backs = (face_of(pack, unit, 1, folders) for unit in drawn if unit.back and unit.steps > 1)
     samples = []
     for index, side in enumerate(pack.sides):
-        if face := next((face for face in fronts if face.livery.side == index), None):
+        if face := next((face_of(pack, unit, 0, folders) for unit in drawn if unit.side == side.id), None):
             samples.append((face, f"{side.name} unit" + (", with its corner mark" if index else "")))
     if face := next(backs, None):
         samples.append((face, "Reduced side; the dots are steps"))
     samples = [(replace(face, stand_in=False), text) for face, text in samples]
+    fronts = (face_of(pack, unit, 0, folders) for unit in drawn if "stand-in" in unit.provenance.values())
     if face := next((face for face in fronts if face.stand_in), None):
         samples.append((face, "Asterisk: stand-in values, not the published ones"))
     return tuple(samples)

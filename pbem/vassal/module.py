@@ -1,7 +1,7 @@
 """A pack as a VASSAL module."""
 
+import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -23,7 +23,7 @@ from pbem.vassal.identity import module_metadata
 from pbem.vassal.menus import Menus
 from pbem.vassal.names import picture
 from pbem.vassal.outlook import SIGN, SIGNALS, WITHOUT_A_MATCH
-from pbem.vassal.painter import Job, paint_apart, paint_here
+from pbem.vassal.painter import Job, Painter, paint
 from pbem.vassal.places import MAIN_MAP, Places
 from pbem.vassal.scene import STAMP, Scene
 from pbem.vassal.setups import set_up
@@ -31,25 +31,31 @@ from pbem.vassal.setups import set_up
 _DICE = ((1, 6), (2, 6), (1, 10))
 
 
-def build_module(pack: Pack, folders: Sequence[Path] = (), playing: Game[Any] | None = None) -> bytes:
+def build_module(
+    pack: Pack, folders: Sequence[Path] = (), playing: Game[Any] | None = None, painter: Painter | None = None
+) -> bytes:
     """The `.vmod`. `folders` hold the pack's own pictures; `playing` adds a table that its players agreed."""
-    # A set-up may choose a table. Those on a map can wait until it is drawn.
+    # A set-up may choose a table. Those on a map can wait until the painter is at work.
     is_on_map = pack.map and not any(scenario.tabletop for scenario in pack.scenarios)
     games = [] if is_on_map else [set_up(pack, scenario.id) for scenario in pack.scenarios]
     tables = list(dict.fromkeys(game.tabletop() for game in (*games, playing) if game)) or [None]
     places = [Places(pack, folders, table) for table in tables]
-    boards = {picture("board", it.board_name): it.tabletop for it in places}
-    apart = {name: table for name, table in list(boards.items())[1::2] if table}
-    job = Job.of(pack, folders, apart)
-    with ThreadPoolExecutor(2) as threads:  # They only wait, on the painter and on Pillow.
-        painted = threads.submit(paint_apart, job)
-        arts = {name: Artwork(pack, folders, table) for name, table in boards.items() if name not in apart}
-        packed = {name: threads.submit(art.board_png, art.board_image()) for name, art in arts.items()}
-        games = games or [set_up(pack, scenario.id) for scenario in pack.scenarios]
-        module = _module(places, games, playing)
-        images = {**module.images, **(painted.result() or paint_here(job))}
-        images |= {name: board.result() for name, board in packed.items()}
-    return write_module(replace(module, images=images))
+    ours, theirs = _share_out(places)
+    with painter or Painter() as painter:
+        painter.begin(theirs)
+        module = _module(places, games or [set_up(pack, scenario.id) for scenario in pack.scenarios], playing)
+        return write_module(replace(module, images={**module.images, **paint(ours)}), painter.finish)
+
+
+def _share_out(places: Sequence[Places]) -> tuple[Job, Job]:
+    """This process's pictures, and the painter's. A map takes about as long as all else in its module."""
+    pack, folders = places[0].pack, [os.fsencode(folder) for folder in places[0].folders]
+    boards = [(picture("board", it.board_name), it.tabletop) for it in places]
+    has_map = pack.map is not None
+    return (
+        Job(pack, folders, dict(boards[1::2]), with_pieces=has_map),
+        Job(pack, folders, dict(boards[::2]), with_pieces=not has_map),
+    )
 
 
 def _module(places: Sequence[Places], games: Sequence[Game[Any]], playing: Game[Any] | None) -> Module:

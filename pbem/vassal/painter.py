@@ -1,73 +1,120 @@
-"""A module's many pictures, drawn by a second process while this one gets on with the map.
+"""A second process, which draws some of a module's pictures while this one gets on with the rest.
 
 It is a fresh interpreter that is told everything on its standard input. Forking is unsafe on macOS and in a
 program with threads, and `multiprocessing` would run the caller's main module again on Windows.
+This module imports little, so that a painter can be got ready early.
 """
 
 import os
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from threading import Thread
+from typing import IO, Self
 
 import msgspec
 
-from exporters.art.images import png
 from pbem.engine.pack import Pack, Tabletop
-from pbem.vassal.artwork import Artwork
-from pbem.vassal.names import card_back_picture, card_picture, face_picture, picture
 
 _FEWEST_UNITS = 100
-"""Fewer are drawn in about the time that Python takes to start."""
-_START = "import sys; sys.path[:] = sys.argv[1:]; from pbem.vassal.painter import main; main()"
+"""A smaller game is drawn in about the time that Python takes to start."""
+_START = (
+    "import gc, sys; gc.set_threshold(100_000); sys.path[:] = sys.argv[1:]; "
+    "import pbem.vassal.artwork, pbem.vassal.painter; pbem.vassal.painter.main()"
+)
 
 
 class Job(msgspec.Struct, frozen=True):
-    """All of a pack's units, cards and charts, and any tables."""
-
     pack: Pack
     folders: list[bytes]
-    tables: dict[str, Tabletop]
-    """By the name of each one's picture."""
-
-    @classmethod
-    def of(cls, pack: Pack, folders: Sequence[Path], tables: dict[str, Tabletop]) -> "Job":
-        return cls(pack, list(map(os.fsencode, folders)), tables)
+    boards: dict[str, Tabletop | None]
+    """By the name of each one's picture. None is the pack's map."""
+    with_pieces: bool
+    """Also all the pack's units, cards and charts."""
 
 
-def paint_here(job: Job) -> dict[str, bytes]:
+class Painter:
+    """Does one job. If it is small, or the other process fails, this one does it, or says why it cannot."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._telling: Thread | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._dismiss()
+
+    def get_ready(self) -> None:
+        """Start the process, which may be done before there is a job for it."""
+        can_start = sys.executable and not getattr(sys, "frozen", False) and (os.cpu_count() or 1) > 1
+        if can_start and not self._process:
+            with suppress(OSError):
+                self._process = subprocess.Popen(
+                    [sys.executable, "-P", "-c", _START, *map(str, sys.path)],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.DEVNULL,
+                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+                )
+
+    def begin(self, job: Job) -> None:
+        self._job = job
+        if len(job.pack.units) < _FEWEST_UNITS:
+            self._dismiss()
+            return
+        self.get_ready()
+        if self._process:
+            self._telling = Thread(target=_tell, args=(self._process.stdin, msgspec.msgpack.encode(job)))
+            self._telling.start()
+
+    def finish(self) -> dict[str, bytes]:
+        if self._process and self._process.stdout:
+            with suppress(OSError, msgspec.DecodeError):
+                return msgspec.msgpack.decode(self._process.stdout.read(), type=dict[str, bytes])
+        return paint(self._job)
+
+    def _dismiss(self) -> None:
+        if self._process:
+            with self._process:
+                self._process.kill()
+                if self._telling:
+                    self._telling.join()
+            self._process = None
+
+
+def paint(job: Job) -> dict[str, bytes]:
     return dict(_generate_pictures(job))
-
-
-def paint_apart(job: Job) -> dict[str, bytes] | None:
-    """None if it is not worth it, or fails. Then `paint_here` does the job, or says why it cannot be done."""
-    can_start = sys.executable and not getattr(sys, "frozen", False)
-    if not can_start or len(job.pack.units) < _FEWEST_UNITS or (os.cpu_count() or 1) < 2:
-        return None
-    try:
-        ran = subprocess.run(
-            [sys.executable, "-P", "-c", _START, *map(str, sys.path)],
-            input=msgspec.msgpack.encode(job),
-            capture_output=True,
-            check=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
-        return msgspec.msgpack.decode(ran.stdout, type=dict[str, bytes])
-    except (OSError, subprocess.CalledProcessError, msgspec.DecodeError):
-        return None
 
 
 def main() -> None:
     job = msgspec.msgpack.decode(sys.stdin.buffer.read(), type=Job)
-    sys.stdout.buffer.write(msgspec.msgpack.encode(paint_here(job)))
+    with os.fdopen(
+        sys.stdout.fileno(), "wb"
+    ) as output:  # Closing it spares the reader the wait for our exit.
+        output.write(msgspec.msgpack.encode(paint(job)))
+
+
+def _tell(pipe: IO[bytes], job: bytes) -> None:
+    with suppress(OSError), pipe:
+        pipe.write(job)
 
 
 def _generate_pictures(job: Job) -> Iterator[tuple[str, bytes]]:
+    from exporters.art.images import png
+    from pbem.vassal.artwork import Artwork
+    from pbem.vassal.names import card_back_picture, card_picture, face_picture, picture
+
     pack, folders = job.pack, [Path(os.fsdecode(folder)) for folder in job.folders]
+    yield from ((name, Artwork(pack, folders, table).board_png()) for name, table in job.boards.items())
+    if not job.with_pieces:
+        return
     art = Artwork(pack, folders)
     for unit in pack.units:
         yield from ((face_picture(unit, face), art.face(unit, face)) for face in range(len(unit.faces)))
     yield from ((card_picture(card), png(art.card_image(card))) for card in pack.cards)
     yield from ((card_back_picture(deck), png(art.card_back_image(deck))) for deck in pack.decks)
     yield from ((picture("chart", id), art.chart(chart)) for id, chart in pack.charts.items())
-    yield from ((name, Artwork(pack, folders, table).board_png()) for name, table in job.tables.items())

@@ -1,5 +1,6 @@
-"""The second process that draws a module's counters."""
+"""The second process that draws some of a module's pictures."""
 
+import os
 import sys
 
 import pytest
@@ -21,12 +22,17 @@ def worth_it(monkeypatch):
 def test_it_draws_the_same_and_imports_nothing_from_the_current_folder(tmp_path, monkeypatch):
     (tmp_path / "msgspec.py").write_text("raise SystemExit(1)")
     monkeypatch.chdir(tmp_path)
-    job = painter.Job.of(STARTER, [tmp_path], {})
-    assert painter.paint_apart(job) == painter.paint_here(job) != {}
+    job = painter.Job(STARTER, [os.fsencode(tmp_path)], {"map.png": None}, with_pieces=True)
+    here = painter.paint(job)
+    monkeypatch.delattr(painter, "paint")
+    with painter.Painter() as other:
+        other.begin(job)
+        assert other.finish() == here != {}
 
 
-def test_the_module_is_the_same_if_it_cannot_start(tmp_path, monkeypatch):
+def test_the_module_is_the_same_if_it_cannot_start_or_dies(tmp_path, monkeypatch):
     with_it = build_module(STARTER)
+    monkeypatch.setattr(painter, "_START", "raise SystemExit(1)")
+    assert build_module(STARTER) == with_it
     monkeypatch.setattr(sys, "executable", str(tmp_path / "no-python"))
-    assert painter.paint_apart(painter.Job.of(STARTER, [], {})) is None
     assert build_module(STARTER) == with_it

@@ -13,7 +13,7 @@ _SIZE, _LEADING, _PAD, _EDGE = 11, 18, 11, 16
 _WIDEST_CELL = 300
 _TITLE = 44
 _STAND_IN = "#fbe7b9"
-_KEY = "* Stand-in: our value, not the published game's."
+_KEY = "* Stand-in: our own value, not a published one."
 
 
 def draw_chart(table: Table, fonts: Fonts, scale: float = 1) -> Image.Image:

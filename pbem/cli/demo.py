@@ -35,7 +35,7 @@ def demo_command(game: str, scenario: str | None, out: Path) -> None:
     demo = Demo(game, scenario, out)
     pack, chosen = demo.pack, demo.scenario
     say(f"{pack.title}, scenario {chosen.id}: {chosen.title}")
-    say(f"Some of its data is stand-in, not the published game's: `pbem rules {game}` says which.\n")
+    say(f"Some of its data is our own stand-in, not published data: `pbem rules {game}` says which.\n")
     exchanged, caught = _narrate(demo)
 
     say("\nThe audit, from the match record alone and with no key:\n")

@@ -116,7 +116,7 @@ def new_command(
     if not started.rules_checked:
         say("Its rules will NOT be checked. Its turns are signed, and its dice are fair.")
     elif started.has_stand_ins:
-        say(f"Some of its data is stand-in, not the published game's: `pbem rules {game}` says which.")
+        say(f"Some of its data is our own stand-in, not published data: `pbem rules {game}` says which.")
     conclude(match)
     say_how_to_pick(home, match)
 

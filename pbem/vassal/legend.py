@@ -84,7 +84,7 @@ def legend_of(
         notice = (
             "STAND-IN TABLE: our layout, not a published one"
             if tabletop
-            else "STAND-IN MAP: not the published map"
+            else "STAND-IN MAP: our own, not a published one"
         )
     return Legend(
         pack.title,
@@ -110,5 +110,5 @@ def sample_counters(pack: Pack, folders: Sequence[Path] = ()) -> tuple[tuple[Fac
     samples = [(replace(face, stand_in=False), text) for face, text in samples]
     fronts = (face_of(pack, unit, 0, folders) for unit in drawn if "stand-in" in unit.provenance.values())
     if face := next((face for face in fronts if face.stand_in), None):
-        samples.append((face, "Asterisk: stand-in values, not the published ones"))
+        samples.append((face, "Asterisk: stand-in values, not published ones"))
     return tuple(samples)

@@ -70,7 +70,7 @@ function gameFields(game) {
   const sides = game.sides.map(({ id, name }) => [id, name]);
   sides.push(["bid", "Decide by sealed bids"]);
   const options = game.options.map(({ name, values, help }) => field(name, select(OPTION + name, values.map(twice)), help));
-  const about = game.has_stand_ins ? "Some of its data is stand-in, not the published game's" : "About this game";
+  const about = game.has_stand_ins ? "Some of its data is our own stand-in, not published data" : "About this game";
   return [
     input("game", { type: "hidden", value: game.id }),
     field("Scenario", select("scenario", game.scenarios.map(({ id, title }) => [id, title]))),

@@ -41,7 +41,7 @@ function chartOf({ corner, columns, rows, notes }) {
   const body = Object.entries(rows).map(([name, cells]) =>
     el("tr", {}, el("th", {}, name), cells.map((cell) => el("td", {}, isStandIn(cell) ? el("i", {}, `${cell.text}*`) : cell.text))));
   return [
-    Object.values(rows).flat().some(isStandIn) && el("p", { class: "quiet" }, el("i", {}, "* A stand-in of ours, and not the published game's.")),
+    Object.values(rows).flat().some(isStandIn) && el("p", { class: "quiet" }, el("i", {}, "* Stand-in: our own value, not a published one.")),
     el("table", {}, el("tr", {}, [corner, ...columns].map((text) => el("th", {}, text))), body),
     notes && el("p", { class: "quiet" }, notes),
   ];

@@ -12,7 +12,7 @@ from exporters.art.colours import PAPER, darker
 from exporters.art.curves import between, blob, holds, scatter, smoothed
 from exporters.art.layout import HEX, HexGrid
 from exporters.art.lettering import Fonts
-from exporters.art.lines import LINE_COLOURS, chains, draw_lines
+from exporters.art.lines import LINE_COLOURS, chains, draw_coats, draw_ornaments
 from exporters.art.map_names import letter_map
 from exporters.art.pen import Pen
 from exporters.art.records import Box, Feature, HexMap, Kind, MapHex, Pixel, Point
@@ -29,6 +29,8 @@ from exporters.art.rivers import (
 from exporters.art.waters import Waters
 
 _WAYS = ("road", "track", "rail")
+_BORDER = "border"
+"""Its band goes under water and only its dashes over, so that it hides no river."""
 _ASIDE = {"rail": (9, 8), "line": (-5, -7)}
 """Routes of these patterns run beside the hexes' centres, so that a road does not hide them."""
 
@@ -44,6 +46,9 @@ def draw_hex_map(pen: Pen, board: HexMap, grid: HexGrid, fonts: Fonts, field: Bo
     _paint_ground(pen, board, seen, grid, has_coast)
     _stamp_patterns(pen, seen, [name for name in _patterns(seen) if name not in (*WORKS, "water")])
     rivers = _rivers(board, hexes, grid, waters)
+    lines = _paths(board, hexes, grid)
+    for kind in (kind for kind in lines if kind.pattern == _BORDER):
+        draw_coats(pen, kind, lines[kind])
     draw_banks(pen, rivers)
     waters.paint(pen)
     _stamp_patterns(pen, seen, ["water"])
@@ -51,23 +56,24 @@ def draw_hex_map(pen: Pen, board: HexMap, grid: HexGrid, fonts: Fonts, field: Bo
         for x, y in (hex.centre for hex in seen):
             pen.stamp(side, (x + dx, y + dy))
     draw_streams(pen, rivers)
-    _draw_ways(pen, board, hexes, grid, rivers)
+    _draw_ways(pen, board, lines, rivers)
     _stamp_patterns(pen, seen, WORKS)
     _blank_the_rest(pen, hexes, grid, field)
     letter_map(pen, board, grid, fonts, field, lambda hex: area_colour(_ground(hex, board.base, False)))
 
 
 def _draw_ways(
-    pen: Pen, board: HexMap, hexes: dict[Pixel, MapHex], grid: HexGrid, rivers: Sequence[Reach]
+    pen: Pen, board: HexMap, lines: dict[Kind, list[Sequence[Point]]], rivers: Sequence[Reach]
 ) -> None:
     """The crossings of rivers, and over them all other lines."""
-    lines = _paths(board, hexes, grid)
     ways = [path for pattern in _WAYS for kind in lines if kind.pattern == pattern for path in lines[kind]]
     for crossing in _crossings(board):
         start, end = crossing.points
         draw_crossing(pen, crossing.kind, *crossing_place((start, end), rivers, ways))
     for kind, paths in lines.items():
-        draw_lines(pen, kind, paths)
+        if kind.pattern != _BORDER:
+            draw_coats(pen, kind, paths)
+        draw_ornaments(pen, kind, paths)
 
 
 def _patterns(hexes: Sequence[MapHex]) -> list[str]:

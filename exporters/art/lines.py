@@ -35,18 +35,22 @@ _TEETH: tuple[Sequence[Point], ...] = (
 
 
 def draw_lines(pen: Pen, kind: Kind, paths: Sequence[Sequence[Point]]) -> None:
+    draw_coats(pen, kind, paths)
+    draw_ornaments(pen, kind, paths)
+
+
+def draw_coats(pen: Pen, kind: Kind, paths: Sequence[Sequence[Point]]) -> None:
     """All the paths of one kind, a coat at a time, so that they join cleanly."""
-    colour = kind.colour or LINE_COLOURS.get(kind.pattern, INK)
-    left, top, right, bottom = pen.view(_WIDEST)
-    boxes = zip(paths, map(bounds, paths), strict=True)
-    paths = [
-        it for it, box in boxes if box[0] <= right and box[1] <= bottom and box[2] >= left and box[3] >= top
-    ]
-    for coat, width in _coats(kind.pattern, colour):
+    paths = _in_view(pen, paths)
+    for coat, width in _coats(kind.pattern, _colour(kind)):
         for path in paths:
             pen.line(path, coat, width)
-    for path in paths:
-        _ornament(pen, kind, colour, path)
+
+
+def draw_ornaments(pen: Pen, kind: Kind, paths: Sequence[Sequence[Point]]) -> None:
+    """The dashes, ties or teeth that go over the coats."""
+    for path in _in_view(pen, paths):
+        _ornament(pen, kind, _colour(kind), path)
 
 
 def chains(links: Iterable[tuple[Point, Point]]) -> list[list[Point]]:
@@ -66,6 +70,18 @@ def chains(links: Iterable[tuple[Point, Point]]) -> list[list[Point]]:
                 path.append(following)
             paths.append(path)
     return paths
+
+
+def _colour(kind: Kind) -> str:
+    return kind.colour or LINE_COLOURS.get(kind.pattern, INK)
+
+
+def _in_view(pen: Pen, paths: Sequence[Sequence[Point]]) -> list[Sequence[Point]]:
+    left, top, right, bottom = pen.view(_WIDEST)
+    boxes = zip(paths, map(bounds, paths), strict=True)
+    return [
+        it for it, box in boxes if box[0] <= right and box[1] <= bottom and box[2] >= left and box[3] >= top
+    ]
 
 
 def _coats(pattern: str, colour: str) -> list[tuple[str, float]]:

@@ -28,13 +28,19 @@ def letter_map(
     """`ground` gives the colour that a hex's number stands on."""
     stars = [(hex, (hex.centre[0] + 24, hex.centre[1] - 10)) for hex in board.hexes if hex.stars]
     taken: list[Box] = [(x - 15, y - 15, x + 15, y + 15) for _, (x, y) in stars]
+    centres = {hex.number: hex.centre for hex in board.hexes}
     names = []
     for hex in _named(board.hexes):
         is_city = any(kind.pattern == "city" for kind in hex.terrain)
         name, size = (hex.name.upper(), 15) if is_city else (hex.name, 11)
         room = min(fonts.bold.width(name, size) + 3, 230), size + 6
-        offsets = _offsets(room, hex.name_side.upper() or ("S" if is_city else ""), grid)
-        names.append((name, size, _take_spot(hex.centre, room, offsets, taken, field)))
+        if elsewhere := centres.get(hex.name_side):
+            box = _take_spot(elsewhere, room, [(0, 0)], taken, field)
+            _point_out(pen, hex.centre, box)
+        else:
+            offsets = _offsets(room, hex.name_side.upper() or ("S" if is_city else ""), grid)
+            box = _take_spot(hex.centre, room, offsets, taken, field)
+        names.append((name, size, box))
     _number(pen, board, grid, fonts.plain, ground, [box for _, _, box in names])
     for hex, centre in stars:
         draw_star(pen, centre, str(hex.stars), fonts)
@@ -50,6 +56,15 @@ def letter_map(
 def draw_star(pen: Pen, centre: Point, worth: str, fonts: Fonts) -> None:
     pen.shape(star(centre, 16, 0.52), GOLD, darker(GOLD, 0.65), 1.2)
     pen.text(worth, centre, fonts.bold, 10, INK, width=15)
+
+
+def _point_out(pen: Pen, place: Point, name: Box) -> None:
+    """A line to a place from its name, which stands in another hex."""
+    start = min(max(place[0], name[0]), name[2]), min(max(place[1], name[1]), name[3])
+    if dist(start, place) > _CLEAR:
+        end = between(place, start, (_CLEAR - 10) / dist(start, place))
+        pen.line([start, end], _HALO, 3.4)
+        pen.line([start, end], INK, 1.2)
 
 
 def _number(

@@ -102,7 +102,7 @@ class MapHex:
     name: str = ""
     stars: int = 0
     name_side: str = ""
-    """The point of the compass at which to write the name."""
+    """Where to write the name: a point of the compass, or the number of another hex."""
 
 
 @dataclass(frozen=True)

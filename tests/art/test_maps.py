@@ -98,7 +98,7 @@ def test_a_game_with_no_map_has_no_picture_of_its_position(tmp_path: Path) -> No
     assert picture().startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize("side", ["", "E", "nw"])
+@pytest.mark.parametrize("side", ["", "E", "nw", "0304"])
 def test_a_name_with_a_side_lies_clear_of_a_counter_in_its_hex(side: str) -> None:
     def board(name: str) -> Artwork:
         place = Place(("town",), name, extra={"name_side": side})

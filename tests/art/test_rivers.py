@@ -57,6 +57,12 @@ def test_a_river_runs_on_under_a_bridge_that_is_listed_in_its_place():
     assert drawn(*broken) != drawn(*rivers(RIVER))
 
 
+def test_a_border_does_not_hide_the_river_that_it_follows():
+    border = [("border", side) for side in RIVER]
+    alone, both = (blue_near(drawn(*rivers(RIVER), *more), middle(MIDDLE), 20) for more in ([], border))
+    assert both > alone / 2 > blue_near(drawn(*border), middle(MIDDLE), 20)
+
+
 def test_a_river_rises_as_a_thread_but_is_whole_where_it_meets_a_lake():
     last = middle(RIVER[-1])
     source, mouth = drawn(*rivers(RIVER)), drawn(*rivers(RIVER), lake=(3, 3))

@@ -6,6 +6,8 @@ from math import floor
 
 from lxml import etree
 
+from exporters.vassal.sequence import join
+
 Point = tuple[int, int]
 
 _BOARD = "module.map.boardPicker.board"
@@ -22,6 +24,8 @@ _MOUSE_AND_KEYS = (
 )
 LAYER = "Layer"
 """The Marker that says in which of a map's `layers` a piece lies."""
+
+_ZOOMS = (0.25, 0.4, 0.6, 0.8, 1.0, 1.25, 1.6)
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +95,8 @@ class MapWindow:
     """One is in use at a time."""
     layers: Sequence[str] = ()
     """Pieces stack only within a layer. The lowest comes first."""
+    zoom: float = 1.0
+    """The one of `_ZOOMS` at which a main map opens."""
 
 
 def rectangle(left: int, top: int, right: int, bottom: int) -> list[Point]:
@@ -108,7 +114,8 @@ def add_main_map(parent: etree._Element, window: MapWindow, unmark_key: str) -> 
     map.set("markUnmovedTooltip", "Clear every moved flag and trail")
     map.set("markUnmovedHotkey", unmark_key)
     map.set("onlyReportChangedLocation", "true")
-    element(map, "module.map.Zoomer", zoomLevels="0.25,0.4,0.6,0.8,1.0,1.25,1.6", zoomStart=3)
+    from_the_largest = len(_ZOOMS) - _ZOOMS.index(window.zoom)
+    element(map, "module.map.Zoomer", zoomLevels=join(_ZOOMS, ","), zoomStart=from_the_largest)
     scale = round(min(0.25, 480 / max(window.boards[0].size)), 3)
     element(
         map,
@@ -153,7 +160,7 @@ def _add_map(parent: etree._Element, kind: str, window: MapWindow, mark_moved: s
     picker = element(map, "module.map.BoardPicker")
     for board in window.boards:
         _add_board(picker, board)
-    element(map, "module.map.StackMetrics", unexSepX=4, unexSepY=5, exSepX=14, exSepY=22)
+    element(map, "module.map.StackMetrics", unexSepX=2, unexSepY=3, exSepX=14, exSepY=22)
     for tool in _MOUSE_AND_KEYS:
         element(map, f"module.map.{tool}")
     element(map, "module.map.HighlightLastMoved", enabled=True, color="255,0,0", thickness=2)

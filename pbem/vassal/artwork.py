@@ -54,6 +54,8 @@ from pbem.vassal.scans import scan_image
 _DECK_COLOURS = ("#8c3b36", "#2f4f7f", "#3f6340", "#6b4a7e", "#8a6420")
 _ON_A_TABLE = 1.9
 """How much larger labels are there, since a table is seen whole."""
+_BESIDE_A_FIGURE = 26
+"""From its centre to a tag, which must touch even the smallest base."""
 _LARGEST_PIECE = 24 * INCH
 _PIECE_PATTERNS = {"bunker": "building", "hill": "hills", "foxholes": "crater"}
 
@@ -250,7 +252,8 @@ class Artwork:
         """A transparent picture, centred on the piece, with the tag against its left or right side."""
         (across, down), pitch = ((120, 48), 30) if self.tabletop else ((COUNTER / 2, COUNTER / 2), 16)
         pen = Pen.centred(2 * across, 2 * down, self.scale)
-        x = (across - tag.width / self.scale / 2) * (1 if column else -1)
+        half = tag.width / self.scale / 2
+        x = min(across - half, _BESIDE_A_FIGURE + half) * (1 if column else -1)
         y = pitch * (row + 0.53) - down + (24 if row > 2 else 0)
         pen.stamp(tag, (x, min(y, down - pitch * 0.53)))
         return drawing_png(pen.image)

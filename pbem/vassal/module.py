@@ -29,6 +29,8 @@ from pbem.vassal.scene import STAMP, Scene
 from pbem.vassal.setups import set_up
 
 _DICE = ((1, 6), (2, 6), (1, 10))
+_WHOLE_TABLE = 0.4
+"""The zoom at which a six-foot table fits a screen."""
 
 
 def build_module(
@@ -68,7 +70,7 @@ def _module(places: Sequence[Places], games: Sequence[Game[Any]], playing: Game[
     return Module(
         metadata,
         sides=[plain(side.name) for side in pack.sides],
-        map=MapWindow(MAIN_MAP, boards, LAYERS),
+        map=MapWindow(MAIN_MAP, boards, LAYERS, _WHOLE_TABLE if places[0].tabletop else 1.0),
         inventory=Inventory(f"{LAYER} = {LAYERS[1]}", ("Side", "CurrentMap", "Type")),
         displays=list(counters.places.display_windows()),
         card_table=card_table(pack) if pack.cards else None,

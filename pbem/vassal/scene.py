@@ -33,6 +33,8 @@ from pbem.vassal.places import MAIN_MAP, Places
 STAMP = "Position"
 """The global property that says which position a file was made from. Every step that we write changes it."""
 
+_PAST = (240, 160)
+"""Less than half of a small map window."""
 _PEEKS = ((-1, -1), (1, -1), (-1, 1), (1, 1))
 """A marker that lies under others is moved towards a corner, so that it still shows."""
 
@@ -121,8 +123,11 @@ class Scene:
         """Turn the view to the front."""
         at = front(game, self.places.board, [shown.piece for shown in self._shown.values()], zones)
         removals = [str(RemovePiece(id)) for id in self._beacons]
-        # VASSAL centres only what is out of sight, so it looks at the corner first.
-        self._beacons = {self._id("guide"): self._counters.beacon(point) for point in ((1, 1), at)}
+        # VASSAL centres only what is out of sight. So it looks at the corner first, and last a little past
+        # the front, in case that was only just in sight from the corner.
+        width, height = self.places.board.size
+        past = min(at[0] + _PAST[0], width - 1), min(at[1] + _PAST[1], height - 1)
+        self._beacons = {self._id("guide"): self._counters.beacon(point) for point in ((1, 1), at, past)}
         return [*removals, *(str(add_piece(id, beacon)) for id, beacon in self._beacons.items())]
 
     def clear_trails(self) -> list[str]:

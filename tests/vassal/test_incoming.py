@@ -365,3 +365,12 @@ def test_a_log_may_be_begun_before_the_opponents_turn_is_stepped_through() -> No
     assert "before the last step" in refusal(game, write_saved_game(early)).message
     whole = replace(replayed, steps=(*replayed.steps, *steps))
     assert orders(play(game, write_saved_game(whole))) == [f"move {unit} to {' '.join(path)}"]
+
+
+def test_units_dragged_onto_an_enemy_one_by_one_overrun_it_together() -> None:
+    game = game_at(MOVEMENT)
+    stack, target = ["30GdTk", "98Tk"], "42.04"
+    one_by_one = mouse_at(game).drag(stack[0], target).drag(stack[1], target)
+    together = orders(play(game.copy(), mouse_at(game).drag(stack, target).log()))
+    assert [order.split()[0] for order in together] == ["overrun"]
+    assert orders(play(game, one_by_one.log())) == together

@@ -129,6 +129,7 @@ class OrderGiver:
             self._leave_out(run, "the phase before it could not be ended")
             return
         refused: list[tuple[Intent, BadOrder]] = []
+        run = self._trial().with_attackers_joined(run)
         for _ in range(_MOST_PASSES):
             given = len(self.reading.applied)
             refused = self._try_each(run)

@@ -60,6 +60,23 @@ class Trial:
     def allows(self, intents: Sequence[Intent]) -> bool:
         return self._is_legal(self._game.save(), intents)
 
+    def with_attackers_joined(self, run: Sequence[Intent]) -> list[Intent]:
+        """Units that were dragged onto an enemy one by one attack together, if they may not do so in turn."""
+        if not isinstance(self._node, Decision):
+            return list(run)
+        enemies = {unit.id for unit in self._game.units() if unit.side != self._node.side}
+        held = {piece.place for piece in self._game.position().pieces if piece.unit in enemies}
+        attacks: dict[tuple[str | None, ...], list[Intent]] = {}
+        for intent in run:
+            if intent.menu is None and intent.drops[-1] in held:
+                attacks.setdefault(intent.drops, []).append(intent)
+        joined = list(run)
+        for first, *others in attacks.values():
+            together = replace(first, units=tuple(unit for it in (first, *others) for unit in it.units))
+            if others and self.allows([together]) and not self.allows([first, *others]):
+                joined = [together if it is first else it for it in joined if it not in others]
+        return joined
+
     def cut(self, intent: Intent) -> list[Intent]:
         """A drag as two, if its first part is an order of another kind: an advance, say, before a move."""
         is_entering = any(

@@ -98,7 +98,7 @@ def test_a_game_with_no_map_has_no_picture_of_its_position(tmp_path: Path) -> No
     assert picture().startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize("side", ["", "E", "nw", "0304"])
+@pytest.mark.parametrize("side", ["", "E", "nw"])
 def test_a_name_with_a_side_lies_clear_of_a_counter_in_its_hex(side: str) -> None:
     def board(name: str) -> Artwork:
         place = Place(("town",), name, extra={"name_side": side})
@@ -109,6 +109,18 @@ def test_a_name_with_a_side_lies_clear_of_a_counter_in_its_hex(side: str) -> Non
     change = ImageChops.difference(art.board_image(), board("Leipzig").board_image())
     assert change.getbbox()
     assert bool(change.crop((x - 36, y - 36, x + 36, y + 36)).getbbox()) == (not side)
+
+
+def test_a_name_may_stand_in_another_hex_with_a_line_to_its_place() -> None:
+    def board(name: str) -> Artwork:
+        place = Place(("town",), name, extra={"name_side": "0503"})
+        return Artwork(replace(STARTER, map=replace(STARTER.map, places={"0505": place})))
+
+    art = board("Lutzen")
+    (x, place), (_, name) = art.board.centres["0505"], art.board.centres["0503"]
+    left, top, right, bottom = ImageChops.difference(art.board_image(), board("").board_image()).getbbox()
+    assert left < x - 15 and right > x + 15
+    assert name - 20 < top < name and place - 45 < bottom < place
 
 
 def test_no_counter_without_strength_tops_a_stack_in_leningrad() -> None:

@@ -16,7 +16,7 @@ from pbem.protocol.messages import Change, Proposal
 from pbem.protocol.signed import LARGEST_MESSAGE
 from pbem.rules import is_on_foreign_module
 
-__all__ = ["Change", "Proposed", "agree", "confirm", "propose", "refuse", "resign"]
+__all__ = ["Change", "Proposed", "agree", "confirm", "preview", "propose", "refuse", "resign"]
 
 _LONGEST_REASON = 1000
 
@@ -64,6 +64,12 @@ def propose(
             match, change, checked_comment(comment), back_to=back_to, state=state, keeper=named, until=end
         )
         return Proposed(change, proposals.describe(proposal), proposals.examine(match, proposal))
+
+
+def preview(match: Match, change: Change, *, back_to: int = 0, position: Path | None = None) -> Proposed:
+    """What proposing a take-back, a position or newer rules would say and do. Nothing is kept."""
+    with match.changing(keep=False):
+        return propose(match, change, back_to=back_to, position=position)
 
 
 def agree(match: Match, comment: str = "", module: Path | None = None, *, proposal_id: str = "") -> Proposed:

@@ -138,7 +138,8 @@ def examine(match: Match, proposal: Proposal) -> list[str]:
     if voids_keeper_draws(proposal):
         seen.append("It voids turns that asked the keeper for dice. Their author may know the dice.")
     if proposal.keeper:
-        return keeper_term(proposal.keeper).lines
+        term = keeper_term(proposal.keeper)
+        return [f"{term.heading}: {term.text}", term.caution]
     if proposal.revision:
         try:
             return corrections(match, proposal.revision)

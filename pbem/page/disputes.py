@@ -1,5 +1,7 @@
 """Proposals, refusals, resigning and confirming a copy. What they sign waits in the outbox."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from pbem.app import settling
@@ -18,6 +20,12 @@ class Proposal(Struct):
     until: str = ""
     module: str = ""
     extensions: str = ""
+
+
+class Preview(Struct):
+    change: Literal["take-back", "position", "rules"]
+    back_to: int = 0
+    position: str = ""
 
 
 class Answer(Struct):
@@ -47,6 +55,13 @@ def propose(call: Call) -> object:
         until=asked.until,
         module=module,
     )
+
+
+@routes.post("/matches/{match}/preview")
+def preview(call: Call) -> object:
+    asked = call.body(Preview)
+    position = call.upload(asked.position) if asked.change == "position" else None
+    return settling.preview(call.match, asked.change, back_to=asked.back_to, position=position)
 
 
 @routes.get("/matches/{match}/state")

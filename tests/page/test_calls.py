@@ -285,3 +285,15 @@ def test_a_modules_cards_have_their_pictures(on_a_module):
     picture = client.call("GET", f"{path}/cards/picture?name=levy2.png")
     assert (picture.data, picture.getheader("Content-Type")) == (b"levy", "image/png")
     assert client.call("GET", f"{path}/cards/picture?name=../buildFile.xml").status == 400
+
+
+def test_a_take_back_is_shown_to_its_proposer_before_anything_is_kept(serve, tmp_path):
+    blue, red = begin_in_words(tmp_path)
+    blue.json("say", "I advance.")
+    blue.send_to(red)
+    client, path = serve(blue), f"/matches/{blue.match.name}"
+    before = client.get(path)
+    shown = client.post(f"{path}/preview", change="take-back")
+    assert "Orders undone" in shown["details"][0] and client.get(path) == before
+    assert client.post(f"{path}/propose", change="take-back") == shown
+    assert client.get(path)["outbox"] == 1

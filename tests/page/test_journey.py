@@ -201,6 +201,17 @@ def test_a_referee_is_named_and_obeyed_and_a_draw_is_closed(open_page, tmp_path)
 
 
 @on_demand
+def test_a_providers_advice_leads_to_the_password_and_keeps_the_address(open_page, tmp_path):
+    tab = open_page(Player(tmp_path, "ann"), "#/mail")
+    address = tab.get_by_label("Address", exact=True)
+    address.fill("ann@gmail.com")
+    address.blur()
+    tab.locator(".advice").get_by_role("button").click()
+    expect(tab.get_by_label("Password", exact=True)).to_be_focused()
+    expect(address).to_have_value("ann@gmail.com")
+
+
+@on_demand
 def test_the_desk_follows_a_change_of_keeper(open_page, tmp_path, request):
     club = Club(tmp_path)
     request.addfinalizer(club.stop)

@@ -71,11 +71,19 @@ function cardsOf(audit, beside) {
 /** @param {Audit} audit */
 function verdictCard({ passed, is_disputed, findings }) {
   const topics = [...new Set([...FIRST_TOPICS, ...Object.keys(findings)])].filter((topic) => topic in findings);
-  const rows = topics.map((topic) => el("div", {}, el("dt", {}, topic), el("dd", {}, findings[topic].map((line) => el("div", {}, line)))));
+  const rows = topics.map((topic) => el("div", {}, el("dt", {}, topic), el("dd", {}, findingList(findings[topic]))));
   const look = passed ? (is_disputed ? "disputed" : "passed") : "failed";
   const verdict = card(VERDICTS[look], el("dl", { class: "topics" }, rows));
   verdict.classList.add(look);
   return verdict;
+}
+
+/**
+ * Each has a bullet, so that a player's words that wrap onto a new line do not pass for one.
+ * @param {string[]} findings
+ */
+function findingList(findings) {
+  return el("ul", {}, findings.map((finding) => el("li", {}, finding)));
 }
 
 /** @param {Luck} luck */

@@ -2,7 +2,7 @@
 
 import { change, download, matchPath } from "./api.js";
 import { button, el, fill, showNotice } from "./dom.js";
-import { field, formDialog, input, moduleFields, remarkField, select } from "./forms.js";
+import { consentDialog, field, formDialog, input, moduleFields, remarkField, select } from "./forms.js";
 import { deliver } from "./sending.js";
 
 /**
@@ -51,6 +51,9 @@ const CHANGES = {
   rules: { label: "Go on under this pbem's newer rules", fields: () => [] },
   links: { label: "Commit to more dice", fields: () => [el("p", {}, "This is needed only after 65,536 draws.")] },
 };
+
+/** The changes whose effects are not plain from their names. */
+const PREVIEWED = ["take-back", "position", "rules"];
 
 /**
  * What is open between the players, in full.
@@ -112,9 +115,31 @@ export function offerProposal(match, refresh, subject = "") {
   const kind = select("change", possible.map(([value, { label }]) => [value, label]));
   if (possible.some(([value]) => value === asked)) kind.value = asked;
   const details = el("div", {}, CHANGES[kind.value].fields(match, detail));
-  kind.addEventListener("change", () => fill(details, CHANGES[kind.value].fields(match, "")));
-  const propose = (/** @type {Values} */ values) => signAndSend(match, "/propose", { ...values, back_to: Number(values.back_to || 0) }, refresh);
-  formDialog("Propose a change", "Send the proposal", propose, el("p", {}, "Nothing changes unless your opponent agrees."), field("Change", kind), details, remarkField());
+  const submit = el("button", { class: "primary" });
+  const label = () => fill(submit, PREVIEWED.includes(kind.value) ? "See what it would do" : "Send the proposal");
+  label();
+  kind.addEventListener("change", () => {
+    fill(details, CHANGES[kind.value].fields(match, ""));
+    label();
+  });
+  const about = el("p", {}, "Nothing changes unless your opponent agrees.");
+  formDialog("Propose a change", submit, (values) => propose(match, values, refresh), about, field("Change", kind), details, remarkField());
+}
+
+/**
+ * @param {Match} match
+ * @param {Values} values
+ * @param {Refresh} refresh
+ */
+async function propose(match, values, refresh) {
+  const asked = { ...values, back_to: Number(values.back_to || 0) };
+  const sign = () => signAndSend(match, "/propose", asked, refresh);
+  if (PREVIEWED.includes(values.change)) {
+    const { summary, details } = await change(match, "/preview", asked);
+    consentDialog("Send this proposal?", "Send the proposal", sign, { summary: `You propose ${summary}.`, remark: values.comment, details });
+  } else {
+    await sign();
+  }
 }
 
 /**

@@ -116,3 +116,16 @@ export function chooseFiles(use, attributes = {}) {
   picker.addEventListener("change", () => use([...(picker.files ?? [])]));
   picker.click();
 }
+
+/**
+ * Show all that something would do, and ask before it is signed. The focus is not on the button, so a second Enter signs nothing.
+ * @param {string} title
+ * @param {string} submit
+ * @param {() => unknown} sign
+ * @param {{summary: string, remark: string, details: string[]}} shown
+ */
+export function consentDialog(title, submit, sign, { summary, remark, details }) {
+  const said = el("p", { tabindex: -1, autofocus: true }, el("strong", {}, summary));
+  const consequences = el("ul", {}, details.map((line) => el("li", {}, line)));
+  return formDialog(title, submit, sign, said, remark && el("blockquote", {}, remark), consequences);
+}

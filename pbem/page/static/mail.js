@@ -27,6 +27,11 @@ export async function mailScreen() {
   return sheet("Mail", el("p", { class: "lead" }, PURPOSE), el("div", { class: "columns uneven" }, present, settings));
 }
 
+/** Go to the account's settings. If they are in view already, what has been typed there stays. */
+export function setUpMail() {
+  return location.hash === "#/mail" ? document.getElementsByName("password")[0]?.focus() : go("#/mail");
+}
+
 /** With `everything`, every folder is searched again from the start. */
 export async function fetchMail(everything = false) {
   /** @type {import("./arrivals.js").News[]} */

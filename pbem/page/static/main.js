@@ -6,7 +6,7 @@ import { clearError, errorBox, fill, offerActions, showDialog, showError } from 
 import { go, known, sheet, showWatch } from "./frame.js";
 import { homeScreen } from "./home.js";
 import { forgetKeys, identityScreen, unlockScreen } from "./identity.js";
-import { fetchMail, mailScreen } from "./mail.js";
+import { fetchMail, mailScreen, setUpMail } from "./mail.js";
 import { matchScreen } from "./match.js";
 
 /** @typedef {import("./frame.js").Screen} Screen */
@@ -96,7 +96,7 @@ offerActions({
   RECEIVE: pickFiles,
   ACCEPT: pickFiles,
   SYNC: () => fetchMail(),
-  SET_UP_MAIL: () => go("#/mail"),
+  SET_UP_MAIL: setUpMail,
 });
 listenForFiles(() => screen);
 addEventListener("hashchange", () => show().catch(showError));

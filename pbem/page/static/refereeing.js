@@ -2,7 +2,7 @@
 
 import { download, post } from "./api.js";
 import { button, el, fill } from "./dom.js";
-import { field, form, formDialog, input, select } from "./forms.js";
+import { consentDialog, field, form, input, select } from "./forms.js";
 import { card } from "./frame.js";
 
 /**
@@ -79,10 +79,8 @@ async function offerToSign(asked, reason, onSigned) {
     dialog.close();
     await onSigned();
   };
-  const consequences = el("ul", {}, details.map((line) => el("li", {}, line)));
-  const said = el("p", { tabindex: -1, autofocus: true }, el("strong", {}, summary));
   /** @type {HTMLDialogElement} */
-  const dialog = formDialog("Sign this ruling?", "Sign it", sign, said, reason && el("blockquote", {}, reason), consequences);
+  const dialog = consentDialog("Sign this ruling?", "Sign it", sign, { summary, remark: reason, details });
 }
 
 /**

@@ -60,8 +60,8 @@ Copy all of this message, open pbem, and paste it anywhere on the page; or into 
 REMINDER_EMAIL = """\
 {news}
 
-If you have sent it, it has not reached me: `pbem resend` sends it again. If you need more time, \
-please tell me.
+If you have sent it, it has not reached me: choose "Send again" under More, or run `pbem resend`. If you \
+need more time, please tell me.
 
 {sender}
 """

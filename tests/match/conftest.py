@@ -4,6 +4,7 @@ from pbem.engine.nodes import Over
 from pbem.match import opening
 from pbem.rules.unchecked import GAME
 from tests.keeper.conftest import club
+from tests.match.director import Director
 
 __all__ = ["club"]
 
@@ -12,6 +13,11 @@ __all__ = ["club"]
 def format(request, monkeypatch):
     monkeypatch.setattr(opening, "FORMAT", request.param)
     return request.param
+
+
+@pytest.fixture
+def director(tmp_path):
+    return Director(tmp_path, "director")
 
 
 @pytest.fixture

@@ -22,11 +22,6 @@ pytestmark = pytest.mark.usefixtures("no_vassal_files")
 
 
 @pytest.fixture
-def director(tmp_path):
-    return Director(tmp_path, "director")
-
-
-@pytest.fixture
 def players(tmp_path, director):
     return begin(tmp_path, STARTER, "1", "blue", *director.flags, names=("blue", "red"))
 

@@ -19,17 +19,11 @@ from tests.cards.players import rebuilt
 from tests.keeper.cheat import request, voiding
 from tests.keeper.club import begin_in_words, copy_of
 from tests.match.cheat import forge, record_file
-from tests.match.director import Director
 from tests.match.test_amendments import places, turn
 from tests.players import STARTER, Player, begin
 from tools import check_record
 
 pytestmark = pytest.mark.usefixtures("no_vassal_files")
-
-
-@pytest.fixture
-def director(tmp_path):
-    return Director(tmp_path, "director")
 
 
 @pytest.fixture

@@ -18,7 +18,6 @@ from pbem.rules.ostfront.skirmish import Skirmish
 from pbem.rules.ostfront.state import Troop
 from pbem.rules.ostfront.supply import count_supplies
 from pbem.rules.ostfront.victory import take_bunkers
-from pbem.rules.ostfront.wording import count_of
 
 Answer = Command | Literal["queue", "end"]
 
@@ -98,7 +97,8 @@ class Orders(Question[Answer]):
         platoon = skirmish.state.platoon
         self._units = [troop for troop in dice_of(skirmish, side) if writing or troop.platoon == platoon]
         among = f" in platoon {platoon}" if platoon else ""
-        prompt = f"Your die: give an order to one of {count_of(len(self._units), 'unit')}{among}."
+        which = "your last unit" if len(self._units) == 1 else f"one of {len(self._units)} units"
+        prompt = f"Your die: give an order to {which}{among}."
         super().__init__(side, "Write orders for your units, then `end`." if writing else prompt)
 
     def read(self, verb: str, rest: str, enclosure: Enclosure) -> tuple[str, Answer]:

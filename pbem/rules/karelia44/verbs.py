@@ -40,7 +40,10 @@ VERBS = (
         "air",
         "air 1|2 [at HEX]",
         "Use air points against a declared attack. Your own attacks take theirs in the order to attack.",
-        (Menu("Use an air point at the target", "air 1 at {target}"),),
+        (
+            Menu("Use an air point at the target", "air 1 at {target}"),
+            Menu("Use 2 air points at the target", "air 2 at {target}"),
+        ),
     ),
     Verb(
         "roll",

@@ -9,7 +9,7 @@ from PIL import Image
 
 from exporters.art.areas import VARIETIES, WORKS, area_colour, hex_pattern
 from exporters.art.colours import PAPER, darker
-from exporters.art.curves import between, blob, holds, scatter, smoothed
+from exporters.art.curves import between, blob, bounds, holds, scatter, smoothed
 from exporters.art.layout import HEX, HexGrid
 from exporters.art.lettering import Fonts
 from exporters.art.lines import LINE_COLOURS, chains, draw_coats, draw_ornaments
@@ -29,6 +29,8 @@ from exporters.art.rivers import (
 from exporters.art.waters import Waters
 
 _WAYS = ("road", "track", "rail")
+_WORKS_VARIETIES = 5
+"""Towns lie far apart, so few need differ."""
 _BORDER = "border"
 """Its band goes under water and only its dashes over, so that it hides no river."""
 _ASIDE = {"rail": (9, 8), "line": (-5, -7)}
@@ -121,7 +123,8 @@ def _stamp_patterns(pen: Pen, hexes: Sequence[MapHex], patterns: Sequence[str]) 
     for hex in hexes:
         for kind in hex.terrain:
             if kind.pattern in patterns:
-                variety = int(scatter(hex.centre) * VARIETIES)
+                varieties = _WORKS_VARIETIES if kind.pattern in WORKS else VARIETIES
+                variety = int(scatter(hex.centre) * varieties)
                 if not (picture := hex_pattern(kind, variety, pen.scale)):
                     continue
                 if len(hex.terrain) == 1 and kind.pattern not in (*WORKS, "water"):
@@ -175,12 +178,13 @@ def _rivers(board: HexMap, hexes: dict[Pixel, MapHex], grid: HexGrid, waters: Wa
 
 @lru_cache(maxsize=4)
 def _hex_sides(grid: HexGrid, scale: float) -> list[tuple[Image.Image, Pixel]]:
-    """Three sides of a hex, each with the way to its middle. The neighbours draw the others."""
-    sides = []
-    for start, end in pairwise(grid.corners()[:4]):
-        x, y = (round(along) for along in between(start, end))
-        pen = Pen.centred(abs(end[0] - start[0]) + 4, abs(end[1] - start[1]) + 4, scale)
-        pen.line([(u - x, v - y) for u, v in (start, end)], "#3a3a2c", 1)
+    """Three sides of a hex in two pictures, each with the way to its middle. Neighbours draw the others."""
+    sides, corners = [], grid.corners()
+    for path in (corners[5], *corners[:2]), corners[1:3]:
+        left, top, right, bottom = bounds(path)
+        x, y = round((left + right) / 2), round((top + bottom) / 2)
+        pen = Pen.centred(right - left + 3, bottom - top + 3, scale)
+        pen.line([(u - x, v - y) for u, v in path], "#3a3a2c", 1)
         pen.image.putalpha(pen.image.getchannel("A").point(lambda level: level * 3 // 7))
         sides.append((pen.image, (x, y)))
     return sides

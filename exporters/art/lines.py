@@ -125,8 +125,8 @@ def _ornament(pen: Pen, kind: Kind, colour: str, path: Sequence[Point]) -> None:
         case "track" | "border" | "ferry":
             pen.dashes((_dash(at, 3.3, angle) for at, angle in seen(13)), colour, 2.6)
         case "line":
-            for point, angle in seen(17):
-                pen.fill(placed(_TEETH[kind.variant % len(_TEETH)], point, 1, angle), colour)
+            tooth = _TEETH[kind.variant % len(_TEETH)]
+            pen.spots((placed(tooth, point, 1, angle) for point, angle in seen(17)), colour)
         case "wire":
             for point, angle in stations(path, 5):
                 pen.line(placed(ellipse((0, 0), 3, 4.5), point, 1, angle + 0.3), colour, 0.7)

@@ -83,14 +83,12 @@ class Pen:
         self.rectangle((right - width, top, right, bottom), colour)
 
     def fill(self, outline: Sequence[Point], colour: str, opacity: float = 1) -> None:
-        points = self._pixels(outline)
-        left, top, right, bottom = self._window(points, 1)
-        if len(points) < 3 or left >= right or top >= bottom:
-            return
-        fine = _FINE if (right - left) * (bottom - top) < _LARGE else 1
-        mask = Image.new("L", ((right - left) * fine, (bottom - top) * fine))
-        ImageDraw.Draw(mask).polygon(_snapped(points, left, top, fine), round(255 * opacity))
-        self._ink(mask.reduce(fine), left, top, colour)
+        self._fill([self._pixels(outline)], colour, opacity)
+
+    def spots(self, outlines: Iterable[Sequence[Point]], colour: str) -> None:
+        """Small shapes, each near the one before."""
+        for group in _groups(map(self._pixels, outlines)):
+            self._fill(group, colour, 1)
 
     def disc(self, centre: Point, radius: float, colour: str, opacity: float = 1) -> None:
         self.fill(ellipse(centre, radius, radius), colour, opacity)
@@ -101,15 +99,8 @@ class Pen:
             self._stroke([run], colour, width)
 
     def dashes(self, paths: Iterable[Sequence[Point]], colour: str, width: float) -> None:
-        """Short lines, each near the one before. Several share a mask, which is much quicker."""
-        group: list[list[Point]] = []
-        for path in paths:
-            points = self._pixels(path)
-            if group and dist(group[0][0], points[0]) > _RUN:
-                self._stroke(group, colour, width)
-                group = []
-            group.append(points)
-        if group:
+        """Short lines, each near the one before."""
+        for group in _groups(map(self._pixels, paths)):
             self._stroke(group, colour, width)
 
     def shape(self, outline: Sequence[Point], colour: str, edge: str, width: float = 1) -> None:
@@ -162,6 +153,19 @@ class Pen:
         self._ink(mask, left, top, colour)
         if ink := mask.getbbox():
             self.written.append((left + ink[0], top + ink[1], left + ink[2], top + ink[3]))
+
+    def _fill(self, outlines: Sequence[Sequence[Point]], colour: str, opacity: float) -> None:
+        """Shapes that lie close together, in the image's pixels."""
+        points = [point for outline in outlines for point in outline]
+        left, top, right, bottom = self._window(points, 1)
+        if len(points) < 3 or left >= right or top >= bottom:
+            return
+        fine = _FINE if (right - left) * (bottom - top) < _LARGE else 1
+        mask = Image.new("L", ((right - left) * fine, (bottom - top) * fine))
+        draw = ImageDraw.Draw(mask)
+        for outline in outlines:
+            draw.polygon(_snapped(outline, left, top, fine), round(255 * opacity))
+        self._ink(mask.reduce(fine), left, top, colour)
 
     def _stroke(self, runs: Sequence[Sequence[Point]], colour: str, width: float) -> None:
         """Lines that lie close together, in the image's pixels."""
@@ -225,6 +229,18 @@ def glow(mask: Image.Image, scale: float) -> Image.Image:
 def _snapped(points: Sequence[Point], left: int, top: int, fine: int) -> list[Pixel]:
     """Systems differ in the last digit of a sine, which must not tip a point over a pixel's edge."""
     return [(floor((x - left) * fine + _HAIR), floor((y - top) * fine + _HAIR)) for x, y in points]
+
+
+def _groups(shapes: Iterable[list[Point]]) -> Iterator[list[list[Point]]]:
+    """Neighbours, which can share a mask. That is much quicker than one each."""
+    group: list[list[Point]] = []
+    for shape in shapes:
+        if group and dist(group[0][0], shape[0]) > _RUN:
+            yield group
+            group = []
+        group.append(shape)
+    if group:
+        yield group
 
 
 def _runs(points: Sequence[Point]) -> Iterator[list[Point]]:

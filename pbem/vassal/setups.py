@@ -4,6 +4,7 @@ from collections import defaultdict
 from random import Random
 from typing import Any
 
+from exporters.vassal.text import plain
 from pbem.engine.enclosure import Enclosure
 from pbem.engine.game import Game
 from pbem.engine.nodes import Chance, Decision
@@ -39,6 +40,10 @@ def ending(game: Game[Any], order: str) -> list[str]:
         return [order]
     verbs = {option.verb for option in game.options()}
     return ["auto", order] if "auto" in verbs and "end" not in verbs else [order]
+
+
+def setup_title(game: Game[Any]) -> str:
+    return plain(f"{game.scenario.id}. {game.scenario.title}")
 
 
 def set_up(pack: Pack, scenario: str) -> Game[Any]:

@@ -12,11 +12,11 @@ from exporters.vassal.foreign.decks import read_decks
 from exporters.vassal.text import plain
 from pbem.engine.packs import load_pack, read_pack
 from pbem.vassal.artwork import Artwork
-from pbem.vassal.module import build_module, setup_title
+from pbem.vassal.module import build_module
 from pbem.vassal.names import card_picture
 from pbem.vassal.outgoing import write_position
 from pbem.vassal.own_art import FONTS
-from pbem.vassal.setups import set_up
+from pbem.vassal.setups import set_up, setup_title
 from tests.cards.players import cards, hand, refused, there_and_back
 from tests.needs import needs_vassal
 from tests.packs.helpers import pbem, write

@@ -7,8 +7,8 @@ from PIL import Image, ImageChops
 
 from pbem.engine.orders import BadOrder
 from pbem.engine.packs import BadPack, load_pack
-from pbem.vassal.module import build_module, setup_title
-from pbem.vassal.setups import set_up
+from pbem.vassal.module import build_module
+from pbem.vassal.setups import set_up, setup_title
 from pbem.vassal.snapshot import position_png
 from tests.needs import needs_vassal
 from tests.packs.helpers import write

@@ -20,10 +20,10 @@ from pbem.vassal.incoming import play_file
 from pbem.vassal.incoming.opening import check_start
 from pbem.vassal.incoming.screen import Screen
 from pbem.vassal.menus import Menus
-from pbem.vassal.module import build_module, setup_title
+from pbem.vassal.module import build_module
 from pbem.vassal.outgoing import Happening, write_log
 from pbem.vassal.places import MAIN_MAP, Places
-from pbem.vassal.setups import SETUP, set_up, suggestion
+from pbem.vassal.setups import SETUP, set_up, setup_title, suggestion
 from tests.needs import needs_vassal, on_demand
 from tests.vassal.mouse import Mouse
 from tests.vassal.player import Table, outline, play_at_vassal

@@ -19,10 +19,10 @@ from pbem.engine.pack import Chart, Entry, Map, Marker, Pack, Picture, Scenario,
 from pbem.engine.packs import load_pack
 from pbem.resources import ASSETS
 from pbem.vassal.identity import module_metadata
-from pbem.vassal.module import build_module, setup_title
+from pbem.vassal.module import build_module
 from pbem.vassal.outgoing import write_log
 from pbem.vassal.places import MAIN_MAP, Places
-from pbem.vassal.setups import set_up
+from pbem.vassal.setups import set_up, setup_title
 from tests.needs import needs_vassal
 from tests.vassal.commands import run_pbem
 from tests.vassal.probe import assert_shows, probe, units_in

@@ -16,7 +16,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 from PIL import Image
 
-from exporters.art.images import jpeg, png
+from exporters.art.drawing_png import drawing_png
+from exporters.art.images import jpeg
 from exporters.art.records import Pixel
 from pbem.engine.game import Game
 from pbem.engine.pack import Unit
@@ -197,7 +198,8 @@ def _secret(token: Token) -> Token:
 
 
 def _sprite(picture: Image.Image) -> Sprite:
-    return Sprite(f"data:image/png;base64,{b64encode(png(picture)).decode()}", *picture.size)
+    data = b64encode(drawing_png(picture.convert("RGBA"))).decode()
+    return Sprite(f"data:image/png;base64,{data}", *picture.size)
 
 
 def _digest(*parts: object) -> str:

@@ -19,8 +19,10 @@ export function light(surface, selection) {
   const party = aim?.offers.find((offer) => offer.target)?.units ?? [];
   const isPicked = (/** @type {string} */ unit) => units.includes(unit) || party.includes(unit);
   const isReady = (/** @type {string} */ unit) => (aim?.helpers.length ? aim.helpers.includes(unit) : ready.has(unit));
-  const readyOnTop = view.tokens.toSorted((a, b) => Number(ready.has(a.unit)) - Number(ready.has(b.unit)));
-  surface.show(readyOnTop, (unit) => (isPicked(unit) ? "picked" : isReady(unit) ? "ready" : ""));
+  const isTarget = (/** @type {string} */ unit) => party.length > 0 && Boolean(aim?.others.includes(unit));
+  const height = (/** @type {import("./records.js").Token} */ { unit }) => (isTarget(unit) ? 2 : ready.has(unit) ? 1 : 0);
+  const lookOf = (/** @type {string} */ unit) => (isPicked(unit) ? "picked" : isTarget(unit) ? "target" : isReady(unit) ? "ready" : "");
+  surface.show(view.tokens.toSorted((a, b) => height(a) - height(b)), lookOf);
   const ends = new Map(destinations.toReversed().map((offer) => [offer.path[offer.path.length - 1], offer.cost]));
   const costs = [...ends].flatMap(([place, cost]) => {
     const [at, isTaken] = [surface.locate(place), surface.unitsAt(place).length > 0];

@@ -7,7 +7,15 @@ import pytest
 
 from tests.needs import ROOT
 
-BASE = ("pbem.errors", "pbem.next_steps", "pbem.instructions", "pbem.files", "pbem.stamps", "pbem.resources")
+BASE = (
+    "pbem.errors",
+    "pbem.next_steps",
+    "pbem.instructions",
+    "pbem.files",
+    "pbem.stamps",
+    "pbem.resources",
+    "pbem.second_process",
+)
 BELOW_THE_APP = ("match", "mail", "vassal", "keeper", "desktop", "protocol", "rules", "engine")
 MAY_IMPORT = {
     "pbem.cli": (*BASE, "pbem.app", "pbem.rules", "pbem.engine", "pbem.page.server"),

@@ -34,12 +34,13 @@ __all__ = [
 
 def audit_match(match: Match | Path, progress: Progress = quietly) -> Audit:
     """Check one of the player's matches, or anyone's record, from the start."""
-    return audit(_record(match), progress=progress)
+    return audit(_record(match), both_cores=True, progress=progress)
 
 
 def audit_records(paths: Sequence[Path], progress: Progress = quietly, home: Home | None = None) -> Audit:
     """Check one match from the records of one player or both, with any rulings that `home` has signed."""
-    return audit_together(read_records(paths), progress, OwnRulings.of(home) if home else None)
+    own = OwnRulings.of(home) if home else None
+    return audit_together(read_records(paths), progress, own, both_cores=True)
 
 
 def is_disputed(report: Audit) -> bool:

@@ -22,7 +22,17 @@ from pbem.app.timing import PlayerTime
 from pbem.cli.completion import PATH
 from pbem.cli.event_text import values_json
 from pbem.cli.homes import open_home
-from pbem.cli.output import emit, error_json, json_option, match_option, progress, say, say_next, say_table
+from pbem.cli.output import (
+    emit,
+    error_json,
+    json_option,
+    match_option,
+    progress,
+    say,
+    say_next,
+    say_table,
+    wants_json,
+)
 from pbem.errors import PbemError
 
 _LARGEST_DIE = 20
@@ -43,8 +53,10 @@ def audit_command(records: tuple[Path, ...], match_name: str | None) -> None:
     with progress() as show:
         home = open_home()
         report = audit_records(records, show, home) if records else audit_match(home.match(match_name), show)
-    emit(_audit_json(report))
-    say_audit(report)
+    if wants_json():
+        emit(_audit_json(report))
+    else:
+        say_audit(report)
     if not report.passed:
         say_next("keep the record: it is the evidence. Compare it with the other player's.")
         click.get_current_context().exit(PbemError.exit_code)

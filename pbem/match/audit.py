@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice, zip_longest
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from pbem.engine.game import Game
 from pbem.engine.nodes import Event, Roll
 from pbem.errors import PbemError
 from pbem.match.audit_report import Audit, Chapter, Proof
@@ -18,18 +17,15 @@ from pbem.match.opening import check_terms
 from pbem.match.proposals import amendment_events, roll_events
 from pbem.match.quoting import names_of
 from pbem.match.record import Record
-from pbem.match.rules import Beat, MatchRules, own_faults
+from pbem.match.rules import MatchRules, own_faults
+from pbem.match.second_judge import Judged, judge_turn, judging_ahead
 from pbem.protocol.amendments import after_amendment, check_ruled_head, touches_cards
 from pbem.protocol.chain import after_turn, author_of, cup_of, open_ledger, read_acceptance, read_invitation
 from pbem.protocol.faults import BadFile, Foul
 from pbem.protocol.ledger import Ledger
-from pbem.protocol.messages import (
-    Amendment,
-    Proposal,
-    Turn,
-)
+from pbem.protocol.messages import Amendment, Invitation, Proposal, Turn
 from pbem.protocol.signed import Signed
-from pbem.rules import CannotJudge, rules_system
+from pbem.rules import UNCHECKED, CannotJudge, rules_system
 
 if TYPE_CHECKING:
     from pbem.protocol.cards.history import CardHistory
@@ -39,6 +35,7 @@ def audit(
     record: Record,
     *,
     positions: bool = False,
+    both_cores: bool = False,
     progress: Callable[[str], None] = lambda _: None,
 ) -> Audit:
     """Check a record, up to its first fault. With `positions`, each chapter has the one that it ends in."""
@@ -54,28 +51,35 @@ def audit(
         Evidence(ledger, accepted.hash),
         invited.hash,
     )
-    try:
-        check_terms(invitation, report.rules)
-        opening = Chapter(0, 0, "checked", list(report.rules.start()[1]), invitation.comment)
-    except CannotJudge:
-        opening = Chapter(0, 0, "not re-checked", [], invitation.comment)
-    _add(report, opening, positions)
-    try:
-        _read_rulings(report, record)
-        for number, data in enumerate(islice(record.chain, 1, None), 1):
-            progress(f"Checking file {number} of {len(record.chain) - 1}")
-            signed = Signed.read(data)
-            chapter = _follow(report, signed)
-            report.evidence.follow(signed)
-            _add(report, chapter, positions)
-        for signed in map(Signed.read, record.others):
-            weigh_message(report, invited, signed)
-        for count in record.counts or ():
-            report.keepers.weigh(report.ledger, count)
-    except PbemError as error:
-        report.failure = error
+    is_shared = both_cores and report.pack.system not in ("", UNCHECKED)  # A log is read from earlier ones.
+    with judging_ahead(record.invitation, record.chain if is_shared else ()) as judged:
+        _add(report, _opening(invitation, report.rules), positions)
+        if is_shared:
+            _ = report.values  # The findings will want them, and the second judge gets ahead meanwhile.
+        try:
+            _read_rulings(report, record)
+            for number, data in enumerate(islice(record.chain, 1, None), 1):
+                progress(f"Checking file {number} of {len(record.chain) - 1}")
+                signed = Signed.read(data)
+                chapter = _follow(report, signed, judged.get(signed.hash))
+                report.evidence.follow(signed)
+                _add(report, chapter, positions)
+            for signed in map(Signed.read, record.others):
+                weigh_message(report, invited, signed)
+            for count in record.counts or ():
+                report.keepers.weigh(report.ledger, count)
+        except PbemError as error:
+            report.failure = error
     _mark_agreed(report.chapters)
     return report
+
+
+def _opening(invitation: Invitation, rules: MatchRules) -> Chapter:
+    try:
+        check_terms(invitation, rules)
+        return Chapter(0, 0, "checked", list(rules.start()[1]), invitation.comment)
+    except CannotJudge:
+        return Chapter(0, 0, "not re-checked", [], invitation.comment)
 
 
 def _read_rulings(report: Audit, record: Record) -> None:
@@ -96,7 +100,8 @@ def _add(report: Audit, chapter: Chapter, positions: bool) -> None:
     report.chapters.append(chapter)
 
 
-def _follow(report: Audit, signed: Signed) -> Chapter:
+def _follow(report: Audit, signed: Signed, judged: Judged | None) -> Chapter:
+    """`judged` is what came of its orders, if those are known to be legal."""
     before = report.ledger
     seat, message = author_of(before, signed), signed.message
     if isinstance(message, Amendment):
@@ -121,19 +126,15 @@ def _follow(report: Audit, signed: Signed) -> Chapter:
         history = _card_history(report)
         history.follow_turn(before, seat, message)
         after = replace(after, cards=history.table.hash)
-    asked: list[Roll] = []
-
-    def note_rolls(beat: Beat, _: Game[Any]) -> None:
-        asked.extend(roll for roll, _ in beat.rolls)
-
     chapter = Chapter(message.sequence, seat, "not re-checked", [], message.comment, len(message.steps))
     if report.evidence.voids_next_turn(before):
         chapter.verdict = "void"
         with suppress(Foul, CannotJudge):
-            chapter.events = report.rules.judge(before, seat, message, note_rolls)
+            judged = judged or judge_turn(report.rules, before, seat, signed)
     elif _has_rules(report.rules, before.revision):
-        chapter.events = report.rules.judge(before, seat, message, note_rolls)
-        chapter.verdict = "declared" if any(event.declared for event in chapter.events) else "checked"
+        judged = judged or judge_turn(report.rules, before, seat, signed)
+        chapter.verdict = "declared" if any(event.declared for event in judged.events) else "checked"
+    chapter.events, asked = (judged.events, judged.asked) if judged else ([], [])
     chapter.rolls, chapter.rolled = list(_proofs(before, message, asked)), message.rolled
     chapter.declines = declines_in(message)
     chapter.receipt, chapter.link_only = report.keepers.follow_turn(before, message, after), message.link_only

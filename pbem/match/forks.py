@@ -17,6 +17,8 @@ def audit_together(
     records: Mapping[str, Record],
     progress: Callable[[str], None] = lambda _: None,
     own: OwnRulings | None = None,
+    *,
+    both_cores: bool = False,
 ) -> Audit:
     """Check records of one match, by their names, and weigh all that they hold against one chain.
 
@@ -24,7 +26,7 @@ def audit_together(
     count, whether or not a record holds them.
     """
     reports = {
-        name: audit(own.added_to(record) if own else record, progress=progress)
+        name: audit(own.added_to(record) if own else record, both_cores=both_cores, progress=progress)
         for name, record in records.items()
     }
     if len({record.invitation for record in records.values()}) > 1:

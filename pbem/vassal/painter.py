@@ -1,29 +1,22 @@
 """A second process, which draws some of a module's pictures while this one gets on with the rest.
 
-It is a fresh interpreter that is told everything on its standard input. Forking is unsafe on macOS and in a
-program with threads, and `multiprocessing` would run the caller's main module again on Windows.
 This module imports little, so that a painter can be got ready early.
 """
 
 import os
-import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from threading import Thread
-from typing import IO, Self
+from typing import Self
 
 import msgspec
 
 from pbem.engine.pack import Pack, Tabletop
+from pbem.second_process import SecondProcess
 
 _FEWEST_UNITS = 100
 """A smaller game is drawn in about the time that Python takes to start."""
-_START = (
-    "import gc, sys; gc.set_threshold(100_000); sys.path[:] = sys.argv[1:]; "
-    "import pbem.vassal.artwork, pbem.vassal.painter; pbem.vassal.painter.main()"
-)
 
 
 class Job(msgspec.Struct, frozen=True):
@@ -39,8 +32,7 @@ class Painter:
     """Does one job. If it is small, or the other process fails, this one does it, or says why it cannot."""
 
     def __init__(self) -> None:
-        self._process: subprocess.Popen[bytes] | None = None
-        self._telling: Thread | None = None
+        self._process: SecondProcess | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -50,16 +42,7 @@ class Painter:
 
     def get_ready(self) -> None:
         """Start the process, which may be done before there is a job for it."""
-        can_start = sys.executable and not getattr(sys, "frozen", False) and (os.cpu_count() or 1) > 1
-        if can_start and not self._process:
-            with suppress(OSError):
-                self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-c", _START, *map(str, sys.path)],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.DEVNULL,
-                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-                )
+        self._process = self._process or SecondProcess.start(__name__, "pbem.vassal.artwork")
 
     def begin(self, job: Job) -> None:
         self._job = job
@@ -68,21 +51,17 @@ class Painter:
             return
         self.get_ready()
         if self._process:
-            self._telling = Thread(target=_tell, args=(self._process.stdin, msgspec.msgpack.encode(job)))
-            self._telling.start()
+            self._process.tell(msgspec.msgpack.encode(job))
 
     def finish(self) -> dict[str, bytes]:
-        if self._process and self._process.stdout:
+        if self._process:
             with suppress(OSError, msgspec.DecodeError):
-                return msgspec.msgpack.decode(self._process.stdout.read(), type=dict[str, bytes])
+                return msgspec.msgpack.decode(self._process.output.read(), type=dict[str, bytes])
         return paint(self._job)
 
     def _dismiss(self) -> None:
         if self._process:
-            with self._process:
-                self._process.kill()
-                if self._telling:
-                    self._telling.join()
+            self._process.dismiss()
             self._process = None
 
 
@@ -92,15 +71,9 @@ def paint(job: Job) -> dict[str, bytes]:
 
 def main() -> None:
     job = msgspec.msgpack.decode(sys.stdin.buffer.read(), type=Job)
-    with os.fdopen(
-        sys.stdout.fileno(), "wb"
-    ) as output:  # Closing it spares the reader the wait for our exit.
+    # Closing it spares the reader the wait for our exit.
+    with os.fdopen(sys.stdout.fileno(), "wb") as output:
         output.write(msgspec.msgpack.encode(paint(job)))
-
-
-def _tell(pipe: IO[bytes], job: bytes) -> None:
-    with suppress(OSError), pipe:
-        pipe.write(job)
 
 
 def _generate_pictures(job: Job) -> Iterator[tuple[str, bytes]]:

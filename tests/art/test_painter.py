@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from pbem import second_process
 from pbem.engine.packs import load_pack
 from pbem.resources import ASSETS
 from pbem.vassal import painter
@@ -16,7 +17,7 @@ STARTER = load_pack(ASSETS / "starter")
 @pytest.fixture(autouse=True)
 def worth_it(monkeypatch):
     monkeypatch.setattr(painter, "_FEWEST_UNITS", 0)
-    monkeypatch.setattr(painter.os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
 
 
 def test_it_draws_the_same_and_imports_nothing_from_the_current_folder(tmp_path, monkeypatch):
@@ -32,7 +33,7 @@ def test_it_draws_the_same_and_imports_nothing_from_the_current_folder(tmp_path,
 
 def test_the_module_is_the_same_if_it_cannot_start_or_dies(tmp_path, monkeypatch):
     with_it = build_module(STARTER)
-    monkeypatch.setattr(painter, "_START", "raise SystemExit(1)")
+    monkeypatch.setattr(second_process, "_START", "raise SystemExit(1)")
     assert build_module(STARTER) == with_it
     monkeypatch.setattr(sys, "executable", str(tmp_path / "no-python"))
     assert build_module(STARTER) == with_it

@@ -181,13 +181,21 @@ def _hex_sides(grid: HexGrid, scale: float) -> list[tuple[Image.Image, Pixel]]:
     """Three sides of a hex in two pictures, each with the way to its middle. Neighbours draw the others."""
     sides, corners = [], grid.corners()
     for path in (corners[5], *corners[:2]), corners[1:3]:
-        left, top, right, bottom = bounds(path)
-        x, y = round((left + right) / 2), round((top + bottom) / 2)
-        pen = Pen.centred(right - left + 3, bottom - top + 3, scale)
-        pen.line([(u - x, v - y) for u, v in path], "#3a3a2c", 1)
-        pen.image.putalpha(pen.image.getchannel("A").point(lambda level: level * 3 // 7))
-        sides.append((pen.image, (x, y)))
+        picture, middle = _line_to_stamp(path, "#3a3a2c", 1, scale)
+        picture.putalpha(picture.getchannel("A").point(lambda level: level * 3 // 7))
+        sides.append((picture, middle))
     return sides
+
+
+def _line_to_stamp(
+    path: Sequence[Point], colour: str, width: float, scale: float
+) -> tuple[Image.Image, Pixel]:
+    """A picture of it, and where its middle belongs."""
+    left, top, right, bottom = bounds(path)
+    x, y = round((left + right) / 2), round((top + bottom) / 2)
+    pen = Pen.centred(right - left + width + 2, bottom - top + width + 2, scale)
+    pen.line([(u - x, v - y) for u, v in path], colour, width)
+    return pen.image, (x, y)
 
 
 def _paths(board: HexMap, hexes: dict[Pixel, MapHex], grid: HexGrid) -> dict[Kind, list[Sequence[Point]]]:
@@ -252,11 +260,12 @@ def _blank_the_rest(pen: Pen, hexes: dict[Pixel, MapHex], grid: HexGrid, field: 
     for centre in _lattice(grid, field):
         if centre not in hexes and holds(view, centre) and holds(near_field, centre):
             pen.stamp(cover.image, centre)
-    sides = list(zip(grid.steps(), pairwise([*grid.corners(), grid.corners()[0]]), strict=True))
-    for x, y in (centre for centre in hexes if holds(view, centre)):
-        for (dx, dy), side in sides:
+    seen = [centre for centre in hexes if holds(view, centre)]
+    for (dx, dy), side in zip(grid.steps(), pairwise([*grid.corners(), grid.corners()[0]]), strict=True):
+        edge, (u, v) = _line_to_stamp(side, "#55584a", 1.5, pen.scale)
+        for x, y in seen:
             if (round(x + dx), round(y + dy)) not in hexes:
-                pen.line([(x + u, y + v) for u, v in side], "#55584a", 1.5)
+                pen.stamp(edge, (x + u, y + v))
 
 
 def _lattice(grid: HexGrid, field: Box) -> Iterator[Pixel]:

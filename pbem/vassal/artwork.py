@@ -45,7 +45,6 @@ from exporters.art.tracing import draw_tracing
 from pbem.engine.pack import Card, Chart, Map, Marker, Pack, Place, Tabletop, Track, Unit
 from pbem.engine.packs import pack_image
 from pbem.engine.packs.stand_ins import stand_in_hexes, stand_in_part
-from pbem.rules import SYSTEMS, rules_system
 from pbem.vassal.board import explained, lay_out
 from pbem.vassal.legend import face_of, kinds_of, kinds_on, own_icon
 from pbem.vassal.own_art import fonts_of
@@ -204,6 +203,8 @@ class Artwork:
 
     @cached_property
     def _reminders(self) -> Container[str]:
+        from pbem.rules import SYSTEMS, rules_system
+
         return rules_system(self.pack.system).reminders if self.pack.system in SYSTEMS else ()
 
     def _draw_board(self, pen: Pen) -> Image.Image:

@@ -166,7 +166,7 @@ function title(play, text) {
  * @param {Offer} offer
  */
 function listedButton(play, offer) {
-  if (offer.verb === "bid") return bidForm(offer, (order) => play.give({ order }));
+  if (offer.verb === "bid") return bidForm(offer, (order) => play.give({ order }), play.setting.sides);
   const { units, view } = play.selection;
   const isOnMap = play.surface.locate(offer.path.at(-1) ?? "") !== undefined;
   const isSample = !units.length && !view.choice && offer.units.length > 0 && isOnMap && !offer.target;

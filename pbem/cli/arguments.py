@@ -4,20 +4,22 @@ import os
 import re
 from pathlib import Path
 
-_STRAY_BYTE = re.compile("[\ud800-\udfff]")
+_STRAY_BYTE = "[\ud800-\udfff]"
 
 
 def mend_text(text: str) -> str:
     """Read as Windows-1252, as a file with such bytes is."""
-    return _STRAY_BYTE.sub(lambda found: _letter(ord(found[0])), text)
+    return re.sub(_STRAY_BYTE, lambda found: _letter(ord(found[0])), text)
 
 
 def mend_argument(argument: str) -> str:
     """A file or folder that is really named so keeps its bytes."""
-    if not _STRAY_BYTE.search(argument):
+    if argument.isascii() or not re.search(_STRAY_BYTE, argument):
         return argument
     path = Path(argument.partition("=")[2] if argument.startswith("--") else argument)
-    is_there = any(_STRAY_BYTE.search(part.name) and os.path.lexists(part) for part in (path, *path.parents))
+    is_there = any(
+        re.search(_STRAY_BYTE, part.name) and os.path.lexists(part) for part in (path, *path.parents)
+    )
     return argument if is_there else mend_text(argument)
 
 

@@ -1,12 +1,15 @@
 """What a message commits its author to. To sign a stance and its opposite is double signing."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from pbem.protocol.messages import Agreement, Amendment, Closing, Message, Refusal
 from pbem.protocol.signed import Signed
 
 
-class Stance(NamedTuple):
+class Stance(Struct, frozen=True):
     question: Literal["proposal", "closing"]
     """Whether to agree to the proposal with this hash, or to close the match at the message with it."""
     hash: bytes
@@ -16,7 +19,7 @@ class Stance(NamedTuple):
 
     @property
     def opposite(self) -> "Stance":
-        return self._replace(is_for=not self.is_for)
+        return replace(self, is_for=not self.is_for)
 
     @property
     def contradiction(self) -> str:

@@ -1,29 +1,21 @@
 """Asking for dice: those that the rules need or, where none are checked, any that the player names."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from pbem.app.played import Played
-from pbem.app.playing import check_unchecked, play_lines, play_order, text_of
 from pbem.engine.nodes import Chance
-from pbem.errors import PbemError, WrongUsage
+from pbem.errors import PbemError
 from pbem.match.draft import check_my_move
 from pbem.match.match import Match
-from pbem.match.order_file import NumberedOrder, read_orders
 from pbem.next_steps import Action
 from pbem.rules import UNCHECKED
 
 if TYPE_CHECKING:
     from pbem.app.rolling import Rolls
-    from pbem.engine.packs.sheets import Line
-
-_SPREADSHEETS = (".csv", ".tsv", ".xlsx")
-_DICE = re.compile(r"[0-9]*[dw]([0-9]+|%|f)(?![a-z]{3})", re.IGNORECASE)
+    from pbem.match.order_file import NumberedOrder
 
 
 class Asked(Struct, frozen=True):
@@ -32,47 +24,18 @@ class Asked(Struct, frozen=True):
     """None while the dice have yet to come."""
 
 
-def request(dice: str, purpose: str, cup: str | None = None) -> list[NumberedOrder]:
-    """For dice or, with a `cup` of names, for a blind draw of that many."""
-    if ":" in dice + (cup or ""):
-        raise WrongUsage("The dice and the list to draw from cannot hold a colon.", "Leave it out.")
-    return [(0, f"roll {dice}: {purpose}" if cup is None else f"draw {dice} from {cup}: {purpose}")]
-
-
-def requests_in(source: Path | str) -> list[NumberedOrder]:
-    """A roll for each line of a file or a text, or each row of a spreadsheet."""
-    if isinstance(source, Path) and source.suffix.lower() in _SPREADSHEETS:
-        from pbem.engine.packs.sheets import read_sheets
-
-        lines = _lines_of([line for table in read_sheets(source) for line in table.lines])
-    else:
-        lines = read_orders(text_of(source) if isinstance(source, Path) else source)
-    if not lines:
-        raise PbemError(
-            "The list has no rolls.", "Write one on each line, such as `4d6: Hood fires on Bismarck`."
-        )
-    return [
-        (number, line if line.lower().startswith(("roll ", "draw ")) else f"roll {line}")
-        for number, line in lines
-    ]
-
-
 def ask(
-    match: Match, requests: Sequence[NumberedOrder], *, wait: bool, queue: bool, now: bool = False
+    match: Match, requests: "Sequence[NumberedOrder]", *, wait: bool, queue: bool, now: bool = False
 ) -> Asked:
     """Add the requests to the turn. A keeper answers them at once, unless they are to `queue` for more.
 
     Without one they go with the turn, and `wait` keeps the move for when they come back.
     """
     check_my_move(match)
-    is_at_once = match.keeper is not None and not queue
+    is_at_once = has_keeper(match) and not queue
     played = Played()
-    if requests:
-        check_unchecked(match)
-        if not (is_at_once and _were_just_asked(match, requests)):
-            played = _add(match, requests, then_wait=is_at_once or (wait and not queue))
-    elif is_at_once and _has_queued_requests(match):
-        played = play_order(match, "wait")
+    if requests or (is_at_once and _has_queued_requests(match)):
+        played = _add(match, requests, is_at_once=is_at_once, then_wait=is_at_once or (wait and not queue))
     if requests and not is_at_once:
         return Asked(played, None)
 
@@ -81,15 +44,20 @@ def ask(
     return Asked(played, get_dice(match, now=now))
 
 
-def _add(match: Match, requests: Sequence[NumberedOrder], *, then_wait: bool) -> Played:
-    (first_line, first), *_ = requests
-    closing = ["wait"] if then_wait else []
-    if not first_line:
-        return play_order(match, first, *closing)
-    with match.changing():
-        played = play_lines(match, requests)
-        play_order(match, *closing)
-    return played
+def has_keeper(match: Match) -> bool:
+    return match.keeper is not None
+
+
+def _add(match: Match, requests: "Sequence[NumberedOrder]", *, is_at_once: bool, then_wait: bool) -> Played:
+    from pbem.app.dice_requests import add_requests
+    from pbem.app.playing import check_unchecked, play_order
+
+    if not requests:
+        return play_order(match, "wait")
+    check_unchecked(match)
+    if is_at_once and _were_just_asked(match, requests):
+        return Played()
+    return add_requests(match, requests, then_wait=then_wait)
 
 
 def _queued(match: Match) -> list[str]:
@@ -102,7 +70,7 @@ def _has_queued_requests(match: Match) -> bool:
     return bool(_queued(match)) and not isinstance(match.game().node(), Chance)
 
 
-def _were_just_asked(match: Match, requests: Sequence[NumberedOrder]) -> bool:
+def _were_just_asked(match: Match, requests: "Sequence[NumberedOrder]") -> bool:
     """A player whose keeper did not answer will give the same command again."""
     from pbem.rules.unchecked.dice import parse_request
 
@@ -113,17 +81,3 @@ def _were_just_asked(match: Match, requests: Sequence[NumberedOrder]) -> bool:
     raise PbemError(
         "Other dice have been asked for, and must come first.", Action.ROLL("Get them."), reason="needs-dice"
     )
-
-
-def _lines_of(rows: "Sequence[Line]") -> list[NumberedOrder]:
-    """The dice are in the column that has most of them, and the other cells say what they are for."""
-    columns = Counter(column for _, row in rows for column, cell in enumerate(row) if _DICE.match(cell))
-    column = max(columns, key=columns.__getitem__, default=0)
-    lines: list[NumberedOrder] = []
-    for number, row in rows:
-        dice = row[column] if column < len(row) else ""
-        is_heading = not (lines or dice[:1].isdigit() or _DICE.match(dice))
-        if any(row) and not is_heading:
-            purpose = ", ".join(cell for index, cell in enumerate(row) if cell and index != column)
-            lines.append((number, f"{dice}: {purpose}" if purpose else dice))
-    return lines

@@ -49,7 +49,7 @@ def back_up_identity(home: Home, file: Path) -> Path:
 def restore_identity(home: Home, file: Path, ask_passphrase: Callable[[], str]) -> Keyring:
     """Take the keys from a backup. A damaged identity in their place is set aside."""
     identity = Identity.load(file)
-    identity.unlock(ask_passphrase)
+    identity.check(ask_passphrase)
     if home.identity_file.exists() and not _load(home.identity_file):
         home.identity_file.replace(home.identity_file.with_suffix(f".damaged-{os.urandom(3).hex()}"))
     home.adopt(identity)

@@ -12,7 +12,6 @@ from pbem.match import sitting
 from pbem.match.draft import Draft, check_my_move, drafting, ends_at_dice, sign_turn
 from pbem.match.match import Match
 from pbem.match.pending import pending_notes
-from pbem.match.unattended import needs_no_person
 from pbem.next_steps import Action
 from pbem.protocol.chain import cup_of
 from pbem.protocol.faults import Foul
@@ -54,6 +53,8 @@ def get_dice(match: Match, *, now: bool = False) -> Rolls:
 
 def roll_unattended(match: Match) -> None:
     """Get the dice that no order of the player's has to come before."""
+    from pbem.match.unattended import needs_no_person
+
     while match.is_my_move and match.is_live and not pending_notes(match).any:
         if not match.awaits_keeper and not (needs_no_person(match) and ends_at_dice(match)):
             return

@@ -1,6 +1,5 @@
 """`pbem play` and `pbem undo`."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +13,9 @@ from pbem.cli.event_text import events_json, say_events
 from pbem.cli.homes import can_ask, open_match
 from pbem.cli.match_text import conclude, say_undone
 from pbem.cli.output import count, json_option, match_option, say, typed_text, warn
+from pbem.cli.streams import read_typed
 from pbem.cli.vassal_text import say_files_to_open
 from pbem.errors import WrongUsage
-from pbem.files import decode_text
 from pbem.instructions import FOREIGN_CAUTION
 
 
@@ -44,9 +43,7 @@ def play_command(words: tuple[str, ...], auto: bool, match_name: str | None) -> 
         run_prompt(match)
         report = {}
     elif words in ((), ("-",)):
-        report = _say_played(
-            playing.play_text(match, decode_text(sys.stdin.buffer.read(playing.LARGEST_ORDERS)))
-        )
+        report = _say_played(playing.play_text(match, read_typed(playing.LARGEST_ORDERS)))
     elif _is_order(match, " ".join(words)):
         report = _say_played(playing.play_order(match, typed_text(*words)))
     else:

@@ -1,8 +1,10 @@
-"""Making the standard streams fit to print any player's text."""
+"""The standard streams, fit to read and print any player's text."""
 
 import io
 import os
 import sys
+
+from pbem.files import decode_text
 
 
 def prepare_streams(*, is_windows: bool = os.name == "nt") -> None:
@@ -14,3 +16,8 @@ def prepare_streams(*, is_windows: bool = os.name == "nt") -> None:
             # A pipe on Windows gets the old code page, which lacks most of the world's letters.
             is_narrow = is_windows and not os.environ.get("PYTHONIOENCODING")
             stream.reconfigure(encoding="utf-8" if is_narrow else None, errors="replace")
+
+
+def read_typed(most: int) -> str:
+    """Standard input, up to so many bytes."""
+    return decode_text(sys.stdin.buffer.read(most))

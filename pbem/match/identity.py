@@ -17,6 +17,8 @@ from pbem.protocol.messages import Keys
 
 FORMAT = 1
 
+_WRONG_SECRET = "The identity is damaged: its secret does not give its keys."
+
 
 class _Version(Struct):
     pbem_identity: int
@@ -58,9 +60,14 @@ class Identity(Struct, frozen=True, omit_defaults=True):
         if data is None:
             raise PbemError("That is not your passphrase.", "Try again.", reason="wrong-passphrase")
         secret = Secret(data)
-        if secret.keys != self.keys:
-            raise _damaged("The identity is damaged: its secret does not give its keys.")
+        if secret.author != self.keys.signing:
+            raise _damaged(_WRONG_SECRET)
         return secret
+
+    def check(self, ask_passphrase: Callable[[], str]) -> None:
+        """Refuse one from outside unless its secret gives both its keys."""
+        if self.unlock(ask_passphrase).keys != self.keys:
+            raise _damaged(_WRONG_SECRET)
 
 
 def _key(passphrase: str, salt: bytes) -> bytes:

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from pbem.app import asking_dice, playing
+from pbem.app import asking_dice, dice_requests, playing
 from pbem.app.sealed_notes import sealed_notes
 from pbem.app.viewing import log_of
 from pbem.page.routes import Call, Routes
@@ -53,9 +53,9 @@ def say(call: Call) -> None:
 def dice(call: Call) -> Json:
     given = call.body(Dice)
     if given.list:
-        requests = asking_dice.requests_in(given.list)
+        requests = dice_requests.requests_in(given.list)
     else:
-        requests = asking_dice.request(given.dice, given.purpose, given.cup or None)
+        requests = dice_requests.request(given.dice, given.purpose, given.cup or None)
     asked = asking_dice.ask(call.match, requests, wait=given.wait, queue=False)
     return {"events": asked.rolls.events if asked.rolls else []}
 

@@ -38,7 +38,7 @@ def link_by_shortcut(secret: Secret, links: Links, draw: int, shortcut: bytes) -
     kept = unlock(_shortcut_key(secret, links), shortcut)
     if kept is None or draw > (ahead := int.from_bytes(kept[:4], "big")):
         return None
-    return _descend(secret.keys.signing, kept[4:], ahead, draw)
+    return _descend(secret.author, kept[4:], ahead, draw)
 
 
 def is_link(author: bytes, links: Links, draw: int, link: bytes) -> bool:
@@ -78,7 +78,7 @@ def _shortcut_key(secret: Secret, links: Links) -> bytes:
 
 
 def _own_link(secret: Secret, nonce: bytes, start: int, draw: int) -> bytes:
-    author = secret.keys.signing
+    author = secret.author
     stops = _stops(author, secret.derive(b"dice " + nonce), start)
     stop = (start + LINKS - draw) // _STRIDE
     return _descend(author, stops[stop], start + LINKS - stop * _STRIDE, draw)

@@ -34,9 +34,12 @@ class Secret:
 
     @cached_property
     def keys(self) -> Keys:
-        return Keys(
-            self._signing.public_key().public_bytes_raw(), self.decrypting.public_key().public_bytes_raw()
-        )
+        return Keys(self.author, self.decrypting.public_key().public_bytes_raw())
+
+    @cached_property
+    def author(self) -> bytes:
+        """The public signing key, which is much quicker to work out than both `keys`."""
+        return self._signing.public_key().public_bytes_raw()
 
     @cached_property
     def _signing(self) -> Ed25519PrivateKey:

@@ -32,7 +32,7 @@ class Signed(Struct, frozen=True, dict=True):
 
     @classmethod
     def write_bytes(cls, secret: Secret, match: bytes, body: bytes) -> "Signed":
-        head = match + secret.keys.signing
+        head = match + secret.author
         return cls(head + secret.sign(digest(b"message", head, body)) + body)
 
     @classmethod

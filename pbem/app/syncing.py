@@ -3,6 +3,8 @@
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field, replace
 
+from msgspec import structs
+
 from pbem.app.progress import Progress, quietly
 from pbem.app.receiving import Incoming, take_in
 from pbem.app.sending import Delivery, mail_files
@@ -159,7 +161,8 @@ class MailSync:
         findings.bounces = [bounce for bounce in findings.bounces if bounce.ours]
         incoming = take_in(self._home, findings)
         bookmarks.save()
-        return replace(incoming, files=[file for file in incoming.files if file.outcome != "duplicate"])
+        new = [file for file in incoming.files if file.outcome != "duplicate"]
+        return structs.replace(incoming, files=new)
 
     def _name_troubles(self, mailbox: Mailbox, round: Round) -> None:
         """Each once, until it has passed. Turns seldom lie outside the inbox, so only that is an error."""
@@ -168,7 +171,7 @@ class MailSync:
         if INBOX in new:
             round.errors.append(new.pop(INBOX))
         skipped = [*round.incoming.skipped, *(trouble.message for trouble in new.values())]
-        round.incoming = replace(round.incoming, skipped=skipped)
+        round.incoming = structs.replace(round.incoming, skipped=skipped)
 
     def _answer(self, match: Match, round: Round) -> bool:
         """Sign what needs no person, and say whether there was any such turn."""

@@ -2,6 +2,7 @@
 
 import pytest
 
+from pbem.engine.editions import Edition
 from pbem.rules import rules_system
 from tests.anygame import tiny
 from tests.compat.release import ReleasePlayer, needs_release
@@ -71,7 +72,7 @@ def test_the_opponent_upgrades_later_and_both_move_to_the_corrected_rules(in_the
     details = " ".join(new.json("propose", "rules")["details"])
     assert all(erratum.summary in details for erratum in karelia.errata)
     settle(new, old)
-    assert {player.match.game().edition for player in in_the_mail} == {(karelia.revision, True)}
+    assert {player.match.game().edition for player in in_the_mail} == {Edition(karelia.revision, True)}
     play(in_the_mail, 500)
     assert in_step(new, old)["over"]
     assert {turn["verdict"] for turn in old.json("audit")["turns"]} == {"checked", "agreed"}

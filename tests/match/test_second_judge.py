@@ -13,7 +13,6 @@ from pbem.match import second_judge
 from pbem.match.audit import audit
 from pbem.match.record import record_of
 from pbem.match.self_play import SelfPlay
-from pbem.protocol.messages import Step
 from pbem.protocol.signed import Signed
 
 TURNS = 8
@@ -53,14 +52,14 @@ def test_it_finds_what_the_audit_would(pair, judged_here):
     assert shared.chapters == audit(record).chapters
 
 
-def test_an_illegal_turn_is_left_for_the_audit_to_find(pair, judged_here):
+def test_a_false_position_is_left_for_the_audit_to_find(pair, judged_here):
     record = record_of(pair.matches[0])
     last = Signed(record.chain[-1])
     author = next(home.secret for home in pair.homes if home.secret.keys.signing == last.author)
-    illegal = replace(last.message, steps=(Step("move nobody to 0101"), *last.message.steps))
+    illegal = replace(last.message, end=replace(last.message.end, state="{}"))
     forged = replace(record, chain=(*record.chain[:-1], Signed.write(author, last.match, illegal).data))
     report = audit(forged, both_cores=True)
-    assert (report.failure.reason, report.sequence, judged_here[-1]) == ("illegal-order", TURNS - 1, TURNS)
+    assert (report.failure.reason, report.sequence, judged_here[-1]) == ("false-position", TURNS - 1, TURNS)
 
 
 def test_the_audit_does_without_one_that_dies(pair, judged_here, monkeypatch):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
 
-from benchmarks.measuring import measure
+from benchmarks.measuring import Cost, floor, measure, median_of
 from exporters.vassal.commands import (
     BEGIN_SAVE,
     END_SAVE,
@@ -28,6 +28,8 @@ from tests.anygame.tiny import ABOUT, build_file, write_module
 
 LOGS = 700
 MOVES = 12
+MEASURED = 16
+"""At each end of the match: a whole round of the deltas that a log is rebuilt from."""
 UNITS, MARKERS, PROPERTIES = 200, 630, 225
 
 
@@ -100,7 +102,8 @@ def turn_file(writer: Match, log: SavedGame) -> str:
 
 
 def run(logs: int = LOGS) -> None:
-    measured = (2, 3, 4, logs // 2, logs - 2, logs - 1, logs)
+    early, late = range(2, 2 + MEASURED), range(logs - MEASURED + 1, logs + 1)
+    costs: dict[int, tuple[Cost, Cost]] = {}
     with tempfile.TemporaryDirectory() as name:
         folder, table = Path(name), Table()
         start = table.log(0)
@@ -114,13 +117,16 @@ def run(logs: int = LOGS) -> None:
         for number in range(1, logs + 1):
             text = turn_file(writer, table.log(1 if number == 1 else MOVES))
             sizes.append(len(text) / 1e3)
-            if number in measured:
+            if number in early or number in late:
                 (folder / "turn.pbem").write_text(text)
-                cost = measure("receive", folder / "turn.pbem", home=reader.home.folder)
-                print(f"receive of log {number:3}: {cost}", flush=True)
+                costs[number] = floor(), measure("receive", folder / "turn.pbem", home=reader.home.folder)
             else:
                 receive(reader.home, [text], only=reader)
             writer, reader = reader, writer
+        for span in early, late:
+            base, cost = map(median_of, zip(*(costs[number] for number in span), strict=True))
+            floors = cost.seconds / base.seconds
+            print(f"receive of logs {span[0]} to {span[-1]}: {cost}, {floors:.1f} times the floor")
         one, *longer = sizes
         print(
             f"KB in a turn: {one:.1f} for 1 move; {mean(longer):.1f} for {MOVES}, {max(longer):.1f} at most"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from exporters.report.standings import Column, Table, write_standings
 from pbem.app.standings import Placing, Standings
-from pbem.engine.packs.sheets import write_csv
+from pbem.engine.packs.sheets import as_text, write_csv
 from pbem.engine.wording import counted
 from pbem.files import write_file
 from pbem.match.durations import HOUR, show_duration
@@ -56,7 +56,7 @@ def as_csv(standings: Standings) -> bytes:
     rows = (
         (
             str(player.place),
-            f"'{player.name}" if _NOT_PLAIN_TEXT.match(player.name) else player.name,
+            _cell_of(player.name),
             player.fingerprint,
             f"{player.points:g}",
             *(str(getattr(player, name)) for name in counts),
@@ -65,6 +65,11 @@ def as_csv(standings: Standings) -> bytes:
         for player in standings.players
     )
     return write_csv([("place", "player", "fingerprint", "points", *counts, "hours used"), *rows])
+
+
+def _cell_of(name: str) -> str:
+    """A formula gets its apostrophe as the file is written."""
+    return f"'{name}" if _NOT_PLAIN_TEXT.match(name) and as_text(name) == name else name
 
 
 def as_web_page(standings: Standings, title: str) -> bytes:

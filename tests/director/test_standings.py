@@ -159,7 +159,7 @@ def test_names_stay_text(folder, director, serve, names):  # noqa: F811
         (folder / name).read_bytes().decode() for name in ("standings.csv", "standings.html")
     )
     cells = [row["player"] for row in csv.DictReader(spreadsheet.splitlines())]
-    assert [(cell[0], cell.lstrip("'")) for cell in cells] == [("'", name) for name in names]
+    assert cells == [f"'{name}" for name in names]
     tree = html.fromstring(page)
     assert tree.xpath("//*[@id='players']//td[@class='name']/text()") == list(names)
     assert tree.xpath("//script | //b") == [] and tree.findtext(".//h1") == "<b>Cup</b>"
